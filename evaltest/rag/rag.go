@@ -1,0 +1,37 @@
+package rag
+
+import (
+	"context"
+
+	"github.com/ragtest/ragtest/strategies"
+)
+
+// Query is a question put to a system. It never holds the expected answer.
+type Query struct {
+	ID   string
+	Text string
+	Meta map[string]string
+}
+
+// Answer is a system's reply and the chunks it retrieved, best first.
+type Answer struct {
+	Text     string
+	Contexts []strategies.Chunk
+}
+
+// Retriever builds an [Index] over chunks.
+type Retriever interface {
+	Index(context.Context, []strategies.Chunk) (Index, error)
+}
+
+// Index finds the k best chunks for a query, best first. It must be safe for
+// concurrent use.
+type Index interface {
+	Search(ctx context.Context, q Query, k int) ([]strategies.Chunk, error)
+}
+
+// Answerer writes an answer from retrieved chunks. It must be safe for
+// concurrent use.
+type Answerer interface {
+	Generate(context.Context, Query, []strategies.Chunk) (string, error)
+}
