@@ -1,0 +1,113 @@
+package rag
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/ragtest/ragtest/strategies"
+)
+
+func (p *Pipeline) build(ctx context.Context) ([]strategies.Chunk, Index, error) {
+	if err := p.check(); err != nil {
+		return nil, nil, err
+	}
+	chunker, retriever := p.Chunker, p.Retriever
+	if chunker == nil {
+		return nil, nil, errors.New("rag: Pipeline.Chunker is nil")
+	}
+	if retriever == nil {
+		retriever = BM25{}
+	}
+	chunks, err := chunkAll(ctx, chunker, p.Docs)
+	if err != nil {
+		return nil, nil, err
+	}
+	index, err := indexWith(ctx, retriever, chunks)
+	if err != nil {
+		return nil, nil, fmt.Errorf("rag: indexing: %w", err)
+	}
+	return chunks, index, nil
+}
+
+func (p *Pipeline) check() error {
+	if p.TopK < 0 {
+		return fmt.Errorf("rag: Pipeline.TopK is %d; want 1 or more, or 0 for %d", p.TopK, defaultTopK)
+	}
+	if len(p.Docs) == 0 {
+		return errors.New("rag: Pipeline.Docs is empty: there are no documents to retrieve from")
+	}
+	first := make(map[string]int, len(p.Docs))
+	for i, doc := range p.Docs {
+		if j, seen := first[doc.ID]; seen {
+			return fmt.Errorf("rag: duplicate document ID %q in Docs[%d] and Docs[%d]; give each its own", doc.ID, j, i)
+		}
+		first[doc.ID] = i
+	}
+	return nil
+}
+
+// chunkAll takes one document at a time: a Chunker need not be safe for
+// concurrent use.
+func chunkAll(ctx context.Context, chunker strategies.Chunker, docs []strategies.Document) ([]strategies.Chunk, error) {
+	var all []strategies.Chunk
+	for _, doc := range docs {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		chunks, err := chunker.Chunk(ctx, doc)
+		if err != nil {
+			return nil, fmt.Errorf("rag: chunking %q: %w", doc.ID, err)
+		}
+		for _, c := range chunks {
+			if c.Doc == "" {
+				c.Doc = doc.ID
+			}
+			if c.Meta == nil {
+				c.Meta = doc.Meta
+			}
+			all = append(all, c)
+		}
+	}
+	if !slices.ContainsFunc(all, hasText) {
+		return nil, fmt.Errorf("rag: no chunks: %T found no text in %d document(s)", chunker, len(docs))
+	}
+	return all, nil
+}
+
+func hasText(c strategies.Chunk) bool { return strings.TrimSpace(c.Text) != "" }
+
+// indexWith gives the retriever a copy of chunks that it may keep or reorder.
+func indexWith(ctx context.Context, r Retriever, chunks []strategies.Chunk) (Index, error) {
+	index, err := r.Index(ctx, slices.Clone(chunks))
+	if err != nil {
+		return nil, err
+	}
+	if index == nil {
+		return nil, fmt.Errorf("%T returned a nil Index and no error", r)
+	}
+	return index, nil
+}
+
+func checkSearch(ctx context.Context, k int) error {
+	if k < 1 {
+		return fmt.Errorf("rag: k is %d; want 1 or more", k)
+	}
+	return ctx.Err()
+}
+
+// panicError describes a recovered panic and where it began. Call it from the
+// deferred function, while that frame is still on the stack.
+func panicError(value any) error {
+	var pcs [32]uintptr
+	frames := runtime.CallersFrames(pcs[:runtime.Callers(3, pcs[:])])
+	for {
+		f, more := frames.Next()
+		if !more || !strings.HasPrefix(f.Function, "runtime.") && !strings.HasPrefix(f.Function, "internal/") {
+			return fmt.Errorf("rag: panic while chunking or indexing: %v (in %s, %s:%d)", value, f.Function, f.File, f.Line)
+		}
+	}
+}

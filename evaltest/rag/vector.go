@@ -1,0 +1,171 @@
+package rag
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/ragtest/ragtest/internal/rank"
+	"github.com/ragtest/ragtest/strategies"
+)
+
+// embedBatch is the most texts in one call to an Embedder.
+const embedBatch = 512
+
+// Vector retrieves by the cosine similarity of embeddings, comparing the
+// question with every chunk. Ties go to the earlier chunk.
+type Vector struct {
+	// Embedder is required, and must be safe for concurrent use. If it also has
+	//
+	//	EmbedQuery(context.Context, string) ([]float32, error)
+	//
+	// questions are embedded with that.
+	Embedder strategies.Embedder
+
+	_ [0]func()
+}
+
+type queryEmbedder interface {
+	EmbedQuery(context.Context, string) ([]float32, error)
+}
+
+type vectorIndex struct {
+	embedder strategies.Embedder
+	chunks   []strategies.Chunk
+	rows     []int32     // each chunk's place in vectors
+	vectors  [][]float32 // of unit length, or all zero
+}
+
+// Index embeds each distinct text once. Blank chunks are left out.
+func (v Vector) Index(ctx context.Context, chunks []strategies.Chunk) (Index, error) {
+	if v.Embedder == nil {
+		return nil, errors.New("Vector.Embedder is nil")
+	}
+	x := &vectorIndex{embedder: v.Embedder}
+	var texts []string
+	rowOf := map[string]int32{}
+	for _, c := range chunks {
+		if !hasText(c) {
+			continue
+		}
+		row, seen := rowOf[c.Text]
+		if !seen {
+			row = int32(len(texts))
+			rowOf[c.Text], texts = row, append(texts, c.Text)
+		}
+		x.chunks, x.rows = append(x.chunks, c), append(x.rows, row)
+	}
+	for batch := range slices.Chunk(texts, embedBatch) {
+		vectors, err := embed(ctx, v.Embedder, batch)
+		if err != nil {
+			return nil, fmt.Errorf("embedding chunks: %w", err)
+		}
+		for _, vector := range vectors {
+			if vector, err = x.unit(vector); err != nil {
+				c := x.chunks[slices.Index(x.rows, int32(len(x.vectors)))]
+				return nil, fmt.Errorf("embedding the chunk at byte %d of %q: %w", c.Start, c.Doc, err)
+			}
+			x.vectors = append(x.vectors, vector)
+		}
+	}
+	return x, nil
+}
+
+func (x *vectorIndex) Search(ctx context.Context, q Query, k int) ([]strategies.Chunk, error) {
+	if err := checkSearch(ctx, k); err != nil {
+		return nil, err
+	}
+	if len(x.chunks) == 0 || strings.TrimSpace(q.Text) == "" {
+		return nil, nil
+	}
+	query, err := x.embedQuery(ctx, q.Text)
+	if err != nil {
+		return nil, fmt.Errorf("embedding the question: %w", err)
+	}
+	if dot(query, query) == 0 { // it has no direction, so nothing is near it
+		return nil, nil
+	}
+	best := rank.NewBest(k)
+	for i, row := range x.rows {
+		best.Offer(rank.Hit{Item: int32(i), Score: dot(query, x.vectors[row])})
+	}
+	return pick(x.chunks, best.Sorted()), nil
+}
+
+func (x *vectorIndex) embedQuery(ctx context.Context, text string) ([]float32, error) {
+	if e, ok := x.embedder.(queryEmbedder); ok {
+		vector, err := e.EmbedQuery(ctx, text)
+		if err != nil {
+			return nil, err
+		}
+		return x.unit(vector)
+	}
+	vectors, err := embed(ctx, x.embedder, []string{text})
+	if err != nil {
+		return nil, err
+	}
+	return x.unit(vectors[0])
+}
+
+func embed(ctx context.Context, e strategies.Embedder, texts []string) ([][]float32, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	vectors, err := e.Embed(ctx, texts)
+	if err != nil {
+		return nil, err
+	}
+	if len(vectors) != len(texts) {
+		return nil, fmt.Errorf("%T returned %d vectors for %d texts", e, len(vectors), len(texts))
+	}
+	return vectors, nil
+}
+
+// unit checks a vector against those indexed, and returns a copy of length 1.
+func (x *vectorIndex) unit(vector []float32) ([]float32, error) {
+	if len(vector) == 0 {
+		return nil, errors.New("the vector is empty")
+	}
+	if len(x.vectors) > 0 && len(vector) != len(x.vectors[0]) {
+		return nil, fmt.Errorf("the vector has %d dimensions and the first chunk's has %d", len(vector), len(x.vectors[0]))
+	}
+	var squares float64
+	for _, v := range vector {
+		squares += float64(v) * float64(v)
+	}
+	if math.IsNaN(squares) || math.IsInf(squares, 0) {
+		return nil, errors.New("the vector holds NaN or infinity")
+	}
+	scaled := make([]float32, len(vector))
+	if length := math.Sqrt(squares); length > 0 {
+		for i, v := range vector {
+			scaled[i] = float32(float64(v) / length)
+		}
+	}
+	return scaled, nil
+}
+
+// dot sums in float64, where each product is exact, so that processors with and
+// without fused multiply-add rank alike. Two sums halve the wait for additions.
+func dot(a, b []float32) float32 {
+	var even, odd float64
+	for ; len(a) >= 2 && len(b) >= 2; a, b = a[2:], b[2:] {
+		even += float64(a[0]) * float64(b[0])
+		odd += float64(a[1]) * float64(b[1])
+	}
+	if len(a) > 0 {
+		even += float64(a[0]) * float64(b[0])
+	}
+	return float32(even + odd)
+}
+
+func pick(chunks []strategies.Chunk, hits []rank.Hit) []strategies.Chunk {
+	picked := make([]strategies.Chunk, len(hits))
+	for i, h := range hits {
+		picked[i] = chunks[h.Item]
+	}
+	return picked
+}

@@ -1,0 +1,153 @@
+// Package terms turns text in any language into the terms that a lexical index
+// matches, with no language setting. A [Scanner] finds the words and [Term]
+// reduces each to its stem, both going by the script of the characters.
+package terms
+
+import (
+	"unicode"
+	"unicode/utf8"
+)
+
+// Word is a run of letters and digits. In a script whose words are not set
+// apart by spaces it is one character with its marks.
+type Word struct {
+	Start, End int
+	// Unspaced marks a single character of a script such as Han or Thai.
+	Unspaced bool
+	// Joined says that this word and the last are Unspaced and touch.
+	Joined bool
+}
+
+// Scanner reads the words of a text in order.
+type Scanner struct {
+	text        string
+	pos         int
+	unspacedEnd int // where the last Unspaced word ended
+}
+
+// Scan returns a scanner at the start of text.
+func Scan(text string) Scanner { return Scanner{text: text, unspacedEnd: -1} }
+
+// Next returns the next word, or false at the end of the text.
+func (s *Scanner) Next() (Word, bool) {
+	for s.pos < len(s.text) {
+		start := s.pos
+		c, size := classAt(s.text, start)
+		s.pos += size
+		switch c {
+		case letter, digit:
+			s.pos = wordEnd(s.text, s.pos, c)
+			return Word{Start: start, End: s.pos}, true
+		case unspaced:
+			joined := start == s.unspacedEnd
+			s.pos = marksEnd(s.text, s.pos)
+			s.unspacedEnd = s.pos
+			return Word{Start: start, End: s.pos, Unspaced: true, Joined: joined}, true
+		default:
+		}
+	}
+	return Word{}, false
+}
+
+// wordEnd finds the end of a word that has reached i with a character of class
+// last. "3.14" and "1,200" are one word each.
+func wordEnd(text string, i int, last class) int {
+	for i < len(text) {
+		c, size := asciiClass[text[i]], 1
+		if text[i] >= utf8.RuneSelf {
+			c, size = classAt(text, i)
+		}
+		switch {
+		case c == letter || c == digit:
+			last = c
+		case c == mark:
+		case c == point && last == digit && i+1 < len(text):
+			if next, _ := classAt(text, i+1); next != digit {
+				return i
+			}
+		default:
+			return i
+		}
+		i += size
+	}
+	return i
+}
+
+func marksEnd(text string, i int) int {
+	for i < len(text) {
+		c, size := classAt(text, i)
+		if c != mark {
+			break
+		}
+		i += size
+	}
+	return i
+}
+
+type class uint8
+
+const (
+	other class = iota
+	letter
+	digit
+	point    // may stand inside a number
+	mark     // belongs to the character before it
+	unspaced // a letter that is a Word by itself
+)
+
+var asciiClass = func() (classes [256]class) {
+	for b := range byte(utf8.RuneSelf) {
+		switch {
+		case 'a' <= b && b <= 'z', 'A' <= b && b <= 'Z':
+			classes[b] = letter
+		case '0' <= b && b <= '9':
+			classes[b] = digit
+		case b == '.', b == ',':
+			classes[b] = point
+		}
+	}
+	return classes
+}()
+
+// Korean has spaces, but its particles and compounds attach without one.
+var unspacedScripts = []*unicode.RangeTable{
+	unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai,
+	unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Yi, unicode.Javanese, unicode.Balinese,
+}
+
+func classAt(text string, i int) (class, int) {
+	if b := text[i]; b < utf8.RuneSelf {
+		return asciiClass[b], 1
+	}
+	r, size := utf8.DecodeRuneInString(text[i:])
+	return classOf(r), size
+}
+
+func classOf(r rune) class {
+	switch {
+	case 0x4E00 <= r && r <= 0x9FFF, 0xAC00 <= r && r <= 0xD7A3: // most of Han and Hangul
+		return unspaced
+	case r == 'ー', r == 'ｰ': // the long vowel of katakana, which Unicode gives no script
+		return unspaced
+	case r == 'ﾞ', r == 'ﾟ', 0x1160 <= r && r <= 0x11FF: // these compose with the letter before
+		return mark
+	case unicode.IsLetter(r):
+		if r >= 0x0E00 && unicode.In(r, unspacedScripts...) {
+			return unspaced
+		}
+		return letter
+	case unicode.IsMark(r), invisible(r):
+		return mark
+	case unicode.IsDigit(r):
+		return digit
+	case unicode.IsNumber(r):
+		if unicode.Is(unicode.Han, r) {
+			return unspaced
+		}
+		return letter
+	}
+	return other
+}
+
+// invisible reports whether r only steers hyphenation or the joining of letters.
+func invisible(r rune) bool { return r == '\u00AD' || r == '\u200C' || r == '\u200D' || r == '\u2060' }
