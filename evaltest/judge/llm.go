@@ -1,0 +1,144 @@
+package judge
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/sashabaranov/go-openai"
+
+	"github.com/ragtest/ragtest/internal/call"
+	"github.com/ragtest/ragtest/internal/chat"
+	"github.com/ragtest/ragtest/internal/safetext"
+	"github.com/ragtest/ragtest/internal/verdict"
+)
+
+// llmVersion changes when the same settings could give other scores for a
+// reason that the prompts do not show, such as how a reply is read.
+const llmVersion = 1
+
+// LLM asks a chat model for a verdict, in one call per answer. A reply that
+// cannot be read is an error, never a default score.
+type LLM struct {
+	// API is the endpoint. evaltest.OpenAI gives one that records and retries.
+	API openai.ClientConfig
+
+	// Model is the chat model. Empty means RAGTEST_MODEL, or else gpt-4o-mini.
+	Model string
+
+	// SystemPrompt replaces the rubric. The model is still told the criteria
+	// and the form of the reply.
+	SystemPrompt string
+
+	// UserPrompt replaces the text/template that lays out a sample. It sees the
+	// fields of [Sample], and .Context, which is the contexts numbered and
+	// joined. Put each between tags, as in <answer>{{.Generated}}</answer>:
+	// no sample can open or close a tag that the template closes.
+	UserPrompt string
+
+	// Temperature is sent even when it is 0, unless the model takes none.
+	Temperature float32
+
+	// MaxTokens limits the reply, hidden reasoning included. Zero means 500.
+	MaxTokens int
+
+	// Criteria are more things to score in the same call: each is a name, made
+	// of letters, digits, "_" and "-", and a sentence saying what deserves a 10.
+	// Their scores are in [Verdict.Extra].
+	Criteria map[string]string
+
+	// Format is the first form of structured output to ask for. If the server
+	// refuses it, the next is tried. Zero means [JSONSchema].
+	Format Format
+
+	// Profile names the model whose request parameters apply, where Model is an
+	// alias or a deployment. Empty means Model.
+	Profile string
+
+	// ExtraBody sets fields of the request body, over any that would be sent.
+	// A nil value removes its field.
+	ExtraBody map[string]any
+}
+
+// Format is a way to make a model reply in JSON. The prompt describes the
+// reply in every one of them.
+type Format int
+
+// The formats, firmest first.
+const (
+	JSONSchema Format = iota // response_format json_schema, strict
+	JSONObject               // response_format json_object
+	PlainText                // no response_format
+)
+
+// ID is the model's name and a hash of the prompts and settings. It does not
+// depend on the endpoint or the key.
+func (j LLM) ID() string {
+	req := j.request(true)
+	sum := sha256.Sum256(fmt.Appendf(nil, "%d %q %q %q %q", llmVersion, req.Settings(), j.system(true), j.template(), j.instructions(true)))
+	return fmt.Sprintf("%s@%x", chat.Model(j.Model), sum[:4])
+}
+
+// Judge scores s. Without an expected answer, similarity is not measured.
+// Scores outside 1..10 are clamped, and the verdict says so.
+func (j LLM) Judge(ctx context.Context, s Sample) (Verdict, error) {
+	return held(ctx, func(ctx context.Context) (Verdict, error) { return j.judge(ctx, s) })
+}
+
+// held keeps the replies that judge fetches only if it succeeds, so that the
+// next run asks again.
+func held(ctx context.Context, judge func(context.Context) (Verdict, error)) (Verdict, error) {
+	ctx, hold := call.WithHold(ctx)
+	v, err := judge(ctx)
+	if saveErr := hold.Settle(err == nil); saveErr != nil {
+		return Verdict{}, errors.Join(err, saveErr)
+	}
+	return v, err
+}
+
+func (j LLM) judge(ctx context.Context, s Sample) (Verdict, error) {
+	expected := strings.TrimSpace(s.Expected) != ""
+	req := j.request(expected)
+	var err error
+	if req.System, req.User, err = j.prompts(s, expected); err != nil {
+		return Verdict{}, fmt.Errorf("%w: judge.LLM: %w", call.ErrFatal, err)
+	}
+	reply, err := chat.Complete(ctx, req)
+	if err != nil {
+		return Verdict{}, err
+	}
+
+	read, err := verdict.Parse(reply.Text, j.scores(expected), append([]string{s.Question, s.Expected, s.Generated}, s.Contexts...))
+	switch {
+	case err == nil:
+		return j.clamped(read), nil
+	case reply.Cut != nil:
+		return Verdict{}, fmt.Errorf("no verdict: %w", reply.Cut)
+	case strings.TrimSpace(reply.Text) == "":
+		return Verdict{}, errors.New("no verdict: the model's reply is empty")
+	}
+	return Verdict{}, fmt.Errorf("no verdict in the model's reply: %w; the reply was: %s", err, safetext.Clip(reply.Text, 300))
+}
+
+func (j LLM) request(expected bool) chat.Request {
+	return chat.Request{
+		API: j.API, Model: j.Model, Profile: j.Profile,
+		Temperature: j.Temperature, MaxTokens: j.MaxTokens, Extra: j.ExtraBody,
+		Format: chat.Format(j.Format), Schema: j.schema(expected),
+	}
+}
+
+func (j LLM) clamped(read verdict.Verdict) Verdict {
+	v := Verdict{Hallucination: read.Hallucination, Reasoning: read.Reasoning}
+	if len(j.Criteria) > 0 {
+		v.Extra = make(map[string]float64, len(j.Criteria))
+	}
+	for name, raw := range read.Scores {
+		score := min(max(raw, 1), 10)
+		v.Clamped = v.Clamped || score != raw
+		v.set(name, score)
+	}
+	return v
+}
