@@ -1,0 +1,48 @@
+package strategies
+
+import (
+	"context"
+
+	"github.com/ragtest/ragtest/internal/cut"
+	"github.com/ragtest/ragtest/internal/sentence"
+)
+
+// Recursive fills each chunk with whole paragraphs. It cuts a paragraph that is
+// too large between lines, and failing that between sentences, clauses, words
+// and at last characters. It suits most text, in any script.
+type Recursive struct {
+	Size      int       // the most code points in a chunk; 0: the default
+	Overlap   int       // the most of them that repeat the chunk before; 0: none
+	Tokenizer Tokenizer // if set, Size and Overlap count its tokens
+
+	// Separators are literal strings to cut at, best first, ahead of the usual
+	// boundaries. A separator stays with the text before it, unless it begins
+	// with whitespace, as "\nfunc " does: then it opens the next chunk. "\n"
+	// also matches CRLF, and "" means anywhere.
+	Separators []string
+}
+
+var (
+	proseLevels = []cut.Level{cut.Paragraphs, cut.HardLines, sentence.Last, cut.Lines, cut.Clauses, cut.Words}
+	wordLevel   = []cut.Level{cut.Words}
+)
+
+// Chunk implements [Chunker].
+func (r Recursive) Chunk(ctx context.Context, doc Document) ([]Chunk, error) {
+	return job{"Recursive", r.Size, r.Overlap, r.Tokenizer}.run(ctx, doc, func(c *cut.Cutter) error {
+		c.Levels, c.Restarts = proseLevels, wordLevel
+		if len(r.Separators) > 0 {
+			c.Levels, c.Restarts = r.before(proseLevels), r.before(wordLevel)
+		}
+		return c.Split(ctx, whole(doc))
+	})
+}
+
+// before returns the levels of the separators, followed by others.
+func (r Recursive) before(others []cut.Level) []cut.Level {
+	var levels []cut.Level
+	for _, sep := range r.Separators {
+		levels = append(levels, cut.Separator(sep))
+	}
+	return append(levels, others...)
+}

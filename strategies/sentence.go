@@ -1,0 +1,38 @@
+package strategies
+
+import (
+	"context"
+
+	"github.com/ragtest/ragtest/internal/cut"
+	"github.com/ragtest/ragtest/internal/sentence"
+	"github.com/ragtest/ragtest/internal/span"
+)
+
+// Sentence fills each chunk with as many whole sentences as fit. It knows
+// abbreviations, initials, decimals, hard-wrapped lines and scripts that have no
+// spaces. Only a sentence larger than Size is cut, between clauses or words.
+type Sentence struct {
+	Size      int       // the most code points in a chunk; 0: the default
+	Overlap   int       // the most of them that repeat the chunk before, in whole sentences if any fits; 0: none
+	Tokenizer Tokenizer // if set, Size and Overlap count its tokens
+
+	_ [0]func()
+}
+
+// Chunk implements [Chunker].
+func (s Sentence) Chunk(ctx context.Context, doc Document) ([]Chunk, error) {
+	return job{"Sentence", s.Size, s.Overlap, s.Tokenizer}.run(ctx, doc, func(c *cut.Cutter) error {
+		sentences := cut.At(ends(sentence.Split(doc.Text)))
+		c.Levels = []cut.Level{sentences, cut.HardLines, cut.Clauses, cut.Words}
+		c.Whole, c.Restarts = 1, []cut.Level{sentences, cut.Words}
+		return c.Split(ctx, whole(doc))
+	})
+}
+
+func ends(spans []span.Span) []int {
+	offsets := make([]int, len(spans))
+	for i, s := range spans {
+		offsets[i] = s.End
+	}
+	return offsets
+}
