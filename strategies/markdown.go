@@ -1,0 +1,49 @@
+package strategies
+
+import (
+	"context"
+	"slices"
+
+	"github.com/ragtest/ragtest/internal/cut"
+	"github.com/ragtest/ragtest/internal/outline"
+	"github.com/ragtest/ragtest/internal/sentence"
+)
+
+// Markdown starts a chunk at each heading and fills [Chunk.Headings], which end
+// with the chunk's own heading if it has one. A heading stays with the start of
+// its prose. Code blocks, tables and list items that fit are kept whole; larger
+// ones are cut between lines, and prose is cut as by [Recursive].
+type Markdown struct {
+	Size      int       // the most code points in a chunk; 0: the default
+	Overlap   int       // the most of them that repeat the chunk before, within a section; 0: none
+	Tokenizer Tokenizer // if set, Size and Overlap count its tokens
+
+	_ [0]func()
+}
+
+// Chunk implements [Chunker].
+func (m Markdown) Chunk(ctx context.Context, doc Document) ([]Chunk, error) {
+	var o *outline.Outline
+	chunks, err := job{"Markdown", m.Size, m.Overlap, m.Tokenizer}.run(ctx, doc, func(c *cut.Cutter) error {
+		o = outline.Of(doc.Text)
+		var section outline.Section
+		inBody := func(level cut.Level) cut.Level {
+			return func(text string, lo, hi int) int { return level(text, min(max(lo, section.Body), hi), hi) }
+		}
+		c.Levels = []cut.Level{
+			cut.At(o.Blocks), cut.At(o.Inner), inBody(cut.Paragraphs), cut.At(o.Rows),
+			inBody(cut.HardLines), inBody(sentence.Last), cut.Lines, cut.Clauses, cut.Words,
+		}
+		c.Whole, c.Restarts, c.Solid = 2, wordLevel, o.Solid
+		for _, section = range o.Sections {
+			if err := c.Split(ctx, section.Span); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	for i := range chunks {
+		chunks[i].Headings = slices.Clone(o.HeadingsBefore(chunks[i].End))
+	}
+	return chunks, err
+}
