@@ -1,0 +1,97 @@
+package snapshot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"gotest.tools/v3/golden"
+
+	"github.com/ragtest/ragtest/internal/atomicfile"
+	"github.com/ragtest/ragtest/internal/safetext"
+	"github.com/ragtest/ragtest/internal/settings"
+	"github.com/ragtest/ragtest/strategies"
+)
+
+// Chunks compares the chunks that c makes of docs with the snapshot in
+// testdata/name, or at name if that is absolute, and reports whether they match.
+// A difference, a missing snapshot or a lack of chunks fails the test without
+// stopping it. Under RAGTEST_UPDATE=1 or -update it writes the snapshot instead.
+func Chunks(t testing.TB, c strategies.Chunker, docs []strategies.Document, name string) bool {
+	t.Helper()
+	note, err := check(t.Context(), c, docs, name, updateCommand(t.Name()))
+	if err != nil {
+		t.Errorf("snapshot %s: %s", safetext.Line(golden.Path(name)), safetext.Block(err.Error()))
+	} else if note != "" {
+		t.Logf("snapshot %s: %s", safetext.Line(golden.Path(name)), note)
+	}
+	return err == nil
+}
+
+func check(ctx context.Context, c strategies.Chunker, docs []strategies.Document, name, command string) (note string, err error) {
+	if name == "" {
+		return "", errors.New(`the name is empty: want a file name such as "chunks.golden"`)
+	}
+	update, err := settings.Update()
+	if err != nil {
+		return "", err
+	}
+	got, count, err := render(ctx, c, docs)
+	if err != nil {
+		return "", err
+	}
+	if count == 0 {
+		return "", fmt.Errorf("nothing to snapshot: %d documents gave no chunks. Pass documents that have text, then run:\n  %s", len(docs), command)
+	}
+
+	file := golden.Path(name)
+	data, err := os.ReadFile(file)
+	missing := errors.Is(err, fs.ErrNotExist)
+	if err != nil && !missing {
+		return "", err
+	}
+	want := toLF(strings.TrimPrefix(string(data), "\ufeff"))
+	switch {
+	case want == got:
+		return "", nil
+	case versionOf(want) > version:
+		return "", fmt.Errorf("its format is version %d, and this ragtest reads up to %d: upgrade ragtest, or delete the file and run:\n  %s",
+			versionOf(want), version, command)
+	case update || golden.FlagUpdate():
+		return fmt.Sprintf("wrote %d chunks of %d documents", count, len(docs)), atomicfile.Write(file, []byte(got))
+	case missing:
+		return "", fmt.Errorf("the file does not exist. To create it, run:\n  %s", command)
+	case versionOf(want) == 0:
+		return "", fmt.Errorf("the file is not a chunk snapshot. To replace it, run:\n  %s", command)
+	}
+	return "", fmt.Errorf("the chunks changed: %d then, %d now\n%s\nIf that is intended, run:\n  %s",
+		strings.Count(want, "\n    "), count, diff(want, got), command)
+}
+
+// render returns the snapshot of docs, and the number of chunks in it.
+func render(ctx context.Context, c strategies.Chunker, docs []strategies.Document) (text string, count int, err error) {
+	if c == nil {
+		return "", 0, errors.New("the chunker is nil")
+	}
+	var b strings.Builder
+	fmt.Fprintf(&b, "%s%d\n", header, version)
+	byID := func(a, b strategies.Document) int { return strings.Compare(a.ID, b.ID) }
+	for _, doc := range slices.SortedStableFunc(slices.Values(docs), byID) {
+		// Before chunking, since each CR would count towards a chunk's size.
+		doc.Text = toLF(doc.Text)
+		chunks, err := c.Chunk(ctx, doc)
+		if err != nil {
+			return "", 0, fmt.Errorf("chunking %q: %w", doc.ID, err)
+		}
+		writeDoc(&b, doc.ID, chunks)
+		count += len(chunks)
+	}
+	return b.String(), count, nil
+}
+
+func toLF(s string) string { return strings.ReplaceAll(s, "\r\n", "\n") }
