@@ -20,11 +20,15 @@ type Template struct {
 // read them as control tokens even inside a message.
 var modelTags = []string{"think", "thinking", "thought", "reasoning", "s", "eos", "bos", "start_of_turn", "end_of_turn"}
 
-// Parse reads a template and notes the tags that it closes. Errors begin with name.
+// Parse reads a template and notes the tags that it closes. Errors call it name.
 func Parse(name, text string) (*Template, error) {
 	parsed, err := template.New(name).Option("missingkey=error").Parse(text)
 	if err != nil {
 		return nil, err
+	}
+	if !strings.Contains(text, "{{") {
+		// Placeholders in another syntax would have every answer judged unseen.
+		return nil, fmt.Errorf("%s shows no part of the data: it is a text/template, with fields such as {{.Question}}", name)
 	}
 	t := &Template{parsed, slices.Clone(modelTags)}
 	for _, rest := range strings.Split(text, "</")[1:] {
