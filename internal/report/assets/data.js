@@ -1,0 +1,80 @@
+// @ts-check
+
+/**
+ * The types of page_data.go. A TextIndex points into Data.texts, and an Extent
+ * is an excerpt's index, then a start and an end in it.
+ * @typedef {number} TextIndex
+ * @typedef {[number, number, number]} Extent
+ * @typedef {{key: string, label: string, max: number, lower_is_better?: boolean, warning?: number}} Metric
+ * @typedef {{id: string, question: string, expected_answer?: string, evidence?: {doc?: string, text: string}[],
+ *   tags?: string[], file?: string, line?: number, rerun?: string}} Question
+ * @typedef {{text: TextIndex, error?: TextIndex, diagnosis?: TextIndex, reasons?: TextIndex[],
+ *   scores?: (number | null)[], baseline?: (number | null)[], failing?: boolean, blamed?: boolean,
+ *   contexts?: number[], evidence?: Extent[], omitted?: boolean}} Answer
+ * @typedef {{name: string, answers: (Answer | null)[], boundaries: Record<number, number[] | undefined>}} System
+ * @typedef {{doc?: string, at?: Extent, text?: TextIndex}} Passage
+ * @typedef {{metrics: Metric[], questions: Question[], systems: System[], passages: Passage[],
+ *   excerpts: {doc: string, text: string}[], texts: string[]}} Data
+ * @typedef {Node | string | false | null | undefined} Child
+ */
+
+/** @param {string} id */
+function byId(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/** @type {Data} */
+const data = JSON.parse(byId("data").textContent ?? "");
+
+/**
+ * Makes an element. Strings become text nodes: the page never parses HTML.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string>} attributes
+ * @param {...(Child | Child[])} children
+ */
+function el(tag, attributes, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  for (const child of children.flat()) if (child) element.append(child);
+  return element;
+}
+
+/**
+ * Isolates text that we did not write, so that it cannot reorder ours.
+ * @param {string} text
+ */
+function foreign(text) {
+  return el("bdi", {}, text);
+}
+
+/**
+ * @param {Metric} metric
+ * @param {number} score
+ */
+function formatScore(metric, score) {
+  return score.toFixed(metric.max > 1 ? 1 : 2);
+}
+
+/**
+ * How much better than its baseline an answer is on a metric, or null.
+ * @param {Answer | null} answer
+ * @param {number} m
+ */
+function gain(answer, m) {
+  const now = answer?.scores?.[m], before = answer?.baseline?.[m];
+  if (now == null || before == null) return null;
+  return data.metrics[m].lower_is_better ? before - now : now - before;
+}
+
+/** @param {Answer | null} answer */
+function changed(answer) {
+  return data.metrics.some((_, m) => gain(answer, m));
+}
+
+byId("theme").hidden = false;
+byId("theme").addEventListener("click", () => {
+  const root = document.documentElement.dataset;
+  const dark = root.theme ? root.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  root.theme = dark ? "light" : "dark";
+});

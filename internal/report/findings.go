@@ -1,0 +1,192 @@
+package report
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// finding is one answer, with the indexes that a link to it needs.
+type finding struct {
+	system, question int
+	Question
+	Answer *Answer
+}
+
+// failure is a failed gate, with the answers behind it, worst first.
+type failure struct {
+	system   *System
+	gate     Gate
+	findings []finding
+}
+
+// finder returns a function that looks up one system's answer to a question.
+func (r *Report) finder(system int) func(id string) (finding, bool) {
+	questions, s := r.questionIndex(), &r.Systems[system]
+	answers := make(map[string]*Answer, len(s.Answers))
+	for i := range s.Answers {
+		answers[s.Answers[i].ID] = &s.Answers[i]
+	}
+	return func(id string) (finding, bool) {
+		q, asked := questions[id]
+		if !asked || answers[id] == nil {
+			return finding{}, false
+		}
+		return finding{system, q, r.Questions[q], answers[id]}, true
+	}
+}
+
+func (r *Report) failures() []failure {
+	var all []failure
+	for i := range r.Systems {
+		s, find := &r.Systems[i], r.finder(i)
+		for _, g := range s.Gates {
+			if g.Status != Failed {
+				continue
+			}
+			f := failure{system: s, gate: g}
+			for _, id := range g.Questions {
+				if found, ok := find(id); ok {
+					f.findings = append(f.findings, found)
+				}
+			}
+			all = append(all, f)
+		}
+	}
+	return all
+}
+
+// blamed returns the questions that the system's failed gates name.
+func (s *System) blamed() map[string]bool {
+	ids := map[string]bool{}
+	for _, g := range s.Gates {
+		for _, id := range g.Questions {
+			ids[id] = ids[id] || g.Status == Failed
+		}
+	}
+	return ids
+}
+
+func (a *Answer) failing(blamed map[string]bool) bool {
+	return a.Bad || a.Error != "" || blamed[a.ID]
+}
+
+func (s *System) errored() int {
+	n := 0
+	for _, a := range s.Answers {
+		if a.Error != "" {
+			n++
+		}
+	}
+	return n
+}
+
+// tally counts a system's answers by how they ended.
+type tally struct{ fine, cut, missed, retrieved, unexplained, errored int }
+
+func (s *System) tally() tally {
+	var t tally
+	blamed := s.blamed()
+	for _, a := range s.Answers {
+		switch {
+		case a.Error != "":
+			t.errored++
+		case !a.failing(blamed):
+			t.fine++
+		case a.Diagnosis == nil:
+			t.unexplained++
+		case a.Diagnosis.Stage == Cut:
+			t.cut++
+		case a.Diagnosis.Stage == Missed:
+			t.missed++
+		default:
+			t.retrieved++
+		}
+	}
+	return t
+}
+
+// change is how one metric moved on the questions that have a baseline.
+type change struct {
+	Metric
+	before, now   float64
+	worse, better int
+}
+
+func (r *Report) changes(s *System) []change {
+	var all []change
+	for _, m := range r.Metrics {
+		c, n := change{Metric: m}, 0.0
+		for _, a := range s.Answers {
+			before, now, ok := a.paired(m)
+			if !ok {
+				continue
+			}
+			n, c.before, c.now = n+1, c.before+before, c.now+now
+			if gain := m.gain(now, before); gain < -tolerance {
+				c.worse++
+			} else if gain > tolerance {
+				c.better++
+			}
+		}
+		if n > 0 {
+			c.before, c.now = c.before/n, c.now/n
+			all = append(all, c)
+		}
+	}
+	return all
+}
+
+func (a *Answer) paired(m Metric) (before, now float64, ok bool) {
+	before, had := a.Baseline[m.Key]
+	now, has := a.Scores[m.Key]
+	return before, now, had && has
+}
+
+// drop is the metric on which one answer fell furthest below its baseline.
+type drop struct {
+	finding
+	metric      Metric
+	before, now float64
+}
+
+func (d drop) size() float64 { return math.Abs(d.now-d.before) / d.metric.Max }
+
+// drops lists the answers of a system that got worse, the largest fall first.
+func (r *Report) drops(system int) []drop {
+	var all []drop
+	find := r.finder(system)
+	for _, a := range r.Systems[system].Answers {
+		f, _ := find(a.ID)
+		var worst drop
+		for _, m := range r.Metrics {
+			before, now, ok := a.paired(m)
+			d := drop{f, m, before, now}
+			if ok && m.gain(now, before) < -tolerance && (worst.Answer == nil || d.size() > worst.size()) {
+				worst = d
+			}
+		}
+		if worst.Answer != nil {
+			all = append(all, worst)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b drop) int { return cmp.Compare(b.size(), a.size()) })
+	return all
+}
+
+func (r *Report) usage() Usage {
+	var sum Usage
+	for _, s := range r.Systems {
+		sum.Calls += s.Usage.Calls
+		sum.Replayed += s.Usage.Replayed
+		sum.Unpriced += s.Usage.Unpriced
+		sum.InputTokens += s.Usage.InputTokens
+		sum.OutputTokens += s.Usage.OutputTokens
+		sum.CostUSD += s.Usage.CostUSD
+	}
+	return sum
+}
+
+func unchanged(changes []change) bool {
+	return !slices.ContainsFunc(changes, func(c change) bool { return c.worse+c.better > 0 })
+}

@@ -1,0 +1,56 @@
+package report
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestAnnotationMarksTheQuestionsLine(t *testing.T) {
+	r := sample(t)
+	r.Questions[0].File = "a,b/100%:c.yaml"
+	lines := r.Annotations()
+	require.Len(t, lines, 1)
+	assert.Regexp(t, `^::error file=a%2Cb/100%25%3Ac.yaml,line=3,title=NoWarningSigns failed on fixed::Question returns: How long`, lines[0])
+	assert.Contains(t, lines[0], "%0AAnswer: Within 14 days.%0AJudge: The context gives no number of days.%0A")
+
+	r.TestFailed = false
+	assert.Empty(t, r.Annotations(), "the test expected the gate to fail")
+}
+
+func TestAnnotationsWithoutAQuestionOrAGate(t *testing.T) {
+	r := sample(t)
+	r.Systems[1].Gates[0] = Gate{Name: "NoRegression", Status: Failed, Error: "no baseline"}
+	r.Systems[1].Answers[0] = Answer{ID: "returns", Error: "timeout"}
+	lines := r.Annotations()
+	require.Len(t, lines, 2)
+	assert.Equal(t, "::error title=NoRegression failed on fixed::TestSupportBot: no baseline", lines[0])
+	assert.Regexp(t, `^::error file=support/testdata/questions.yaml,line=3,.*Error: timeout`, lines[1])
+}
+
+func TestGatesShareTheAnnotationLimit(t *testing.T) {
+	lines := crowded(2, 50, "text").Annotations()
+	require.Len(t, lines, annotationLimit)
+	assert.Contains(t, lines[0], "line=1,title=AtLeast failed on system0")
+	assert.Contains(t, lines[1], "line=1,title=AtLeast failed on system1")
+	assert.Contains(t, lines[9], "line=5,")
+}
+
+func TestHostileTextMakesNoWorkflowCommand(t *testing.T) {
+	shape := regexp.MustCompile(`^::error (file=[^,:]+,(line=\d+,)?)?title=[^,:]+::[^\x00-\x1f]+$`)
+	for _, s := range hostile {
+		lines := poisoned(t, s).Annotations()
+		require.NotEmpty(t, lines)
+		for _, line := range lines {
+			assert.Regexp(t, shape, line)
+			assert.NotContains(t, line, "##[")
+			// The runner prints the message, so its lines must be harmless too.
+			for _, printed := range strings.Split(line, "%0A")[1:] {
+				assert.Regexp(t, `^(Expected|Answer|Error|Judge|Diagnosis|Gate|Rerun): `, printed)
+			}
+		}
+	}
+}

@@ -1,0 +1,166 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+)
+
+// CommentLimit keeps Markdown within GitHub's 65,536 characters for a comment,
+// with room for a workflow's own header.
+const CommentLimit = 60_000
+
+const (
+	nameLimit = 80  // characters of a name or ID
+	textLimit = 300 // characters of a question, answer or reason
+	worstFew  = 3   // questions shown under a failed gate
+	dropsFew  = 5   // questions shown under a baseline
+)
+
+// Markdown returns a pull request comment of at most limit bytes, or "" if
+// not even the verdict fits. Blocks that do not fit are left out whole.
+func (r *Report) Markdown(limit int) string {
+	const cutNote = "_Shortened to fit. The HTML report has the rest._\n\n"
+	blocks := []string{r.markdownVerdict()}
+	if len(blocks[0])+len(cutNote) > limit {
+		return ""
+	}
+	for _, notice := range r.notices() {
+		blocks = append(blocks, "> ⚠️ "+inline(notice, 2*textLimit)+"\n\n")
+	}
+	for _, f := range r.failures() {
+		blocks = append(blocks, f.markdown())
+	}
+	blocks = append(blocks, r.markdownRanking(), r.markdownOtherGates())
+	for i := range r.Systems {
+		blocks = append(blocks, r.markdownChanges(i))
+	}
+
+	var b strings.Builder
+	note := ""
+	for _, block := range blocks {
+		if b.Len()+len(block)+len(cutNote) > limit {
+			note = cutNote
+			continue
+		}
+		b.WriteString(block)
+	}
+	return b.String() + note
+}
+
+var statusEmoji = map[Status]string{Passed: "✅", Failed: "❌", Skipped: "➖"}
+
+func (r *Report) markdownVerdict() string {
+	status, verdict := r.verdict()
+	return fmt.Sprintf("## %s %s: %s\n\nPackage %s\n\n", statusEmoji[status], inline(r.Test, 2*nameLimit), verdict,
+		inline(r.Package+" · "+strings.Join(r.facts(), " · "), 2*textLimit))
+}
+
+func (f failure) markdown() string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "### ❌ %s failed on %s\n\n", inline(f.gate.Name, 2*nameLimit), inline(f.system.Name, nameLimit))
+	b.WriteString(fenced(clipBlock(strings.Join(append([]string{f.gate.Error}, f.gate.Notes...), "\n"), 2000)))
+	shown := f.findings[:min(len(f.findings), worstFew)]
+	for _, found := range shown {
+		fmt.Fprintf(&b, "- Question %s: %s\n", inline(found.ID, nameLimit), inline(found.Text, textLimit))
+		for _, field := range found.fields() {
+			fmt.Fprintf(&b, "  - **%s:** %s\n", field.label, inline(field.text, textLimit))
+		}
+	}
+	if len(shown) == 0 {
+		return b.String()
+	}
+	b.WriteString("\n")
+	if more := len(f.findings) - len(shown); more > 0 {
+		fmt.Fprintf(&b, "The HTML report has %s more. ", grouped(more))
+	}
+	if rerun := shown[0].Rerun; rerun != "" {
+		return b.String() + "Rerun the first:\n\n" + fenced(rerun)
+	}
+	return b.String() + "\n\n"
+}
+
+func (r *Report) markdownRanking() string {
+	var b strings.Builder
+	b.WriteString("### Scores\n\n| System |")
+	for _, m := range r.Metrics {
+		b.WriteString(" " + inline(m.Label, nameLimit) + " |")
+	}
+	b.WriteString(" Errors |\n|---|" + strings.Repeat("--:|", len(r.Metrics)+1) + "\n")
+	for i, s := range r.Systems {
+		b.WriteString("| " + inline(s.Name, nameLimit))
+		if standing := r.standing(i); standing != "" {
+			b.WriteString(" (" + standing + ")")
+		}
+		for _, m := range r.Metrics {
+			cell := "–"
+			if score, ok := s.Scores[m.Key]; ok {
+				cell = strings.TrimSpace(m.grade(score.Mean).mark + " " + m.format(score.Mean))
+			}
+			b.WriteString(" | " + cell)
+		}
+		fmt.Fprintf(&b, " | %s |\n", grouped(s.errored()))
+	}
+	b.WriteString("\n")
+	if r.graded() {
+		b.WriteString("✓ meets the target · ✗ warning sign\n\n")
+	}
+	for _, s := range r.Systems {
+		if line := s.tally().describe(); line != "" {
+			fmt.Fprintf(&b, "- Failing in %s: %s\n", inline(s.Name, nameLimit), line)
+		}
+	}
+	return b.String() + "\n"
+}
+
+// graded reports whether any metric has a target or a warning sign.
+func (r *Report) graded() bool {
+	for _, m := range r.Metrics {
+		if m.Target != nil || m.Warning != nil {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *Report) markdownOtherGates() string {
+	var b strings.Builder
+	for _, s := range r.Systems {
+		for _, g := range s.Gates {
+			if g.Status == Failed {
+				continue
+			}
+			fmt.Fprintf(&b, "- %s %s on %s: %s\n", statusEmoji[g.Status], inline(g.Name, 2*nameLimit), inline(s.Name, nameLimit), g.Status)
+			for _, note := range g.Notes {
+				b.WriteString("  - Note: " + inline(note, 2*textLimit) + "\n")
+			}
+		}
+	}
+	if b.Len() == 0 {
+		return ""
+	}
+	return "### Gates that did not fail\n\n" + b.String() + "\n"
+}
+
+func (r *Report) markdownChanges(system int) string {
+	s := &r.Systems[system]
+	changes := r.changes(s)
+	if len(changes) == 0 {
+		return ""
+	}
+	var b strings.Builder
+	fmt.Fprintf(&b, "### Changes in %s against the baseline\n\n", inline(s.Name, nameLimit))
+	if unchanged(changes) {
+		return b.String() + "No score moved.\n\n"
+	}
+	b.WriteString("| Metric | Baseline | Now | Change | Questions worse | Questions better |\n|---|--:|--:|--:|--:|--:|\n")
+	for _, c := range changes {
+		fmt.Fprintf(&b, "| %s | %s | %s | %s | %s | %s |\n", inline(c.Label, nameLimit),
+			c.format(c.before), c.format(c.now), c.formatChange(c.now-c.before), grouped(c.worse), grouped(c.better))
+	}
+	b.WriteString("\n")
+	drops := r.drops(system)
+	for _, d := range drops[:min(len(drops), dropsFew)] {
+		fmt.Fprintf(&b, "- Question %s: %s\n", inline(d.ID, nameLimit), inline(d.describe(), textLimit))
+	}
+	return b.String() + "\n"
+}

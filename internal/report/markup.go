@@ -1,0 +1,54 @@
+package report
+
+import (
+	"html"
+	"strings"
+)
+
+// markup is HTML that is safe to write. Constants convert to it by themselves;
+// any other string must go through [text].
+type markup string
+
+// text escapes s. A NUL or a byte that is not UTF-8 shows as U+FFFD.
+func text(s string) markup {
+	return markup(html.EscapeString(strings.ToValidUTF8(strings.ReplaceAll(s, "\x00", "\uFFFD"), "\uFFFD")))
+}
+
+// el returns an element. The opening tag's content is a name and any attributes.
+func el(open markup, children ...markup) markup {
+	name, _, _ := strings.Cut(string(open), " ")
+	return "<" + open + ">" + join(children...) + "</" + markup(name) + ">"
+}
+
+// attr returns an attribute, with the space before it.
+func attr(name markup, value string) markup { return " " + name + `="` + text(value) + `"` }
+
+func join(parts ...markup) markup {
+	var b strings.Builder
+	for _, part := range parts {
+		b.WriteString(string(part))
+	}
+	return markup(b.String())
+}
+
+// foreign isolates text that we did not write, so that its direction marks
+// cannot reorder ours.
+func foreign(s string) markup { return el("bdi", text(s)) }
+
+// table scrolls sideways by itself on a narrow screen, by keyboard too.
+func table(label string, head []markup, rows []markup) markup {
+	var cells []markup
+	for _, h := range head {
+		cells = append(cells, el(`th scope="col"`, h))
+	}
+	return el(`div class="scroll" tabindex="0" role="group"`+attr("aria-label", label),
+		el("table", el("thead", el("tr", cells...)), el("tbody", rows...)))
+}
+
+func row(header markup, cells ...markup) markup {
+	all := []markup{el(`th scope="row"`, header)}
+	for _, c := range cells {
+		all = append(all, el("td", c))
+	}
+	return el("tr", all...)
+}

@@ -1,0 +1,153 @@
+package report
+
+// Report is one Run or Compare. It is also the result file, so a change to a
+// field's name or meaning needs a new [Version].
+type Report struct {
+	Version    int        `json:"version"`
+	Package    string     `json:"package"`
+	Test       string     `json:"test"`
+	TestFailed bool       `json:"test_failed"`
+	Shard      string     `json:"shard,omitempty"` // "2/3"
+	Metrics    []Metric   `json:"metrics"`         // those measured; the first ranks the systems
+	Systems    []System   `json:"systems"`         // best first
+	Questions  []Question `json:"questions"`
+	Passages   []Passage  `json:"passages"` // each retrieved text, once
+}
+
+// Question is a golden pair that at least one system was asked.
+type Question struct {
+	ID       string            `json:"id"`
+	Text     string            `json:"question"`
+	Expected string            `json:"expected_answer,omitempty"`
+	Evidence []Quote           `json:"evidence,omitempty"`
+	Tags     []string          `json:"tags,omitempty"`
+	Meta     map[string]string `json:"meta,omitempty"`
+	File     string            `json:"file,omitempty"` // a slash path below the repository's root
+	Line     int               `json:"line,omitempty"`
+	Rerun    string            `json:"rerun,omitempty"`
+}
+
+// Quote is evidence as the golden set gives it.
+type Quote struct {
+	Doc  string `json:"doc,omitempty"`
+	Text string `json:"text"`
+}
+
+// Place is a range of bytes in a document. End 0 means unknown.
+type Place struct {
+	Doc   string `json:"doc,omitempty"`
+	Start int    `json:"start"`
+	End   int    `json:"end"`
+}
+
+// Passage is a retrieved text, as the system returned it.
+type Passage struct {
+	Place
+	Text string `json:"text"`
+}
+
+// System is everything known about one system under test.
+type System struct {
+	Name         string           `json:"name"`
+	Judge        string           `json:"judge,omitempty"`
+	Models       []string         `json:"models,omitempty"`
+	Warnings     []string         `json:"warnings,omitempty"`
+	Unselected   int              `json:"unselected"` // questions left out by -run, -skip or the shard
+	TiedWithBest bool             `json:"tied_with_best"`
+	Scores       map[string]Score `json:"scores"` // by metric key
+	Usage        Usage            `json:"usage"`
+	Gates        []Gate           `json:"gates"`
+	Answers      []Answer         `json:"answers"`
+}
+
+// Score is a metric's mean over one system's answers.
+type Score struct {
+	Mean     float64   `json:"mean"`
+	Interval *Interval `json:"interval,omitempty"`
+}
+
+// Interval is a 95% confidence interval.
+type Interval struct {
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
+}
+
+// Usage counts model calls. Tokens and cost are those of Calls: a replay is free.
+type Usage struct {
+	Calls        int     `json:"calls"`
+	Replayed     int     `json:"replayed"`
+	Unpriced     int     `json:"unpriced"`
+	InputTokens  int     `json:"input_tokens"`
+	OutputTokens int     `json:"output_tokens"`
+	CostUSD      float64 `json:"cost_usd"`
+}
+
+// Status is how a gate ended.
+type Status string
+
+// A gate is Skipped when it had nothing to decide, as in a shard.
+const (
+	Passed  Status = "passed"
+	Failed  Status = "failed"
+	Skipped Status = "skipped"
+)
+
+// Gate is the outcome of one check on one system.
+type Gate struct {
+	Name      string   `json:"name"`
+	Status    Status   `json:"status"`
+	Error     string   `json:"error,omitempty"`
+	Notes     []string `json:"notes,omitempty"`
+	Questions []string `json:"questions,omitempty"` // the IDs behind a failure, worst first
+}
+
+// Answer is what one system did with one question.
+type Answer struct {
+	ID        string             `json:"id"`
+	Text      string             `json:"answer"`
+	Error     string             `json:"error,omitempty"`
+	Contexts  []int              `json:"contexts,omitempty"` // indexes into Report.Passages, by rank
+	Verdicts  []Verdict          `json:"verdicts,omitempty"`
+	Scores    map[string]float64 `json:"scores,omitempty"`
+	Baseline  map[string]float64 `json:"baseline,omitempty"`
+	Bad       bool               `json:"bad,omitempty"` // by its own scores, whatever the gates say
+	Diagnosis *Diagnosis         `json:"diagnosis,omitempty"`
+	Evidence  []Place            `json:"evidence,omitempty"`
+	Usage     Usage              `json:"usage,omitzero"`
+}
+
+// Verdict is one opinion of the judge. A score of 0 was not measured.
+type Verdict struct {
+	ContextRelevance float64            `json:"context_relevance"`
+	AnswerSimilarity float64            `json:"answer_similarity"`
+	Faithfulness     float64            `json:"faithfulness"`
+	Hallucination    bool               `json:"hallucination"`
+	Reasoning        string             `json:"reasoning"`
+	Clamped          bool               `json:"clamped,omitempty"`
+	Extra            map[string]float64 `json:"extra,omitempty"`
+}
+
+// Stage is the step of a pipeline at which a question went wrong.
+type Stage string
+
+// The evidence was Cut by a chunk boundary, whole but Missed by the retriever,
+// or Retrieved to no avail.
+const (
+	Cut       Stage = "cut"
+	Missed    Stage = "missed"
+	Retrieved Stage = "retrieved"
+)
+
+// Diagnosis says why an answer was bad.
+type Diagnosis struct {
+	Stage  Stage  `json:"stage"`
+	Before string `json:"before,omitempty"` // the text on each side of a cut
+	After  string `json:"after,omitempty"`
+	Rank   int    `json:"rank,omitempty"` // of the chunk that holds the evidence, from 1
+}
+
+// Sources is what the page needs, beyond a [Report], to show text in place.
+type Sources struct {
+	Docs   map[string]string  // text by ID
+	Chunks map[string][]Place // every chunk, by system name
+}

@@ -1,0 +1,208 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// verdict is the first line of every report. It says "passed" only when a
+// gate did.
+func (r *Report) verdict() (Status, string) {
+	gates := map[Status]int{}
+	for _, s := range r.Systems {
+		for _, g := range s.Gates {
+			gates[g.Status]++
+		}
+	}
+	passed, failed := gates[Passed], gates[Failed]
+	switch {
+	case failed > 0 && passed == 0:
+		return Failed, count(failed, "gate") + " failed"
+	case failed > 0:
+		return Failed, fmt.Sprintf("%d of %d gates failed", failed, passed+failed)
+	case r.TestFailed:
+		return Failed, "The test failed, though no gate did"
+	case r.Shard != "":
+		return Skipped, "Gates wait for the merged run"
+	case passed == 0:
+		return Skipped, "No gate was checked"
+	}
+	return Passed, count(passed, "gate") + " passed"
+}
+
+// facts describes the run in a few short phrases.
+func (r *Report) facts() []string {
+	facts := []string{count(len(r.Questions), "question")}
+	if len(r.Systems) > 1 {
+		facts = append(facts, count(len(r.Systems), "system"))
+	}
+	judges := r.distinct(func(s System) []string { return []string{s.Judge} })
+	if len(judges) == 0 {
+		facts = append(facts, "no judge")
+	} else {
+		facts = append(facts, "judge "+strings.Join(judges, ", "))
+	}
+	return append(facts, r.usage().describe())
+}
+
+// notices lists what a reader must know before trusting the scores.
+func (r *Report) notices() []string {
+	var notices []string
+	failures := r.failures()
+	switch {
+	case len(failures) > 0 && !r.TestFailed:
+		notices = append(notices, "The test itself passed: it did not act on the error that Check returned.")
+	case len(failures) == 0 && r.TestFailed:
+		notices = append(notices, "The test log has the cause of the failure.")
+	}
+	notices = append(notices, r.distinct(func(s System) []string {
+		ran := fmt.Sprintf("%s of %s", grouped(len(s.Answers)), count(len(s.Answers)+s.Unselected, "question"))
+		switch {
+		case r.Shard != "":
+			return []string{"Shard " + r.Shard + " ran " + ran + "."}
+		case s.Unselected > 0:
+			return []string{"Partial run: " + s.Name + " ran " + ran + "."}
+		}
+		return nil
+	})...)
+	for _, s := range r.Systems {
+		if i := slices.IndexFunc(s.Answers, func(a Answer) bool { return a.Error != "" }); i >= 0 {
+			notices = append(notices, fmt.Sprintf("In %s, %s ended in an error, which the means leave out. The first is %s: %s",
+				s.Name, count(s.errored(), "question"), s.Answers[i].ID, s.Answers[i].Error))
+		}
+	}
+	return append(notices, r.distinct(func(s System) []string { return s.Warnings })...)
+}
+
+func (r *Report) distinct(of func(System) []string) []string {
+	var all []string
+	for _, s := range r.Systems {
+		for _, text := range of(s) {
+			if text != "" && !slices.Contains(all, text) {
+				all = append(all, text)
+			}
+		}
+	}
+	return all
+}
+
+// standing says where a system stands among several.
+func (r *Report) standing(system int) string {
+	switch s := r.Systems[system]; {
+	case len(r.Systems) == 1 || len(s.Scores) == 0:
+		return ""
+	case system == 0:
+		return "best"
+	case s.TiedWithBest:
+		return "ties with the best"
+	}
+	return ""
+}
+
+func (u Usage) describe() string {
+	if u.Calls+u.Replayed == 0 {
+		return "no model calls"
+	}
+	return fmt.Sprintf("%s, %s replayed, cost %s", count(u.Calls, "model call"), grouped(u.Replayed), u.cost())
+}
+
+// cost never shows an unknown price as free.
+func (u Usage) cost() string {
+	dollars := "$" + fixed(u.CostUSD, 4)
+	switch {
+	case u.Unpriced > 0 && u.CostUSD == 0:
+		return "unknown"
+	case u.Unpriced > 0:
+		return dollars + " plus " + count(u.Unpriced, "unpriced call")
+	case u.CostUSD == 0:
+		return "$0"
+	case u.CostUSD < 0.0001:
+		return "under $0.0001"
+	}
+	return dollars
+}
+
+// describe is one sentence, or "" for no diagnosis.
+func (d *Diagnosis) describe() string {
+	switch {
+	case d == nil:
+		return ""
+	case d.Stage == Cut:
+		return fmt.Sprintf("A chunk boundary cut the evidence: “%s ✂ %s”", strings.TrimSpace(d.Before), strings.TrimSpace(d.After))
+	case d.Stage == Missed && d.Rank > 0:
+		return fmt.Sprintf("The evidence was whole but not retrieved: its chunk ranked %d.", d.Rank)
+	case d.Stage == Missed:
+		return "The evidence was not retrieved."
+	}
+	return "The evidence was retrieved, and the answer still fell short."
+}
+
+// field is one labelled line about an answer.
+type field struct{ label, text string }
+
+// fields is what a reviewer needs to judge a failing answer at a glance.
+func (f finding) fields() []field {
+	a := f.Answer
+	answer, reason := a.Text, ""
+	if strings.TrimSpace(answer) == "" && a.Error == "" && len(a.Verdicts) > 0 {
+		answer = "(empty)"
+	}
+	if len(a.Verdicts) > 0 {
+		reason = a.Verdicts[0].Reasoning
+	}
+	return slices.DeleteFunc([]field{
+		{"Expected", f.Expected},
+		{"Answer", answer},
+		{"Error", a.Error},
+		{"Judge", reason},
+		{"Diagnosis", a.Diagnosis.describe()},
+	}, func(f field) bool { return f.text == "" })
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return grouped(n) + " " + noun + "s"
+}
+
+// grouped writes a count with thousands separators.
+func grouped(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
+}
+
+func (d drop) describe() string {
+	return fmt.Sprintf("%s %s → %s", d.metric.Label, d.metric.format(d.before), d.metric.format(d.now))
+}
+
+// share is one of the ways in which answers end, and how many did.
+type share struct {
+	label string
+	n     int
+}
+
+func (t tally) failing() []share {
+	return []share{
+		{"evidence cut by a chunk boundary", t.cut},
+		{"evidence not retrieved", t.missed},
+		{"evidence retrieved, answer poor", t.retrieved},
+		{"no diagnosis", t.unexplained},
+		{"error", t.errored},
+	}
+}
+
+// describe sums up the failing answers, or is "" if there are none.
+func (t tally) describe() string {
+	var parts []string
+	for _, s := range t.failing() {
+		if s.n > 0 {
+			parts = append(parts, grouped(s.n)+" × "+s.label)
+		}
+	}
+	return strings.Join(parts, "; ")
+}

@@ -1,0 +1,52 @@
+package report
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestVerdictSaysPassedOnlyWhenAGateDid(t *testing.T) {
+	for _, c := range []struct {
+		report Report
+		gates  []Status
+		status Status
+		words  string
+	}{
+		{Report{}, []Status{Passed, Passed}, Passed, "2 gates passed"},
+		{Report{}, nil, Skipped, "No gate was checked"},
+		{Report{}, []Status{Skipped}, Skipped, "No gate was checked"},
+		{Report{Shard: "1/3"}, []Status{Skipped}, Skipped, "Gates wait for the merged run"},
+		{Report{Shard: "1/3", TestFailed: true}, nil, Failed, "The test failed, though no gate did"},
+		{Report{TestFailed: true}, []Status{Passed}, Failed, "The test failed, though no gate did"},
+		{Report{TestFailed: true}, []Status{Passed, Failed, Skipped}, Failed, "1 of 2 gates failed"},
+		{Report{}, []Status{Failed}, Failed, "1 gate failed"},
+	} {
+		c.report.Systems = []System{{}}
+		for _, status := range c.gates {
+			c.report.Systems[0].Gates = append(c.report.Systems[0].Gates, Gate{Status: status})
+		}
+		status, words := c.report.verdict()
+		assert.Equal(t, c.status, status, c.words)
+		assert.Equal(t, c.words, words)
+	}
+}
+
+func TestUnknownCostIsNeverZero(t *testing.T) {
+	assert.Equal(t, "unknown", Usage{Calls: 2, Unpriced: 2}.cost())
+	assert.Equal(t, "$0.5000 plus 1 unpriced call", Usage{Calls: 2, Unpriced: 1, CostUSD: 0.5}.cost())
+	assert.Equal(t, "under $0.0001", Usage{Calls: 1, CostUSD: 0.00002}.cost())
+	assert.Equal(t, "$0", Usage{Replayed: 9}.cost())
+}
+
+func TestAMeanIsNeverRoundedOntoALimit(t *testing.T) {
+	m := Metric{Max: 10, Target: new(8.0), Warning: new(6.0)}
+	assert.Equal(t, "5.999", m.format(5.999))
+	assert.Equal(t, warningSign, m.grade(5.999))
+	assert.Equal(t, "6.00", m.format(6-1e-12))
+	assert.Equal(t, grade{}, m.grade(6-1e-12))
+	assert.Equal(t, onTarget, m.grade(8-1e-12))
+
+	rate := Metric{Max: 1, LowerIsBetter: true, Target: new(0.1), Warning: new(0.2)}
+	assert.Equal(t, []grade{onTarget, {}, warningSign}, []grade{rate.grade(0.1), rate.grade(0.2), rate.grade(0.21)})
+}
