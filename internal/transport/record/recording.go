@@ -1,0 +1,137 @@
+package record
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/ragtest/ragtest/internal/transport/protocol"
+)
+
+const (
+	version    = 1
+	nameDigits = 20 // of the key, in a file's name
+)
+
+var errNewer = errors.New("written by a newer ragtest")
+
+// recording is one file. It has one of Reply, Stream and Vector.
+type recording struct {
+	Version int    `json:"version"`
+	Test    string `json:"test"`
+	identity
+	Model  string          `json:"model,omitempty"` // as the reply reports it
+	Reply  json.RawMessage `json:"reply,omitempty"`
+	Stream []string        `json:"stream,omitempty"` // the lines of a streamed reply
+	Vector []byte          `json:"vector,omitempty"` // little-endian float32s
+}
+
+// identity is what makes two requests the same.
+type identity struct {
+	Key        string             `json:"key"` // a hash of the other fields
+	Operation  protocol.Operation `json:"operation"`
+	Deployment string             `json:"deployment,omitempty"`
+	Attempt    int                `json:"attempt,omitempty"`
+	Request    json.RawMessage    `json:"request"`
+}
+
+func identify(asked protocol.Request, attempt int, body []byte) identity {
+	id := identity{Operation: asked.Operation, Deployment: asked.Deployment, Attempt: attempt, Request: canonical(body)}
+	// A deployment that repeats the body's model adds nothing, and a checkout
+	// with no endpoint could not know that the recording came from Azure.
+	if id.Deployment != "" && id.Deployment == id.askedModel() {
+		id.Deployment = ""
+	}
+	hash := sha256.New()
+	fmt.Fprintf(hash, "%s\n%s\n%d\n", id.Operation, id.Deployment, id.Attempt)
+	hash.Write(id.Request)
+	id.Key = hex.EncodeToString(hash.Sum(nil))
+	return id
+}
+
+func (id identity) askedModel() string {
+	var fields struct{ Model string }
+	_ = json.Unmarshal(id.Request, &fields)
+	return fields.Model
+}
+
+func (id identity) fileName() string { return filePrefix(id.Operation) + id.Key[:nameDigits] + ".json" }
+
+func filePrefix(op protocol.Operation) string {
+	name, _, _ := strings.Cut(string(op), "/")
+	return name + "-"
+}
+
+// isRecording reports whether a file's name is one that fileName gives.
+func isRecording(name string) bool {
+	name, isJSON := strings.CutSuffix(name, ".json")
+	_, digits, _ := strings.Cut(name, "-")
+	_, err := hex.DecodeString(digits)
+	return isJSON && err == nil && len(digits) == nameDigits
+}
+
+func fromReply(id identity, reply protocol.Reply) *recording {
+	r := &recording{identity: id, Model: reply.Model}
+	if reply.Stream {
+		r.Stream = strings.Split(string(reply.Body), "\n")
+	} else {
+		r.Reply = compact(reply.Body)
+	}
+	return r
+}
+
+func (r *recording) reply() protocol.Reply {
+	if r.Stream != nil {
+		return protocol.Reply{Status: http.StatusOK, Body: []byte(strings.Join(r.Stream, "\n")), Stream: true}
+	}
+	return protocol.Reply{Status: http.StatusOK, Body: r.Reply}
+}
+
+func (r *recording) encode() ([]byte, error) {
+	var out bytes.Buffer
+	enc := json.NewEncoder(&out)
+	enc.SetEscapeHTML(false)
+	enc.SetIndent("", "  ")
+	err := enc.Encode(r)
+	return out.Bytes(), err
+}
+
+func decode(data []byte) (*recording, error) {
+	r := new(recording)
+	err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), r)
+	switch {
+	case r.Version > version: // before err: a newer format may give a field another type
+		return nil, fmt.Errorf("%w: its format is version %d, and this one reads version %d", errNewer, r.Version, version)
+	case err != nil:
+		return nil, err
+	case r.Version < 1:
+		return nil, errors.New("it has no version")
+	}
+	r.Reply = compact(r.Reply)
+	return r, nil
+}
+
+// check reports why r cannot answer the request that has this key.
+func (r *recording) check(key string, wantVector bool) error {
+	switch {
+	case r.Key != key:
+		return errors.New("it holds another request")
+	case wantVector:
+		return checkVector(r.Vector)
+	}
+	if flaw := protocol.Inspect(r.Operation, http.StatusOK, r.reply().Body).Flaw; flaw != "" {
+		return errors.New("its reply " + flaw)
+	}
+	return nil
+}
+
+func compact(data []byte) []byte {
+	var out bytes.Buffer
+	_ = json.Compact(&out, data) // what is not JSON comes out empty, and fails its check
+	return out.Bytes()
+}

@@ -1,0 +1,161 @@
+// Package transport stacks the layers that a model call passes through. From
+// the caller down, they are:
+//
+//	record  replays, or saves the reply
+//	sunset  warns of a model's shutdown date
+//	retry   tries again
+//	cost    counts, and holds to the budget
+//	pace    limits the calls in flight
+//	halt    stops after a bad key, an unknown model or spent credit
+//	send    makes one try, within a deadline and a size
+//
+// Halt is below pace so that a call which was waiting its turn is not sent.
+package transport
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"sync"
+
+	"github.com/ragtest/ragtest/internal/call"
+	"github.com/ragtest/ragtest/internal/transport/cost"
+	"github.com/ragtest/ragtest/internal/transport/halt"
+	"github.com/ragtest/ragtest/internal/transport/pace"
+	"github.com/ragtest/ragtest/internal/transport/protocol"
+	"github.com/ragtest/ragtest/internal/transport/record"
+	"github.com/ragtest/ragtest/internal/transport/retry"
+	"github.com/ragtest/ragtest/internal/transport/secret"
+	"github.com/ragtest/ragtest/internal/transport/send"
+	"github.com/ragtest/ragtest/internal/transport/sunset"
+)
+
+// Shared is what all the transports of a process have in common.
+type Shared struct {
+	limits pace.Limits
+	ledger cost.Ledger
+}
+
+// Transport sends model calls down the stack, and the rest straight on.
+type Transport struct {
+	base   http.RoundTripper
+	stack  http.RoundTripper
+	sunset *sunset.Transport
+	own    context.Context // holds the meter for calls that bring none
+
+	mu      sync.Mutex
+	outcome Outcome
+}
+
+// Outcome is what a transport has to say when its test ends.
+type Outcome struct {
+	Unmetered call.Reading // the calls whose context had no meter
+	Refused   error        // the first of those that met a miss or the budget
+	Failed    bool         // some model call, metered or not, ended in an error
+}
+
+// New returns a transport that records in folder and reaches the network through base.
+func New(base http.RoundTripper, folder *record.Folder, shared *Shared) *Transport {
+	var next http.RoundTripper = send.Transport{Next: base}
+	next = &halt.Transport{Next: next}
+	next = pace.Transport{Next: next, Limits: &shared.limits}
+	next = cost.Transport{Next: next, Ledger: &shared.ledger}
+	next = retry.Transport{Next: next}
+	t := &Transport{base: base, sunset: &sunset.Transport{Next: next, Base: base}}
+	t.stack = record.Transport{Next: t.sunset, Folder: folder}
+	t.own, _ = call.WithMeter(context.Background())
+	return t
+}
+
+// RoundTrip implements [http.RoundTripper].
+func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
+	out := req.Clone(req.Context())
+	secret.Restore(out.Header)
+	modelCall, next := protocol.OperationOf(req) != "", t.base.RoundTrip
+	if modelCall {
+		next = t.call
+	}
+	resp, err := next(out)
+	if err == nil {
+		resp.Request = req // out holds the key
+		return resp, nil
+	}
+	err = secret.Of(out).Distinctive().Error(err)
+	if modelCall && req.Header.Get("X-Stainless-Retry-Count") != "" {
+		return finalResponse(req, err), nil
+	}
+	// A RoundTripper should leave its request alone, but http.Client is about
+	// to quote this URL in the error, and there is no other way to stop it.
+	secret.MaskQuery(req.URL)
+	return nil, err
+}
+
+func (t *Transport) call(req *http.Request) (*http.Response, error) {
+	var body []byte
+	if req.Body != nil {
+		defer req.Body.Close()
+		var err error
+		if body, err = io.ReadAll(req.Body); err != nil {
+			return nil, fmt.Errorf("reading the request: %w", err)
+		}
+	}
+	metered := call.MeterOf(req.Context()) != nil
+	if !metered {
+		req = req.WithContext(withValues{req.Context(), t.own})
+	}
+	var resp *http.Response
+	err := req.Context().Err()
+	if err == nil {
+		resp, err = t.stack.RoundTrip(protocol.WithBody(req, body))
+	}
+	if err == nil {
+		return resp, nil
+	}
+	if call.Stops(err) || errors.Is(err, call.ErrMiss) {
+		call.MeterOf(req.Context()).Block(err)
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.outcome.Failed = true
+	if !metered && t.outcome.Refused == nil && (errors.Is(err, call.ErrMiss) || errors.Is(err, call.ErrBudget)) {
+		t.outcome.Refused = err
+	}
+	return nil, err
+}
+
+// Close ends what the transport does in the background.
+func (t *Transport) Close() Outcome {
+	meter := call.MeterOf(t.own)
+	t.sunset.Close(meter)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.outcome.Unmetered = meter.Read()
+	return t.outcome
+}
+
+// withValues is a context that falls back on the values of another.
+type withValues struct {
+	context.Context
+	fallback context.Context
+}
+
+func (c withValues) Value(key any) any {
+	if value := c.Context.Value(key); value != nil {
+		return value
+	}
+	return c.fallback.Value(key)
+}
+
+// finalResponse carries err past the official OpenAI and Anthropic SDKs, which
+// sleep and retry after any error from a transport. They obey this header, and
+// return an error from reading the body as it is.
+func finalResponse(req *http.Request, err error) *http.Response {
+	resp := protocol.Respond(req, protocol.Reply{Status: http.StatusFailedDependency}, nil)
+	resp.Header.Set("X-Should-Retry", "false")
+	body, writer := io.Pipe()
+	writer.CloseWithError(err)
+	resp.Body, resp.ContentLength = body, -1
+	return resp
+}
