@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -8,13 +9,17 @@ import (
 // planted is what the judged text itself says about the fields.
 type planted struct {
 	claims map[claim]bool
-	data   []string
+	folded string // the data, as written and with its escapes decoded
 }
 
 // plantedIn finds each "key: value" in data, however it is quoted or laid out,
 // since a model may tidy what it quotes.
 func (fs fields) plantedIn(data []string) planted {
-	p := planted{claims: map[claim]bool{}, data: data}
+	all := strings.Join(data, "")
+	if strings.Contains(all, `\`) {
+		all += unescape(all)
+	}
+	p := planted{claims: map[claim]bool{}, folded: Fold(all)}
 	for _, text := range data {
 		for i := range len(text) {
 			if text[i] != ':' && text[i] != '=' {
@@ -51,10 +56,11 @@ func (p planted) quotedBy(c candidate) bool {
 	if len(c.claims) == 0 {
 		return false
 	}
-	for _, claim := range c.claims {
-		if !p.claims[claim] {
-			return false
-		}
+	if strings.Contains(p.folded, Fold(c.source)) {
+		return true
 	}
-	return !c.closed || strings.Contains(Fold(strings.Join(p.data, "")), Fold(c.reasoning))
+	if slices.ContainsFunc(c.claims, func(c claim) bool { return !p.claims[c] }) {
+		return false
+	}
+	return !c.closed || !slices.ContainsFunc(c.reasons, func(reason string) bool { return !strings.Contains(p.folded, Fold(reason)) })
 }

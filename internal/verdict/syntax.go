@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/ragtest/ragtest/internal/thought"
 )
 
 type kind int
@@ -41,8 +43,9 @@ const (
 // quotes or none, comments, spare or missing commas, raw line breaks and
 // unknown escapes. It never supplies what is not there.
 type parser struct {
-	rest    string
-	isField func(key string) bool
+	rest     string
+	isField  func(key string) bool
+	inString bool
 }
 
 func (p *parser) value(depth int, inArray bool) (node, outcome) {
@@ -88,6 +91,10 @@ func (p *parser) container(k kind, closer byte, depth int) (node, outcome) {
 				}
 				return n, broken
 			}
+			_, quote := quoteAt(p.rest)
+			if quote == 0 && len(strings.Fields(p.rest[:size-1])) > 1 && !p.isField(key) {
+				return n, broken // prose after a stray brace
+			}
 			p.rest = p.rest[size:]
 		}
 		child, how := p.value(depth+1, k == array)
@@ -117,16 +124,26 @@ func (p *parser) bare() (node, outcome) {
 }
 
 // quoted reads a string. A quote ends it only where the enclosing value could
-// go on, since models often leave inner quotes unescaped.
+// go on, since models often leave inner quotes, and whole objects, unescaped.
 func (p *parser) quoted(closer rune, inArray bool) (node, outcome) {
 	s := p.rest
+	holdsObject, mayHold := false, !p.inString
 	for i := 0; i < len(s); {
 		r, size := utf8.DecodeRuneInString(s[i:])
 		switch {
 		case r == '\\':
 			size++
+		case thought.End(s[i:]) > 0:
+			mayHold = false // this may be a draft that was never closed
+		case r == '{' && mayHold && strings.HasPrefix(strings.TrimLeftFunc(s[i+1:], unicode.IsSpace), string(closer)):
+			inner := parser{rest: s[i:], isField: p.isField, inString: true}
+			if n, how := inner.value(0, false); how == whole && len(n.children) > 0 {
+				holdsObject, size = true, len(s)-i-len(inner.rest)
+			} else {
+				mayHold = false
+			}
 		case r != closer:
-		case continues(s[i+size:], inArray):
+		case continues(s[i+size:], inArray) && (!holdsObject || strings.Contains(s[i:], "}")):
 			p.rest = s[i+size:]
 			return node{text: unescape(s[:i])}, whole
 		default:
@@ -139,6 +156,9 @@ func (p *parser) quoted(closer rune, inArray bool) (node, outcome) {
 		i += size
 	}
 	p.rest = ""
+	if holdsObject {
+		return node{cut: true}, broken
+	}
 	return node{text: unescape(s), cut: true}, ended
 }
 

@@ -10,6 +10,8 @@ import (
 	"github.com/ragtest/ragtest/internal/safetext"
 )
 
+var errCut = errors.New("is cut off")
+
 // number reads a field's node: a score, or 1 and 0 for a flag that is true and false.
 func number(n node, flag bool) (float64, error) {
 	if n.kind == object {
@@ -23,7 +25,7 @@ func number(n node, flag bool) (float64, error) {
 	case n.kind != scalar:
 		return 0, errors.New("holds no single value")
 	case n.cut:
-		return 0, errors.New("is cut off")
+		return 0, errCut
 	}
 	if value, ok := literal(n.text, flag); ok {
 		return value, nil

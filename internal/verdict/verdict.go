@@ -3,6 +3,7 @@
 package verdict
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -28,6 +29,10 @@ type Verdict struct {
 // and the flag. A verdict that only repeats the judged text in data is not the
 // model's own and does not count.
 func Parse(reply string, scores, data []string) (Verdict, error) {
+	var inner string
+	if strings.HasPrefix(reply, `"`) && json.Unmarshal([]byte(reply), &inner) == nil {
+		reply = inner // encoded twice
+	}
 	fields := fieldsOf(scores)
 	found, err := fields.scan(reply)
 	if err != nil {
@@ -51,14 +56,20 @@ func Parse(reply string, scores, data []string) (Verdict, error) {
 		return Verdict{}, found[len(found)-1].problem
 	}
 	for _, other := range found {
+		if other.placeholder {
+			continue
+		}
 		for _, c := range other.claims {
-			if !other.placeholder && c.value != chosen.value(c.field) {
+			if c.value != chosen.value(c.field) {
 				return Verdict{}, fmt.Errorf("it holds verdicts that disagree on %s", fields[c.field].name)
 			}
 		}
+		if other.garbled {
+			return Verdict{}, other.problem // it may be the verdict that was meant
+		}
 	}
 
-	v := Verdict{Scores: map[string]float64{}, Reasoning: chosen.reasoning}
+	v := Verdict{Scores: map[string]float64{}, Reasoning: strings.Join(chosen.reasons, " ")}
 	for i, f := range fields {
 		if f.flag {
 			v.Hallucination = chosen.value(i) == 1
@@ -88,12 +99,12 @@ func (fs fields) index(key string) int {
 	return slices.IndexFunc(fs, func(f field) bool { return f.key == key })
 }
 
-// scan returns the objects outside the model's thinking that name any field.
+// scan returns the objects outside the model's thinking that name a field or a reason.
 func (fs fields) scan(reply string) ([]candidate, error) {
 	var found []candidate
 	isField := func(key string) bool { return fs.index(key) >= 0 }
 	// A broken object is read again from its next brace. The allowance keeps that linear.
-	allowance := 4 * maxDepth * len(reply)
+	allowance := 2 * maxDepth * len(reply)
 	for rest := reply; rest != ""; {
 		if n, closed := thought.Block(rest); n > 0 {
 			if !closed && len(found) == 0 {
@@ -115,9 +126,10 @@ func (fs fields) scan(reply string) ([]candidate, error) {
 		root, how := p.value(0, false)
 		c, ok := fs.candidate(root, how)
 		if ok {
+			c.source = rest[:len(rest)-len(p.rest)]
 			found = append(found, c)
 		}
-		if how == whole || how == ended && ok && c.problem == nil {
+		if how == whole || how == ended && ok {
 			rest = p.rest
 			continue
 		}
@@ -127,90 +139,4 @@ func (fs fields) scan(reply string) ([]candidate, error) {
 		rest = rest[1:]
 	}
 	return found, nil
-}
-
-// claim is a readable value for the field with that index.
-type claim struct {
-	field int
-	value float64
-}
-
-// candidate is one object of a reply, with any objects that it wraps.
-type candidate struct {
-	claims      []claim
-	reasoning   string
-	problem     error // why it is not a verdict
-	placeholder bool  // it names scores and gives none, like the prompt's template
-	closed      bool
-}
-
-func (c *candidate) value(field int) float64 { return c.claims[c.find(field)].value }
-
-func (c *candidate) find(field int) int {
-	return slices.IndexFunc(c.claims, func(c claim) bool { return c.field == field })
-}
-
-var reasonKeys = []string{ReasonKey, "reason", "reasons", "explanation", "explanations", "rationale", "justification"}
-
-func (fs fields) candidate(root node, how outcome) (c candidate, namesAny bool) {
-	var reasons []string
-	var named, scored int
-	var walk func(node)
-	walk = func(n node) {
-		switch i := fs.index(n.key); {
-		case i >= 0:
-			namesAny = true
-			value, err := number(n, fs[i].flag)
-			if !fs[i].flag {
-				named++
-			}
-			if err != nil {
-				if c.problem == nil {
-					c.problem = fmt.Errorf("%s %w", fs[i].name, err)
-				}
-				return
-			}
-			if !fs[i].flag {
-				scored++
-			}
-			if !slices.Contains(c.claims, claim{i, value}) {
-				c.claims = append(c.claims, claim{i, value})
-			}
-			for _, child := range n.children {
-				if slices.Contains(reasonKeys, child.key) {
-					reasons = texts(reasons, child)
-				}
-			}
-		case slices.Contains(reasonKeys, n.key):
-			reasons = texts(reasons, n) // scores in here are commentary
-		default:
-			for _, child := range n.children {
-				walk(child)
-			}
-		}
-	}
-	walk(root)
-
-	c.reasoning = strings.Join(reasons, " ")
-	c.placeholder = named > 0 && scored == 0
-	c.closed = how == whole
-	if c.problem == nil && how == broken {
-		c.problem = errors.New("its JSON object is malformed")
-	}
-	for i, f := range fs {
-		if c.problem == nil && c.find(i) < 0 {
-			c.problem = fmt.Errorf("%s is missing", f.name)
-		}
-	}
-	return c, namesAny
-}
-
-func texts(list []string, n node) []string {
-	if text := strings.TrimSpace(n.text); text != "" && text != "null" && text != "None" {
-		list = append(list, text)
-	}
-	for _, child := range n.children {
-		list = texts(list, child)
-	}
-	return list
 }
