@@ -32,9 +32,9 @@ func (m Markdown) Chunk(ctx context.Context, doc Document) ([]Chunk, error) {
 		}
 		c.Levels = []cut.Level{
 			cut.At(o.Blocks), cut.At(o.Inner), inBody(cut.Paragraphs), cut.At(o.Rows),
-			inBody(cut.HardLines), inBody(sentence.Last), cut.Lines, cut.Clauses, cut.Words,
+			inBody(cut.HardLines), inBody(sentence.Last), cut.Lines, cut.Clauses, cut.Words, cut.Joints,
 		}
-		c.Whole, c.Restarts, c.Solid = 2, wordLevel, o.Solid
+		c.Whole, c.Restarts, c.Solid = 2, wordLevels, o.Solid
 		for _, section = range o.Sections {
 			if err := c.Split(ctx, section.Span); err != nil {
 				return err

@@ -23,16 +23,16 @@ type Recursive struct {
 }
 
 var (
-	proseLevels = []cut.Level{cut.Paragraphs, cut.HardLines, sentence.Last, cut.Lines, cut.Clauses, cut.Words}
-	wordLevel   = []cut.Level{cut.Words}
+	proseLevels = []cut.Level{cut.Paragraphs, cut.HardLines, sentence.Last, cut.Lines, cut.Clauses, cut.Words, cut.Joints}
+	wordLevels  = []cut.Level{cut.Words, cut.Joints}
 )
 
 // Chunk implements [Chunker].
 func (r Recursive) Chunk(ctx context.Context, doc Document) ([]Chunk, error) {
 	return job{"Recursive", r.Size, r.Overlap, r.Tokenizer}.run(ctx, doc, func(c *cut.Cutter) error {
-		c.Levels, c.Restarts = proseLevels, wordLevel
+		c.Levels, c.Restarts = proseLevels, wordLevels
 		if len(r.Separators) > 0 {
-			c.Levels, c.Restarts = r.before(proseLevels), r.before(wordLevel)
+			c.Levels, c.Restarts = r.before(proseLevels), r.before(wordLevels)
 		}
 		return c.Split(ctx, whole(doc))
 	})

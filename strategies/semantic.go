@@ -26,7 +26,7 @@ type Semantic struct {
 // Chunk implements [Chunker].
 func (s Semantic) Chunk(ctx context.Context, doc Document) ([]Chunk, error) {
 	return job{"Semantic", s.Size, 0, s.Tokenizer}.run(ctx, doc, func(c *cut.Cutter) error {
-		c.Levels = []cut.Level{cut.HardLines, cut.Clauses, cut.Words}
+		c.Levels = []cut.Level{cut.HardLines, cut.Clauses, cut.Words, cut.Joints}
 		for _, within := range sentence.Split(doc.Text) {
 			if err := c.Split(ctx, within); err != nil {
 				return err
@@ -45,7 +45,7 @@ func (s Semantic) Chunk(ctx context.Context, doc Document) ([]Chunk, error) {
 
 		c.Spans = nil
 		from := 0
-		for _, end := range similar.Groups(cutCosts(doc.Text, units), fits) {
+		for _, end := range similar.Groups(units, cutCosts(doc.Text, units), fits) {
 			for from < end {
 				to := end
 				for to > from+1 && !fits(from, to) { // part of a run may take more tokens than all of it

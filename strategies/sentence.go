@@ -23,8 +23,8 @@ type Sentence struct {
 func (s Sentence) Chunk(ctx context.Context, doc Document) ([]Chunk, error) {
 	return job{"Sentence", s.Size, s.Overlap, s.Tokenizer}.run(ctx, doc, func(c *cut.Cutter) error {
 		sentences := cut.At(ends(sentence.Split(doc.Text)))
-		c.Levels = []cut.Level{sentences, cut.HardLines, cut.Clauses, cut.Words}
-		c.Whole, c.Restarts = 1, []cut.Level{sentences, cut.Words}
+		c.Levels = []cut.Level{sentences, cut.HardLines, cut.Clauses, cut.Words, cut.Joints}
+		c.Whole, c.Restarts = 1, []cut.Level{sentences, cut.Words, cut.Joints}
 		return c.Split(ctx, whole(doc))
 	})
 }

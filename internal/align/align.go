@@ -23,6 +23,9 @@ func Pieces(text string, pieces []string) []span.Span {
 	spans := make([]span.Span, len(pieces))
 	for i, piece := range pieces {
 		at := a.near(piece, max(0, surplus)/(len(pieces)-i))
+		if at < 0 && surplus >= ink(piece) && strings.HasSuffix(a.last.Of(text), piece) {
+			at = a.last.End - len(piece) // nothing but overlap
+		}
 		if at < 0 {
 			at = a.far(piece)
 		}

@@ -72,13 +72,14 @@ type piece struct {
 // from returns the best piece that begins at start and ends after floor, or one
 // that does not pass floor if there is none.
 func (c *Cutter) from(start, floor int) piece {
-	hi := c.reach(start)
+	reach := c.reach(start)
+	hi := c.stretch(reach)
 	for tries := 0; hi > floor; tries++ {
 		p := c.choose(start, floor, hi)
 		if p.End <= floor || c.Ruler.Fits(p.Of(c.Text), c.Size) {
 			return p
 		}
-		hi = c.retreat(floor, p.End, tries)
+		hi = min(reach, c.retreat(floor, p.End, tries))
 	}
 	return piece{}
 }
@@ -90,6 +91,7 @@ func (c *Cutter) choose(start, floor, hi int) piece {
 		return p
 	}
 	p.End = 0
+	done := floor
 	// A unit that fills the window has its separator just outside it.
 	beyond := c.skipSpace(hi)
 	for level, last := range c.Levels {
@@ -103,7 +105,7 @@ func (c *Cutter) choose(start, floor, hi int) piece {
 		// A short piece is worth having only if it spares the next unit a cut.
 		if p.End > 0 && (3*p.Len() >= hi-start || floor >= hi || c.unitFits(level, floor, beyond)) {
 			p.level = level
-			return c.balance(p, floor)
+			return c.shedHeading(c.balance(p, floor), done, beyond)
 		}
 	}
 	p.End, p.level = max(p.End, c.settle(floor, hi)), len(c.Levels)
@@ -113,7 +115,7 @@ func (c *Cutter) choose(start, floor, hi int) piece {
 // unitFits reports whether the unit at start, which is known to run past
 // beyond, fits in a piece of its own.
 func (c *Cutter) unitFits(level, start, beyond int) bool {
-	hi := c.skipSpace(c.reach(start))
+	hi := c.skipSpace(c.stretch(c.reach(start)))
 	return hi >= c.limit || c.lastOf(level+1, beyond, hi) > 0
 }
 
@@ -127,30 +129,6 @@ func (c *Cutter) lastOf(n, lo, hi int) int {
 		}
 	}
 	return 0
-}
-
-// balance moves a cut back when it would leave only a scrap of a paragraph or
-// of the text, so that two middling pieces replace a full one and an orphan.
-func (c *Cutter) balance(p piece, next int) piece {
-	if c.Overlap > 0 {
-		return p
-	}
-	end := c.limit
-	if scrap := next + p.Len()/4; scrap < c.limit {
-		if end = c.lastOf(min(p.level, 2), next, scrap); end == 0 {
-			return p
-		}
-	}
-	lo, hi := p.Start+(end-p.Start)/3, p.Start+(end-p.Start)*2/3
-	if lo >= hi || hi >= p.End {
-		return p
-	}
-	if at := c.Levels[p.level](c.Text, lo, hi); at > 0 {
-		if at = c.settle(p.Start, at); at > p.Start && c.reach(c.skipSpace(at)) >= end {
-			p.End = at
-		}
-	}
-	return p
 }
 
 // shatter cuts the grapheme cluster at start, which is too large for a piece,
@@ -190,6 +168,15 @@ func (c *Cutter) retreat(floor, end, tries int) int {
 // reach returns the furthest end of a piece that begins at start.
 func (c *Cutter) reach(start int) int {
 	return start + c.Ruler.Head(c.Text[start:c.limit], c.Size)
+}
+
+// stretch adds a margin to a reach in tokens, since a unit that only just fits
+// may take one more token when what follows it is counted too.
+func (c *Cutter) stretch(reach int) int {
+	if _, exact := c.Ruler.(Runes); exact {
+		return reach
+	}
+	return grapheme.RuneStart(c.Text, min(reach+2*utf8.UTFMax, c.limit))
 }
 
 // settle moves a cut back to the end of a cluster that is not whitespace.

@@ -96,6 +96,28 @@ func Words(text string, lo, hi int) int {
 	return 0
 }
 
+// Joints are the least bad places to cut text that has no spaces: after
+// punctuation, as in a URL; before a vowel that opens a Thai or Lao syllable;
+// and after the kana that end a Japanese word.
+func Joints(text string, lo, hi int) int {
+	for i := hi; i > lo; {
+		if b := text[i-1]; b|0x20-'a' < 26 || b-'0' < 10 {
+			i--
+			continue
+		}
+		r, w := utf8.DecodeLastRuneInString(text[:i])
+		next, _ := utf8.DecodeRuneInString(text[i:])
+		switch {
+		case 'เ' <= next && next <= 'ไ', 'ເ' <= next && next <= 'ໄ',
+			'ぁ' <= r && r <= 'ゖ' && unicode.In(next, unicode.Han, unicode.Katakana),
+			strings.ContainsRune("/\\&=_-,;)]}>|。，、！？）」”", r) && unicode.IsLetter(next):
+			return i
+		}
+		i -= w
+	}
+	return 0
+}
+
 // Anywhere has a boundary between any two characters.
 func Anywhere(_ string, _, hi int) int { return hi }
 

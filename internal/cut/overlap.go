@@ -42,7 +42,7 @@ func (c *Cutter) overlapping(last piece, next int) piece {
 // unitEnd returns the end of the unit that begins at start, or 0 if it is too
 // large for a piece. The level after the last is that of grapheme clusters.
 func (c *Cutter) unitEnd(level, start int) int {
-	reach := c.reach(start)
+	reach := c.stretch(c.reach(start))
 	hi, end := c.skipSpace(reach), 0
 	if level == len(c.Levels) {
 		if end = grapheme.Next(c.Text, start); end > reach {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"unicode"
 
 	"github.com/yuin/goldmark/ast"
 
@@ -137,7 +138,7 @@ func (b *builder) block(n ast.Node, edges *[]int) {
 
 func (b *builder) solid(start, end int, edges *[]int) {
 	*edges = append(*edges, start, end)
-	b.Solid = append(b.Solid, span.Span{Start: start, End: end})
+	b.Solid = append(b.Solid, span.Span{Start: start, End: start + len(strings.TrimRightFunc(b.text[start:end], unicode.IsSpace))})
 	for at := start; at < end; {
 		at = b.lineEnd(at)
 		b.Rows = append(b.Rows, at)

@@ -26,7 +26,7 @@ func parse(source []byte) ast.Node {
 
 // maxDepth bounds nesting, since goldmark rereads a line once for each open
 // block. A list and its item count as two.
-const maxDepth = 20
+const maxDepth = 16
 
 // shallow stops a container from opening below maxDepth; it is then plain text.
 type shallow struct{ parser.BlockParser }

@@ -57,7 +57,7 @@ func afterShortForm(text string, i int, next string) (ends, known bool) {
 	case numbering:
 		return false, digit(firstRune(next)) || unicode.IsLower(firstRune(next))
 	case suffix:
-		return opensSentence(next) || !capital && unicode.IsUpper(firstRune(next)), true
+		return opensSentence(next) || !capital && unicode.IsUpper(firstRune(next)) && !followsTime(next), true
 	}
 	if initials(word) && !strings.HasSuffix(lead, "'") && !strings.HasSuffix(lead, "’") {
 		return opensSentence(next), true
@@ -69,8 +69,14 @@ func afterShortForm(text string, i int, next string) (ends, known bool) {
 // a German ordinal, given the text before it and the word after.
 func ordinal(lead, next string) bool {
 	lead = strings.TrimRight(lead, " \t#*>")
-	return lead == "" || strings.HasSuffix(lead, "\n") || strings.HasSuffix(lead, ":") ||
-		germanArticle(lastWord(lead)) || germanDateWord(next)
+	if lead == "" || strings.HasSuffix(lead, "\n") || germanDateWord(next) {
+		return true
+	}
+	if rest, ok := strings.CutSuffix(lead, "."); ok { // a list within a line, or else "Fig. 2."
+		word := lastWord(rest)
+		return abbreviation(word) == none && !initials(word)
+	}
+	return (strings.HasSuffix(lead, ":") || germanArticle(lastWord(lead))) && !opensSentence(next)
 }
 
 // initials reports whether word looks like "J", "U.S" or "Ph.D".

@@ -26,7 +26,8 @@ func abbreviation(word string) shortForm {
 		"т.е", "т.к", "напр", "проф", "акад", "ул", "просп", "डॉ", "प्रो", "श्री":
 		return prefix
 	case "dr", "drs", "ms", "mx", "st", "mt", "ft", "fr", "hr", "sr", "rev", "hon", "gen", "col", "maj", "capt", "cpt",
-		"lt", "sgt", "cpl", "cmdr", "adm", "gov", "sen", "rep", "pres", "supt", "insp", "ing", "sig", "св", "им", "тов":
+		"lt", "sgt", "cpl", "cmdr", "adm", "gov", "sen", "rep", "pres", "supt", "insp", "ing", "sig",
+		"mio", "mrd", "св", "им", "тов":
 		return title
 	case "no", "nos", "nr", "fig", "figs", "eq", "eqs", "ref", "refs", "vol", "vols", "pp", "ch", "chap", "sec", "sect",
 		"art", "para", "tab", "ver", "ext", "tel", "ca", "est", "op", "abb", "abs", "kap", "bd", "pág", "núm", "apt", "ste",
@@ -35,11 +36,9 @@ func abbreviation(word string) shortForm {
 		"стр", "рис", "табл", "см", "ок":
 		return numbering
 	case "etc", "al", "inc", "ltd", "co", "corp", "bros", "jr", "esq", "dept", "univ", "assn", "ave", "blvd", "rd",
-		"ed", "eds", "misc", "resp", "spp", "sp", "lb", "lbs", "oz", "sq", "hrs", "govt",
+		"ed", "eds", "misc", "resp", "spp", "sp", "lb", "lbs", "oz", "sq", "hrs", "govt", "a.m", "p.m",
 		"usw", "str", "chr", "jh", "др", "пр", "гг", "руб", "тыс", "млн", "млрд":
 		return suffix
-	case "mio", "mrd":
-		return title
 	}
 	return none
 }
@@ -55,6 +54,11 @@ func opensSentence(word string) bool {
 		return true
 	}
 	return false
+}
+
+// followsTime reports whether word is a day or a time zone, as after "p.m.".
+func followsTime(word string) bool {
+	return strings.HasSuffix(word, "day") || word == "Eastern" || word == "Pacific" || len(word) > 1 && word == strings.ToUpper(word)
 }
 
 // leadsOn reports whether a line that ends in word must go on in the next.

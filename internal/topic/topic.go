@@ -11,18 +11,21 @@ package topic
 import (
 	"math"
 	"slices"
+
+	"github.com/ragtest/ragtest/internal/span"
 )
 
 // Band is the greatest distance, in sentences, at which two are compared.
 const Band = 24
 
 const (
-	// slack, in standard deviations, lets a group hold pairs a little below the mean.
-	slack = 0.2
 	// minSpread keeps noise among near-equal similarities from looking like topics.
 	minSpread = 0.01
 	// loneCost discourages a group of one sentence.
 	loneCost = 2
+	// scrapLen is the length in bytes below which a group says too little to be
+	// retrieved, unless the whole text is short.
+	scrapLen = 120
 )
 
 // Similarities has a row per sentence: how alike it is to the one before, the
@@ -31,11 +34,18 @@ type Similarities [][Band]float32
 
 // Groups returns the index after the last sentence of each group. It rescales s.
 //
-// cost[i] is the price, in standard deviations, of starting a group at sentence
-// i. fits reports whether sentences from up to but not including to fit in a
-// group; it must hold for each sentence alone.
-func (s Similarities) Groups(cost []float32, fits func(from, to int) bool) []int {
+// Sentence i lies at places[i], and cost[i] is the price, in standard deviations,
+// of starting a group there. fits reports whether sentences from up to but not
+// including to fit in a group; it must hold for each sentence alone.
+func (s Similarities) Groups(places []span.Span, cost []float32, fits func(from, to int) bool) []int {
 	s.standardise()
+	// What a scrap could gain grows with the number of pairs that it is in.
+	scrap := min(scrapLen, 1+(places[len(s)-1].End-places[0].Start)/10)
+	scrapCost := float64(min(len(s), Band)) / 2 / float64(scrap)
+	price := func(first, last int) float64 {
+		short := max(0, scrap-(places[last].End-places[first].Start))
+		return float64(cost[first]) + float64(scrapCost*float64(short))
+	}
 	type plan struct {
 		score float64
 		from  int // where the last group begins
@@ -50,12 +60,12 @@ func (s Similarities) Groups(cost []float32, fits func(from, to int) bool) []int
 		}
 		copy(inner[1:], inner[:])
 		inner[0] = 0
-		best[i+1] = plan{best[i].score - float64(cost[i]) - loneCost, i}
+		best[i+1] = plan{best[i].score - price(i, i) - loneCost, i}
 		added := 0.0
 		for d := 1; d <= i-first; d++ {
 			added += float64(s[i][d-1])
 			inner[d] += added
-			if score := best[i-d].score - float64(cost[i-d]) + inner[d]; score > best[i+1].score {
+			if score := best[i-d].score - price(i-d, i) + inner[d]; score > best[i+1].score {
 				best[i+1] = plan{score, i - d}
 			}
 		}
@@ -93,7 +103,7 @@ func (s Similarities) across(from, cut, to int) float32 {
 	return sum
 }
 
-// standardise turns similarities into standard scores, plus the slack.
+// standardise turns similarities into standard scores.
 func (s Similarities) standardise() {
 	var n, sum, squares float64
 	for i := range s {
@@ -105,7 +115,7 @@ func (s Similarities) standardise() {
 	spread := max(math.Sqrt(max(0, squares/max(n, 1)-float64(mean*mean))), minSpread)
 	for i := range s {
 		for d, x := range s[i] {
-			s[i][d] = float32((float64(x)-mean)/spread + slack)
+			s[i][d] = float32((float64(x) - mean) / spread)
 		}
 	}
 }

@@ -18,6 +18,7 @@ type inspection struct {
 	Config
 	doc strategies.Document
 	findings
+	largest int // the size of the largest chunk, which stands in for a Size of 0
 }
 
 // placed is a chunk whose offsets can be trusted, and its index.
@@ -53,7 +54,9 @@ func (in *inspection) checkContent(i int, c strategies.Chunk) {
 			break
 		}
 	}
-	if size := in.measure(i, c.Text); in.Size > 0 && size > in.Size {
+	size := in.measure(i, c.Text)
+	in.largest = max(in.largest, size)
+	if in.Size > 0 && size > in.Size {
 		in.add("over size", "chunk", i, "measures %d, and Size is %d: %s", size, in.Size, clip(c.Text))
 	}
 }
@@ -146,7 +149,7 @@ func (in *inspection) checkCuts(places []placed) {
 			}
 			cluster := text[edges[i-1]:edges[i]]
 			if _, known := fits[i]; !known {
-				fits[i] = in.Size == 0 || in.measure(p.index, cluster) <= in.Size
+				fits[i] = in.measure(p.index, cluster) <= cmp.Or(in.Size, in.largest)
 			}
 			switch {
 			case !utf8.RuneStart(text[at]):
