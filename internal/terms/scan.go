@@ -9,7 +9,8 @@ import (
 )
 
 // Word is a run of letters and digits. In a script whose words are not set
-// apart by spaces it is one character with its marks.
+// apart by spaces it is one character with the marks and vowels that cannot
+// stand without it.
 type Word struct {
 	Start, End int
 	// Unspaced marks a single character of a script such as Han or Thai.
@@ -40,7 +41,7 @@ func (s *Scanner) Next() (Word, bool) {
 			return Word{Start: start, End: s.pos}, true
 		case unspaced:
 			joined := start == s.unspacedEnd
-			s.pos = marksEnd(s.text, s.pos)
+			s.pos = clusterEnd(s.text, start)
 			s.unspacedEnd = s.pos
 			return Word{Start: start, End: s.pos, Unspaced: true, Joined: joined}, true
 		default:
@@ -61,10 +62,7 @@ func wordEnd(text string, i int, last class) int {
 		case c == letter || c == digit:
 			last = c
 		case c == mark:
-		case c == point && last == digit && i+1 < len(text):
-			if next, _ := classAt(text, i+1); next != digit {
-				return i
-			}
+		case c == point && last == digit && inNumber(text[i:]):
 		default:
 			return i
 		}
@@ -73,15 +71,49 @@ func wordEnd(text string, i int, last class) int {
 	return i
 }
 
-func marksEnd(text string, i int) int {
-	for i < len(text) {
+// inNumber reports whether the point or comma that begins text continues a
+// number. The comma of "2008,2009" does not.
+func inNumber(text string) bool {
+	digits := 0
+	for i := 1; i < len(text) && digits <= 3; digits++ {
 		c, size := classAt(text, i)
-		if c != mark {
+		if c != digit {
 			break
 		}
 		i += size
 	}
+	return digits > 0 && (digits <= 3 || text[0] == '.')
+}
+
+// clusterEnd finds the end of the unspaced word that begins at i. No word of
+// the language begins or ends inside such a cluster.
+func clusterEnd(text string, i int) int {
+	last, size := utf8.DecodeRuneInString(text[i:])
+	for i += size; i < len(text); i += size {
+		var r rune
+		r, size = utf8.DecodeRuneInString(text[i:])
+		c := classOf(r)
+		if c != mark && (c != unspaced || !bindsNext(last) && !bindsLast(r)) {
+			break
+		}
+		last = r
+	}
 	return i
+}
+
+// bindsNext is true of the Thai and Lao vowels written before their consonant,
+// and of the Khmer and Myanmar signs that stack the next one.
+func bindsNext(r rune) bool {
+	return 'เ' <= r && r <= 'ไ' || 'ເ' <= r && r <= 'ໄ' || r == '\u17D2' || r == '\u1039'
+}
+
+// bindsLast is true of the Thai and Lao vowels written after their consonant.
+func bindsLast(r rune) bool {
+	switch r {
+	case 'ะ', 'า', 'ำ', 'ๅ', 'ະ', 'າ', 'ຳ':
+		return true
+	}
+	return false
 }
 
 type class uint8
@@ -125,8 +157,12 @@ func classAt(text string, i int) (class, int) {
 
 func classOf(r rune) class {
 	switch {
+	case r < utf8.RuneSelf:
+		return asciiClass[r]
 	case 0x4E00 <= r && r <= 0x9FFF, 0xAC00 <= r && r <= 0xD7A3: // most of Han and Hangul
 		return unspaced
+	case 0x0400 <= r && r <= 0x047F: // most of Cyrillic
+		return letter
 	case r == 'ー', r == 'ｰ': // the long vowel of katakana, which Unicode gives no script
 		return unspaced
 	case r == 'ﾞ', r == 'ﾟ', 0x1160 <= r && r <= 0x11FF: // these compose with the letter before
