@@ -1,70 +1,58 @@
 package rag
 
 import (
-	"cmp"
 	"context"
-	"math"
-	"slices"
 
-	"github.com/ragtest/ragtest/internal/terms"
+	"github.com/ragtest/ragtest/internal/bm25"
 	"github.com/ragtest/ragtest/strategies"
 )
 
-// BM25 retrieves by the words that a chunk shares with the question.
+// BM25 retrieves by the words that a chunk and its headings share with the
+// question, in any language and with no setting. Words in the chunks around it
+// count in part, so it expects each document's chunks together and in order.
+//
+// A chunk that shares no word with the question is never returned. Ties go to
+// the earlier chunk, and a search with a larger k extends the same ranking.
 type BM25 struct {
 	_ [0]func()
 }
 
-type posting struct{ chunk, count int32 }
-
 type bm25Index struct {
-	chunks   []strategies.Chunk
-	postings map[string][]posting
-	lengths  []float64
-	total    float64
+	chunks  []strategies.Chunk
+	index   *bm25.Index
+	weights bm25.Weights
 }
 
-// Index builds an inverted index in memory.
+// Index builds an inverted index in memory. It keeps chunks, which must not
+// change afterwards.
 func (BM25) Index(ctx context.Context, chunks []strategies.Chunk) (Index, error) {
-	x := &bm25Index{chunks: chunks, postings: map[string][]posting{}}
-	for i, c := range chunks {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		all := terms.All(c.Text)
-		x.lengths, x.total = append(x.lengths, float64(len(all))), x.total+float64(len(all))
-		for _, t := range all {
-			if list := x.postings[t]; len(list) > 0 && list[len(list)-1].chunk == int32(i) {
-				list[len(list)-1].count++
-			} else {
-				x.postings[t] = append(list, posting{int32(i), 1})
+	index, err := bm25.New(ctx, func(yield func(bm25.Passage) bool) {
+		for i, c := range chunks {
+			if !yield(bm25.Passage{Text: c.Text, Headings: c.Headings, Follows: i > 0 && follows(chunks[i-1], c)}) {
+				return
 			}
 		}
+	})
+	if err != nil {
+		return nil, err
 	}
-	return x, nil
+	return bm25Index{chunks: chunks, index: index, weights: bm25.Default()}, nil
 }
 
-func (x *bm25Index) Search(ctx context.Context, q Query, k int) ([]strategies.Chunk, error) {
+// follows reports whether next is known to come later in the document of c.
+func follows(c, next strategies.Chunk) bool {
+	if c.End == 0 || next.End == 0 {
+		return c.Doc == next.Doc && c.Doc != ""
+	}
+	return c.Doc == next.Doc && c.Start < next.Start
+}
+
+func (x bm25Index) Search(ctx context.Context, q Query, k int) ([]strategies.Chunk, error) {
 	if err := checkSearch(ctx, k); err != nil {
 		return nil, err
 	}
-	n := float64(len(x.chunks))
-	scores := make([]float64, len(x.chunks))
-	var hits []int32
-	for _, t := range terms.All(q.Text) {
-		df := float64(len(x.postings[t]))
-		idf := math.Log(1 + (n-df+0.5)/(df+0.5))
-		for _, p := range x.postings[t] {
-			if scores[p.chunk] == 0 {
-				hits = append(hits, p.chunk)
-			}
-			tf := float64(p.count)
-			scores[p.chunk] += idf * tf / (tf + 1.2*(0.25+0.75*x.lengths[p.chunk]*n/x.total))
-		}
-	}
-	slices.SortFunc(hits, func(a, b int32) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b)) })
 	var found []strategies.Chunk
-	for _, i := range hits[:min(k, len(hits))] {
+	for _, i := range x.index.Search(q.Text, k, x.weights) {
 		found = append(found, x.chunks[i])
 	}
 	return found, nil

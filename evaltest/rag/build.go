@@ -17,7 +17,7 @@ func (p *Pipeline) build(ctx context.Context) ([]strategies.Chunk, Index, error)
 	}
 	chunker, retriever := p.Chunker, p.Retriever
 	if chunker == nil {
-		return nil, nil, errors.New("rag: Pipeline.Chunker is nil")
+		chunker = strategies.Recursive{}
 	}
 	if retriever == nil {
 		retriever = BM25{}

@@ -2,37 +2,32 @@ package rag
 
 import (
 	"context"
-	"slices"
-	"strings"
 
-	"github.com/ragtest/ragtest/internal/terms"
+	"github.com/ragtest/ragtest/internal/extract"
 	"github.com/ragtest/ragtest/strategies"
 )
 
-const noAnswer = "I don't know: no relevant text was retrieved."
-
-// Extractive answers with no model, by quoting the retrieved sentence that best
-// matches the question.
+// Extractive answers with no model, by quoting the sentences or table rows that
+// best match the question. The answer is always an exact slice of one chunk,
+// or else says that it does not know.
 type Extractive struct {
 	_ [0]func()
 }
 
-// Generate quotes from chunks, or says that it does not know.
+// Generate implements [Answerer]. It takes chunks to be in order, best first.
 func (Extractive) Generate(ctx context.Context, q Query, chunks []strategies.Chunk) (string, error) {
-	asked := terms.All(q.Text)
-	best, most := noAnswer, 0
-	for _, c := range chunks {
-		for s := range strings.SplitAfterSeq(c.Text, ". ") {
-			has, score := terms.All(s), 0
-			for _, t := range asked {
-				if slices.Contains(has, t) {
-					score += len(t)
-				}
-			}
-			if score > most {
-				best, most = strings.TrimSpace(s), score
-			}
-		}
+	if err := ctx.Err(); err != nil {
+		return "", err
 	}
-	return best, ctx.Err()
+	if len(chunks) == 0 {
+		return "I don't know: no context was retrieved.", nil
+	}
+	passages := make([]extract.Passage, len(chunks))
+	for i, c := range chunks {
+		passages[i] = extract.Passage{Text: c.Text, Headings: c.Headings}
+	}
+	if quote := extract.Answer(q.Text, passages); quote != "" {
+		return quote, nil
+	}
+	return "I don't know: nothing in the context matches the question.", nil
 }

@@ -14,6 +14,9 @@ func Fold(word string) string {
 	if isASCII(word) {
 		return foldNumber(strings.ToLower(word))
 	}
+	if !strings.ContainsFunc(word, mayFold) {
+		return word
+	}
 	var b strings.Builder
 	var last rune
 	for _, r := range norm.NFKD.String(word) {
@@ -41,6 +44,20 @@ func isASCII(s string) bool {
 		}
 	}
 	return true
+}
+
+// mayFold is false for the bulk of some scripts, which spares their words the
+// cost of normalising.
+func mayFold(r rune) bool {
+	switch {
+	case 0x4E00 <= r && r <= 0x9FFF, 0xAC00 <= r && r <= 0xD7A3: // Han, Hangul
+	case 'ぁ' <= r && r <= 'ゖ', 'ァ' <= r && r <= 'ー':
+	case 'ก' <= r && r <= 'า', 'เ' <= r && r <= 'ๆ':
+	case 'а' <= r && r <= 'я':
+	default:
+		return true
+	}
+	return false
 }
 
 // plainLetter covers the variants of letters that Unicode does not decompose.

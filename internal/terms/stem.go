@@ -84,19 +84,3 @@ func shorten(word string, keep int, trim func(word, affix string) string, affixe
 	}
 	return word
 }
-
-// All returns the terms of text in order. Two touching characters of an
-// unspaced script also make a term together.
-func All(text string) []string {
-	var all []string
-	var last string
-	s := Scan(text)
-	for w, ok := s.Next(); ok; w, ok = s.Next() {
-		term := Term(text[w.Start:w.End])
-		if w.Joined {
-			all = append(all, last+term)
-		}
-		all, last = append(all, term), term
-	}
-	return all
-}

@@ -1,53 +1,49 @@
 // Package terms turns text in any language into the terms that a lexical index
-// matches, with no language setting. A [Scanner] finds the words and [Term]
-// reduces each to its stem, both going by the script of the characters.
+// matches, with no language setting. [Words] finds the words and [Term] reduces
+// each to its stem, both going by the script of the characters. [Kinship]
+// relates the terms that no stemmer brings together.
 package terms
 
 import (
+	"iter"
 	"unicode"
 	"unicode/utf8"
 )
 
-// Word is a run of letters and digits. In a script whose words are not set
-// apart by spaces it is one character with the marks and vowels that cannot
-// stand without it.
-type Word struct {
-	Start, End int
-	// Unspaced marks a single character of a script such as Han or Thai.
-	Unspaced bool
-	// Joined says that this word and the last are Unspaced and touch.
-	Joined bool
-}
-
-// Scanner reads the words of a text in order.
-type Scanner struct {
-	text        string
-	pos         int
-	unspacedEnd int // where the last Unspaced word ended
-}
-
-// Scan returns a scanner at the start of text.
-func Scan(text string) Scanner { return Scanner{text: text, unspacedEnd: -1} }
-
-// Next returns the next word, or false at the end of the text.
-func (s *Scanner) Next() (Word, bool) {
-	for s.pos < len(s.text) {
-		start := s.pos
-		c, size := classAt(s.text, start)
-		s.pos += size
-		switch c {
-		case letter, digit:
-			s.pos = wordEnd(s.text, s.pos, c)
-			return Word{Start: start, End: s.pos}, true
-		case unspaced:
-			joined := start == s.unspacedEnd
-			s.pos = clusterEnd(s.text, start)
-			s.unspacedEnd = s.pos
-			return Word{Start: start, End: s.pos, Unspaced: true, Joined: joined}, true
-		default:
+// Words yields the runs of letters and digits in text, as written. In a script
+// that does not set words apart, such as Han or Thai, it yields each character
+// with its marks, and each two of those that touch.
+func Words(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		lastStart, lastEnd := -1, -1 // of the latest unspaced character
+		for i := 0; i < len(text); {
+			start := i
+			c, size := classAt(text, i)
+			switch c {
+			case letter, digit:
+				i = wordEnd(text, i+size, c)
+			case unspaced:
+				i = clusterEnd(text, i)
+				if start == lastEnd && !yield(text[lastStart:i]) {
+					return
+				}
+				lastStart, lastEnd = start, i
+			default:
+				i += size
+				continue
+			}
+			if !yield(text[start:i]) {
+				return
+			}
 		}
 	}
-	return Word{}, false
+}
+
+// Unspaced reports whether word is of a script that does not set words apart.
+// Such a word has no stem and no kin.
+func Unspaced(word string) bool {
+	r, _ := utf8.DecodeRuneInString(word)
+	return classOf(r) == unspaced
 }
 
 // wordEnd finds the end of a word that has reached i with a character of class
@@ -85,8 +81,8 @@ func inNumber(text string) bool {
 	return digits > 0 && (digits <= 3 || text[0] == '.')
 }
 
-// clusterEnd finds the end of the unspaced word that begins at i. No word of
-// the language begins or ends inside such a cluster.
+// clusterEnd finds the end of the unspaced character at i and of what cannot
+// stand without it. No word begins or ends inside such a cluster.
 func clusterEnd(text string, i int) int {
 	last, size := utf8.DecodeRuneInString(text[i:])
 	for i += size; i < len(text); i += size {
@@ -124,7 +120,7 @@ const (
 	digit
 	point    // may stand inside a number
 	mark     // belongs to the character before it
-	unspaced // a letter that is a Word by itself
+	unspaced // a letter of a script that does not set words apart
 )
 
 var asciiClass = func() (classes [256]class) {
@@ -160,6 +156,8 @@ func classOf(r rune) class {
 	case r < utf8.RuneSelf:
 		return asciiClass[r]
 	case 0x4E00 <= r && r <= 0x9FFF, 0xAC00 <= r && r <= 0xD7A3: // most of Han and Hangul
+		return unspaced
+	case 'ก' <= r && r <= 'ะ', 'ぁ' <= r && r <= 'ゖ', 'ァ' <= r && r <= 'ヺ':
 		return unspaced
 	case 0x0400 <= r && r <= 0x047F: // most of Cyrillic
 		return letter
