@@ -12,6 +12,7 @@ import (
 const (
 	shortestRoot = 4   // characters that two terms must begin with alike
 	shortestPart = 5   // characters in a term that counts as part of a compound
+	abjadPart    = 3   // the same in Arabic and Hebrew, which leave vowels out and prefix particles
 	longestKin   = 40  // characters
 	leastAlike   = 0.6 // the share of two terms that their common beginning must be
 
@@ -21,8 +22,8 @@ const (
 
 // Kinship estimates whether two different terms are forms of one word, from 0
 // to 1: the share of their characters in a common beginning (talossa, talosta),
-// or in the shorter if it is part of the longer (wald in a German compound).
-// Numbers, codes and unspaced scripts have no kin.
+// or in the shorter if it is part of the longer (steuer,
+// einkommensteuer). Numbers, codes and unspaced scripts have no kin.
 func Kinship(a, b string) float32 {
 	if len(a) > len(b) {
 		a, b = b, a
@@ -32,7 +33,7 @@ func Kinship(a, b string) float32 {
 		return 0
 	}
 	short, long := utf8.RuneCountInString(a), utf8.RuneCountInString(b)
-	if part && short >= shortestPart {
+	if part && (short >= shortestPart || isAbjad(a) && long-short <= 2) {
 		return float32(2*short) / float32(short+long)
 	}
 	if alike := float32(2*root) / float32(short+long); root >= shortestRoot && alike >= leastAlike {
@@ -60,7 +61,19 @@ func hasKin(term string) bool {
 		}
 		n++
 	}
-	return shortestRoot <= n && n <= longestKin
+	return min(shortestRoot, partLength(term)) <= n && n <= longestKin
+}
+
+func partLength(term string) int {
+	if isAbjad(term) {
+		return abjadPart
+	}
+	return shortestPart
+}
+
+func isAbjad(term string) bool {
+	r, _ := utf8.DecodeRuneInString(term)
+	return 0x0590 <= r && r <= 0x06FF
 }
 
 // Kin is a term and its [Kinship] with another.
@@ -122,13 +135,14 @@ func (l *Lexicon) KinOf(term string) []Kin {
 		}
 		break
 	}
-	if n >= shortestPart {
+	shortest := partLength(term)
+	if n >= shortest {
 		for _, at := range l.index.Lookup([]byte(term), mostLookedAt) {
 			consider(l.termAt(at))
 		}
 	}
 	for from := range n {
-		for to := from + shortestPart; to <= n; to++ {
+		for to := from + shortest; to <= n; to++ {
 			if part := term[starts[from]:starts[to]]; l.has(part) {
 				consider(part)
 			}

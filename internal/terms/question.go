@@ -45,6 +45,8 @@ func isAcronym(word string) bool {
 // seldom use them, so they would pass for rare and telling. English has its
 // other function words listed too, for corpora too small to count. A word that
 // means something else in another language is left out, and so are negations.
+//
+//nolint:misspell // the list is not all English
 var minorWords = sync.OnceValue(func() map[string]bool {
 	const list = `
 		what which who whom whose when where why how do does did
