@@ -11,6 +11,8 @@ import (
 	"github.com/ragtest/ragtest/strategies"
 )
 
+var wordCount = tokenizerFunc(func(text string) (int, error) { return len(strings.Fields(text)), nil })
+
 func TestWhereCutsFall(t *testing.T) {
 	type (
 		fixed     = strategies.Fixed
@@ -29,6 +31,7 @@ func TestWhereCutsFall(t *testing.T) {
 		{"only a cluster over the size is cut", fixed{Size: 2}, "ae\u0301\u0302🇳🇴", []string{"a", "e\u0301", "\u0302", "🇳🇴"}},
 		{"token windows end where tokens do", strategies.Token{Size: 2}, "The boat sails at six", []string{"The boat", " sails at", " six"}},
 		{"and overlap by tokens", strategies.Token{Size: 3, Overlap: 1}, "The boat sails at six", []string{"The boat sails", " sails at six"}},
+		{"no overlap is none, even of what counts as nothing", fixed{Size: 2, Tokenizer: wordCount}, "a b c d", []string{"a b ", "c d"}},
 
 		{"a text of exactly the size is whole", recursive{Size: 9}, " Boats go.\n", []string{"Boats go."}},
 		{"paragraphs are packed", recursive{Size: 10}, "One.\n\nTwo.\n\nThree.", []string{"One.\n\nTwo.", "Three."}},
@@ -128,5 +131,18 @@ func TestUnitsThatFitStayWhole(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestRecursiveOverlapsAcrossAnyBoundary(t *testing.T) {
+	r := rand.New(rand.NewPCG(9, 10))
+	for range 500 {
+		var text string
+		for range 12 {
+			text += words(r, r.IntN(6)) + []string{".\n\n", ".\r\n\r\n", ". ", ", ", "\n", "。"}[r.IntN(6)]
+		}
+		s := settings{size: 20 + r.IntN(40)}
+		s.overlap = 1 + r.IntN(s.size-1)
+		allOverlap(t, text, holds(t, "recursive", s, text))
 	}
 }

@@ -33,7 +33,11 @@ func (c *Cutter) Windows(ctx context.Context) error {
 			continue
 		}
 		c.Spans = append(c.Spans, span.Span{Start: start, End: end})
-		start, done = c.windowOverlap(start, end, end-c.Ruler.Tail(c.Text[start:end], c.Overlap)), end
+		if done = end; c.Overlap == 0 {
+			start = end
+		} else {
+			start = c.windowOverlap(start, end, end-c.Ruler.Tail(c.Text[start:end], c.Overlap))
+		}
 	}
 	return c.Ruler.Err()
 }

@@ -84,9 +84,6 @@ func (r *Ruler) Head(s string, n int) int {
 
 // Tail returns the length of the last n tokens of s.
 func (r *Ruler) Tail(s string, n int) int {
-	if n == 0 {
-		return 0
-	}
 	for size := 6*min(n, len(s)) + 16; ; size *= 2 {
 		from := grapheme.RuneStart(s, max(0, len(s)-size))
 		var lengths []uint8
