@@ -109,7 +109,7 @@ func (j LLM) instructions(expected bool) string {
 	for _, name := range slices.Sorted(maps.Keys(j.Criteria)) {
 		fmt.Fprintf(&b, "%s: %s\n", name, j.Criteria[name])
 	}
-	b.WriteString(`Grade the answer. Reply with only this JSON: {"reasoning": "<one or two sentences>"`)
+	b.WriteString(`Grade the answer. Reply with only this JSON: {"reasoning": "<one or two sentences on what the context does and does not support>"`)
 	for _, name := range j.scores(expected) {
 		fmt.Fprintf(&b, `, %q: <1-10>`, name)
 	}
