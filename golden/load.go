@@ -1,120 +1,81 @@
-// Package golden reads golden sets and corpora.
 package golden
 
 import (
-	"bytes"
-	"crypto/sha256"
-	"encoding/json"
-	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"strings"
+	"log"
 	"testing"
 
-	"go.yaml.in/yaml/v3"
-
+	"github.com/ragtest/ragtest/internal/dataset"
 	"github.com/ragtest/ragtest/internal/origin"
-	"github.com/ragtest/ragtest/strategies"
 )
 
-type row struct {
-	ID             string
-	Question       string
-	ExpectedAnswer string `json:"expected_answer" yaml:"expected_answer"`
-	Evidence       []Evidence
-	Tags           []string
-	Meta           map[string]string
-	line           int
-}
+// Load reads a golden set, and recognises its format, encoding and columns.
+// The error lists every problem in the file, with its line and cause.
+//
+// A value that may not be what its author meant, such as a YAML answer with a
+// comment after it, is noted through the standard log package.
+func Load(path string) ([]Pair, error) { return Columns{}.Load(path) }
 
-// Load reads a golden set from a JSONL, JSON or YAML file.
-func Load(path string) ([]Pair, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	rows, err := decode(filepath.Ext(path), data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	if len(rows) == 0 {
-		return nil, fmt.Errorf("%s: no questions", path)
-	}
-	file := origin.In(path)
-	pairs := make([]Pair, len(rows))
-	for i, r := range rows {
-		if r.ID == "" {
-			r.ID = fmt.Sprintf("q-%.6x", sha256.Sum256([]byte(r.Question)))
-		}
-		pairs[i] = Pair{r.ID, r.Question, r.ExpectedAnswer, r.Evidence, r.Tags, r.Meta}
-		file.Record(r.ID, r.Question, r.line)
-	}
-	return pairs, nil
-}
-
-func decode(ext string, data []byte) (rows []row, err error) {
-	if ext == ".jsonl" {
-		for i, line := range bytes.Split(data, []byte("\n")) {
-			if len(bytes.TrimSpace(line)) == 0 {
-				continue
-			}
-			r := row{line: i + 1}
-			if err := json.Unmarshal(line, &r); err != nil {
-				return nil, fmt.Errorf("line %d: %w", i+1, err)
-			}
-			rows = append(rows, r)
-		}
-		return rows, nil
-	}
-	var nodes []yaml.Node
-	if err := yaml.Unmarshal(data, &nodes); err != nil {
-		return nil, err
-	}
-	for _, n := range nodes {
-		r := row{line: n.Line}
-		if err := n.Decode(&r); err != nil {
-			return nil, err
-		}
-		rows = append(rows, r)
-	}
-	return rows, nil
-}
-
-// LoadDocs reads the documents below dir. A document's ID is its slash path below dir.
-func LoadDocs(dir string) ([]strategies.Document, error) {
-	var docs []strategies.Document
-	root := os.DirFS(dir)
-	err := fs.WalkDir(root, ".", func(name string, d fs.DirEntry, err error) error {
-		if err != nil || d.IsDir() || strings.HasPrefix(d.Name(), ".") {
-			return err
-		}
-		data, err := fs.ReadFile(root, name)
-		docs = append(docs, strategies.Document{ID: name, Text: strings.ReplaceAll(string(data), "\r\n", "\n")})
-		return err
-	})
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", dir, err)
-	}
-	return docs, nil
-}
-
-// Pairs is [Load] for tests: an error ends the test.
+// Pairs is [Load] for tests: notes go to the test's log, and an error ends the test.
 func Pairs(t testing.TB, path string) []Pair {
 	t.Helper()
-	pairs, err := Load(path)
+	return Columns{}.Pairs(t, path)
+}
+
+// Columns names the columns or keys of a golden set, where [Load] cannot tell.
+// Case, spacing and punctuation do not matter. An empty field is recognised as
+// usual, and "-" says that no column holds it.
+type Columns struct {
+	ID             string
+	Question       string
+	ExpectedAnswer string
+	Evidence       string
+	Doc            string // the ID of the document that a row's evidence is in
+	Tags           string
+
+	// Sheet picks a sheet of a workbook, or one of several lists in a JSON or
+	// YAML file, by name. Empty: the only one that holds questions.
+	Sheet string
+
+	_ [0]func()
+}
+
+// Load is the function [Load] with these columns.
+func (c Columns) Load(path string) ([]Pair, error) {
+	pairs, warnings, err := c.load(path)
+	for _, w := range warnings {
+		log.Print("golden: ", w)
+	}
+	return pairs, err
+}
+
+// Pairs is the function [Pairs] with these columns.
+func (c Columns) Pairs(t testing.TB, path string) []Pair {
+	t.Helper()
+	pairs, warnings, err := c.load(path)
 	if err != nil {
-		t.Fatal(err)
+		t.Fatalf("cannot load the golden set: %v", err)
+	}
+	for _, w := range warnings {
+		t.Logf("warning: %s", w)
 	}
 	return pairs
 }
 
-// Docs is [LoadDocs] for tests: an error ends the test.
-func Docs(t testing.TB, dir string) []strategies.Document {
-	t.Helper()
-	docs, err := LoadDocs(dir)
+func (c Columns) load(path string) (pairs []Pair, warnings []string, err error) {
+	rows, warnings, err := dataset.Pairs(path, dataset.Names{
+		ID: c.ID, Question: c.Question, Expected: c.ExpectedAnswer, Evidence: c.Evidence, Doc: c.Doc, Tags: c.Tags, Sheet: c.Sheet,
+	})
 	if err != nil {
-		t.Fatal(err)
+		return nil, nil, err
 	}
-	return docs
+	file := origin.In(path)
+	pairs = make([]Pair, len(rows))
+	for i, row := range rows {
+		pairs[i] = Pair{ID: row.ID, Question: row.Question, ExpectedAnswer: row.Expected, Tags: row.Tags, Meta: row.Meta}
+		for _, e := range row.Evidence {
+			pairs[i].Evidence = append(pairs[i].Evidence, Evidence(e))
+		}
+		file.Record(row.ID, row.Question, row.Line)
+	}
+	return pairs, warnings, nil
 }

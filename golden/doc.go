@@ -1,0 +1,30 @@
+// Package golden reads golden sets and the documents they ask about.
+//
+//	suite := evaltest.Suite{
+//		Pairs: golden.Pairs(t, "testdata/questions.csv"),
+//		Docs:  golden.Docs(t, "testdata/handbook"),
+//		Judge: judge.Offline{},
+//	}
+//
+// A golden set is a JSON, JSONL, YAML, CSV or TSV file, or a workbook once
+// golden/xlsx is imported. In ragtest's own format only the question is required:
+//
+//	# questions.yaml
+//	- id: late-fine
+//	  question: What is the fine for a late book?
+//	  expected_answer: 20 cents a day.
+//	  evidence:
+//	    - doc: loans.md
+//	      text: A late book costs 20 cents a day.
+//	  tags: [loans]
+//
+// [Load] also recognises the files of ragas, deepeval, promptfoo, go-eval,
+// LlamaIndex, SQuAD, Hugging Face and pandas, and spreadsheets with headers
+// such as "Question" and "Expected Answer". Other columns go to [Pair.Meta].
+// Where it cannot tell what a column holds it returns an error, and [Columns]
+// settles the matter.
+//
+// Files may be UTF-8, UTF-16 or Windows-1252, with any line ends, and at most
+// 256 MiB. The wording of errors is for people and may change.
+// docs/golden-sets.md lists every layout, rule and limit.
+package golden

@@ -1,0 +1,263 @@
+package dataset
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ragtest/ragtest/internal/textfile"
+	"github.com/ragtest/ragtest/internal/tree"
+)
+
+// Passage is a quote or a retrieved chunk.
+type Passage struct {
+	Doc, Text string
+	Start     *int
+}
+
+// trusted reports a doubt about a value that is about to be used.
+func (s *set) trusted(v tree.Value, as role) bool {
+	switch {
+	case v.Doubt == nil:
+	case v.Doubt.Fatal:
+		s.fail(v.Line, "%s: %s", as, v.Doubt.Why)
+		return false
+	case as != id && as != tags && as != doc:
+		s.warn(v.Line, "%s: %s", as, v.Doubt.Why)
+	}
+	return true
+}
+
+// text reads a value that must be one text, and reports false after a problem.
+func (s *set) text(v tree.Value, as role) (string, bool) {
+	if v.Kind == tree.List && len(v.Items) == 1 {
+		return s.text(v.Items[0], as)
+	}
+	if len(v.Items) > 0 {
+		s.fail(v.Line, "the %s must be one text, but is %s", as, quote(v.String()))
+		return "", false
+	}
+	return textfile.Newlines(strings.TrimSpace(v.Text)), s.trusted(v, as)
+}
+
+// embedded returns the list or object that a string spells in JSON or Python.
+// Text that merely starts with a bracket is returned as it is.
+func (s *set) embedded(v tree.Value, as role) (tree.Value, bool) {
+	source := strings.TrimSpace(v.Text)
+	if len(source) < 2 || source[0] != '[' && source[0] != '{' || v.Doubt != nil {
+		return v, true
+	}
+	values, errs := tree.JSON(source)
+	var parsed tree.Value
+	var err *tree.Error
+	if len(errs) == 0 && len(values) == 1 {
+		parsed = values[0]
+	} else {
+		parsed, err = tree.Python(source)
+	}
+	if err == nil {
+		if parsed.Kind == tree.List && len(parsed.Items) > 0 && parsed.Items[0].Kind == tree.Literal && as == evidence ||
+			parsed.Kind == tree.Object && passageText(parsed).Kind == tree.Null {
+			return v, true // a citation such as [1], or a passage that is itself JSON
+		}
+		parsed = relined(parsed, v.Line).Named(v.Key)
+		return parsed, s.spend(parsed)
+	}
+	inner := strings.TrimSpace(source[1:])
+	if source[0] == '[' && (strings.IndexAny(inner, `'"{`) == 0 || strings.HasPrefix(inner, "Document(")) {
+		s.fail(v.Line, "the %s starts as a list but cannot be read as one: %s", as, err.Cause)
+		return v, false
+	}
+	return v, true
+}
+
+func relined(v tree.Value, line int32) tree.Value {
+	v.Line = line
+	for i, item := range v.Items {
+		v.Items[i] = relined(item, line)
+	}
+	return v
+}
+
+// passages reads evidence or retrieved text.
+func (s *set) passages(values []tree.Value, as role) []Passage {
+	var out []Passage
+	for _, v := range values {
+		v, ok := s.embedded(v, as)
+		if !ok || !s.trusted(v, as) {
+			continue
+		}
+		v.Doubt = nil
+		items := v.Items
+		switch {
+		case v.Scalar() && s.piped && strings.Contains(v.Text, "|"):
+			items = s.unpipe(v, as)
+		case v.Kind != tree.List && !v.Blank():
+			items = []tree.Value{v}
+		}
+		for _, item := range items {
+			out = s.appendPassage(out, item, as, s.columns[v.Key].key == "evidence")
+		}
+	}
+	return out
+}
+
+// unpipe undoes deepeval's joining of a list, which does not escape a | in the text.
+func (s *set) unpipe(v tree.Value, as role) (items []tree.Value) {
+	if strings.Contains(v.Text, "|\n|") || strings.Contains(v.Text, "-|-") || strings.Contains(v.Text, "- | -") {
+		if as == evidence {
+			s.fail(v.Line, "the evidence has a table in it, so its | cannot be told from those that join deepeval's lists; save the set as JSON")
+		}
+		return []tree.Value{v}
+	}
+	for part := range strings.SplitSeq(v.Text, "|") {
+		item := text("", part, v.Line)
+		if !s.spend(item) {
+			return nil
+		}
+		items = append(items, item)
+	}
+	return items
+}
+
+func passageText(v tree.Value) tree.Value {
+	for _, want := range []string{"text", "content", "pagecontent", "quote", "context"} {
+		if i := slices.IndexFunc(v.Items, func(m tree.Value) bool { return is(m.Key, want) }); i >= 0 {
+			return v.Items[i]
+		}
+	}
+	return tree.Value{}
+}
+
+// is reports whether a name has that key.
+func is(name, key string) bool {
+	return name == key || name != "doc" && name != "text" && name != "start" && keyOf(name) == key
+}
+
+// appendPassage keeps the white space around a quote, since offsets count it.
+// In our own format, an unknown key is a mistake.
+func (s *set) appendPassage(out []Passage, v tree.Value, as role, own bool) []Passage {
+	var p Passage
+	if v.Kind == tree.Object {
+		body := passageText(v)
+		for _, m := range v.Items {
+			switch {
+			case body.Kind != tree.Null && m.Key == body.Key:
+			case is(m.Key, "doc"):
+				p.Doc, _ = s.text(m, doc)
+			case own && is(m.Key, "start"):
+				p.Start = s.offset(m)
+			case own && !is(m.Key, "text"):
+				s.fail(m.Line, "the evidence has the unknown key %s; its keys are doc, text and start", quote(m.Key))
+			}
+		}
+		if body.Blank() && (as == evidence || body.Kind == tree.Null) {
+			s.fail(v.Line, "the %s %s has no text", as, quote(v.String()))
+		}
+		v = body
+	}
+	if len(v.Items) > 0 {
+		s.fail(v.Line, "the %s must be a list of texts, but holds %s", as, quote(v.String()))
+		return out
+	}
+	if !s.trusted(v, as) || v.Blank() {
+		return out
+	}
+	p.Text = textfile.Newlines(v.Text)
+	if rest, ok := strings.CutPrefix(p.Text, "deepeval_source="); ok {
+		if _, body, ok := strings.Cut(rest, ",deepeval_context="); ok {
+			p.Text = body
+		}
+	}
+	return append(out, p)
+}
+
+func (s *set) offset(v tree.Value) *int {
+	if v.Blank() {
+		return nil
+	}
+	n, err := strconv.Atoi(strings.TrimSuffix(strings.TrimSpace(v.Text), ".0"))
+	if err != nil || n < 0 {
+		s.fail(v.Line, "the evidence's start must be a byte offset, but is %s", quote(v.String()))
+		return nil
+	}
+	return &n
+}
+
+func (s *set) tags(values []tree.Value) (out []string) {
+	for _, v := range values {
+		v, ok := s.embedded(v, tags)
+		if !ok || !s.trusted(v, tags) {
+			continue
+		}
+		items := v.Items
+		if v.Kind == tree.Object {
+			items = []tree.Value{v}
+		}
+		for part := range strings.FieldsFuncSeq(v.Text, func(r rune) bool { return strings.ContainsRune(",;|\n", r) }) {
+			item := text("", part, v.Line)
+			if !s.spend(item) {
+				return nil
+			}
+			items = append(items, item)
+		}
+		for _, item := range items {
+			if tag, _ := s.text(item, tags); tag != "" {
+				out = append(out, tag)
+			}
+		}
+	}
+	return out
+}
+
+// meta keeps the other columns. The members of a metadata object stand beside them.
+func (s *set) meta(values []tree.Value) map[string]string {
+	var meta map[string]string
+	put := func(key string, v tree.Value) {
+		if v.Blank() {
+			return
+		}
+		if meta == nil {
+			meta = make(map[string]string, len(values))
+		}
+		if _, taken := meta[key]; taken {
+			key += " " + strconv.Itoa(len(meta)+1)
+		}
+		meta[key] = strings.TrimSpace(v.String())
+	}
+	var nested []tree.Value
+	for _, v := range values {
+		c := s.columns[v.Key]
+		switch c.key {
+		case "meta", "metadata", "additionalmetadata", "customcolumnkeyvalues":
+			if object := objectIn(v); object.Kind == tree.Object {
+				nested = append(nested, object.Named(c.name))
+				continue
+			}
+		}
+		put(c.name, v)
+	}
+	for _, object := range nested {
+		for _, m := range object.Items {
+			if _, taken := meta[m.Key]; taken {
+				m.Key = object.Key + "." + m.Key
+			}
+			put(m.Key, m)
+		}
+	}
+	return meta
+}
+
+// objectIn returns the object that a cell spells, or else v.
+func objectIn(v tree.Value) tree.Value {
+	if !strings.HasPrefix(v.Text, "{") {
+		return v
+	}
+	if values, errs := tree.JSON(v.Text); len(errs) == 0 && len(values) == 1 {
+		return values[0]
+	}
+	if parsed, err := tree.Python(v.Text); err == nil {
+		return parsed
+	}
+	return v
+}

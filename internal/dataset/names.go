@@ -1,0 +1,174 @@
+package dataset
+
+import (
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// role is what a column holds.
+type role int
+
+const (
+	other role = iota
+	id
+	question
+	expected
+	evidence
+	doc
+	tags
+	generated
+	retrieved
+	failure
+	roles
+)
+
+func (r role) String() string {
+	return [...]string{
+		id: "ID", question: "question", expected: "expected answer", evidence: "evidence", doc: "evidence's document",
+		tags: "tags", generated: "generated answer", retrieved: "retrieved text", failure: "error",
+	}[r]
+}
+
+// field is the name of the role in golden.Columns.
+func (r role) field() string {
+	return [roles]string{id: "ID", question: "Question", expected: "ExpectedAnswer", evidence: "Evidence", doc: "Doc", tags: "Tags"}[r]
+}
+
+// meaning is what a name says about its column. Of the columns that could
+// have a role, only those of the lowest tier get it.
+type meaning struct {
+	role role
+	tier int
+}
+
+// assertionKey is the column that holds the answer taken from promptfoo's assertions.
+const assertionKey = "promptfoo assertion"
+
+func meaningOf(key string) meaning {
+	switch key {
+	case "id":
+		return meaning{id, 1}
+	case "questionid", "qid", "queryid", "testid", "caseid", "testcaseid", "pairid", "ids":
+		return meaning{id, 2}
+
+	case "question", "userinput", "query", "input", "questiontext", "userquestion", "userquery":
+		return meaning{question, 1}
+	case "questions", "queries", "inputs", "prompt", "q":
+		return meaning{question, 2}
+
+	case "promptfooassertion":
+		return meaning{expected, 0}
+	case "expectedanswer", "expectedoutput", "expected", "expectedresponse", "expectedanswers", "referenceanswer",
+		"referenceanswers", "groundtruth", "groundtruths", "groundtruthanswer", "goldanswer", "goldenanswer",
+		"goldenanswers", "correctanswer", "idealanswer", "ideal", "targetanswer":
+		return meaning{expected, 1}
+	case "reference":
+		return meaning{expected, 2}
+	case "answer", "answers", "answertext", "a":
+		return meaning{expected, 3}
+
+	case "evidence", "evidences", "evidencetext", "referencecontext", "referencecontexts", "expectedcontext",
+		"expectedcontexts", "groundtruthcontext", "groundtruthcontexts", "goldcontext", "goldcontexts":
+		return meaning{evidence, 1}
+	case "context", "contexts":
+		return meaning{evidence, 2}
+	case "evidencedoc", "evidencedocument":
+		return meaning{doc, 1}
+	case "tags", "tag":
+		return meaning{tags, 1}
+
+	case "actualoutput", "response", "responses", "output", "provideroutput", "generatedanswer", "generated",
+		"generatedresponse", "actualanswer", "prediction", "predictedanswer", "predictiontext":
+		return meaning{generated, 1}
+	case "retrievedcontexts", "retrievedcontext", "retrievalcontext", "retrievalcontexts", "retrieved", "retrievedchunks":
+		return meaning{retrieved, 1}
+	case "chunks", "passages", "sourcedocuments":
+		return meaning{retrieved, 3}
+	case "error":
+		return meaning{failure, 1}
+	}
+	// A spreadsheet holds a list as "Context 1", "Context 2".
+	if base := stem(key); base != key {
+		if m := meaningOf(base); m.role == evidence || m.role == retrieved || m.role == tags {
+			return m
+		}
+	}
+	return meaning{}
+}
+
+func stem(key string) string { return strings.TrimRight(key, "0123456789") }
+
+// keyOf is a column's name without its case, spacing and punctuation.
+func keyOf(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, norm.NFKC.String(name))
+}
+
+// None names no column, in [Names].
+const None = "-"
+
+// vocabulary gives names their meaning in one kind of file.
+type vocabulary struct {
+	answers bool          // saved answers, not a golden set
+	named   [roles]string // the user's own names
+}
+
+func (v vocabulary) meaning(name string) meaning {
+	key := keyOf(name)
+	for r, want := range v.named {
+		if want != "" && want != None && (want == name || key != "" && keyOf(want) == key) {
+			return meaning{role(r), 0}
+		}
+	}
+	m := meaningOf(key)
+	switch {
+	case v.named[m.role] != "", !v.answers && m.role >= generated:
+		return meaning{}
+	case !v.answers:
+		return m
+	case m == meaning{expected, 3}:
+		return meaning{generated, 3}
+	case m == meaning{evidence, 2}:
+		return meaning{retrieved, 2}
+	case m.role >= expected && m.role <= tags:
+		return meaning{}
+	}
+	return m
+}
+
+// marks reports whether a column with that meaning shows where the rows are.
+func (v vocabulary) marks(m meaning) bool {
+	return m.role == question || v.answers && m.role == generated
+}
+
+// typos counts the edits, swaps included, that turn a into b.
+func typos(a, b string) int {
+	if d := len(a) - len(b); d > 2 || d < -2 {
+		return max(d, -d)
+	}
+	cost := make([][]int, len(a)+1)
+	for i := range cost {
+		cost[i] = make([]int, len(b)+1)
+		for j := range cost[i] {
+			if i == 0 || j == 0 {
+				cost[i][j] = i + j
+				continue
+			}
+			c := min(cost[i-1][j], cost[i][j-1], cost[i-1][j-1]) + 1
+			if a[i-1] == b[j-1] {
+				c = min(c, cost[i-1][j-1])
+			}
+			if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
+				c = min(c, cost[i-2][j-2]+1)
+			}
+			cost[i][j] = c
+		}
+	}
+	return cost[len(a)][len(b)]
+}
