@@ -1,0 +1,162 @@
+package xlsx
+
+import (
+	"encoding/xml"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+)
+
+// sheetFacts is what the text of a sheet's cells does not tell.
+type sheetFacts struct {
+	name   string
+	notes  []note
+	merges []merge
+}
+
+// position counts from 1.
+type position struct{ row, col int }
+
+func (p position) String() string {
+	name, _ := excelize.CoordinatesToCellName(p.col, p.row) // the scan checked the range
+	return name
+}
+
+type noteKind int
+
+const (
+	number noteKind = iota // with a format, which may round it
+	uncalculated
+	failed
+)
+
+type note struct {
+	position
+	kind  noteKind
+	value string
+	style int
+}
+
+// merge is the first column of a merged range that spans rows.
+type merge struct {
+	top    position
+	bottom int
+}
+
+// scan reads the XML of one sheet.
+type scan struct {
+	*archive
+	facts *sheetFacts
+
+	at                       position
+	width                    int // of the row so far, up to its last value
+	kind, value              string
+	style                    int
+	formula, filled, inValue bool
+}
+
+func (s *scan) token(t xml.Token, _ int64) error {
+	switch t := t.(type) {
+	case xml.StartElement:
+		return s.open(t)
+	case xml.CharData:
+		if s.inValue && len(s.value) < 64 {
+			s.value += string(t[:min(len(t), 64)])
+		}
+	case xml.EndElement:
+		if s.inValue = false; t.Name.Local == "c" {
+			return s.closeCell()
+		}
+	}
+	return nil
+}
+
+func (s *scan) open(e xml.StartElement) error {
+	switch e.Name.Local {
+	case "row":
+		ref, row := attr(e, "r"), s.at.row+1
+		if ref != "" {
+			row, _ = strconv.Atoi(ref)
+		}
+		if row <= s.at.row || row > excelize.TotalRows {
+			return s.misplaced(ref)
+		}
+		skipped := row - s.at.row
+		s.at, s.width = position{row: row}, 0
+		return s.spend(skipped)
+	case "c":
+		ref, col := attr(e, "r"), s.at.col+1
+		if ref != "" {
+			col, _, _ = excelize.CellNameToCoordinates(ref)
+		}
+		if col <= s.at.col || col > excelize.MaxColumns || s.at.row == 0 {
+			return s.misplaced(ref)
+		}
+		s.style, _ = strconv.Atoi(attr(e, "s"))
+		s.at.col, s.kind, s.value = col, attr(e, "t"), ""
+		s.formula, s.filled = false, false
+	case "f":
+		s.formula = true
+	case "v":
+		s.inValue, s.filled = true, true
+	case "is":
+		s.filled = true
+	case "mergeCell":
+		return s.merge(attr(e, "ref"))
+	}
+	return nil
+}
+
+func (s *scan) misplaced(ref string) error {
+	return damaged(fmt.Errorf("the sheet %.60q has %.20q out of place", s.facts.name, ref))
+}
+
+func (s *scan) spend(cells int) error {
+	if s.cells += cells; s.cells > maxCells {
+		return errTooManyCells
+	}
+	return nil
+}
+
+func (s *scan) closeCell() error {
+	if !s.filled && !s.formula || s.at.col == 0 {
+		return nil
+	}
+	value := strings.TrimSpace(s.value)
+	switch {
+	case s.kind == "e":
+		s.facts.notes = append(s.facts.notes, note{s.at, failed, value, s.style})
+	// A formula whose result is the empty text has an empty value of type str.
+	case s.formula && value == "" && (!s.filled || s.kind != "str" && s.kind != "inlineStr"):
+		s.facts.notes = append(s.facts.notes, note{s.at, uncalculated, "", s.style})
+	case s.kind == "s" && value != "":
+		i, err := strconv.Atoi(value)
+		if err != nil || i < 0 || i >= len(s.shared) {
+			return damaged(fmt.Errorf("the text of cell %s is missing", s.at))
+		}
+		if s.text += s.shared[i]; s.text > maxText {
+			return errTooMuchText
+		}
+	case s.style != 0 && (s.kind == "" || s.kind == "n"):
+		s.facts.notes = append(s.facts.notes, note{s.at, number, value, s.style})
+	}
+	wider := s.at.col - s.width
+	s.width = s.at.col
+	return s.spend(wider)
+}
+
+func (s *scan) merge(ref string) error {
+	from, to, _ := strings.Cut(ref, ":")
+	col, top, err := excelize.CellNameToCoordinates(from)
+	if err != nil {
+		return s.misplaced(ref)
+	}
+	_, bottom, _ := excelize.CellNameToCoordinates(to)
+	if bottom = min(bottom, s.at.row); bottom <= top {
+		return nil
+	}
+	s.facts.merges = append(s.facts.merges, merge{position{top, col}, bottom})
+	return s.spend((bottom - top + 1) * col)
+}

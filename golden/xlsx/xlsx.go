@@ -1,0 +1,157 @@
+package xlsx
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+	"github.com/xuri/nfp"
+
+	"github.com/ragtest/ragtest/golden"
+)
+
+func init() {
+	golden.RegisterFormat(".xlsx", read)
+	golden.RegisterFormat(".xlsm", read)
+}
+
+func read(data []byte) (sheets []golden.Sheet, err error) {
+	book, err := inspect(data)
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		if p := recover(); p != nil { // excelize trusts the indexes in a file
+			sheets, err = nil, damaged(fmt.Errorf("%v", p))
+		}
+	}()
+	f, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{
+		UnzipSizeLimit:    maxUnzipped,
+		UnzipXMLSizeLimit: maxUnzipped,
+		// The default date format depends on the reader's locale.
+		ShortDatePattern: "yyyy-mm-dd",
+	})
+	if err != nil {
+		return nil, damaged(err)
+	}
+	defer f.Close()
+	size := 0
+	for _, facts := range book {
+		sheet, err := readSheet(f, facts.name, &size)
+		if err == nil {
+			err = facts.apply(sheet.Rows, func(style int) bool { return isDate(f, style) })
+		}
+		if err != nil {
+			return nil, err
+		}
+		sheets = append(sheets, sheet)
+	}
+	return sheets, nil
+}
+
+func damaged(err error) error { return fmt.Errorf("the workbook is damaged: %w", err) }
+
+func readSheet(f *excelize.File, name string, size *int) (golden.Sheet, error) {
+	sheet := golden.Sheet{Name: name}
+	rows, err := f.Rows(name)
+	if err != nil {
+		return sheet, damaged(err)
+	}
+	defer rows.Close()
+	for rows.Next() {
+		texts, err := rows.Columns()
+		if err != nil {
+			return sheet, damaged(err)
+		}
+		cells := make([]golden.Cell, len(texts))
+		for i, text := range texts {
+			cells[i].Text = text
+			*size += len(text)
+		}
+		if *size > maxText {
+			return sheet, errTooMuchText
+		}
+		sheet.Rows = append(sheet.Rows, cells)
+	}
+	if err := rows.Error(); err != nil {
+		return sheet, damaged(err)
+	}
+	return sheet, nil
+}
+
+// apply marks the cells that do not show what they hold, and repeats a merged
+// cell in each of its rows.
+func (s *sheetFacts) apply(rows [][]golden.Cell, isDate func(style int) bool) error {
+	cell := func(at position) *golden.Cell {
+		row := &rows[at.row-1]
+		*row = append(*row, make([]golden.Cell, max(at.col-len(*row), 0))...)
+		return &(*row)[at.col-1]
+	}
+	for _, note := range s.notes {
+		if note.row > len(rows) {
+			return damaged(errors.New("its rows are out of order"))
+		}
+		switch c := cell(note.position); {
+		case note.kind == uncalculated:
+			c.Err = fmt.Errorf("cell %s has a formula that was never calculated; open the workbook and save it", note.position)
+		case note.kind == failed:
+			c.Err = fmt.Errorf("cell %s holds the error %.20q", note.position, note.value)
+		case rounded(c.Text, note.value) && !isDate(note.style):
+			c.Err = fmt.Errorf("cell %s shows %.40q but holds %.40s; type the one you mean as text", note.position, c.Text, note.value)
+		}
+	}
+	for _, m := range s.merges {
+		for row := m.top.row + 1; row <= min(m.bottom, len(rows)); row++ {
+			if len(rows[row-1]) > 0 {
+				*cell(position{row, m.top.col}) = *cell(m.top)
+			}
+		}
+	}
+	return nil
+}
+
+// rounded reports whether shown is a number, and not the one that is held.
+func rounded(shown, held string) bool {
+	want, err := strconv.ParseFloat(held, 64)
+	isDigit := func(r rune) bool { return '0' <= r && r <= '9' }
+	first, last := strings.IndexFunc(shown, isDigit), strings.LastIndexFunc(shown, isDigit)
+	if err != nil || first < 0 {
+		return false
+	}
+	if first > 0 && shown[first-1] == '.' {
+		first--
+	}
+	got, err := strconv.ParseFloat(strings.ReplaceAll(shown[first:last+1], ",", ""), 64)
+	if err != nil {
+		return false
+	}
+	if strings.Contains(shown, "%") && math.Abs(got-math.Abs(want)) > 1e-9*got {
+		got /= 100
+	}
+	// Spreadsheets keep 15 digits.
+	return math.Abs(got-math.Abs(want)) > 1e-14*math.Abs(want)
+}
+
+// isDate reports whether a style shows a number as a date or a time, such as "3 May".
+func isDate(f *excelize.File, id int) bool {
+	style, err := f.GetStyle(id)
+	if err != nil {
+		return false
+	}
+	if style.CustomNumFmt == nil {
+		return 14 <= style.NumFmt && style.NumFmt <= 22 || 45 <= style.NumFmt && style.NumFmt <= 47
+	}
+	parser := nfp.NumberFormatParser()
+	for _, section := range parser.Parse(*style.CustomNumFmt) {
+		for _, token := range section.Items {
+			if token.TType == nfp.TokenTypeDateTimes || token.TType == nfp.TokenTypeElapsedDateTimes {
+				return true
+			}
+		}
+	}
+	return false
+}
