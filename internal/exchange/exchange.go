@@ -53,18 +53,20 @@ func (x *Exchange) Run(send func(*openai.Client) error) error {
 	api.HTTPClient = doerFunc(x.do)
 
 	err := send(openai.NewClientWithConfig(api))
+	// go-openai takes a 200 for success, even with an error in its body.
+	if bytes.Contains(x.reply, []byte(`"error"`)) {
+		if _, found := findComplaint(x.reply); found {
+			return readFailure(http.StatusOK, x.reply, x.secrets)
+		}
+	}
 	if err != nil && x.reply != nil {
 		return x.Unusable("the reply is not what an OpenAI-compatible server sends")
 	}
 	return x.secrets.hideError(err)
 }
 
-// Unusable explains a successful status whose body lacks what was asked for:
-// by the error that the body holds, or else by problem.
+// Unusable returns the error for a body that lacks what was asked for, and quotes it.
 func (x *Exchange) Unusable(problem string) error {
-	if f := readFailure(http.StatusOK, x.reply, x.secrets); f.structured {
-		return f
-	}
 	if len(bytes.TrimSpace(x.reply)) == 0 {
 		return errors.New("the server's reply has an empty body")
 	}

@@ -18,8 +18,7 @@ type Failure struct {
 	Status  int
 	message string
 	// subject is the message, type, code and parameter in lower case.
-	subject    string
-	structured bool // the body was a JSON error
+	subject string
 }
 
 func (f *Failure) Error() string {
@@ -68,10 +67,9 @@ func readFailure(status int, body []byte, hidden secrets) *Failure {
 	}
 	subject := strings.Join([]string{message, plain(c.Type), plain(c.Code), plain(c.Param)}, " ")
 	return &Failure{
-		Status:     status,
-		message:    hidden.quote(message),
-		subject:    strings.ToLower(hidden.hide(subject, minSecretInText)),
-		structured: structured,
+		Status:  status,
+		message: hidden.quote(message),
+		subject: strings.ToLower(hidden.hide(subject, minSecretInText)),
 	}
 }
 

@@ -1,0 +1,105 @@
+package rag_test
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ragtest/ragtest/evaltest/rag"
+	"github.com/ragtest/ragtest/internal/chat/chattest"
+)
+
+// lengthServer embeds each text as its length, and replies in reverse order.
+func lengthServer() *chattest.Server {
+	return &chattest.Server{Reply: func(r chattest.Request) (int, string) {
+		var items []string
+		for i, text := range slices.Backward(r.Input) {
+			items = append(items, fmt.Sprintf(`{"index": %d, "embedding": [%d, 1]}`, i, len(text)))
+		}
+		return http.StatusOK, `{"data": [` + strings.Join(items, ",") + `]}`
+	}}
+}
+
+func TestEmbedderBatches(t *testing.T) {
+	for name, c := range map[string]struct {
+		texts, length, batchSize int
+		want                     []int
+	}{
+		"nothing":       {0, 1, 0, nil},
+		"by count":      {4100, 1, 0, []int{4, 2048, 2048}},
+		"by size":       {25, 29_000, 0, []int{5, 10, 10}},
+		"one too large": {2, 400_000, 0, []int{1, 1}},
+		"by BatchSize":  {5, 1, 2, []int{1, 2, 2}},
+	} {
+		texts := make([]string, c.texts)
+		for i := range texts {
+			texts[i] = strings.Repeat("x", c.length+i%7)
+		}
+		server := lengthServer()
+		vectors, err := rag.Embedder{API: server.API(), BatchSize: c.batchSize}.Embed(t.Context(), texts)
+		require.NoError(t, err, name)
+		require.Len(t, vectors, len(texts))
+		for i, text := range texts {
+			require.Equal(t, []float32{float32(len(text)), 1}, vectors[i])
+		}
+		var sizes []int
+		for _, r := range server.Requests() {
+			sizes = append(sizes, len(r.Input))
+			assert.Equal(t, `"text-embedding-3-small"`, string(r.Fields["model"]))
+		}
+		assert.ElementsMatch(t, c.want, sizes, name)
+	}
+}
+
+func TestEmbedderPrefixes(t *testing.T) {
+	for _, c := range []struct {
+		embedder       rag.Embedder
+		query, passage string
+	}{
+		{rag.Embedder{}, "q", "p"},
+		{rag.Embedder{Model: "intfloat/multilingual-E5-large"}, "query: q", "passage: p"},
+		{rag.Embedder{Model: "nomic-embed-text:v1.5"}, "search_query: q", "search_document: p"},
+		{rag.Embedder{Model: "multilingual-e5-large-instruct"}, "q", "p"},
+		{rag.Embedder{Model: "gte5"}, "q", "p"},
+		{rag.Embedder{Model: "e5-small-v2", QueryPrefix: "Find: "}, "Find: q", "p"},
+		{rag.Embedder{Model: "e5-small-v2", NoPrefix: true}, "q", "p"},
+	} {
+		server := lengthServer()
+		c.embedder.API = server.API()
+		_, err := c.embedder.EmbedQuery(t.Context(), "q")
+		require.NoError(t, err)
+		_, err = c.embedder.Embed(t.Context(), []string{"p"})
+		require.NoError(t, err)
+		assert.Equal(t, []string{c.query}, server.Requests()[0].Input)
+		assert.Equal(t, []string{c.passage}, server.Requests()[1].Input)
+	}
+}
+
+func TestEmbedderChecksTheReply(t *testing.T) {
+	for data, want := range map[string]string{
+		``:                                       "no embeddings",
+		`{"embedding": [1]}`:                     "1 embeddings for 2 texts",
+		`{"embedding": [1]}, {"embedding": [2]}`: "index 0, which is repeated",
+		`{"embedding": [1]}, {"index": 2, "embedding": [2]}`:    "index 2",
+		`{"embedding": [1]}, {"index": 1, "embedding": [2, 3]}`: "2 dimensions where 1",
+		`{"embedding": [1]}, {"index": 1}`:                      "empty embedding",
+	} {
+		server := chattest.Sending(http.StatusOK, `{"data": [`+data+`]}`)
+		_, err := rag.Embedder{API: server.API()}.Embed(t.Context(), []string{"a", "b"})
+		require.ErrorContains(t, err, want)
+		assert.Zero(t, server.Kept())
+	}
+
+	api := lengthServer().API()
+	_, err := rag.Embedder{API: api, Dimensions: 64}.EmbedQuery(t.Context(), "a")
+	require.ErrorContains(t, err, "2 dimensions where 64")
+	_, err = rag.Embedder{API: api}.Embed(t.Context(), []string{"a", " \n"})
+	require.ErrorContains(t, err, "text 2 of 2 is blank")
+	_, err = rag.Embedder{API: api, BatchSize: -1}.EmbedQuery(t.Context(), "a")
+	require.ErrorContains(t, err, "BatchSize is -1")
+}
