@@ -3,7 +3,6 @@ package judge_test
 import (
 	"context"
 	"fmt"
-	"log"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -40,7 +39,8 @@ func ExampleLLM() {
 		Generated: "22:15. Read the timetable.",
 	})
 	if err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
 	fmt.Println(v.Faithfulness, v.Extra["tone"], v.Reasoning)
 	// Output: 10 4 Right, but curt.
@@ -62,7 +62,8 @@ func ExamplePanel() {
 		Generated: "At 22:15, from pier 4.",
 	})
 	if err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
 	fmt.Println(v.Faithfulness, v.Hallucination)
 	fmt.Println(strings.Split(v.Reasoning, "\n")[0])

@@ -3,7 +3,6 @@ package rag_test
 import (
 	"context"
 	"fmt"
-	"log"
 	"net/http"
 	"net/http/httptest"
 
@@ -33,7 +32,8 @@ func ExampleLLM() {
 	}
 	answer, err := pipeline.Answer(context.Background(), rag.Query{Text: "When is the last ferry?"})
 	if err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
 	fmt.Println(answer.Text)
 	// Output: At 22:15.
@@ -46,7 +46,8 @@ func ExampleEmbedder() {
 	embedder := rag.Embedder{API: api, Model: "nomic-embed-text"} // adds the prefixes that nomic needs
 	vector, err := embedder.EmbedQuery(context.Background(), "When is the last ferry?")
 	if err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
 	fmt.Println(vector)
 	// Output: [0.6 0.8]
