@@ -16,3 +16,6 @@ var (
 
 // Stops reports whether err makes the rest of a run pointless.
 func Stops(err error) bool { return errors.Is(err, ErrFatal) || errors.Is(err, ErrBudget) }
+
+// Blocks reports whether err wraps any of the errors above.
+func Blocks(err error) bool { return Stops(err) || errors.Is(err, ErrMiss) }

@@ -34,6 +34,15 @@ type Reading struct {
 	Blocked error
 }
 
+// Explain returns the error of work that was metered. A blocked call outranks
+// whatever the work made of it: a fallback answer would pass on nothing.
+func (r Reading) Explain(err error) error {
+	if r.Blocked != nil && !Blocks(err) {
+		return r.Blocked
+	}
+	return err
+}
+
 // Meter observes the calls made under a context. What it is told also reaches
 // the meters of enclosing contexts. A nil Meter ignores everything.
 type Meter struct {

@@ -1,0 +1,28 @@
+// Package testrun fits an evaluation into go test: its deadline, its cache,
+// its subtest names and its command line.
+package testrun
+
+import (
+	"context"
+	"fmt"
+	"testing"
+	"time"
+)
+
+const maxReserve = 30 * time.Second
+
+// ErrDeadline is the cause of a [Context] that ran out of time.
+var ErrDeadline = fmt.Errorf("stopped before the test deadline; raise go test's -timeout (%w)", context.DeadlineExceeded)
+
+// Context ends early enough to report: the test's own timeout is a panic that
+// runs no cleanup. It keeps a tenth of the time left, and at most 30 s.
+func Context(t testing.TB) (context.Context, context.CancelFunc) {
+	if timed, ok := t.(interface{ Deadline() (time.Time, bool) }); ok {
+		if deadline, ok := timed.Deadline(); ok {
+			reserve := min(time.Until(deadline)/10, maxReserve)
+			return context.WithDeadlineCause(context.Background(), deadline.Add(-reserve), ErrDeadline)
+		}
+	}
+	// Not t.Context: that has ended by the time a cleanup asserts.
+	return context.WithCancel(context.Background())
+}
