@@ -132,6 +132,7 @@ func TestFallbackEnds(t *testing.T) {
 		{400, "Bad response_format", map[string]any{"response_format": "mine"}, 1},
 		{400, "Neither max_tokens nor max_completion_tokens", nil, 2},
 		{400, "No", nil, 3},
+		{404, "No endpoint can handle these parameters", nil, 3},
 		{401, "No", nil, 1},
 		{429, "Too many response_format requests", nil, 1},
 		{500, "No", nil, 1},

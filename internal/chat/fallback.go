@@ -33,6 +33,8 @@ func (p params) without(err error, extra map[string]any) params {
 		// The fault is in this request's text, or in the size of its limit.
 	case canLoosen && f.Mentions("response_format", "response format", "json_schema", "json schema", "json_object", "json mode", "structured output"):
 		p.format++
+	case canLoosen && f.Status == http.StatusNotFound && f.Mentions("parameter"):
+		p.format++ // OpenRouter has the model, but no provider that takes every parameter
 	case !p.noTemperature && refused("temperature"):
 		p.noTemperature = true
 	case p.effort != "" && refused("reasoning_effort"):
