@@ -28,6 +28,7 @@ func TestFromSplitterRecoversOffsets(t *testing.T) {
 		{"repeats go in turn", "Go.\n\nGo.\n\nGo.", []string{"Go.", "Go.", "Go."}, []int{0, 5, 10}},
 		{"periodic text does not imply overlap", "abababab", []string{"abab", "abab"}, []int{0, 4}},
 		{"unless the pieces hold more than it does", "abababab", []string{"abab", "abab", "abab"}, []int{0, 2, 4}},
+		{"control characters are text too", "\b\b\b\b", []string{"\b\b", "\b\b", "\b\b"}, []int{0, 1, 2}},
 		{"a piece is not placed inside the last", "the boat\nboat", []string{"the boat", "boat"}, []int{0, 9}},
 		{"separators may be dropped", "go---go---go", []string{"go", "go", "go"}, []int{0, 5, 10}},
 		{"a tail may be all overlap", "abcdefg", []string{"abcd", "defg", "g"}, []int{0, 3, 6}},

@@ -89,9 +89,9 @@ func (a *aligner) far(piece string) int {
 	if a.index == nil {
 		a.index = suffixarray.New([]byte(a.text))
 	}
-	const most = 64
-	places := a.index.Lookup([]byte(piece), most+1)
-	if len(places) == 0 || len(places) > most { // too many to tell which
+	const most = 64 // of a piece that occurs more often, any of these will do
+	places := a.index.Lookup([]byte(piece), most)
+	if len(places) == 0 {
 		return -1
 	}
 	slices.Sort(places)
@@ -103,7 +103,7 @@ func (a *aligner) far(piece string) int {
 func ink(s string) int {
 	n := 0
 	for i := range len(s) {
-		if s[i] > ' ' {
+		if b := s[i]; b != ' ' && (b < '\t' || b > '\r') {
 			n++
 		}
 	}
