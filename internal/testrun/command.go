@@ -24,7 +24,7 @@ func Update(test string) string {
 func pattern(name string) string {
 	levels := strings.Split(name, "/")
 	for i, level := range levels {
-		levels[i] = "^" + regexp.QuoteMeta(level) + "$"
+		levels[i] = "^" + quotes.Replace(regexp.QuoteMeta(level)) + "$"
 	}
 	return strings.Join(levels, "/")
 }
@@ -45,10 +45,12 @@ func goTest(flags string) string {
 	return "go test " + flags + " " + pkg
 }
 
+// As regular expression escapes, quotes need no help from any shell.
+var quotes = strings.NewReplacer("'", `\x27`, `"`, `\x22`)
+
 func quote(s string) string {
 	if runtime.GOOS == "windows" {
-		return `"` + strings.ReplaceAll(s, `"`, `\x22`) + `"`
+		return `"` + s + `"`
 	}
-	// As a regular expression escape, a quote needs no help from the shell.
-	return "'" + strings.ReplaceAll(s, "'", `\x27`) + "'"
+	return "'" + s + "'"
 }

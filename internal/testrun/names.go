@@ -4,7 +4,10 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"testing"
 	"unicode"
+
+	"github.com/ragtest/ragtest/internal/settings"
 )
 
 // Names returns a distinct subtest name for each of ids, such that package
@@ -39,4 +42,11 @@ func plain(id string) string {
 		}
 		return r
 	}, strings.ReplaceAll(id, "##", "__"))
+}
+
+// Narrowed reports whether -run names t's own level with an anchored pattern,
+// as a command from [Rerun] does.
+func Narrowed(t testing.TB) bool {
+	name := t.Name()
+	return strings.HasSuffix(settings.Flag("test.run"), "/"+pattern(name[strings.LastIndex(name, "/")+1:]))
 }
