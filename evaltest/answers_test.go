@@ -61,6 +61,7 @@ func TestAnswersInOtherLayouts(t *testing.T) {
 		"promptfoo.json":   {`{"results":{"results":[{"testCase":{"vars":{"query":"q","context":"x"}},"response":{"output":"1.10"}}]}}`, x},
 		"columns.json":     {`{"question":["q"],"answer":[1.10],"contexts":[["x"]],"ground_truth":["no"]}`, x},
 		"keyed.yaml":       {"7: {answer: 1.10, contexts: [x]}\n", x},
+		"steps.jsonl":      {`{"id":7,"answer":"1.10","steps":[{"id":7,"output":"draft"}]}`, nil},
 		"predictions.json": {`{"7":"1.10","8":"no"}`, nil},
 		"objects.jsonl":    {`{"id":7,"answer":"1.10","contexts":[{"doc":"a.md","text":"x","score":0.3}]}`, []strategies.Chunk{{Doc: "a.md", Text: "x"}}},
 		// deepeval's context is the evidence: counting it as retrieved would pass any retriever.

@@ -77,6 +77,10 @@ func (s *set) checkUnknownColumns() {
 }
 
 func resembles(key string, r role) bool {
+	about := func(suffix string) bool { return strings.HasSuffix(key, suffix) }
+	if key == "hasanswer" || key == "noanswer" || slices.ContainsFunc([]string{"id", "ids", "doc", "docs", "type"}, about) {
+		return false
+	}
 	if r == evidence {
 		return meaningOf(key).role == other && (typos(key, "evidence") == 1 || typos(key, "referencecontexts") <= 2)
 	}

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/ragtest/ragtest/internal/safetext"
 	"github.com/ragtest/ragtest/internal/tree"
 )
@@ -75,6 +73,9 @@ func (s *set) answers() (*Answers, error) {
 	if err := s.err(); err != nil {
 		return nil, err
 	}
+	if s.holder(retrieved) == nil {
+		s.warn(0, `no column holds retrieved text; to have it judged, save it as "retrieved_contexts"`)
+	}
 	a.Warnings = s.warnings
 	return a, nil
 }
@@ -132,19 +133,4 @@ func (a *Answers) Find(id, question string) (Answer, error) {
 
 func (a *Answers) at(row *savedAnswer) string {
 	return a.file.at(0) + ", " + a.file.position(row.where.line, row.where.entry)
-}
-
-// fold undoes what passing through another program does to a question.
-func fold(question string) string {
-	return strings.Map(func(r rune) rune {
-		switch r {
-		case '‘', '’':
-			return '\''
-		case '“', '”':
-			return '"'
-		case '–', '—':
-			return '-'
-		}
-		return r
-	}, strings.Join(strings.Fields(norm.NFC.String(question)), " "))
 }

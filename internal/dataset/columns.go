@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"slices"
@@ -34,8 +35,12 @@ func (s *set) column(name string, line int32) *column {
 // assign settles which columns have which role, and reports whether there are rows to read.
 func (s *set) assign() bool {
 	if len(s.rows) == 0 {
-		if s.err() == nil {
-			s.fail(0, "the file holds no %s", map[bool]string{false: "questions", true: "answers"}[s.vocab.answers])
+		switch {
+		case s.err() != nil:
+		case s.vocab.answers:
+			s.fail(0, "the file holds no answers")
+		default:
+			s.fail(0, "the file holds no questions")
 		}
 		return false
 	}
@@ -52,7 +57,7 @@ func (s *set) assign() bool {
 	s.piped = s.has("input") && (s.has("expectedoutput") || s.has("actualoutput") || s.has("retrievalcontext"))
 	var best [roles]int
 	for r := range best {
-		best[r] = 9
+		best[r] = noTier
 	}
 	for _, c := range s.order {
 		// In deepeval, context is what should have been retrieved.
@@ -141,11 +146,20 @@ func (s *set) records() iter.Seq[*record] {
 					s.place(&rec, v)
 				}
 			}
+			for _, r := range [...]role{evidence, retrieved, tags} {
+				slices.SortStableFunc(rec.values[r], s.byNumber)
+			}
 			if !yield(&rec) {
 				return
 			}
 		}
 	}
+}
+
+// byNumber orders "Context 2" before "Context 10".
+func (s *set) byNumber(a, b tree.Value) int {
+	x, y := s.columns[a.Key].key, s.columns[b.Key].key
+	return cmp.Or(cmp.Compare(len(x), len(y)), cmp.Compare(x, y))
 }
 
 // place files v under its role. Two columns may share a role as long as no

@@ -56,7 +56,7 @@ func (s *set) embedded(v tree.Value, as role) (tree.Value, bool) {
 		parsed, err = tree.Python(source)
 	}
 	if err == nil {
-		if parsed.Kind == tree.List && len(parsed.Items) > 0 && parsed.Items[0].Kind == tree.Literal && as == evidence ||
+		if parsed.Kind == tree.List && len(parsed.Items) > 0 && parsed.Items[0].Kind == tree.Literal && as != tags ||
 			parsed.Kind == tree.Object && passageText(parsed).Kind == tree.Null {
 			return v, true // a citation such as [1], or a passage that is itself JSON
 		}
@@ -157,19 +157,36 @@ func (s *set) appendPassage(out []Passage, v tree.Value, as role, own bool) []Pa
 		v = body
 	}
 	if len(v.Items) > 0 {
-		s.fail(v.Line, "the %s must be a list of texts, but holds %s", as, quote(v.String()))
+		advice := ""
+		if as == evidence {
+			advice = `; to do without it, load with golden.Columns{Evidence: "-"}`
+		}
+		s.fail(v.Line, "the %s must be a list of texts, but holds %s%s", as, quote(v.String()), advice)
 		return out
 	}
 	if !s.trusted(v, as) || v.Blank() {
 		return out
 	}
-	p.Text = textfile.Newlines(v.Text)
-	if rest, ok := strings.CutPrefix(p.Text, "deepeval_source="); ok {
-		if _, body, ok := strings.Cut(rest, ",deepeval_context="); ok {
-			p.Text = body
-		}
+	if p.Text = unlabel(textfile.Newlines(v.Text)); strings.TrimSpace(p.Text) == "" {
+		return out
 	}
 	return append(out, p)
+}
+
+// unlabel drops what deepeval and ragas's multi-hop generator put before a
+// passage, since no document has it.
+func unlabel(passage string) string {
+	if strings.HasPrefix(passage, "deepeval_source=") {
+		if _, body, ok := strings.Cut(passage, ",deepeval_context="); ok {
+			return body
+		}
+	}
+	if rest, ok := strings.CutPrefix(passage, "<"); ok {
+		if hop, body, ok := strings.Cut(rest, "-hop>\n\n"); ok && isIndex(hop) {
+			return body
+		}
+	}
+	return passage
 }
 
 func (s *set) offset(v tree.Value) *int {

@@ -43,6 +43,9 @@ type meaning struct {
 	tier int
 }
 
+// noTier is above every tier.
+const noTier = 9
+
 // assertionKey is the column that holds the answer taken from promptfoo's assertions.
 const assertionKey = "promptfoo assertion"
 

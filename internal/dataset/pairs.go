@@ -1,11 +1,7 @@
 package dataset
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/ragtest/ragtest/internal/tree"
 )
@@ -62,7 +58,7 @@ func (s *set) pairs() ([]Pair, []string, error) {
 		}
 		derived := p.ID == ""
 		if derived {
-			p.ID = DeriveID(p.Question)
+			p.ID = deriveID(p.Question)
 		}
 		switch first, again := seen[p.ID]; {
 		case derived && p.Question == "":
@@ -196,27 +192,4 @@ func (s *set) testNames() map[string]int {
 		}
 	}
 	return counts
-}
-
-// DeriveID returns the ID of a question that has none: its first words and a
-// hash. Baselines are keyed by it, so it must never change.
-func DeriveID(question string) string {
-	question = strings.Join(strings.Fields(norm.NFC.String(question)), " ")
-	sum := sha256.Sum256([]byte(question))
-	const limit = 32
-	var slug []byte
-	for word := range strings.FieldsFuncSeq(question, func(r rune) bool { return !isAlnum(r) }) {
-		if len(slug)+len(word) > limit {
-			break
-		}
-		slug = append(append(slug, strings.ToLower(word)...), '-')
-	}
-	if slug == nil {
-		slug = []byte("q-")
-	}
-	return string(hex.AppendEncode(slug, sum[:6]))
-}
-
-func isAlnum(r rune) bool {
-	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
 }

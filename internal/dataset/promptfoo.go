@@ -17,7 +17,8 @@ func isPromptfoo(v tree.Value) bool {
 
 // statesAnswer reports whether the value of such an assertion is the whole expected answer.
 func statesAnswer(kind string) bool {
-	return kind == "factuality" || kind == "model-graded-factuality" || kind == "similar" || strings.HasPrefix(kind, "similar:") || kind == "equals"
+	kind, _, _ = strings.Cut(kind, ":") // similar:cosine
+	return kind == "factuality" || kind == "model-graded-factuality" || kind == "similar" || kind == "equals"
 }
 
 // fromPromptfoo reads a test, or the result of one.

@@ -23,7 +23,6 @@ type set struct {
 	part  string // the sheet or list that the user asked for
 
 	sheet   string // set for workbooks
-	tabular bool
 	rows    []tree.Value
 	columns map[string]*column // by name as written
 	order   []*column
@@ -36,6 +35,7 @@ type set struct {
 	warnings []string
 	cause    error
 	clashes  map[[2]string]bool
+	meanings map[string]meaning // spares each line of a JSONL file the work
 	included map[string]tree.Value
 }
 

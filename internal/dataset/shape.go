@@ -13,6 +13,7 @@ const version = 1
 
 // fromValues finds the rows in the documents of a JSON or YAML file.
 func (s *set) fromValues(roots []tree.Value) {
+	s.meanings = map[string]meaning{}
 	for _, root := range roots {
 		if stated := root.Get("ragtest"); stated.Scalar() && stated.Text != strconv.Itoa(version) {
 			s.fail(stated.Line, "the file has format version %s, and this ragtest reads version %d; upgrade ragtest", quote(stated.Text), version)
@@ -23,7 +24,7 @@ func (s *set) fromValues(roots []tree.Value) {
 			s.fromList(root, tree.Value{})
 		case root.Kind != tree.Object:
 			s.fail(root.Line, "found %s where a list of rows should be", quote(root.Text))
-		case len(roots) > 1 && len(s.lists(root, 0)) == 0:
+		case len(roots) > 1 && (s.isFlatRow(root) || len(s.lists(root, 0)) == 0):
 			s.fromItem(root, tree.Value{})
 		default:
 			s.fromObject(root)
@@ -69,17 +70,16 @@ func (s *set) add(line int32, fields ...tree.Value) {
 
 // marker returns the member of v that holds its question or answer, or null.
 func (s *set) marker(v tree.Value) (found tree.Value, tier int) {
-	tier = 9
+	tier = noTier
 	if v.Kind != tree.Object {
 		return found, tier
 	}
 	for _, member := range v.Items {
-		// A cached meaning spares each line of a JSONL file the work.
-		var m meaning
-		if c := s.columns[member.Key]; c != nil {
-			m = c.meaning
-		} else {
-			m = s.vocab.meaning(member.Key)
+		m, known := s.meanings[member.Key]
+		if !known {
+			if m = s.vocab.meaning(member.Key); len(s.meanings) < maxColumns {
+				s.meanings[member.Key] = m
+			}
 		}
 		if s.vocab.marks(m) && m.tier < tier {
 			found, tier = member, m.tier
@@ -90,7 +90,12 @@ func (s *set) marker(v tree.Value) (found tree.Value, tier int) {
 
 func (s *set) isRow(v tree.Value) bool {
 	_, tier := s.marker(v)
-	return tier < 9 || isSQuAD(v) || isPromptfoo(v) || isViewerRow(v)
+	return tier < noTier || isSQuAD(v) || isPromptfoo(v) || isViewerRow(v)
+}
+
+func (s *set) isFlatRow(v tree.Value) bool {
+	m, _ := s.marker(v)
+	return m.Scalar()
 }
 
 // lists returns the members of a wrapper that are lists of rows, each keyed by its path.
@@ -98,7 +103,7 @@ func (s *set) lists(v tree.Value, depth int) (found []tree.Value) {
 	if !slices.ContainsFunc(v.Items, func(m tree.Value) bool { return len(m.Items) > 0 && !m.Items[0].Scalar() || m.Kind == tree.Object }) {
 		return nil
 	}
-	if m, tier := s.marker(v); tier <= 1 && m.Scalar() || isSQuAD(v) || isPromptfoo(v) {
+	if m, tier := s.marker(v); m.Scalar() && (tier <= 1 || s.vocab.answers) || isSQuAD(v) || isPromptfoo(v) {
 		return nil // v is itself a row
 	}
 	for _, m := range v.Items {
@@ -142,12 +147,12 @@ func (s *set) fromObject(v tree.Value) {
 	case marker.Kind == tree.List && !slices.ContainsFunc(marker.Items, func(q tree.Value) bool { return q.Kind == tree.Object }),
 		marker.Kind == tree.Object && !s.isRow(marker):
 		s.fromColumns(v, marker)
-	case tier == 9 && s.vocab.answers && all(func(m tree.Value) bool { return len(m.Items) == 0 }):
+	case tier == noTier && s.vocab.answers && all(func(m tree.Value) bool { return len(m.Items) == 0 }):
 		// SQuAD's predictions: {"id": "answer"}.
 		for _, m := range v.Items {
 			s.add(m.Line, text("id", m.Key, m.Line), m.Named("response"))
 		}
-	case marker.Scalar() || tier <= 1 || s.isRow(v) && tier == 9:
+	case marker.Scalar() || tier <= 1 || s.isRow(v) && tier == noTier:
 		s.fromItem(v, tree.Value{})
 	default:
 		// Take the likeliest rows, so that the error shows their columns.

@@ -31,7 +31,7 @@ const headerWithin = 50
 
 func (s *set) findHeader(rows iter.Seq[tableRow]) header {
 	var best header
-	seen, widest := 0, 0
+	seen, widest, cells := 0, 0, 0
 	for row := range rows {
 		h, filled := header{line: row.line}, 0
 		var found [roles]bool
@@ -64,9 +64,10 @@ func (s *set) findHeader(rows iter.Seq[tableRow]) header {
 		}
 		widest = max(widest, filled)
 		if filled > 0 || row.err != nil {
-			if seen++; seen == headerWithin {
-				break
-			}
+			seen++
+		}
+		if cells += 1 + len(row.cells); seen == headerWithin || cells > 1<<18 {
+			break
 		}
 	}
 	return best
@@ -168,7 +169,6 @@ func (s *set) pickPart(kind string, names []string) (string, bool) {
 }
 
 func (s *set) fromTable(h header, rows iter.Seq[tableRow]) {
-	s.tabular = true
 	asserts := false
 	for _, name := range h.names {
 		if isAssertionColumn(name) {
@@ -177,29 +177,28 @@ func (s *set) fromTable(h header, rows iter.Seq[tableRow]) {
 			s.column(name, h.line)
 		}
 	}
-	width, values := 0, 0
+	values, trailing := 0, s.sheet == "" && endInSeparator(rows, h)
 	var items []tree.Value
 	for row := range rows {
 		if row.err != nil && (row.line > h.line || h.known == 0) {
 			s.fail(row.line, "%v", row.err)
 		}
-		if row.line <= h.line || filler(row.cells, h.names) {
-			continue
-		}
-		if width == 0 {
-			width = len(row.cells)
-		}
-		if s.sheet == "" && h.known > 0 && spills(row.cells, len(h.names), width) {
-			s.fail(row.line, "the row has %d cells and the header has %d; a cell with the separator in it needs quotes", len(row.cells), len(h.names))
-			continue
-		}
-		items = s.cellValues(items[:0], row, h.names)
-		if values += len(items) + 1; values > tree.MaxValues {
+		if values++; values > tree.MaxValues {
 			s.fail(row.line, "%s", tree.TooMany(0).Cause)
 			s.rows = nil
 			return
 		}
-		if len(items) == 0 {
+		if row.line <= h.line || filler(row.cells, h.names) {
+			continue
+		}
+		// An empty extra cell counts too: an unquoted comma may have pushed it out.
+		if extra := row.cells[min(len(h.names), len(row.cells)):]; s.sheet == "" && h.known > 0 && len(extra) > 0 &&
+			(!trailing || slices.ContainsFunc(extra, hasText)) {
+			s.fail(row.line, "the row has %d cells and the header has %d; a cell with the separator in it needs quotes", len(row.cells), len(h.names))
+			continue
+		}
+		items = s.cellValues(items[:0], row, h.names)
+		if values += len(items); len(items) == 0 {
 			continue
 		}
 		v := tree.Value{Kind: tree.Object, Line: row.line, Items: slices.Clone(items)}
@@ -221,14 +220,25 @@ func filler(cells []Cell, names []string) bool {
 	return empty || repeat
 }
 
-// spills reports whether a row has more cells than it should. An empty one
-// counts too, unless every row has it: an unquoted comma may have pushed it out.
-func spills(cells []Cell, columns, usual int) bool {
-	if len(cells) <= columns {
-		return usual > columns && len(cells) == columns
+// endInSeparator reports whether every row is wider than the header by as much.
+func endInSeparator(rows iter.Seq[tableRow], h header) bool {
+	width := 0
+	for row := range rows {
+		if row.line > tree.MaxValues {
+			break
+		}
+		if row.line <= h.line || filler(row.cells, h.names) {
+			continue
+		}
+		if len(row.cells) <= len(h.names) || width > 0 && len(row.cells) != width {
+			return false
+		}
+		width = len(row.cells)
 	}
-	return len(cells) != usual || slices.ContainsFunc(cells[columns:], func(c Cell) bool { return strings.TrimSpace(c.Text) != "" })
+	return true
 }
+
+func hasText(c Cell) bool { return strings.TrimSpace(c.Text) != "" }
 
 func (s *set) cellValues(items []tree.Value, row tableRow, names []string) []tree.Value {
 	for i, cell := range row.cells {

@@ -1,6 +1,10 @@
 package dataset
 
-import "github.com/ragtest/ragtest/internal/tree"
+import (
+	"strings"
+
+	"github.com/ragtest/ragtest/internal/tree"
+)
 
 // fromToolFile reads the files that only one tool writes, and reports whether v is one.
 func (s *set) fromToolFile(v tree.Value) bool {
@@ -8,7 +12,7 @@ func (s *set) fromToolFile(v tree.Value) bool {
 	switch tests, results := v.Get("tests"), v.Get("results").Get("results"); {
 	case results.Kind == tree.List: // promptfoo's output, which repeats its tests under "config"
 		s.fromList(results, tree.Value{})
-	case tests.Scalar():
+	case tests.Scalar() && strings.Contains(tests.Text, "."):
 		s.fail(tests.Line, "the tests are in %s; load that file", quote(tests.Text))
 	case !v.Get("scenarios").Blank() && (!v.Get("prompts").Blank() || !tests.Blank()):
 		s.fail(v.Get("scenarios").Line, "promptfoo's scenarios cannot be read; list each question under tests")
