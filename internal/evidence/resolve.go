@@ -192,3 +192,11 @@ func join(a, b Quote) (Quote, bool) {
 	}
 	return a, strings.HasPrefix(a.Text[offset:], b.Text)
 }
+
+// Only returns the place of a target that is one quote with one occurrence in the documents.
+func (c *Corpus) Only(t Target) (Place, bool) {
+	if len(c.docs) == 0 || len(t.quotes) != 1 || len(t.quotes[0].at) != 1 {
+		return Place{}, false
+	}
+	return c.export(t.quotes[0].at[0]), true
+}

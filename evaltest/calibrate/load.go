@@ -1,0 +1,184 @@
+package calibrate
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/ragtest/ragtest/internal/safetext"
+	"github.com/ragtest/ragtest/internal/textfile"
+)
+
+// Load reads a JSON Lines file of labelled samples, laid out as the package
+// documentation shows. Other fields are ignored, and a sample without an id is
+// named after its line. The error lists each bad line.
+func Load(path string) ([]Sample, error) {
+	name := safetext.Line(path)
+	text, err := textfile.Read(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if first, _, _ := strings.Cut(strings.TrimSpace(text), "\n"); strings.HasPrefix(first, "[") || strings.TrimSpace(first) == "{" {
+		return nil, fmt.Errorf("%s: is not JSON Lines: put each sample on one line, with no list around them", name)
+	}
+
+	var samples []Sample
+	var problems []error
+	lines := map[string]int{}
+	for i, line := range strings.Split(text, "\n") {
+		// Files that were joined end to end keep their byte order marks.
+		if line = strings.TrimSpace(strings.TrimPrefix(line, "\ufeff")); line == "" {
+			continue
+		}
+		s, err := parseSample([]byte(line))
+		if s.ID == "" {
+			s.ID = fmt.Sprintf("line %d", i+1)
+		}
+		if first, taken := lines[s.ID]; !taken {
+			lines[s.ID] = i + 1
+		} else if err == nil {
+			err = fmt.Errorf("has the id %s, as line %d does", quote(s.ID), first)
+		}
+		if err != nil {
+			problems = append(problems, fmt.Errorf("%s:%d: %w", name, i+1, err))
+		}
+		samples = append(samples, s)
+	}
+	if len(samples) == 0 {
+		return nil, fmt.Errorf("%s: holds no samples", name)
+	}
+	if len(problems) > 0 {
+		return nil, joinSome(problems)
+	}
+	return samples, nil
+}
+
+// Samples is [Load] for a test, which it stops on an error.
+func Samples(t testing.TB, path string) []Sample {
+	t.Helper()
+	samples, err := Load(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return samples
+}
+
+func parseSample(line []byte) (Sample, error) {
+	var s Sample
+	fields, err := parseObject(line)
+	if err != nil {
+		return s, err
+	}
+	for _, field := range []struct {
+		key  string
+		text *string
+	}{{"id", &s.ID}, {"question", &s.Question}, {"expected_answer", &s.Expected}, {"generated_answer", &s.Generated}} {
+		var ok bool
+		if *field.text, ok = scalar(fields[field.key]); !ok {
+			return s, fmt.Errorf("%s must be text", field.key)
+		}
+	}
+	if raw := fields["contexts"]; raw != nil && string(raw) != `""` && json.Unmarshal(raw, &s.Contexts) != nil {
+		return s, errors.New("contexts must be a list of texts")
+	}
+	if err := s.parseLabels(fields["labels"]); err != nil {
+		return s, err
+	}
+	// A field under another name would otherwise be judged as empty.
+	for _, metric := range metricsOf([]Sample{s}) {
+		for _, key := range needs(metric) {
+			if fields[key] == nil {
+				return s, fmt.Errorf("is labelled for %s but has no %s field", quote(metric), key)
+			}
+		}
+	}
+	return s, s.problem()
+}
+
+// needs lists the fields without which a metric cannot be judged.
+func needs(metric string) []string {
+	switch metric {
+	case ContextRelevance:
+		return []string{"question", "contexts"}
+	case Faithfulness, Hallucination:
+		return []string{"contexts", "generated_answer"}
+	}
+	return []string{"generated_answer"}
+}
+
+func (s *Sample) parseLabels(raw json.RawMessage) error {
+	if raw == nil || string(raw) == "null" {
+		return nil
+	}
+	labels, err := parseObject(raw)
+	if err != nil {
+		return fmt.Errorf("labels %w", err)
+	}
+	for _, metric := range slices.Sorted(maps.Keys(labels)) {
+		text, ok := scalar(labels[metric])
+		if text = strings.ToLower(strings.TrimSpace(text)); ok && text == "" {
+			continue // not judged
+		}
+		found := safetext.Clip(string(labels[metric]), 40)
+		if metric == Hallucination {
+			if text != "true" && text != "false" {
+				return fmt.Errorf("has %s for hallucination; write true or false", found)
+			}
+			s.Hallucination = new(text == "true")
+			continue
+		}
+		label, err := strconv.ParseFloat(text, 64)
+		if err != nil {
+			return fmt.Errorf("has %s for %s; write a number from 1 to 10", found, quote(metric))
+		}
+		if s.Scores == nil {
+			s.Scores = map[string]float64{}
+		}
+		s.Scores[metric] = label
+	}
+	return nil
+}
+
+// parseObject differs from json.Unmarshal in refusing a key that is given twice.
+func parseObject(data []byte) (map[string]json.RawMessage, error) {
+	if err := json.Unmarshal(data, new(json.RawMessage)); err != nil {
+		return nil, fmt.Errorf("is not JSON: %w", err)
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	if open, _ := decoder.Token(); open != json.Delim('{') {
+		return nil, errors.New("must be a JSON object")
+	}
+	fields := map[string]json.RawMessage{}
+	for decoder.More() {
+		token, _ := decoder.Token()
+		key, _ := token.(string)
+		var value json.RawMessage
+		if err := decoder.Decode(&value); err != nil {
+			return nil, err
+		}
+		if fields[key] != nil {
+			return nil, fmt.Errorf("has %s twice", quote(key))
+		}
+		fields[key] = value
+	}
+	return fields, nil
+}
+
+// scalar returns a JSON value as text: a number as it is written, and null as nothing.
+func scalar(raw json.RawMessage) (text string, ok bool) {
+	switch {
+	case raw == nil:
+		return "", true
+	case raw[0] == '{' || raw[0] == '[':
+		return "", false
+	case json.Unmarshal(raw, &text) == nil:
+		return text, true
+	}
+	return string(raw), true
+}

@@ -1,0 +1,185 @@
+package calibrate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"testing"
+
+	"github.com/ragtest/ragtest/evaltest/judge"
+	"github.com/ragtest/ragtest/internal/call"
+	"github.com/ragtest/ragtest/internal/pool"
+	"github.com/ragtest/ragtest/internal/rubric"
+	"github.com/ragtest/ragtest/internal/safetext"
+	"github.com/ragtest/ragtest/internal/testrun"
+)
+
+// Suite compares a judge's verdicts with labels.
+type Suite struct {
+	Judge   judge.Judge
+	Samples []Sample
+
+	// Thresholds gives, by metric, the lowest score that your gates accept. The
+	// defaults are those of evaltest.NoWarningSigns: 7 for faithfulness, and 6
+	// for context relevance and answer similarity. Custom criteria get 6 too.
+	Thresholds map[string]float64
+
+	// Concurrency is the most samples judged at once. Zero means 64.
+	Concurrency int
+}
+
+// Run judges every sample and logs the report. It stops the test if the suite
+// is set up wrongly, and fails it if the judge fails on any sample.
+func (s Suite) Run(t testing.TB) *Report {
+	t.Helper()
+	testrun.Uncache()
+	ctx, cancel := testrun.Context(t)
+	defer cancel()
+	report, err := s.Evaluate(ctx)
+	if err != nil {
+		t.Fatal(safetext.Block(err.Error()))
+	}
+	t.Log("\n" + report.String())
+	if err := report.failure(); err != nil {
+		t.Error(err)
+	}
+	return report
+}
+
+// Evaluate judges every sample. A sample's own error is in the report, where it
+// fails every floor. The error is for a wrong set-up, or for what ends the whole
+// run: a bad key, a spent budget or the end of ctx.
+func (s Suite) Evaluate(ctx context.Context) (*Report, error) {
+	s.Samples = slices.Clone(s.Samples)
+	for i := range s.Samples {
+		s.Samples[i].ID = cmp.Or(s.Samples[i].ID, fmt.Sprintf("#%d", i+1))
+	}
+	if err := s.validate(); err != nil {
+		return nil, err
+	}
+	id, err := pool.Guard(ctx, func(context.Context) (string, error) { return s.Judge.ID(), nil })
+	if err != nil {
+		return nil, fmt.Errorf("asking the judge for its ID: %w", err)
+	}
+
+	ctx, meter := call.WithMeter(ctx)
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	results := make([]Result, len(s.Samples))
+	pool.Each(len(results), cmp.Or(s.Concurrency, pool.DefaultWorkers), func(i int) {
+		r := &results[i]
+		if r.Sample = s.Samples[i]; ctx.Err() != nil {
+			return
+		}
+		if r.Verdict, r.Err = ask(ctx, s.Judge, r.Sample.Sample); call.Stops(r.Err) {
+			stop(r.Err)
+		}
+	})
+	if err := context.Cause(ctx); err != nil {
+		return nil, fmt.Errorf("calibration stopped: %w", err)
+	}
+
+	report := &Report{JudgeID: id, Results: results, calls: meter.Read()}
+	for _, metric := range metricsOf(s.Samples) {
+		report.Metrics = append(report.Metrics, agreement(results, metric, s.threshold(metric)))
+	}
+	report.Kinds = s.kinds(results)
+	return report, nil
+}
+
+func (s Suite) validate() error {
+	var problems []error
+	add := func(format string, args ...any) { problems = append(problems, fmt.Errorf(format, args...)) }
+	if s.Judge == nil {
+		add("the suite has no Judge")
+	}
+	if len(s.Samples) == 0 {
+		add("the suite has no Samples")
+	}
+	if s.Concurrency < 0 {
+		add("Concurrency is %d; leave it 0 for the default", s.Concurrency)
+	}
+	metrics := metricsOf(s.Samples)
+	for _, metric := range slices.Sorted(maps.Keys(s.Thresholds)) {
+		switch threshold := s.Thresholds[metric]; {
+		case metric == Hallucination:
+			add("hallucination is a flag and takes no threshold")
+		case !onScale(threshold) || threshold == rubric.MinScore:
+			add("the threshold for %s is %v; it must be above 1 and at most 10", quote(metric), threshold)
+		case metric != ContextRelevance && metric != AnswerSimilarity && metric != Faithfulness && !slices.Contains(metrics, metric):
+			add("there is a threshold for %s, but no sample is labelled for it", quote(metric))
+		}
+	}
+	byID := make(map[string]*Sample, len(s.Samples))
+	for i, sample := range s.Samples {
+		if byID[sample.ID] != nil {
+			add("two samples have the ID %s", quote(sample.ID))
+		}
+		byID[sample.ID] = &s.Samples[i]
+		if err := sample.problem(); err != nil {
+			add("sample %s %w", quote(sample.ID), err)
+		}
+	}
+	for _, sample := range s.Samples {
+		switch original := byID[sample.Original]; {
+		case sample.Kind == "" && sample.Original == "":
+		case sample.Kind == "":
+			add("sample %s has an Original but no Kind", quote(sample.ID))
+		case original == nil || original.Kind != "":
+			add("sample %s has the Original %s, which is not a right answer among the samples", quote(sample.ID), quote(sample.Original))
+		}
+	}
+	return joinSome(problems)
+}
+
+func (s Suite) threshold(metric string) float64 {
+	if threshold, ok := s.Thresholds[metric]; ok {
+		return threshold
+	}
+	switch metric {
+	case Hallucination:
+		return 0
+	case Faithfulness:
+		return rubric.WarnFaithfulness
+	case AnswerSimilarity:
+		return rubric.WarnAnswerSimilarity
+	}
+	return rubric.WarnContextRelevance
+}
+
+// ask gets one verdict. The replies behind it are recorded only if it is sound.
+func ask(ctx context.Context, j judge.Judge, sample judge.Sample) (judge.Verdict, error) {
+	ctx, meter := call.WithMeter(ctx)
+	ctx, hold := call.WithHold(ctx)
+	sample.Contexts = slices.Clone(sample.Contexts)
+	v, err := pool.Guard(ctx, func(ctx context.Context) (judge.Verdict, error) { return j.Judge(ctx, sample) })
+	// A judge may have flattened this error, or hidden it behind a default score.
+	if blocked := meter.Read().Blocked; blocked != nil && !errors.Is(err, blocked) {
+		err = blocked
+	}
+	if err == nil {
+		err = checkVerdict(v)
+	}
+	if err = errors.Join(err, hold.Settle(err == nil)); err != nil {
+		return judge.Verdict{}, err
+	}
+	return v, nil
+}
+
+func checkVerdict(v judge.Verdict) error {
+	measured := v.Hallucination
+	for _, metric := range append([]string{ContextRelevance, AnswerSimilarity, Faithfulness}, slices.Sorted(maps.Keys(v.Extra))...) {
+		got := score(v, metric)
+		if got != 0 && !onScale(got) {
+			return fmt.Errorf("the verdict has %v for %s; scores run from 1 to 10", got, quote(metric))
+		}
+		measured = measured || got != 0 && metric != Hallucination
+	}
+	if !measured {
+		return errors.New("the verdict is empty: it has no score")
+	}
+	return nil
+}
