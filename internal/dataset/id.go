@@ -9,9 +9,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// deriveID returns the ID of a question that has none: its first words and a
+// DeriveID returns the ID of a question that has none: its first words and a
 // hash. Baselines are keyed by it, so it must never change.
-func deriveID(question string) string {
+func DeriveID(question string) string {
 	question = fold(question)
 	sum := sha256.Sum256([]byte(question))
 	plain := strings.Map(func(r rune) rune {

@@ -58,7 +58,7 @@ func (s *set) pairs() ([]Pair, []string, error) {
 		}
 		derived := p.ID == ""
 		if derived {
-			p.ID = deriveID(p.Question)
+			p.ID = DeriveID(p.Question)
 		}
 		switch first, again := seen[p.ID]; {
 		case derived && p.Question == "":
