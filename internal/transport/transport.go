@@ -73,7 +73,7 @@ func New(base http.RoundTripper, folder *record.Folder, shared *Shared) *Transpo
 func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	out := req.Clone(req.Context())
 	secret.Restore(out.Header)
-	modelCall, next := protocol.OperationOf(req) != "", t.base.RoundTrip
+	modelCall, next := protocol.OperationOf(req) != "", t.passOn
 	if modelCall {
 		next = t.call
 	}
@@ -90,6 +90,18 @@ func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	// to quote this URL in the error, and there is no other way to stop it.
 	secret.MaskQuery(req.URL)
 	return nil, err
+}
+
+// passOn sends a request that is no model call. An error may still echo the key.
+func (t *Transport) passOn(req *http.Request) (*http.Response, error) {
+	const maxError = 64 << 10
+	resp, err := t.base.RoundTrip(req)
+	if err != nil || resp.StatusCode < http.StatusBadRequest || len(secret.Credentials(req)) == 0 {
+		return resp, err
+	}
+	defer resp.Body.Close()
+	data, _ := io.ReadAll(io.LimitReader(resp.Body, maxError))
+	return protocol.Respond(req, protocol.Reply{Status: resp.StatusCode, Body: secret.Of(req).Bytes(data)}, resp.Header), nil
 }
 
 func (t *Transport) call(req *http.Request) (*http.Response, error) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // canonical returns body in a form that does not depend on the SDK that wrote
@@ -90,15 +91,24 @@ func (s *scanner) object(out []byte, ordered bool) []byte {
 }
 
 func (s *scanner) text() string {
+	quoted := s.take(quotedLen(s.rest))
+	if bytes.IndexByte(quoted, '\\') < 0 && utf8.Valid(quoted) {
+		return string(quoted[1 : len(quoted)-1])
+	}
+	var text string
+	_ = json.Unmarshal(quoted, &text)
+	return text
+}
+
+// quotedLen returns the length of the string that data begins with.
+func quotedLen(data []byte) int {
 	end := 1
-	for ; s.rest[end] != '"'; end++ {
-		if s.rest[end] == '\\' {
+	for ; data[end] != '"'; end++ {
+		if data[end] == '\\' {
 			end++
 		}
 	}
-	var text string
-	_ = json.Unmarshal(s.take(end+1), &text)
-	return text
+	return end + 1
 }
 
 // appendQuoted escapes only what JSON requires. The escapes that encoding/json

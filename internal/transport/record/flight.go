@@ -3,6 +3,7 @@ package record
 import (
 	"context"
 	"net/http"
+	"path/filepath"
 	"sync"
 
 	"github.com/ragtest/ragtest/internal/call"
@@ -104,6 +105,18 @@ func (f *Folder) hold(ctx context.Context, fl *flight) error {
 			call.MeterOf(ctx).Block(fl.err)
 		}
 		return fl.err
+	})
+}
+
+// watch names a replayed file if the judge under ctx fails on it. Only a judge
+// can tell that the text of a well-formed reply has been damaged.
+func (f *Folder) watch(ctx context.Context, id identity) {
+	const maxBlamed = 3
+	_ = call.WhenSettled(ctx, func(keep bool) error {
+		if !keep && ctx.Err() == nil && call.MeterOf(ctx).Read().Blocked == nil && f.blamed.Add(1) <= maxBlamed {
+			call.MeterOf(ctx).Warn("a judge failed after reading " + filepath.Join(f.shown, id.fileName()) + "; delete the file to ask again")
+		}
+		return nil
 	})
 }
 

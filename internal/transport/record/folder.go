@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"syscall"
 	"unicode"
 
 	"github.com/ragtest/ragtest/internal/atomicfile"
@@ -29,6 +31,7 @@ type Folder struct {
 	used      map[string]bool    // by file name
 	refreshed map[string]bool    // by file name
 
+	blamed  atomic.Int32 // replayed replies that a judge failed on
 	models  models
 	nearest nearest
 }
@@ -73,11 +76,11 @@ func (f *Folder) read(name string) (*recording, error) {
 // names a file which cannot be used.
 func (f *Folder) load(id identity, wantVector bool) (*recording, error) {
 	r, err := f.read(id.fileName())
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, nil
 	}
 	if err == nil {
-		err = r.check(id.Key, wantVector)
+		err = r.check(id, wantVector)
 	}
 	if err == nil {
 		return r, nil

@@ -18,6 +18,9 @@ func (x *exchange) miss(id identity, recorded bool, damage error) error {
 		return protocol.Errorf(call.ErrMiss, "RAGTEST_MODE=refresh needs an endpoint: set OPENAI_API_KEY or OPENAI_BASE_URL")
 	}
 	why, how := "no endpoint is set", "set OPENAI_API_KEY or OPENAI_BASE_URL"
+	if id.Operation == protocol.Messages {
+		how = "give the SDK a key or a base URL"
+	}
 	if x.mode == settings.Replay {
 		why, how = "RAGTEST_MODE is replay", how+", unset RAGTEST_MODE"
 	}

@@ -45,7 +45,7 @@ func (f *Folder) noteModel(meter *call.Meter, asked protocol.Request, reported s
 	meter.Model(safetext.Clip(reported, 200))
 	if all := f.models.note(asked, reported); len(all) > 1 {
 		meter.Warn(fmt.Sprintf("the model behind %q has changed: replies in %s have come from both %q and %q, and may not be comparable; "+
-			"RAGTEST_MODE=refresh asks for them all anew", asked.Model, f.shown, safetext.Clip(all[0], 200), safetext.Clip(all[1], 200)))
+			"a run with RAGTEST_MODE=refresh and then one with prune leave only the new model's", asked.Model, f.shown, safetext.Clip(all[0], 200), safetext.Clip(all[1], 200)))
 	}
 }
 

@@ -3,6 +3,7 @@
 package record
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -140,6 +141,9 @@ func (x *exchange) collect(fl *flight, back *setback) *setback {
 	x.found[fl.Key] = fl.recording
 	if !fl.fresh {
 		x.Folder.leave(fl)
+		if fl.recording != nil && x.batch == nil {
+			x.Folder.watch(x.req.Context(), fl.identity)
+		}
 	} else if err := x.Folder.hold(x.req.Context(), fl); err != nil && back == nil {
 		return &setback{err: err}
 	}
@@ -183,7 +187,8 @@ func (x *exchange) lead(flights []*flight) *setback {
 		return nil
 	}
 	back := x.ask(missing)
-	if back != nil && x.req.Context().Err() == nil {
+	// Running out of time is the leader's own trouble.
+	if back != nil && x.req.Context().Err() == nil && !errors.Is(back.err, context.DeadlineExceeded) {
 		back.sent = x.fingerprint()
 		for _, fl := range missing {
 			fl.setback = back

@@ -96,9 +96,10 @@ func (r *recording) encode() ([]byte, error) {
 	var out bytes.Buffer
 	enc := json.NewEncoder(&out)
 	enc.SetEscapeHTML(false)
-	enc.SetIndent("", "  ")
-	err := enc.Encode(r)
-	return out.Bytes(), err
+	if err := enc.Encode(r); err != nil {
+		return nil, err
+	}
+	return append(layout(nil, bytes.TrimSpace(out.Bytes()), 0), '\n'), nil
 }
 
 func decode(data []byte) (*recording, error) {
@@ -116,10 +117,10 @@ func decode(data []byte) (*recording, error) {
 	return r, nil
 }
 
-// check reports why r cannot answer the request that has this key.
-func (r *recording) check(key string, wantVector bool) error {
+// check reports why r cannot answer a request.
+func (r *recording) check(id identity, wantVector bool) error {
 	switch {
-	case r.Key != key:
+	case r.Key != id.Key, r.Operation != id.Operation:
 		return errors.New("it holds another request")
 	case wantVector:
 		return checkVector(r.Vector)

@@ -1,0 +1,239 @@
+package evaltest
+
+import (
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	openai "github.com/sashabaranov/go-openai"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ragtest/ragtest/internal/call"
+	"github.com/ragtest/ragtest/internal/settings"
+	"github.com/ragtest/ragtest/internal/transport/fake"
+)
+
+// clientT stands in for a test whose end, and whose failure, can be watched.
+type clientT struct {
+	testing.TB
+	name            string
+	failed, skipped bool
+	output          string
+	cleanups        []func()
+}
+
+func (c *clientT) Name() string                    { return c.name }
+func (c *clientT) Failed() bool                    { return c.failed }
+func (c *clientT) Skipped() bool                   { return c.skipped }
+func (c *clientT) Cleanup(f func())                { c.cleanups = append(c.cleanups, f) }
+func (c *clientT) Log(args ...any)                 { c.output += fmt.Sprintln(args...) }
+func (c *clientT) Logf(format string, args ...any) { c.Log(fmt.Sprintf(format, args...)) }
+func (c *clientT) Error(args ...any)               { c.Log(args...); c.failed = true }
+func (c *clientT) Fatal(args ...any)               { c.Error(args...) }
+
+func runClientT(t testing.TB, name string, f func(*clientT)) *clientT {
+	c := &clientT{TB: t, name: name}
+	f(c)
+	for _, cleanup := range slices.Backward(c.cleanups) {
+		cleanup()
+	}
+	return c
+}
+
+// serveModels moves the test to an empty folder, with a scripted endpoint.
+func serveModels(t *testing.T, p *fake.Provider) string {
+	server := httptest.NewServer(p)
+	t.Cleanup(server.Close)
+	t.Setenv("OPENAI_BASE_URL", server.URL+"/v1")
+	t.Chdir(t.TempDir())
+	return server.URL
+}
+
+func chatWith(t testing.TB, config openai.ClientConfig, text string) error {
+	_, err := openai.NewClientWithConfig(config).CreateChatCompletion(t.Context(), openai.ChatCompletionRequest{
+		Model:    "gpt-3.5:x",
+		Messages: []openai.ChatCompletionMessage{{Role: "user", Content: text}},
+	})
+	return err
+}
+
+func mustChat(t testing.TB, texts ...string) {
+	config := OpenAI(t)
+	for _, text := range texts {
+		require.NoError(t, chatWith(t, config, text))
+	}
+}
+
+func recordedFiles(t *testing.T, test string) []string {
+	files, err := filepath.Glob(filepath.Join("testdata", "ragtest", test, "*"))
+	require.NoError(t, err)
+	return files
+}
+
+func TestOpenAIEndpoints(t *testing.T) {
+	const resource = "https://r.openai.azure.com"
+	for _, c := range []struct {
+		endpoint settings.Endpoint
+		want     string
+	}{
+		{settings.Endpoint{}, "https://api.openai.com/v1/chat/completions"},
+		{settings.Endpoint{URL: "http://localhost:11434/v1/", APIVersion: "stray"}, "http://localhost:11434/v1/chat/completions"},
+		{settings.Endpoint{URL: "https://a.test/v1beta/openai/chat/completions"}, "https://a.test/v1beta/openai/chat/completions"},
+		{settings.Endpoint{URL: resource + "/openai/v1/"}, resource + "/openai/v1/chat/completions"},
+		{settings.Endpoint{URL: resource}, resource + "/openai/deployments/gpt-3.5:x/chat/completions?api-version=2024-10-21"},
+		{settings.Endpoint{URL: "https://a.test/openai/", Azure: true, APIVersion: "9"}, "https://a.test/openai/deployments/gpt-3.5:x/chat/completions?api-version=9"},
+		{settings.Endpoint{URL: "https://a.test/openai/deployments/d/chat/completions?api-version=7"}, "https://a.test/openai/deployments/d/chat/completions?api-version=7"},
+	} {
+		config, err := openAIConfig(c.endpoint)
+		require.NoError(t, err)
+		p := &fake.Provider{}
+		config.HTTPClient = &http.Client{Transport: p} // in memory
+		require.NoError(t, chatWith(t, config, "q"))
+		assert.Equal(t, c.want, p.Calls()[0].URL.String())
+	}
+}
+
+func TestOpenAIRejectsBadSettings(t *testing.T) {
+	for _, c := range [][3]string{
+		{"OPENAI_BASE_URL", "localhost:11434/hush", "OPENAI_BASE_URL is not an http or https URL"},
+		{"AZURE_OPENAI_ENDPOINT", "https://hush%", "AZURE_OPENAI_ENDPOINT is not"},
+		{"OPENAI_BASE_URL", "https://a.test/v1?key=hush", "a key belongs in OPENAI_API_KEY"},
+		{"OPENAI_API_KEY", "hush\nhush", "line break"},
+		{"RAGTEST_MODE", "record", "want auto, replay, refresh or prune"},
+	} {
+		t.Run(c[0], func(t *testing.T) {
+			t.Setenv(c[0], c[1])
+			run := runClientT(t, "TestBot", func(t *clientT) { OpenAI(t) })
+			assert.True(t, run.failed)
+			assert.Contains(t, run.output, c[2])
+			assert.NotContains(t, run.output, "hush")
+		})
+	}
+}
+
+func TestOpenAIRecordsAtAzureAndReplaysWithNothing(t *testing.T) {
+	const key = "made-up-azure-key-1"
+	p := &fake.Provider{}
+	t.Setenv("AZURE_OPENAI_ENDPOINT", serveModels(t, p))
+	t.Setenv("AZURE_OPENAI_API_KEY", key)
+	t.Setenv("OPENAI_BASE_URL", "")
+	config := OpenAI(t)
+	assert.NotContains(t, fmt.Sprintf("%#v %+v", config, openai.NewClientWithConfig(config)), key)
+	require.NoError(t, chatWith(t, config, "q"))
+	assert.Equal(t, key, p.Calls()[0].Header.Get("Api-Key"))
+
+	t.Setenv("AZURE_OPENAI_ENDPOINT", "")
+	t.Setenv("RAGTEST_MODE", "replay")
+	mustChat(t, "q")
+}
+
+func TestClientUnpacksGzipAndReusesConnections(t *testing.T) {
+	p := &fake.Provider{Script: func(w http.ResponseWriter, _ fake.Call) {
+		w.Header().Set("Content-Encoding", "gzip")
+		packer := gzip.NewWriter(w)
+		_, _ = io.WriteString(packer, fake.Chat("m", "unpacked"))
+		_ = packer.Close()
+	}}
+	url, client := serveModels(t, p), HTTPClient(t)
+	for _, body := range []string{`{"n":1}`, `{"n":2}`, `{"n":1}`} {
+		req, err := http.NewRequest(http.MethodPost, url+"/chat/completions", strings.NewReader(body))
+		require.NoError(t, err)
+		req.Header.Set("Accept-Encoding", "br, gzip")
+		resp, err := client.Do(req)
+		require.NoError(t, err)
+		data, err := io.ReadAll(resp.Body)
+		require.NoError(t, errors.Join(err, resp.Body.Close()))
+		assert.Equal(t, fake.Chat("m", "unpacked"), string(data))
+		assert.Empty(t, resp.Header.Get("Content-Encoding"))
+	}
+	require.Len(t, p.Calls(), 2)
+	assert.Equal(t, p.Calls()[0].RemoteAddr, p.Calls()[1].RemoteAddr)
+}
+
+func TestClientAccountsForCallsOutsideASuite(t *testing.T) {
+	serveModels(t, &fake.Provider{})
+	run := runClientT(t, "TestBot", func(t *clientT) { mustChat(t, "a", "b", "a") })
+	assert.False(t, run.failed)
+	assert.Contains(t, run.output, "2 asked, 1 replayed, 40 tokens in, 20 out")
+
+	for _, c := range [][2]string{{"RAGTEST_MODE", "replay"}, {"RAGTEST_BUDGET", "1"}} {
+		t.Run("a swallowed error fails the test", func(t *testing.T) {
+			t.Setenv(c[0], c[1])
+			run := runClientT(t, "TestBot", func(t *clientT) { _ = chatWith(t, OpenAI(t), "new") })
+			assert.True(t, run.failed)
+			assert.Contains(t, run.output, c[0])
+		})
+	}
+
+	t.Setenv("RAGTEST_MODE", "replay")
+	run = runClientT(t, "TestBot", func(t *clientT) {
+		ctx, meter := call.WithMeter(t.Context())
+		_, err := openai.NewClientWithConfig(OpenAI(t)).CreateChatCompletion(ctx, openai.ChatCompletionRequest{})
+		assert.ErrorIs(t, err, call.ErrMiss)
+		assert.ErrorIs(t, meter.Read().Blocked, call.ErrMiss)
+	})
+	assert.Empty(t, run.output, "whoever holds the meter reports")
+}
+
+func TestClientsOfOneTestShareAFolder(t *testing.T) {
+	p := &fake.Provider{}
+	serveModels(t, p)
+	t.Setenv("RAGTEST_MODE", "refresh")
+	for count := 1; count <= 2; count++ {
+		runClientT(t, "TestBot", func(top *clientT) {
+			runClientT(t, "TestBot/first/deep", func(t *clientT) { mustChat(t, "q") })
+			mustChat(top, "q")
+			runClientT(t, "TestBot/second", func(t *clientT) { mustChat(t, "q") })
+		})
+		assert.Len(t, p.Calls(), count, "one refresh for each run of the test")
+	}
+
+	config := OpenAI(t)
+	t.Run("after Chdir", func(t *testing.T) {
+		t.Chdir(t.TempDir())
+		require.NoError(t, chatWith(t, config, "q"))
+	})
+	assert.Len(t, recordedFiles(t, t.Name()), 1, "a client stays with the folder that it began in")
+}
+
+// The flags that prevent pruning are tested on a real binary, in internal/transport/scenario.
+func TestPruningNeedsACompletePassingTest(t *testing.T) {
+	if why := incomplete(t); why != "" {
+		t.Skip(why)
+	}
+	sub := func(top *clientT, f func(*clientT)) { runClientT(top, top.name+"/sub", f) }
+	for name, c := range map[string]struct {
+		test func(*clientT)
+		left int
+		log  string
+	}{
+		"complete":            {func(t *clientT) { mustChat(t, "a") }, 1, "TestBot: 2"},
+		"used by a subtest":   {func(t *clientT) { sub(t, func(t *clientT) { mustChat(t, "b") }); mustChat(t, "a") }, 2, "TestBot: 1"},
+		"failed":              {func(t *clientT) { mustChat(t, "a"); t.failed = true }, 3, "failed"},
+		"skipped":             {func(t *clientT) { mustChat(t, "a"); t.skipped = true }, 3, "skipped"},
+		"a subtest skipped":   {func(t *clientT) { mustChat(t, "a"); sub(t, func(t *clientT) { OpenAI(t); t.skipped = true }) }, 3, "sub was skipped"},
+		"partial before":      {func(t *clientT) { sub(t, func(t *clientT) { keepRecordings(t) }); mustChat(t, "a") }, 3, "partial"},
+		"a shard":             {func(t *clientT) { t.Setenv("RAGTEST_SHARD", "1/2"); mustChat(t, "a") }, 3, "RAGTEST_SHARD"},
+		"a swallowed failure": {func(t *clientT) { _ = chatWith(t, OpenAI(t), "forbidden") }, 3, "a model call failed"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			serveModels(t, &fake.Provider{Script: func(w http.ResponseWriter, c fake.Call) {
+				if strings.Contains(c.Text, "forbidden") {
+					fake.Send(w, http.StatusForbidden, "{}")
+				}
+			}})
+			runClientT(t, "TestBot", func(t *clientT) { mustChat(t, "a", "b", "c") })
+			t.Setenv("RAGTEST_MODE", "prune")
+			assert.Contains(t, runClientT(t, "TestBot", c.test).output, c.log)
+			assert.Len(t, recordedFiles(t, "TestBot"), c.left)
+		})
+	}
+}
