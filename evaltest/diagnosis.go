@@ -139,9 +139,9 @@ func stageCounts(questions []*QuestionResult) string {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[s], label))
 		}
 	}
-	add(EvidenceCut, "with evidence cut by a chunk boundary")
-	add(EvidenceMissed, "with evidence not retrieved")
-	add(EvidenceRetrieved, "with evidence retrieved but a bad answer")
-	add("", "with no evidence to go by")
-	return strings.Join(parts, ", ")
+	add(EvidenceCut, "cut by a chunk boundary")
+	add(EvidenceMissed, "not retrieved")
+	add(EvidenceRetrieved, "retrieved but answered badly")
+	add("", "not given")
+	return "evidence: " + strings.Join(parts, ", ")
 }

@@ -57,17 +57,18 @@ func (rk ranking) tables() []string {
 			others = append(others, m)
 		}
 	}
-	const intervals = "(95% interval)"
-	switch {
-	case len(set) == 0:
+	const intervals = "in brackets: 95% interval"
+	if len(set) == 0 {
 		return nil
-	case len(main) == 0:
-		return []string{rk.table(others, true), intervals}
-	case len(others) == 0:
-		return []string{rk.table(main, true), "✓ meets its target, ! warning sign, " + intervals}
-	default:
-		return []string{rk.table(main, true), "✓ meets its target, ! warning sign, " + intervals, rk.table(others, false)}
 	}
+	if len(main) == 0 {
+		return []string{rk.table(others, true), intervals}
+	}
+	tables := []string{rk.table(main, true)}
+	if len(others) > 0 {
+		tables = append(tables, rk.table(others, false))
+	}
+	return append(tables, "✓ meets its target; ! warning sign; "+intervals)
 }
 
 func (rk ranking) table(metrics []Metric, withFailed bool) string {
@@ -92,7 +93,11 @@ func (rk ranking) table(metrics []Metric, withFailed bool) string {
 		row(cells, fmt.Sprint(len(r.errored())))
 	}
 	_ = w.Flush() // a strings.Builder cannot fail
-	return "\n" + strings.TrimSuffix(b.String(), "\n")
+	table := strings.TrimSuffix(b.String(), "\n")
+	if len(rk.results) > 1 {
+		return "\n" + table
+	}
+	return table
 }
 
 func (r *Result) cell(m Metric) string {
@@ -141,7 +146,7 @@ func (r *Result) troubles() []string {
 	add := func(text string) { lines = append(lines, safetext.Clip(r.Name, 40)+": "+text) }
 	bad := r.where(func(q *QuestionResult) bool { return q.Err == nil && q.bad() })
 	if stages := stageCounts(bad); stages != "" {
-		add(count(len(bad), "bad question") + ": " + stages)
+		add(count(len(bad), "bad question") + "; " + stages)
 	}
 	clamped := 0
 	for _, q := range r.evaluated() {

@@ -110,12 +110,12 @@ func (s Suite) settingProblems() []error {
 	}
 	notNegative := func(field string, n int) {
 		if n < 0 {
-			problems = append(problems, fmt.Errorf("Suite.%s is %d: it cannot be negative", field, n))
+			problems = append(problems, fmt.Errorf("%s is %d: it cannot be negative", field, n))
 		}
 	}
-	notNegative("Samples", s.Samples)
-	notNegative("Concurrency", s.Concurrency)
-	notNegative("AllowFailed", s.AllowFailed)
+	notNegative("Suite.Samples", s.Samples)
+	notNegative("Suite.Concurrency", s.Concurrency)
+	notNegative("Suite.AllowFailed", s.AllowFailed)
 	return problems
 }
 
