@@ -1,0 +1,209 @@
+package claims
+
+import (
+	"math"
+	"strings"
+
+	"github.com/ragtest/ragtest/internal/words"
+)
+
+// faultAt checks the word at i, and returns the source's sentence that it
+// goes against. Basis is the sentence that supports its clause best.
+func (c *checker) faultAt(i int, basis words.Range) (Fault, words.Range) {
+	w := &c.text.Words[i]
+	if at := c.flipped(i); at >= 0 {
+		return Flipped, c.source.SentenceOf(at)
+	}
+	if !c.states(i) {
+		return None, basis
+	}
+	if fault := c.replaced(i, basis); fault != None && !c.mayAdd {
+		return fault, basis
+	}
+	if !c.backed[i] || c.isHeading(i) {
+		return None, basis
+	}
+	if w.Kind == words.Number && !isVagueCount(w) && !c.text.InDate(i) || w.Name || w.Family != 0 && !w.Is(words.Unit) {
+		if at := c.misattached(i); at >= 0 {
+			return WrongSubject, c.source.SentenceOf(at)
+		}
+	}
+	if at := max(c.otherSubject(i), c.reversed(i, basis)); at >= 0 {
+		return WrongSubject, c.source.SentenceOf(at)
+	}
+	return None, basis
+}
+
+// replaced checks for a number, name or choice that the source does not have.
+func (c *checker) replaced(i int, basis words.Range) Fault {
+	w := &c.text.Words[i]
+	asked := c.question.Backs(c.question.All(), c.text, i)
+	switch {
+	case w.Kind == words.Number:
+		// Small counts in words are often the answer's own: "there are three ways".
+		own := w.Is(words.Spelled) && w.Unit == nil && w.Value <= 10 || c.converts(i)
+		if !c.backed[i] && (!asked && !own || c.inPlaceOf(i, basis) >= 0) {
+			return WrongNumber
+		}
+	case w.Family != 0:
+		if c.otherChoice(i, basis) || w.Is(words.Month) && !c.backed[i] && !asked {
+			return WrongChoice
+		}
+	case c.backed[i]:
+	case w.Name && !w.Is(words.Listed) && !asked && !c.isHeading(i) && w.Len() > 1 && !c.isAside(i) && !c.isJargon(i):
+		return WrongName
+	case w.Capital || w.Is(words.Ideograph):
+		if c.inPlaceOf(i, basis) >= 0 {
+			return WrongName
+		}
+	}
+	return None
+}
+
+// isAside reports whether the word at i stands alone in brackets, as an abbreviation does.
+func (c *checker) isAside(i int) bool {
+	w := &c.text.Words[i]
+	return strings.HasSuffix(c.text.Raw[:w.Start], "(") && strings.HasPrefix(c.text.Raw[w.End:], ")")
+}
+
+// isJargon reports whether the word at i is an abbreviation that only qualifies
+// a word of the source, as in "a PDF invoice", or is a plural, which a name is not.
+func (c *checker) isJargon(i int) bool {
+	spelling := c.text.Spelling(i)
+	singular := strings.TrimSuffix(spelling, "s")
+	if singular != strings.ToUpper(singular) {
+		return false
+	}
+	return singular != spelling || i > c.claim.From && i+1 < c.claim.To && c.text.Words[i-1].Is(words.Indefinite) && c.backed[i+1]
+}
+
+// converts reports whether the number at i is, in brackets, the temperature
+// before it on the other scale.
+func (c *checker) converts(i int) bool {
+	if !strings.HasSuffix(c.text.Raw[:c.text.Words[i].Start], "(") {
+		return false
+	}
+	for at := max(c.claim.From, i-4); at < i; at++ {
+		a, b := c.text.Words[at].Value, c.text.Words[i].Value
+		if c.text.Words[at].Kind == words.Number && math.Abs(float64(5*(max(a, b)-32))/9-min(a, b)) <= 1+min(a, b)/30 {
+			return true
+		}
+	}
+	return false
+}
+
+// isHeading reports whether the word at i is in a short line or label in Title Case.
+func (c *checker) isHeading(i int) bool {
+	clause := c.text.ClauseOf(i)
+	for _, w := range c.text.In(clause) {
+		if w.Kind == words.Content && !w.Capital {
+			return false
+		}
+	}
+	after := strings.TrimLeft(c.text.Raw[c.text.Words[clause.To-1].End:], "*_ ")
+	return clause.From == c.claim.From && strings.HasPrefix(after, ":")
+}
+
+// otherChoice reports whether the basis has another member of the word's family instead.
+func (c *checker) otherChoice(i int, basis words.Range) bool {
+	w, clause := &c.text.Words[i], c.text.ClauseOf(i)
+	if c.source.Backs(basis, c.text, i) || c.isUnitOfNumber(i) || w.Is(words.Unit) && w.Len() == 1 {
+		return false
+	}
+	rest := c.text.Weight(clause) - w.Weight()
+	if 3*shared(c.text, clause, c.source, basis) < 2*rest || shared(c.text, c.claim, c.source, basis) < 2*words.Whole {
+		return false
+	}
+	for at := basis.From; at < basis.To; at++ {
+		if r := &c.source.Words[at]; r.Family == w.Family && !c.text.Backs(c.text.All(), c.source, at) && !followsNumber(c.source, at) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *checker) isUnitOfNumber(i int) bool {
+	return c.text.Words[i].Is(words.Unit) && followsNumber(c.text, i) ||
+		i+1 < len(c.text.Words) && c.text.Words[i+1].Unit == c.text.Words[i].Term
+}
+
+func followsNumber(t *words.Text, i int) bool {
+	for at := max(0, i-2); at < i; at++ {
+		if t.Words[at].Unit == t.Words[i].Term {
+			return true
+		}
+	}
+	return false
+}
+
+// inPlaceOf returns the number or name of the basis whose place the word at i
+// has taken, or -1.
+func (c *checker) inPlaceOf(i int, basis words.Range) int {
+	w := &c.text.Words[i]
+	if 2*shared(c.text, c.claim, c.source, basis) < c.text.Weight(c.claim)-2*words.Whole {
+		return -1
+	}
+	// A name may be several words long.
+	run := words.Range{From: i, To: i + 1}
+	for w.Kind != words.Number && run.To < c.claim.To && c.states(run.To) && !c.backed[run.To] &&
+		(c.text.Words[run.To].Capital || c.text.Words[run.To].Is(words.Ideograph)) {
+		run.To++
+	}
+	if w.Kind != words.Number && !looksLikeName(c.text, run) {
+		return -1
+	}
+	for at := basis.From; at < basis.To; at++ {
+		r := &c.source.Words[at]
+		if r.Weight() == 0 || c.text.Has(r.Key) || (r.Kind == words.Number) != (w.Kind == words.Number) {
+			continue
+		}
+		before := i > c.claim.From && at > basis.From && c.text.Words[i-1].Key == c.source.Words[at-1].Key
+		after := run.To < c.claim.To && at+1 < basis.To && c.text.Words[run.To].Key == c.source.Words[at+1].Key
+		switch {
+		case w.Kind == words.Number:
+			if after && (c.text.Words[run.To].Kind == words.Content || before) || before && c.text.Words[i-1].Weight() > 0 ||
+				w.Unit != nil && r.Unit != nil && w.Unit.Family == r.Unit.Family || w.IsYear() && r.IsYear() {
+				return at
+			}
+		case w.Is(words.Ideograph):
+			if before || after {
+				return at
+			}
+		case (before || after) && looksLikeName(c.source, words.Range{From: at, To: at + 1}):
+			return at
+		}
+	}
+	return -1
+}
+
+// Characters that mark a Chinese name: the commonest surnames, the endings of
+// place names, and those used to spell foreign names.
+const (
+	surnames     = "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘蒋蔡余杜叶苏魏吕丁沈姚卢姜崔钟谭陆汪范廖贾夏韦邹孟熊秦邱尹薛闫雷侯龙陶黎贺顾毛郝龚邵钱"
+	placeEndings = "市省县州镇村岛山河江湖"
+	foreignNames = "斯尔德克特拉姆尼亚罗卡洛伊莱兹曼森顿迪娜玛莉丝蒂瓦埃奥阿巴贝弗菲杰乔约翰鲁萨塔沃逊"
+)
+
+// looksLikeName judges a run of words that capitals alone do not settle.
+func looksLikeName(t *words.Text, run words.Range) bool {
+	w := &t.Words[run.From]
+	if w.Is(words.Ideograph) {
+		foreign := 0
+		for _, c := range t.In(run) {
+			if strings.Contains(foreignNames, c.Stem) {
+				foreign++
+			}
+		}
+		n := run.To - run.From
+		return foreign >= 2 || n >= 2 && n <= 4 && (strings.Contains(surnames, w.Stem) || strings.Contains(placeEndings, t.Words[run.To-1].Stem))
+	}
+	if w.Name || !w.Capital || w.Is(words.Listed) || w.Kind != words.Content {
+		return w.Name
+	}
+	if t.Language == words.German {
+		return run.From == t.SentenceOf(run.From).From
+	}
+	// At the start of a sentence, a word that stemming shortens much is a common one.
+	spelling := t.Spelling(run.From)
+	return len(spelling)-len(w.Stem) <= 1 && !strings.HasSuffix(spelling, "s") || strings.HasSuffix(spelling, "'s")
+}

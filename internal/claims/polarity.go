@@ -1,0 +1,216 @@
+package claims
+
+import "github.com/ragtest/ragtest/internal/words"
+
+// flipped returns the place where the source says the opposite of the word at
+// i, or -1. It goes by the occurrence whose surroundings fit the claim best.
+func (c *checker) flipped(i int) int {
+	w, clause := &c.text.Words[i], c.text.ClauseOf(i)
+	if w.Kind == words.Negation || w.Kind == words.Function && !w.Is(words.Hedge|words.With) {
+		return -1
+	}
+	suspect, n := false, 0
+	for at := c.source.First(w.Key); at >= 0; at = c.source.Next(at) {
+		o := &c.source.Words[at]
+		suspect = suspect || o.Opposed != w.Opposed || negated(c.source, at) != negated(c.text, i)
+		if n++; n > mostOccurrences {
+			return -1
+		}
+	}
+	if !suspect && !hasRole(c.text.In(clause), words.Denial) {
+		return -1
+	}
+	best, bestFit := -1, -1
+	for at := c.source.First(w.Key); at >= 0; at = c.source.Next(at) {
+		fit := 2 * (c.scores[c.source.Words[at].Sentence] + shared(c.text, clause, c.source, c.source.ClauseOf(at)))
+		if sameNext(c.text, i, c.source, at) {
+			fit += words.Whole
+		}
+		opposed := c.opposes(i, at)
+		if !opposed {
+			fit++
+		}
+		if fit > bestFit {
+			best, bestFit = -1, fit
+			if opposed {
+				best = at
+			}
+		}
+	}
+	if best < 0 {
+		return -1
+	}
+	if !c.restates(i, best) {
+		return -1
+	}
+	return best
+}
+
+// restates reports whether the clauses around two occurrences of a word say the
+// same thing, polarity aside. Loose likeness would turn every "not" into a fault.
+func (c *checker) restates(i, at int) bool {
+	clause, theirs := c.text.ClauseOf(i), c.source.ClauseOf(at)
+	if c.text.Words[clause.From].Is(words.Supposing) != c.source.Words[theirs.From].Is(words.Supposing) {
+		return false
+	}
+	inClaim, weight := c.tied(c.claim, at), c.stated(c.claim)
+	inClause, stated := c.tied(clause, at), c.stated(clause)
+	if 4*inClause < 3*stated || inClaim < min(2*words.Whole, c.source.Weight(c.source.SentenceOf(at))) {
+		return false
+	}
+	// A clause may stand in a sentence about other things only if it is all there.
+	ofTheirs := shared(c.source, theirs, c.text, c.claim)
+	if 3*inClaim < 2*weight && (inClause < stated || ofTheirs < 2*words.Whole || 3*ofTheirs < 2*c.source.Weight(theirs)) ||
+		3*ofTheirs < c.source.Weight(theirs) || hasRole(c.text.In(clause), words.Perhaps) {
+		return false
+	}
+	// What the source goes on to say of the word, the claim must say too.
+	next := nextContent(c.source, at)
+	return next < 0 || c.text.Find(c.claim, c.source.Words[next].Key) >= 0 || inClaim == weight && nextContent(c.text, i) < 0 && c.text.Words[i].Kind == words.Content
+}
+
+func sameNext(a *words.Text, i int, b *words.Text, j int) bool {
+	x, y := nextContent(a, i), nextContent(b, j)
+	return x >= 0 && y >= 0 && a.Words[x].Key == b.Words[y].Key
+}
+
+// nextContent returns the next word of the clause that has weight, or -1.
+func nextContent(t *words.Text, i int) int {
+	for at := i + 1; at < t.ClauseOf(i).To; at++ {
+		if t.Words[at].Weight() > 0 {
+			return at
+		}
+	}
+	return -1
+}
+
+// negated reports whether a negation governs the word at i. In German it may follow.
+func negated(t *words.Text, i int) bool {
+	return t.Words[i].Negated || t.Language == words.German && hasNegation(t.In(t.ClauseOf(i)))
+}
+
+func hasNegation(ws []words.Word) bool {
+	for i := range ws {
+		if ws[i].Kind == words.Negation {
+			return true
+		}
+	}
+	return false
+}
+
+// opposes reports whether two occurrences of a word have opposite senses.
+func (c *checker) opposes(i, at int) bool {
+	w, o := &c.text.Words[i], &c.source.Words[at]
+	mine, theirs := side{c.text, i}, side{c.source, at}
+	if w.Opposed != o.Opposed {
+		if w.Kind == words.Function && !sameNext(c.text, i, c.source, at) {
+			return false
+		}
+		// Both words may be there, as in "raises pay and cuts hours"; and with a
+		// negation on one side only, or the two things swapped, they agree.
+		return mine.denies(theirs) == theirs.denies(mine) && !mine.has(o) && (!theirs.has(w) || sameNext(c.text, i, c.source, at)) && !mine.mirrors(theirs)
+	}
+	if w.Kind == words.Function || mine.denies(theirs) == theirs.denies(mine) {
+		return false
+	}
+	if theirs.denies(mine) {
+		mine, theirs = theirs, mine
+	}
+	return mine.isHead(theirs) && !mine.compensated(theirs)
+}
+
+// side is a word of the claim or of the source.
+type side struct {
+	*words.Text
+	at int
+}
+
+func (s side) clause() []words.Word { return s.In(s.ClauseOf(s.at)) }
+
+// has reports whether the sentence has the word in the same sense.
+func (s side) has(w *words.Word) bool {
+	for _, x := range s.In(s.SentenceOf(s.at)) {
+		if x.Key == w.Key && x.Opposed == w.Opposed && x.Clause == s.Words[s.at].Clause {
+			return true
+		}
+	}
+	return false
+}
+
+// mirrors recognises "A is before B" against "B is after A".
+func (s side) mirrors(other side) bool {
+	next := nextContent(s.Text, s.at)
+	if next < 0 || sameNext(s.Text, s.at, other.Text, other.at) {
+		return false
+	}
+	theirNext := nextContent(other.Text, other.at)
+	return theirNext >= 0 &&
+		other.Find(words.Range{From: other.ClauseOf(other.at).From, To: other.at}, s.Words[next].Key) >= 0 &&
+		s.Find(words.Range{From: s.ClauseOf(s.at).From, To: s.at}, other.Words[theirNext].Key) >= 0
+}
+
+// denies reports whether the clause holds a negation, or a word such as
+// "forbidden" that the other clause has no counterpart of.
+func (s side) denies(other side) bool { return s.denial(other) >= 0 }
+
+func (s side) denial(other side) int {
+	clause, found := s.ClauseOf(s.at), -1
+	for i := clause.From; i < clause.To; i++ {
+		w := &s.Words[i]
+		if w.Kind == words.Negation && (found < 0 || i < s.at) {
+			found = i
+		} else if w.Is(words.Denial) && i != s.at && found < 0 && other.Find(other.SentenceOf(other.at), w.Key) < 0 {
+			found = i
+		}
+	}
+	return found
+}
+
+// isHead reports whether the word is the first shared one that the negation governs.
+func (s side) isHead(other side) bool {
+	denial := s.denial(other)
+	if s.Words[denial].Kind != words.Negation && !s.Words[denial].Opposed {
+		return false // "avoid" and its like excuse a negation but prove none
+	}
+	next := nextContent(s.Text, denial)
+	if next < 0 || s.Language == words.German && other.Find(other.SentenceOf(other.at), s.Words[next].Key) < 0 {
+		return s.at < denial && nextContent(s.Text, s.at) == next || nextContent(s.Text, s.at) == denial
+	}
+	if next != s.at && s.Words[next].Is(words.Listed) && other.Find(other.SentenceOf(other.at), s.Words[next].Key) < 0 {
+		next = nextContent(s.Text, next)
+	}
+	return next == s.at
+}
+
+// compensated reports whether something offsets this side's negation: "not
+// without approval" against "only with approval", or a negation close by.
+func (s side) compensated(other side) bool {
+	mine, theirs := s.In(s.SentenceOf(s.at)), other.In(other.SentenceOf(other.at))
+	for i := range mine {
+		w := &mine[i]
+		if w.Is(words.Condition) && w.Start > s.Words[s.at].Start && other.Find(other.SentenceOf(other.at), w.Key) < 0 {
+			return true
+		}
+	}
+	for i := range theirs {
+		o := &theirs[i]
+		if o.Clause != other.Words[other.at].Clause {
+			// "does not cover drops, spills or theft" negates past its commas.
+			if o.Kind == words.Negation && o.Start < other.Words[other.at].Start && other.Weight(other.ClauseOf(other.at)) <= 3*words.Whole && other.isListItem() {
+				return true
+			}
+			continue
+		}
+		if at := s.Find(s.SentenceOf(s.at), o.Key); at >= 0 && s.Words[at].Opposed != o.Opposed ||
+			at < 0 && (o.Opposed || o.Is(words.Condition) && !o.Is(words.Only)) {
+			return true
+		}
+	}
+	return false
+}
+
+// isListItem reports whether the clause has no verb of its own that we can see.
+func (s side) isListItem() bool {
+	clause := s.clause()
+	return !hasRole(clause, words.Contrast|words.Copula|words.Pronoun)
+}

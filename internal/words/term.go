@@ -1,0 +1,102 @@
+// Package words reads text as the words, numbers and clauses that the offline
+// judge compares. It knows English, German and Chinese; words of other
+// languages are compared as they are spelled.
+package words
+
+// Kind is a word's part in a statement.
+type Kind uint8
+
+// The kinds of word.
+const (
+	Content  Kind = iota // carries a fact
+	Function             // grammar, or talk about the answer itself
+	Negation
+	Number
+)
+
+// Role is a set of the jobs that a word can do.
+type Role uint64
+
+// The roles, each with an example.
+const (
+	Joiner    Role = 1 << iota // "and": starts a clause
+	Contrast                   // "but": ends a refusal
+	Pronoun                    // "it"
+	Article                    // "the"
+	Self                       // "I"
+	Link                       // "or": its two sides can swap
+	Hedge                      // "about": the next number is rounded
+	Condition                  // "unless"
+	Yes                        // "yes"
+	With                       // "with", and opposed, "without"
+	Minus                      // "minus"
+	Agent                      // "by"
+	Copula                     // "is"
+	AskTime                    // "when"
+	AskAmount                  // "how many"
+	AskName                    // "who"
+	AskPlace                   // "where"
+	Source                     // "passage"
+	Telling                    // "know"
+	Holding                    // "contain"
+	Knowledge                  // "information"
+	Generic                    // "company": may stand for a name
+	Denial                     // "forbid": negates what follows
+	Only                       // "only"
+	Supposing                  // "if"
+	Perhaps // "might"
+	Indefinite // "a"
+	Mutual                     // "marry": its two sides can swap
+	Courtesy                   // "please"
+	Addressee                  // "you", and the "do" of an order
+	Unit                       // "kg"
+	Month                      // "June"
+	Scale                      // "million"
+	Ordinal                    // "third"
+	Spelled                    // a number in words
+	Ideograph                  // one character of a script without spaces
+	Listed                     // in the lexicon, so a common word
+	Filler                     // "additionally"
+)
+
+// Term is what all occurrences of a word share. It is never changed once made.
+type Term struct {
+	Stem    string
+	Key     uint64  // equal for forms, synonyms and opposites of a word
+	Family  uint64  // equal for words that exclude each other, such as weekdays; 0: none
+	Value   float64 // of a number or month, or a unit's size within its family
+	Alt     float64 // another reading of a number, such as 5 for "5 pm"; 0: none
+	Role    Role
+	Kind    Kind
+	Opposed bool // means the opposite of the other words with this Key
+
+	form    string   // lower case
+	phrases []phrase // that start with this word, longest first
+}
+
+// Is reports whether the term has any of the roles.
+func (t *Term) Is(r Role) bool { return t.Role&r != 0 }
+
+// Weight is how much of a fact the term carries, a plain word being [Whole].
+// Weights are integers so that sums are the same on every platform.
+func (t *Term) Weight() int {
+	switch {
+	case t.Kind == Function || t.Kind == Negation:
+		return 0
+	case t.Is(Ideograph):
+		return Whole / 2
+	}
+	return Whole
+}
+
+// Whole is the weight of one word.
+const Whole = 10
+
+// hash is FNV-1a, which unlike hash/maphash is the same in every process.
+func hash[T string | []byte](s T) uint64 {
+	h := uint64(14695981039346656037)
+	for i := range len(s) {
+		h = (h ^ uint64(s[i])) * 1099511628211
+	}
+	return h
+}
