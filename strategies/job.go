@@ -26,7 +26,7 @@ func (j job) run(ctx context.Context, doc Document, split func(*cut.Cutter) erro
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	c := cut.Cutter{Text: doc.Text, Ruler: rulerFor(j.tokenizer), Size: size, Overlap: j.overlap}
+	c := cut.Cutter{Text: doc.Text, Ruler: rulerFor(j.tokenizer, doc.Text), Size: size, Overlap: j.overlap}
 	c.Spans = make([]span.Span, 0, min(len(doc.Text)/size*3/2+1, 1<<16))
 	if err := split(&c); err != nil {
 		return nil, fmt.Errorf("strategies.%s: document %q: %w", j.name, doc.ID, err)

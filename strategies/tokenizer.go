@@ -1,6 +1,8 @@
 package strategies
 
 import (
+	"unicode/utf8"
+
 	"github.com/ragtest/ragtest/internal/cut"
 	"github.com/ragtest/ragtest/internal/tokens"
 )
@@ -28,10 +30,10 @@ func (e encoding) Count(text string) (int, error) {
 
 func (e encoding) ruler() cut.Ruler { return e() }
 
-func rulerFor(t Tokenizer) cut.Ruler {
+func rulerFor(t Tokenizer, text string) cut.Ruler {
 	switch t := t.(type) {
 	case nil:
-		return cut.Runes{}
+		return cut.Runes{Valid: utf8.ValidString(text)}
 	case interface{ ruler() cut.Ruler }: // not encoding itself, which would link the codec in
 		return t.ruler()
 	default:

@@ -1,10 +1,6 @@
 package cut
 
-import (
-	"unicode/utf8"
-
-	"github.com/ragtest/ragtest/internal/grapheme"
-)
+import "github.com/ragtest/ragtest/internal/grapheme"
 
 // Ruler measures text. Counts of tokens are not additive, so Head and Tail may
 // be a little out; Fits has the last word.
@@ -13,69 +9,6 @@ type Ruler interface {
 	Tail(s string, n int) int // the length of the longest such suffix
 	Fits(s string, n int) bool
 	Err() error // the first failure to measure
-}
-
-// Runes measures in code points. A byte of invalid UTF-8 counts as one.
-type Runes struct{}
-
-// Head implements [Ruler].
-func (Runes) Head(s string, n int) int {
-	if len(s) <= n {
-		return len(s)
-	}
-	i := 0
-	for n > 0 && i < len(s) {
-		if s[i] >= utf8.RuneSelf {
-			_, w := utf8.DecodeRuneInString(s[i:])
-			i, n = i+w, n-1
-			continue
-		}
-		run := asciiPrefix(s[i:min(len(s), i+n)])
-		i, n = i+run, n-run
-	}
-	return i
-}
-
-// Tail implements [Ruler].
-func (Runes) Tail(s string, n int) int {
-	if len(s) <= n || asciiPrefix(s[len(s)-n:]) == n {
-		return min(len(s), n)
-	}
-	i := len(s)
-	for ; n > 0 && i > 0; n-- {
-		_, w := utf8.DecodeLastRuneInString(s[:i])
-		i -= w
-	}
-	return len(s) - i
-}
-
-// Fits implements [Ruler].
-func (r Runes) Fits(s string, n int) bool { return r.Head(s, n) == len(s) }
-
-// Err implements [Ruler].
-func (Runes) Err() error { return nil }
-
-// asciiPrefix returns the number of ASCII bytes that s begins with.
-func asciiPrefix(s string) int {
-	const highBits = 0x8080808080808080
-	rest := s
-	for len(rest) >= 32 && (word(rest)|word(rest[8:])|word(rest[16:])|word(rest[24:]))&highBits == 0 {
-		rest = rest[32:]
-	}
-	for len(rest) >= 8 && word(rest)&highBits == 0 {
-		rest = rest[8:]
-	}
-	for rest != "" && rest[0] < utf8.RuneSelf {
-		rest = rest[1:]
-	}
-	return len(s) - len(rest)
-}
-
-// word compiles to a single load.
-func word(s string) uint64 {
-	_ = s[7]
-	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
 }
 
 // Counter is a [Ruler] that searches with a function which can only count.
