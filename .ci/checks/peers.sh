@@ -8,4 +8,4 @@ if grep -q langchaingo go.mod; then
 fi
 
 cd examples/peers
-go test -bench . -benchtime 20x .
+go test -bench . .

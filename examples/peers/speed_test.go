@@ -3,7 +3,6 @@ package peers_test
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"testing"
 	"time"
 
@@ -32,45 +31,47 @@ func corpus(t testing.TB, set string) []strategies.Document {
 }
 
 // BenchmarkRecursive splits the Chroma corpora at 800 code points with no
-// overlap, on one goroutine. The two take turns, so that they meet the same
-// machine, and each figure is from the median pass.
+// overlap, on one goroutine. The two take turns of equal length, so that a busy
+// machine slows both alike.
 func BenchmarkRecursive(b *testing.B) {
 	docs := corpus(b, "chroma")
-	ours := strategies.Recursive{Size: 800}
-	theirs := textsplitter.NewRecursiveCharacter(textsplitter.WithChunkSize(800), textsplitter.WithChunkOverlap(0))
+	recursive := strategies.Recursive{Size: 800}
+	peer := textsplitter.NewRecursiveCharacter(textsplitter.WithChunkSize(800), textsplitter.WithChunkOverlap(0))
 
-	pass := func(split func(strategies.Document) error) time.Duration {
-		start := time.Now()
+	var ours, theirs speed
+	for b.Loop() {
+		ours.turn(b, docs, func(doc strategies.Document) error {
+			_, err := recursive.Chunk(b.Context(), doc)
+			return err
+		})
+		theirs.turn(b, docs, func(doc strategies.Document) error {
+			_, err := peer.SplitText(doc.Text)
+			return err
+		})
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(ours.megabytesPerSecond(), "ragtest-MB/s")
+	b.ReportMetric(theirs.megabytesPerSecond(), "langchaingo-MB/s")
+	b.ReportMetric(ours.megabytesPerSecond()/theirs.megabytesPerSecond(), "times-faster")
+}
+
+type speed struct {
+	bytes int
+	time  time.Duration
+}
+
+// turn splits all of docs, again and again, for a tenth of a second.
+func (s *speed) turn(b *testing.B, docs []strategies.Document, split func(strategies.Document) error) {
+	start := time.Now()
+	for time.Since(start) < 100*time.Millisecond {
 		for _, doc := range docs {
 			if err := split(doc); err != nil {
 				b.Fatal(err)
 			}
+			s.bytes += len(doc.Text)
 		}
-		return time.Since(start)
 	}
-	var ourTimes, theirTimes []time.Duration
-	for b.Loop() {
-		ourTimes = append(ourTimes, pass(func(doc strategies.Document) error {
-			_, err := ours.Chunk(b.Context(), doc)
-			return err
-		}))
-		theirTimes = append(theirTimes, pass(func(doc strategies.Document) error {
-			_, err := theirs.SplitText(doc.Text)
-			return err
-		}))
-	}
-
-	megabytes := 0.0
-	for _, doc := range docs {
-		megabytes += float64(len(doc.Text)) / 1e6
-	}
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(megabytes/median(ourTimes), "ragtest-MB/s")
-	b.ReportMetric(megabytes/median(theirTimes), "langchaingo-MB/s")
-	b.ReportMetric(median(theirTimes)/median(ourTimes), "times-faster")
+	s.time += time.Since(start)
 }
 
-func median(times []time.Duration) (seconds float64) {
-	slices.Sort(times)
-	return times[len(times)/2].Seconds()
-}
+func (s *speed) megabytesPerSecond() float64 { return float64(s.bytes) / 1e6 / s.time.Seconds() }
