@@ -17,9 +17,9 @@ type Likeness struct {
 	Settled  bool // a rule decides, whatever the weights
 	Conflict bool // the answer contradicts the expected one, which caps the score
 
-	score    float64 // if settled
-	excess   float64 // the length of the answer's other words, in expected answers or sentences
-	finding  string
+	score   float64 // if settled
+	excess  float64 // the length of the answer's other words, in expected answers or sentences
+	finding string
 }
 
 func likeness(want, got, question *words.Text, report claims.Report) Likeness {
@@ -142,9 +142,11 @@ func letters(want, got *words.Text) float64 {
 	a, b := strings.ToLower(want.Raw), strings.ToLower(got.Raw)
 	n := 0
 	for i := 0; i+3 <= len(a); i++ {
-		if strings.Contains(b, a[i:i+3]) { n++ }
+		if strings.Contains(b, a[i:i+3]) {
+			n++
+		}
 	}
-	return share(n, max(1,len(a)-2))
+	return share(n, max(1, len(a)-2))
 }
 
 func hasKind(t *words.Text, kind words.Kind) bool {
