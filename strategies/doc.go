@@ -15,6 +15,7 @@
 //
 // Each is a plain value that is safe for concurrent use, and its zero value
 // works. Sizes count Unicode code points, or tokens if a [Tokenizer] is set.
+// The default Size is 800 code points, or 200 tokens.
 //
 // # Guarantees
 //
