@@ -59,7 +59,7 @@ func (l *Ledger) try(budget float64, c *claim) (<-chan struct{}, error) {
 	c.usd = max(c.usd, dearest)
 	const rounding = 1e-12
 	switch {
-	// Not while calls are in flight: stopping the run would throw their replies away.
+	// Only once no call is in flight, so that the message gives what was really spent.
 	case c.usd > 0 && l.spent+c.usd > budget+rounding && len(l.open) == 0:
 		advice := "raise it, or run again: replies so far are recorded"
 		if c.unbounded {
