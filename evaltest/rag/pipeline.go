@@ -40,11 +40,17 @@ type built struct {
 	err    error
 }
 
-var errClosed = errors.New("rag: the Pipeline is closed")
+var (
+	errNil    = errors.New("rag: the Pipeline is nil")
+	errClosed = errors.New("rag: the Pipeline is closed")
+)
 
 // Answer retrieves the TopK best chunks for q and writes an answer from them.
 // If only the writing fails, the chunks come back with the error.
 func (p *Pipeline) Answer(ctx context.Context, q Query) (Answer, error) {
+	if p == nil {
+		return Answer{}, errNil
+	}
 	contexts, err := p.Search(ctx, q, cmp.Or(p.TopK, defaultTopK))
 	if err != nil {
 		return Answer{}, err
@@ -118,7 +124,7 @@ func closeIndex(index Index) error {
 // ready returns the index, after building it or waiting for the caller who is.
 func (p *Pipeline) ready(ctx context.Context) (*built, error) {
 	if p == nil {
-		return nil, errors.New("rag: the Pipeline is nil")
+		return nil, errNil
 	}
 	for {
 		if err := ctx.Err(); err != nil {

@@ -13,7 +13,7 @@ import (
 )
 
 // embedBatch is the most texts in one call to an Embedder.
-const embedBatch = 512
+const embedBatch = 2048
 
 // Vector retrieves by the cosine similarity of embeddings, comparing the
 // question with every chunk. Ties go to the earlier chunk.

@@ -17,6 +17,7 @@ const (
 	fromPrevious = 0.4  // what a term is worth to the next sentence
 	rankPenalty  = 0.15 // how much less each later passage is trusted
 	worthAdding  = 0.25 // how much more of the question a neighbour must cover to be quoted too
+	longWord     = 4    // bytes, past which a word is no rarer for being longer
 	longestList  = 8    // sentences quoted after a colon
 )
 
@@ -28,7 +29,7 @@ func Answer(question string, passages []Passage) string {
 	for i, p := range passages {
 		read[i] = m.read(p)
 	}
-	weights := rarities(read, len(m.terms))
+	weights := weigh(m.terms, read)
 
 	var bestScore float32
 	var passage, at int
@@ -47,9 +48,10 @@ func Answer(question string, passages []Passage) string {
 	return text[lines[first].Start:lines[last].End]
 }
 
-// rarities weighs each term of the question by how few sentences hold it.
-func rarities(read [][]line, terms int) []float32 {
-	weights := make([]float32, terms)
+// weigh rates each term of the question by how few sentences hold it. So few
+// sentences are little to go on, so it also trusts that short words are common.
+func weigh(terms []string, read [][]line) []float32 {
+	weights := make([]float32, len(terms))
 	n := 0
 	for _, lines := range read {
 		n += len(lines)
@@ -60,7 +62,8 @@ func rarities(read [][]line, terms int) []float32 {
 		}
 	}
 	for t, holders := range weights {
-		weights[t] = float32(math.Log(1 + float64(n)/float64(max(holders, 1))))
+		length := min(len(terms[t]), longWord)
+		weights[t] = float32(float64(length) * math.Log(1+float64(n)/float64(max(holders, 1))))
 	}
 	return weights
 }

@@ -22,8 +22,8 @@ const (
 
 // Kinship estimates whether two different terms are forms of one word, from 0
 // to 1: the share of their characters in a common beginning (talossa, talosta),
-// or in the shorter if it is part of the longer (steuer,
-// einkommensteuer). Numbers, codes and unspaced scripts have no kin.
+// or in the shorter if it is part of the longer (vertrag,
+// arbeitsvertrag). Numbers, codes and unspaced scripts have no kin.
 func Kinship(a, b string) float32 {
 	if len(a) > len(b) {
 		a, b = b, a
