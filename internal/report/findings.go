@@ -140,7 +140,7 @@ func (r *Report) changes(s *System) []change {
 func (a *Answer) paired(m Metric) (before, now float64, ok bool) {
 	before, had := a.Baseline[m.Key]
 	now, has := a.Scores[m.Key]
-	return before, now, had && has
+	return before, now, had && has && !m.Composite
 }
 
 // drop is the metric on which one answer fell furthest below its baseline.

@@ -40,23 +40,12 @@ func (r *Report) Annotations() []string {
 			}
 		}
 	}
-	// Errors can fail a test before any gate has run.
-	for i, s := range r.Systems {
-		find := r.finder(i)
-		for _, a := range s.Answers {
-			if f, ok := find(a.ID); ok && a.Error != "" && !seen[f.Answer] && len(lines) < annotationLimit {
-				lines = append(lines, f.annotation("A question ended in an error on "+s.Name, ""))
-			}
-		}
-	}
 	return lines[:min(len(lines), annotationLimit)]
 }
 
 func (f finding) annotation(title, cause string) string {
 	fields := append([]field{{"Question " + f.ID, f.Text}}, f.fields()...)
-	if cause != "" {
-		fields = append(fields, field{"Gate", cause})
-	}
+	fields = append(fields, field{"Gate", cause})
 	if f.Rerun != "" {
 		fields = append(fields, field{"Rerun", f.Rerun})
 	}

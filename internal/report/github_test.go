@@ -21,14 +21,10 @@ func TestAnnotationMarksTheQuestionsLine(t *testing.T) {
 	assert.Empty(t, r.Annotations(), "the test expected the gate to fail")
 }
 
-func TestAnnotationsWithoutAQuestionOrAGate(t *testing.T) {
+func TestAGateWithNoQuestionToBlameIsAnnotatedToo(t *testing.T) {
 	r := sample(t)
 	r.Systems[1].Gates[0] = Gate{Name: "NoRegression", Status: Failed, Error: "no baseline"}
-	r.Systems[1].Answers[0] = Answer{ID: "returns", Error: "timeout"}
-	lines := r.Annotations()
-	require.Len(t, lines, 2)
-	assert.Equal(t, "::error title=NoRegression failed on fixed::TestSupportBot: no baseline", lines[0])
-	assert.Regexp(t, `^::error file=support/testdata/questions.yaml,line=3,.*Error: timeout`, lines[1])
+	assert.Equal(t, []string{"::error title=NoRegression failed on fixed::TestSupportBot: no baseline"}, r.Annotations())
 }
 
 func TestGatesShareTheAnnotationLimit(t *testing.T) {

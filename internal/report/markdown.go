@@ -47,7 +47,7 @@ func (r *Report) Markdown(limit int) string {
 	return b.String() + note
 }
 
-var statusEmoji = map[Status]string{Passed: "✅", Failed: "❌", Skipped: "➖"}
+var statusEmoji = map[Status]string{Passed: "✅", Failed: "❌", undecided: "➖"}
 
 func (r *Report) markdownVerdict() string {
 	status, verdict := r.verdict()
@@ -148,7 +148,7 @@ func (r *Report) markdownChanges(system int) string {
 		return ""
 	}
 	var b strings.Builder
-	fmt.Fprintf(&b, "### Changes in %s against the baseline\n\n", inline(s.Name, nameLimit))
+	fmt.Fprintf(&b, "### Changes in %s against %s\n\n", inline(s.Name, nameLimit), inline(s.Baseline, 2*nameLimit))
 	if unchanged(changes) {
 		return b.String() + "No score moved.\n\n"
 	}

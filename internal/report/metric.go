@@ -14,6 +14,7 @@ type Metric struct {
 	Label         string   `json:"label"`
 	Max           float64  `json:"max"` // 10 for judged scores, 1 for shares
 	LowerIsBetter bool     `json:"lower_is_better,omitempty"`
+	Composite     bool     `json:"composite,omitempty"` // its score is not the mean of the answers' scores
 	Target        *float64 `json:"target,omitempty"`
 	Warning       *float64 `json:"warning,omitempty"`
 }

@@ -52,7 +52,8 @@ type System struct {
 	Judge        string           `json:"judge,omitempty"`
 	Models       []string         `json:"models,omitempty"`
 	Warnings     []string         `json:"warnings,omitempty"`
-	Unselected   int              `json:"unselected"` // questions left out by -run, -skip or the shard
+	Baseline     string           `json:"baseline,omitempty"` // names what the answers were compared with
+	Unselected   int              `json:"unselected"`         // questions left out by -run, -skip or the shard
 	TiedWithBest bool             `json:"tied_with_best"`
 	Scores       map[string]Score `json:"scores"` // by metric key
 	Usage        Usage            `json:"usage"`
@@ -82,14 +83,14 @@ type Usage struct {
 	CostUSD      float64 `json:"cost_usd"`
 }
 
-// Status is how a gate ended.
+// Status is how a gate, or a whole run, ended.
 type Status string
 
-// A gate is Skipped when it had nothing to decide, as in a shard.
+// A run is undecided when no gate was checked, as in a shard.
 const (
-	Passed  Status = "passed"
-	Failed  Status = "failed"
-	Skipped Status = "skipped"
+	Passed    Status = "passed"
+	Failed    Status = "failed"
+	undecided Status = "undecided"
 )
 
 // Gate is the outcome of one check on one system.
@@ -138,12 +139,11 @@ const (
 	Retrieved Stage = "retrieved"
 )
 
-// Diagnosis says why an answer was bad.
+// Diagnosis says how far a question's evidence got.
 type Diagnosis struct {
 	Stage  Stage  `json:"stage"`
-	Before string `json:"before,omitempty"` // the text on each side of a cut
-	After  string `json:"after,omitempty"`
-	Rank   int    `json:"rank,omitempty"` // of the chunk that holds the evidence, from 1
+	Rank   int    `json:"rank,omitempty"` // of missed evidence, from 1
+	Detail string `json:"detail"`
 }
 
 // Sources is what the page needs, beyond a [Report], to show text in place.

@@ -84,7 +84,7 @@ func (r *Report) sections() []section {
 	}
 }
 
-var statusMark = map[Status]markup{Passed: "✓", Failed: "✗", Skipped: "–"}
+var statusMark = map[Status]markup{Passed: "✓", Failed: "✗", undecided: "–"}
 
 func badge(s Status) markup {
 	return el(`span role="img"`+attr("class", "badge "+string(s))+attr("aria-label", string(s)), statusMark[s])

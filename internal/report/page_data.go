@@ -127,7 +127,7 @@ func (b *pageBuilder) verbatim(p Passage) bool {
 
 func (b *pageBuilder) answer(a *Answer, blamed map[string]bool, shown bool) *pageAnswer {
 	pa := &pageAnswer{
-		Text: b.text(a.Text), Error: b.text(a.Error), Diagnosis: b.text(a.Diagnosis.describe()),
+		Text: b.text(a.Text), Error: b.text(a.Error), Diagnosis: b.text(a.diagnosis(a.failing(blamed))),
 		Scores: b.byMetric(a.Scores), Baseline: b.byMetric(a.Baseline),
 		Failing: a.failing(blamed), Blamed: blamed[a.ID], Omitted: !shown,
 	}

@@ -117,8 +117,9 @@ func (r *Report) changesSection() markup {
 		if len(changes) == 0 {
 			continue
 		}
+		all = append(all, el(`p class="caption"`, el("strong", foreign(s.Name)), " against ", foreign(s.Baseline)))
 		if unchanged(changes) {
-			all = append(all, el(`p class="card"`, "No score of ", foreign(s.Name), " moved."))
+			all = append(all, el(`p class="card"`, "No score moved."))
 			continue
 		}
 		var rows []markup
@@ -126,7 +127,7 @@ func (r *Report) changesSection() markup {
 			rows = append(rows, row(foreign(c.Label), text(c.format(c.before)), text(c.format(c.now)), c.cell(),
 				text(grouped(c.worse)), text(grouped(c.better))))
 		}
-		head := []markup{foreign(s.Name), "Baseline", "Now", "Change", "Questions worse", "Questions better"}
+		head := []markup{"Metric", "Baseline", "Now", "Change", "Questions worse", "Questions better"}
 		all = append(all, el(`div class="pair"`, table("Changes in "+s.Name, head, rows), dropsCard(r.drops(i))))
 	}
 	return join(all...)

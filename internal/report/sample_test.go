@@ -34,6 +34,7 @@ func poisoned(t testing.TB, s string) *Report {
 	for i := range r.Systems {
 		sys := &r.Systems[i]
 		sys.Name, sys.Judge, sys.Models, sys.Warnings = s+sys.Name, s, []string{s}, []string{s}
+		sys.Baseline = s
 		for j := range sys.Gates {
 			g := &sys.Gates[j]
 			g.Name, g.Error, g.Notes = s, s, []string{s}
@@ -44,7 +45,7 @@ func poisoned(t testing.TB, s string) *Report {
 		for j := range sys.Answers {
 			a := &sys.Answers[j]
 			a.ID, a.Text, a.Error = s+a.ID, s, s
-			a.Verdicts, a.Diagnosis = []Verdict{{Reasoning: s}}, &Diagnosis{Stage: Cut, Before: s, After: s}
+			a.Verdicts, a.Diagnosis = []Verdict{{Reasoning: s}}, &Diagnosis{Stage: Cut, Detail: s}
 		}
 	}
 	return r

@@ -25,9 +25,9 @@ func (r *Report) verdict() (Status, string) {
 	case r.TestFailed:
 		return Failed, "The test failed, though no gate did"
 	case r.Shard != "":
-		return Skipped, "Gates wait for the merged run"
+		return undecided, "Gates wait for the merged run"
 	case passed == 0:
-		return Skipped, "No gate was checked"
+		return undecided, "No gate was checked"
 	}
 	return Passed, count(passed, "gate") + " passed"
 }
@@ -63,7 +63,7 @@ func (r *Report) notices() []string {
 		case r.Shard != "":
 			return []string{"Shard " + r.Shard + " ran " + ran + "."}
 		case s.Unselected > 0:
-			return []string{"Partial run: " + s.Name + " ran " + ran + "."}
+			return []string{"This is a partial run, of " + ran + "."}
 		}
 		return nil
 	})...)
@@ -124,19 +124,12 @@ func (u Usage) cost() string {
 	return dollars
 }
 
-// describe is one sentence, or "" for no diagnosis.
-func (d *Diagnosis) describe() string {
-	switch {
-	case d == nil:
+// diagnosis is "" if there is nothing to explain.
+func (a *Answer) diagnosis(failing bool) string {
+	if a.Diagnosis == nil || a.Diagnosis.Stage == Retrieved && !failing {
 		return ""
-	case d.Stage == Cut:
-		return fmt.Sprintf("A chunk boundary cut the evidence: “%s ✂ %s”", strings.TrimSpace(d.Before), strings.TrimSpace(d.After))
-	case d.Stage == Missed && d.Rank > 0:
-		return fmt.Sprintf("The evidence was whole but not retrieved: its chunk ranked %d.", d.Rank)
-	case d.Stage == Missed:
-		return "The evidence was not retrieved."
 	}
-	return "The evidence was retrieved, and the answer still fell short."
+	return a.Diagnosis.Detail
 }
 
 // field is one labelled line about an answer.
@@ -157,7 +150,7 @@ func (f finding) fields() []field {
 		{"Answer", answer},
 		{"Error", a.Error},
 		{"Judge", reason},
-		{"Diagnosis", a.Diagnosis.describe()},
+		{"Diagnosis", a.diagnosis(true)},
 	}, func(f field) bool { return f.text == "" })
 }
 

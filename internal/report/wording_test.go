@@ -14,12 +14,11 @@ func TestVerdictSaysPassedOnlyWhenAGateDid(t *testing.T) {
 		words  string
 	}{
 		{Report{}, []Status{Passed, Passed}, Passed, "2 gates passed"},
-		{Report{}, nil, Skipped, "No gate was checked"},
-		{Report{}, []Status{Skipped}, Skipped, "No gate was checked"},
-		{Report{Shard: "1/3"}, []Status{Skipped}, Skipped, "Gates wait for the merged run"},
+		{Report{}, nil, undecided, "No gate was checked"},
+		{Report{Shard: "1/3"}, nil, undecided, "Gates wait for the merged run"},
 		{Report{Shard: "1/3", TestFailed: true}, nil, Failed, "The test failed, though no gate did"},
 		{Report{TestFailed: true}, []Status{Passed}, Failed, "The test failed, though no gate did"},
-		{Report{TestFailed: true}, []Status{Passed, Failed, Skipped}, Failed, "1 of 2 gates failed"},
+		{Report{TestFailed: true}, []Status{Passed, Failed}, Failed, "1 of 2 gates failed"},
 		{Report{}, []Status{Failed}, Failed, "1 gate failed"},
 	} {
 		c.report.Systems = []System{{}}

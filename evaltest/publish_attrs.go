@@ -1,0 +1,61 @@
+package evaltest
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/ragtest/ragtest/internal/safetext"
+	"github.com/ragtest/ragtest/internal/settings"
+	"github.com/ragtest/ragtest/internal/testrun"
+)
+
+// publishAttrs hands the scores to tools that read go test -json.
+func publishAttrs(t *testing.T, results []*Result) {
+	if !testing.Verbose() {
+		return // testing would drop them
+	}
+	var names []string
+	for _, r := range results {
+		names = append(names, r.Name)
+	}
+	for i, system := range attrKeys(names) {
+		if len(results[i].Questions) == 0 {
+			continue
+		}
+		summary := results[i].Summary()
+		values := map[string]string{
+			"total_questions":  strconv.Itoa(summary.TotalQuestions),
+			"failed_questions": strconv.Itoa(summary.FailedQuestions),
+		}
+		for _, m := range results[i].metrics() {
+			if score, ok := results[i].Score(m); ok {
+				values[string(m)] = strconv.FormatFloat(score, 'g', 5, 64)
+			}
+		}
+		metrics := slices.Sorted(maps.Keys(values))
+		var line []string
+		for j, key := range attrKeys(metrics) {
+			if settings.Flag("test.v") == "test2json" {
+				t.Attr("ragtest."+system+"."+key, values[metrics[j]])
+			} else {
+				line = append(line, key+"="+values[metrics[j]])
+			}
+		}
+		// A person is reading, and a line for each score would bury the table.
+		if len(line) > 0 {
+			t.Attr("ragtest."+system, strings.Join(line, " "))
+		}
+	}
+}
+
+// attrKeys makes names distinct, and free of the white space that Attr refuses.
+func attrKeys(names []string) []string {
+	keys := make([]string, len(names))
+	for i, name := range names {
+		keys[i] = strings.ReplaceAll(safetext.Line(name), " ", "_")
+	}
+	return testrun.Names(keys)
+}

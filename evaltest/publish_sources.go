@@ -1,0 +1,84 @@
+package evaltest
+
+import (
+	"github.com/ragtest/ragtest/internal/evidence"
+	"github.com/ragtest/ragtest/internal/report"
+	"github.com/ragtest/ragtest/strategies"
+)
+
+// passageTable holds each retrieved text once, with its place in the documents.
+type passageTable struct {
+	corpus  *evidence.Corpus
+	docs    map[string]string
+	targets map[string]evidence.Target // by question ID
+	indexes map[report.Passage]int
+	all     []report.Passage
+}
+
+func newPassageTable(p *plan) *passageTable {
+	table := &passageTable{
+		corpus: p.corpus, docs: docTexts(p.Docs), targets: map[string]evidence.Target{},
+		indexes: map[report.Passage]int{}, all: []report.Passage{},
+	}
+	for i, target := range p.targets {
+		table.targets[p.Pairs[i].ID] = target
+	}
+	return table
+}
+
+// add returns the indexes of a question's contexts.
+func (t *passageTable) add(q *QuestionResult) []int {
+	var indexes []int
+	for _, c := range q.Answer.Contexts {
+		p := report.Passage{Place: t.locate(c, t.targets[q.Pair.ID]), Text: c.Text}
+		i, ok := t.indexes[p]
+		if !ok {
+			i = len(t.all)
+			t.indexes[p], t.all = i, append(t.all, p)
+		}
+		indexes = append(indexes, i)
+	}
+	return indexes
+}
+
+// locate finds a context as the evidence metrics did. Of one that was put
+// together from distant pieces, it gives the longest.
+func (t *passageTable) locate(c strategies.Chunk, target evidence.Target) report.Place {
+	doc := t.docs[c.Doc]
+	if len(t.docs) == 0 || 0 <= c.Start && c.Start < c.End && c.End <= len(doc) && doc[c.Start:c.End] == c.Text {
+		return report.Place{Doc: c.Doc, Start: c.Start, End: c.End}
+	}
+	best := evidence.Place{Doc: c.Doc}
+	for _, piece := range t.corpus.Measure(target, passages([]strategies.Chunk{c})).Retrieved {
+		if best.Len() > 0 && piece.Doc == best.Doc && best.End <= piece.Start && piece.End-best.Start <= 2*len(c.Text) {
+			best.End = piece.End
+		} else if piece.Len() > best.Len() {
+			best = piece
+		}
+	}
+	return reportPlace(best)
+}
+
+func reportPlace(p evidence.Place) report.Place {
+	return report.Place{Doc: p.Doc, Start: p.Start, End: p.End}
+}
+
+func reportSources(results []*Result) report.Sources {
+	src := report.Sources{Docs: docTexts(results[0].state().Docs), Chunks: map[string][]report.Place{}}
+	for _, r := range results {
+		places := make([]report.Place, len(r.state().chunks))
+		for i, c := range r.state().chunks {
+			places[i] = report.Place{Doc: c.Doc, Start: c.Start, End: c.End}
+		}
+		src.Chunks[r.Name] = places
+	}
+	return src
+}
+
+func docTexts(docs []strategies.Document) map[string]string {
+	texts := make(map[string]string, len(docs))
+	for _, d := range docs {
+		texts[d.ID] = d.Text
+	}
+	return texts
+}

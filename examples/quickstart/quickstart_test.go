@@ -1,0 +1,27 @@
+package quickstart
+
+import (
+	"testing"
+
+	"github.com/ragtest/ragtest/evaltest"
+	"github.com/ragtest/ragtest/evaltest/judge"
+	"github.com/ragtest/ragtest/golden"
+	"github.com/ragtest/ragtest/strategies"
+)
+
+func TestChunkers(t *testing.T) {
+	suite := evaltest.Suite{
+		Pairs: golden.Pairs(t, "testdata/questions.yaml"),
+		Docs:  golden.Docs(t, "testdata/handbook"),
+		Judge: judge.Offline{},
+	}
+	results := suite.Compare(t, map[string]evaltest.System{
+		"fixed":     suite.Pipeline(strategies.Fixed{Size: 300}),
+		"recursive": suite.Pipeline(strategies.Recursive{Size: 300}),
+		"sentence":  suite.Pipeline(strategies.Sentence{Size: 300}),
+		"markdown":  suite.Pipeline(strategies.Markdown{Size: 300}),
+		"semantic":  suite.Pipeline(strategies.Semantic{Size: 300}),
+	})
+	// To see a failure, change this chunker's Size to 20.
+	evaltest.Assert(t, results["recursive"], evaltest.NoWarningSigns())
+}
