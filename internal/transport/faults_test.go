@@ -113,7 +113,9 @@ func TestEachTryHasADeadline(t *testing.T) {
 }
 
 func TestNetworkFaults(t *testing.T) {
-	body := func(r io.Reader) *http.Response { return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(r)} }
+	body := func(r io.Reader) *http.Response {
+		return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(r)}
+	}
 	for name, c := range map[string]struct {
 		resp  func() *http.Response
 		err   error

@@ -61,9 +61,11 @@ func (l *Ledger) try(budget float64, c *claim) (<-chan struct{}, error) {
 	switch {
 	// Only once no call is in flight, so that the message gives what was really spent.
 	case c.usd > 0 && l.spent+c.usd > budget+rounding && len(l.open) == 0:
-		advice := "raise it, or run again: replies so far are recorded"
+		advice := "raise it"
 		if c.unbounded {
-			advice = "raise it, or give the request a token limit"
+			advice += ", or give the request a token limit"
+		} else if c.usd <= budget {
+			advice += ", or run again: replies so far are recorded"
 		}
 		return nil, protocol.Errorf(call.ErrBudget, "the budget allows no more calls: RAGTEST_BUDGET is $%s, $%s is spent, and a call to %q could cost $%s; %s",
 			figure(budget), figure(l.spent), c.model, figure(c.usd), advice)

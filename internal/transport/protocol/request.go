@@ -6,10 +6,11 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"io"
 	"net/http"
 	"strings"
+
+	"github.com/tidwall/gjson"
 )
 
 // Operation is the end of a model call's path.
@@ -52,24 +53,21 @@ type requestKey struct{}
 // WithBody returns a copy of the model call req that carries body, and that
 // [Of] can describe.
 func WithBody(req *http.Request, body []byte) *http.Request {
-	var fields struct {
-		Model               string `json:"model"`
-		N                   int    `json:"n"`
-		MaxTokens           int    `json:"max_tokens"`
-		MaxCompletionTokens int    `json:"max_completion_tokens"`
-		MaxOutputTokens     int    `json:"max_output_tokens"`
-	}
-	_ = json.Unmarshal(body, &fields) // a malformed body is the server's to refuse
 	_, rest, _ := strings.Cut(req.URL.Path, "/openai/deployments/")
 	deployment, _, _ := strings.Cut(rest, "/")
-	described := Request{
-		Operation:  OperationOf(req),
-		Deployment: deployment,
-		Model:      cmp.Or(fields.Model, deployment),
-		MaxOutput:  max(fields.MaxTokens, fields.MaxCompletionTokens, fields.MaxOutputTokens, 0) * max(fields.N, 1),
-		Body:       body,
+	described, choices := Request{Operation: OperationOf(req), Deployment: deployment, Model: deployment, Body: body}, 1
+	for name, value := range gjson.ParseBytes(body).ForEach { // a malformed body is the server's to refuse
+		switch name.Str {
+		case "model":
+			described.Model = cmp.Or(strings.Clone(value.Str), deployment)
+		case "n":
+			choices = max(int(value.Int()), 1)
+		case "max_tokens", "max_completion_tokens", "max_output_tokens":
+			described.MaxOutput = max(described.MaxOutput, int(value.Int()))
+		}
 	}
-	req = req.Clone(context.WithValue(req.Context(), requestKey{}, described))
+	described.MaxOutput *= choices
+	req = req.WithContext(context.WithValue(req.Context(), requestKey{}, described))
 	req.ContentLength = int64(len(body))
 	req.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
 	req.Body, _ = req.GetBody()

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/ragtest/ragtest/internal/safetext"
 )
 
@@ -24,30 +26,21 @@ func leaves(id identity) map[string]string {
 	if id.Deployment != "" {
 		found["Azure deployment"] = id.Deployment
 	}
-	if len(id.Request) > 0 {
-		s := scanner{rest: id.Request}
-		s.walk("", found)
-	}
+	addLeaves(found, "", gjson.ParseBytes(id.Request))
 	return found
 }
 
-func (s *scanner) walk(path string, found map[string]string) {
-	switch s.next() {
-	case '{':
-		for s.take(1); s.next() != '}'; {
-			s.walk(strings.TrimPrefix(path+"."+s.text(), "."), found)
+func addLeaves(found map[string]string, path string, value gjson.Result) {
+	if value.Type != gjson.JSON {
+		found[path] = value.String()
+		return
+	}
+	for name, inner := range value.ForEach {
+		if value.IsArray() {
+			addLeaves(found, path+"["+name.String()+"]", inner)
+		} else {
+			addLeaves(found, strings.TrimPrefix(path+"."+name.Str, "."), inner)
 		}
-		s.take(1)
-	case '[':
-		s.take(1)
-		for i := 0; s.next() != ']'; i++ {
-			s.walk(fmt.Sprintf("%s[%d]", path, i), found)
-		}
-		s.take(1)
-	case '"':
-		found[path] = s.text()
-	default:
-		found[path] = string(s.value(nil, false))
 	}
 }
 

@@ -17,6 +17,8 @@ const (
 	maxPostings = 64
 	// shortText is the length below which a text is compared by its words.
 	shortText = 200
+	// opening is how many bytes of a sentence also count alone, in case its end has changed.
+	opening = 16
 )
 
 // nearest finds the recording that shares the most rare phrases with a
@@ -107,7 +109,9 @@ func phrases(id identity) []uint64 {
 			breaks += " "
 		}
 		for phrase := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(breaks, r) }) {
-			add(strings.TrimSpace(phrase))
+			phrase = strings.TrimSpace(phrase)
+			add(phrase)
+			add(phrase[:min(len(phrase), opening)])
 		}
 	}
 	slices.Sort(hashes)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 )
 
 func TestFolderNames(t *testing.T) {
@@ -40,7 +41,8 @@ func FuzzJSONHandling(f *testing.F) {
 		once := canonical(body)
 		require.True(t, json.Valid(once))
 		require.Equal(t, once, canonical(once))
-		require.Equal(t, []byte(once), compact(layout(nil, once, 0)))
+		require.Equal(t, []byte(once), compact(layout(nil, gjson.ParseBytes(once), 0)))
+		_, _ = decode(body)
 		require.NotEmpty(t, changes(identity{Request: once}, identity{}))
 
 		var before, after any

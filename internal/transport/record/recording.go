@@ -3,12 +3,15 @@ package record
 import (
 	"bytes"
 	"crypto/sha256"
+	"encoding/base64"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/ragtest/ragtest/internal/transport/protocol"
 )
@@ -54,11 +57,7 @@ func identify(asked protocol.Request, attempt int, body []byte) identity {
 	return id
 }
 
-func (id identity) askedModel() string {
-	var fields struct{ Model string }
-	_ = json.Unmarshal(id.Request, &fields)
-	return fields.Model
-}
+func (id identity) askedModel() string { return gjson.GetBytes(id.Request, "model").Str }
 
 func (id identity) fileName() string { return filePrefix(id.Operation) + id.Key[:nameDigits] + ".json" }
 
@@ -99,21 +98,52 @@ func (r *recording) encode() ([]byte, error) {
 	if err := enc.Encode(r); err != nil {
 		return nil, err
 	}
-	return append(layout(nil, bytes.TrimSpace(out.Bytes()), 0), '\n'), nil
+	return append(layout(nil, gjson.ParseBytes(bytes.TrimSpace(out.Bytes())), 0), '\n'), nil
 }
 
+// decode avoids encoding/json, which would take a third of a replay's time.
 func decode(data []byte) (*recording, error) {
+	text := strings.TrimPrefix(string(data), "\ufeff")
+	if !gjson.Valid(text) {
+		return nil, errors.New("it is not valid JSON")
+	}
 	r := new(recording)
-	err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), r)
+	for name, value := range gjson.Parse(text).ForEach {
+		switch name.Str {
+		case "version":
+			r.Version = int(value.Int())
+		case "test":
+			r.Test = value.Str
+		case "key":
+			r.Key = value.Str
+		case "operation":
+			r.Operation = protocol.Operation(value.Str)
+		case "deployment":
+			r.Deployment = value.Str
+		case "attempt":
+			r.Attempt = int(value.Int())
+		case "request":
+			r.Request = []byte(value.Raw)
+		case "model":
+			r.Model = strings.Clone(value.Str) // it outlives the rest of the file
+		case "reply":
+			r.Reply = compact([]byte(value.Raw))
+		case "stream":
+			for _, line := range value.ForEach {
+				r.Stream = append(r.Stream, line.Str)
+			}
+		case "vector":
+			if vector, err := base64.StdEncoding.DecodeString(value.Str); err == nil {
+				r.Vector = vector
+			}
+		}
+	}
 	switch {
-	case r.Version > version: // before err: a newer format may give a field another type
+	case r.Version > version:
 		return nil, fmt.Errorf("%w: its format is version %d, and this one reads version %d", errNewer, r.Version, version)
-	case err != nil:
-		return nil, err
 	case r.Version < 1:
 		return nil, errors.New("it has no version")
 	}
-	r.Reply = compact(r.Reply)
 	return r, nil
 }
 
