@@ -273,6 +273,8 @@ func TestLimits(t *testing.T) {
 		"long alias q.yaml": {"- &a " + strings.Repeat("x", 1e5) + strings.Repeat("\n- *a", 1e3), "aliases expand past the limit"},
 		"a cycle q.yaml":    {"&a [*a]", "contains itself"},
 		"many q.yaml":       {"[" + strings.Repeat("0,", 5e6), "limit of 5 million values"},
+		"many q.json":       {"[" + strings.Repeat("0,", 5e6), "limit of 5 million values"},
+		"many q.csv":        {"question" + strings.Repeat("\n"+strings.Repeat("0,", 1e3), 5e3), "limit of 5 million values"},
 		"many faults q.csv": {"question" + strings.Repeat("\nq", 1501), "\nand 500 more"},
 	} {
 		t.Run(name, func(t *testing.T) {

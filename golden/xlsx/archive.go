@@ -13,13 +13,15 @@ import (
 
 // Limits on what a workbook may expand to.
 const (
-	maxUnzipped = 256 << 20
-	maxText     = 256 << 20
-	maxCells    = 5_000_000 // with the empty ones above and to the left of others
-	maxTags     = 4_000_000 // in the shared strings
-	maxOther    = 500_000   // tags in all the parts that hold no cells and no text
-	maxDepth    = 100
-	maxFormat   = 1024
+	maxUnzipped   = 256 << 20
+	maxRatio      = 100 // of unzipped to zipped, above smallUnzipped
+	smallUnzipped = 32 << 20
+	maxText       = 256 << 20
+	maxCells      = 5_000_000 // with the empty ones above and to the left of others
+	maxTags       = 4_000_000 // in the shared strings
+	maxOther      = 500_000   // tags in all the parts that hold no cells and no text
+	maxDepth      = 100
+	maxFormat     = 1024
 )
 
 var (
@@ -58,6 +60,9 @@ func inspect(data []byte) ([]*sheetFacts, error) {
 			return nil, damaged(fmt.Errorf("it has two parts named %.60q", name))
 		}
 		a.parts[name] = f
+	}
+	if size := int(maxUnzipped - left); size > smallUnzipped && size/maxRatio > len(data) {
+		return nil, fmt.Errorf("the workbook expands to %d MiB, past the limit of %d times its size", size>>20, maxRatio)
 	}
 	if err := a.countTags(); err != nil {
 		return nil, err

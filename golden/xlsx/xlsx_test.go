@@ -178,15 +178,21 @@ func TestDamageAndBombsAreRefused(t *testing.T) {
 		assert.ErrorContains(t, err, want)
 	}
 
-	var b bytes.Buffer
-	w := zip.NewWriter(&b)
-	_, err := w.CreateRaw(&zip.FileHeader{Name: "xl/worksheets/sheet1.xml", Method: zip.Deflate, UncompressedSize64: 1 << 40})
-	require.NoError(t, err)
-	require.NoError(t, w.Close())
+	claiming := func(size uint64) string {
+		var b bytes.Buffer
+		w := zip.NewWriter(&b)
+		_, err := w.CreateRaw(&zip.FileHeader{Name: "xl/worksheets/sheet1.xml", Method: zip.Deflate, UncompressedSize64: size})
+		require.NoError(t, err)
+		require.NoError(t, w.Close())
+		return b.String()
+	}
 	for want, data := range map[string]string{
-		"expands past the limit of 256 MiB": b.String(), "is not a workbook": "question,answer\n", "has a password": "\xd0\xcf\x11\xe0",
+		"expands past the limit of 256 MiB": claiming(1 << 40),
+		"limit of 100 times its size":       claiming(40 << 20),
+		"is not a workbook":                 "question,answer\n",
+		"has a password":                    "\xd0\xcf\x11\xe0",
 	} {
-		_, err = golden.Load(save(t, []byte(data)))
+		_, err := golden.Load(save(t, []byte(data)))
 		assert.ErrorContains(t, err, want)
 	}
 }

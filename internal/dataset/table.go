@@ -177,16 +177,15 @@ func (s *set) fromTable(h header, rows iter.Seq[tableRow]) {
 			s.column(name, h.line)
 		}
 	}
-	values, trailing := 0, s.sheet == "" && endInSeparator(rows, h)
+	values, trailing := survey(rows, h)
+	if values > tree.MaxValues {
+		s.fail(0, "%s", tree.TooMany(0).Cause)
+		return
+	}
 	var items []tree.Value
 	for row := range rows {
 		if row.err != nil && (row.line > h.line || h.known == 0) {
 			s.fail(row.line, "%v", row.err)
-		}
-		if values++; values > tree.MaxValues {
-			s.fail(row.line, "%s", tree.TooMany(0).Cause)
-			s.rows = nil
-			return
 		}
 		if row.line <= h.line || filler(row.cells, h.names) {
 			continue
@@ -198,7 +197,7 @@ func (s *set) fromTable(h header, rows iter.Seq[tableRow]) {
 			continue
 		}
 		items = s.cellValues(items[:0], row, h.names)
-		if values += len(items); len(items) == 0 {
+		if len(items) == 0 {
 			continue
 		}
 		v := tree.Value{Kind: tree.Object, Line: row.line, Items: slices.Clone(items)}
@@ -220,22 +219,26 @@ func filler(cells []Cell, names []string) bool {
 	return empty || repeat
 }
 
-// endInSeparator reports whether every row is wider than the header by as much.
-func endInSeparator(rows iter.Seq[tableRow], h header) bool {
-	width := 0
+// survey counts a table's values before they take any memory, and reports
+// whether every row is wider than the header by as much.
+func survey(rows iter.Seq[tableRow], h header) (values int, trailing bool) {
+	width, trailing := 0, true
 	for row := range rows {
-		if row.line > tree.MaxValues {
+		values++
+		for _, cell := range row.cells {
+			if cell.Text != "" {
+				values++
+			}
+		}
+		if values > tree.MaxValues {
 			break
 		}
-		if row.line <= h.line || filler(row.cells, h.names) {
-			continue
+		if trailing && row.line > h.line && !filler(row.cells, h.names) {
+			trailing = len(row.cells) > len(h.names) && (width == 0 || len(row.cells) == width)
+			width = len(row.cells)
 		}
-		if len(row.cells) <= len(h.names) || width > 0 && len(row.cells) != width {
-			return false
-		}
-		width = len(row.cells)
 	}
-	return true
+	return values, trailing
 }
 
 func hasText(c Cell) bool { return strings.TrimSpace(c.Text) != "" }

@@ -10,6 +10,9 @@ import (
 // takes the NaN and Infinity that Python writes. If the text is one value to a
 // line, a bad line is reported and the rest are still read.
 func JSON(text string) (values []Value, errs []*Error) {
+	if len(text) > MaxValues && countValues(text) > MaxValues {
+		return nil, []*Error{TooMany(0)}
+	}
 	p := parser{text: text, line: 1}
 	if !oneToALine(text) {
 		values, err := p.sequence(nil)
@@ -36,6 +39,28 @@ func JSON(text string) (values []Value, errs []*Error) {
 }
 
 const maxErrors = 10_000
+
+// countValues lets a file with too many values be refused before they take any memory.
+func countValues(text string) (n int) {
+	inString, inWord := false, false
+	for i := 0; i < len(text); i++ {
+		c := text[i]
+		word := !inString && isWordByte(c)
+		switch {
+		case inString && c == '\\':
+			i++
+		case inString:
+			inString = c != '"' && c != '\n'
+		case c == '"', c == '[', c == '{', word && !inWord:
+			n++
+			inString = c == '"'
+		case c == ':':
+			n-- // that string was a key
+		}
+		inWord = word
+	}
+	return n
+}
 
 func oneToALine(text string) bool {
 	first, rest, _ := strings.Cut(strings.TrimSpace(text), "\n")
