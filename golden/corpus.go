@@ -94,7 +94,7 @@ type walker struct {
 func (w *walker) path(id string) string { return filepath.Join(w.root, filepath.FromSlash(id)) }
 
 func (w *walker) fail(id string, err error) {
-	w.errs = append(w.errs, fmt.Errorf("%s: %w", safetext.Block(safetext.Line(w.path(id))), textfile.Cause(err)))
+	w.errs = append(w.errs, fmt.Errorf("%s: %w", safetext.Line(w.path(id)), textfile.Cause(err)))
 }
 
 // folder follows links, which filepath.WalkDir would pass over unannounced.

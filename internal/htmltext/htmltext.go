@@ -7,6 +7,7 @@ package htmltext
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -75,6 +76,10 @@ func (c *converter) text(s string) {
 
 func (c *converter) open(t html.Token) {
 	a := t.DataAtom
+	// As in a browser, an svg that was never closed ends where the page goes on.
+	if c.unseen == atom.Svg && slices.Contains([]atom.Atom{atom.P, atom.Div, atom.H1, atom.H2, atom.H3, atom.Li, atom.Table}, a) {
+		c.unseen, c.nested = 0, 0
+	}
 	switch {
 	case c.nested > 0:
 		if a == c.unseen {

@@ -34,8 +34,9 @@ func TestOddMarkupLosesNoText(t *testing.T) {
 		`<script src="a.js"/><p>kept`:                   "kept\n",
 		strings.Repeat("<div>", 5000) + "deep":          "deep\n",
 		"<table><tr><td><h1>Title</h1><p>a<p>b</table>": "# Title\n\na\n\nb\n",
-		"<pre>open":               "```\nopen\n```\n",
-		"<table><tr><td></table>": "",
+		"<svg><path><p>kept":                            "kept\n",
+		"<pre>open":                                     "```\nopen\n```\n",
+		"<table><tr><td></table>":                       "",
 	} {
 		assert.Equal(t, want, htmltext.Parse(source).Text)
 	}

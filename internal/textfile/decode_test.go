@@ -17,6 +17,7 @@ func TestDecode(t *testing.T) {
 	for data, want := range map[string]string{
 		"a\r\nb\rc\r\r\nd\x1a":         "a\nb\nc\nd",
 		"\xfe\xff\xd8\x3d\xdc\xda":     "📚",
+		"mean\xb1sd":                   "mean±sd",
 		"\x00a\x00b\x00c":              "abc",
 		"page\x0cbreak \x1b[1m":        "page\fbreak \x1b[1m",
 		"\x84Fu\xdf\x93 it\x92s":       "„Fuß“ it’s",
@@ -37,8 +38,8 @@ func TestDecodeRefusesWhatWouldBeGarbage(t *testing.T) {
 		"Mac Roman":    {"it\xd5s", other},
 		"Shift JIS":    {"\x93\xfa\x96\x7b\x8c\xea\x81\x42", other},
 		"GBK":          {"\xd4\xc4\xc0\xc0\xca\xd2\xbc\xb8\xb5\xe3", other},
-		"mixed":        {"café\ncaf\xe9", "mixes encodings: it has UTF-8 text, but byte 0xE9 on line 2"},
-		"cut UTF-8":    {"阅览室\xe5\x87", "mixes encodings"},
+		"mixed":        {"café\ncaf\xe9", "is only partly UTF-8 (see byte 0xE9 on line 2)"},
+		"cut UTF-8":    {"阅览室\xe5\x87", "is only partly UTF-8"},
 		"cut UTF-16":   {"\xff\xfea\x00b", "cut short"},
 		"half a pair":  {"\xff\xfe\x3d\xd8a\x00", "damaged on line 1"},
 		"UTF-32":       {"\xff\xfe\x00\x00a\x00\x00\x00", "is UTF-32"},

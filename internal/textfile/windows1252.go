@@ -13,7 +13,7 @@ import (
 // decode, so it first looks for signs that the result would be garbage.
 func fromWindows1252(data []byte) (string, error) {
 	if at, damaged := damagedUTF8(data); damaged {
-		return "", fmt.Errorf("mixes encodings: it has UTF-8 text, but byte 0x%02X on line %d is not UTF-8", data[at], lineAt(data, at))
+		return "", fmt.Errorf("is only partly UTF-8 (see byte 0x%02X on line %d); save all of it as UTF-8", data[at], lineAt(data, at))
 	}
 	if at, foreign := otherEncoding(data); foreign {
 		return "", fmt.Errorf("is not text in UTF-8, UTF-16 or Windows-1252 (see line %d); save it as UTF-8", lineAt(data, at))
@@ -47,11 +47,11 @@ func damagedUTF8(data []byte) (at int, damaged bool) {
 }
 
 // otherEncoding finds bytes that no Western text has: undefined ones, whole
-// words of accented letters (Cyrillic, Greek, CJK), or a capital or a symbol
-// inside a lower-case word (Central European, Mac Roman).
+// words of accented letters (Cyrillic, Greek, CJK), or many capitals and symbols
+// inside lower-case words (Central European, Mac Roman).
 func otherEncoding(data []byte) (at int, found bool) {
 	lower := func(i int) bool { return 0 <= i && i < len(data) && 'a' <= data[i] && data[i] <= 'z' }
-	var run, letters int
+	var run, letters, high, odd int
 	for i, b := range data {
 		if b < utf8.RuneSelf {
 			run, letters = 0, 0
@@ -62,10 +62,13 @@ func otherEncoding(data []byte) (at int, found bool) {
 			letters++
 		}
 		undefined := r == utf8.RuneError || unicode.IsControl(r)
-		inWord := lower(i-1) && lower(i+1) && !unicode.IsLower(r) && !strings.ContainsRune("’‘“”´·•–—…×°²®™\u00a0\u00ad", r)
-		if undefined || inWord || letters > 4 || letters > 1 && run > 5 {
+		if undefined || letters > 4 || letters > 1 && run > 5 {
 			return i, true
 		}
+		high++
+		if lower(i-1) && lower(i+1) && !unicode.IsLower(r) && !strings.ContainsRune("’‘“”´·•–—…×±°²®™\u00a0\u00ad", r) {
+			at, odd = i, odd+1
+		}
 	}
-	return 0, false
+	return at, odd*20 > high
 }
