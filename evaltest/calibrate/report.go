@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/ragtest/ragtest/evaltest"
 	"github.com/ragtest/ragtest/evaltest/judge"
-	"github.com/ragtest/ragtest/internal/call"
 	"github.com/ragtest/ragtest/internal/rubric"
 	"github.com/ragtest/ragtest/internal/safetext"
 	"github.com/ragtest/ragtest/internal/stats"
@@ -20,8 +20,9 @@ type Report struct {
 	Metrics []Agreement // one for each metric that has labels
 	Kinds   []Tally     // one for each Kind among the samples
 	Results []Result    // one for each sample, in order
+	Usage   evaltest.Usage
 
-	calls call.Reading
+	models, warnings []string
 }
 
 // Result is the verdict on one sample, or the error in its place.

@@ -3,14 +3,15 @@ package calibrate
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"testing"
 
+	"github.com/ragtest/ragtest/evaltest"
 	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/internal/call"
+	"github.com/ragtest/ragtest/internal/judging"
 	"github.com/ragtest/ragtest/internal/pool"
 	"github.com/ragtest/ragtest/internal/rubric"
 	"github.com/ragtest/ragtest/internal/safetext"
@@ -82,7 +83,8 @@ func (s Suite) Evaluate(ctx context.Context) (*Report, error) {
 		return nil, fmt.Errorf("calibration stopped: %w", err)
 	}
 
-	report := &Report{JudgeID: id, Results: results, calls: meter.Read()}
+	calls := meter.Read()
+	report := &Report{JudgeID: id, Results: results, Usage: evaltest.Usage(calls.Usage), models: calls.Models, warnings: calls.Warnings}
 	for _, metric := range metricsOf(s.Samples) {
 		report.Metrics = append(report.Metrics, agreement(results, metric, s.threshold(metric)))
 	}
@@ -150,36 +152,11 @@ func (s Suite) threshold(metric string) float64 {
 	return rubric.WarnContextRelevance
 }
 
-// ask gets one verdict. The replies behind it are recorded only if it is sound.
 func ask(ctx context.Context, j judge.Judge, sample judge.Sample) (judge.Verdict, error) {
-	ctx, meter := call.WithMeter(ctx)
-	ctx, hold := call.WithHold(ctx)
 	sample.Contexts = slices.Clone(sample.Contexts)
-	v, err := pool.Guard(ctx, func(ctx context.Context) (judge.Verdict, error) { return j.Judge(ctx, sample) })
-	// A judge may have flattened this error, or hidden it behind a default score.
-	if blocked := meter.Read().Blocked; blocked != nil && !errors.Is(err, blocked) {
-		err = blocked
-	}
-	if err == nil {
-		err = checkVerdict(v)
-	}
-	if err = errors.Join(err, hold.Settle(err == nil)); err != nil {
-		return judge.Verdict{}, err
-	}
-	return v, nil
-}
-
-func checkVerdict(v judge.Verdict) error {
-	measured := v.Hallucination
-	for _, metric := range append([]string{ContextRelevance, AnswerSimilarity, Faithfulness}, slices.Sorted(maps.Keys(v.Extra))...) {
-		got := score(v, metric)
-		if got != 0 && !onScale(got) {
-			return fmt.Errorf("the verdict has %v for %s; scores run from 1 to 10", got, quote(metric))
-		}
-		measured = measured || got != 0 && metric != Hallucination
-	}
-	if !measured {
-		return errors.New("the verdict is empty: it has no score")
-	}
-	return nil
+	v, err := judging.Ask(ctx, func(ctx context.Context) (judging.Fields, error) {
+		v, err := j.Judge(ctx, sample)
+		return judging.Fields(v), err
+	})
+	return judge.Verdict(v), err
 }

@@ -78,17 +78,17 @@ func (r *Report) writeNotes(b *strings.Builder) {
 			fmt.Fprintf(b, "The judge did not measure %s on %d labelled samples.\n", cell(a.Metric), a.Unmeasured)
 		}
 	}
-	if u := r.calls.Usage; u.Calls+u.Replayed > 0 {
+	if u := r.Usage; u.Calls+u.Replayed > 0 {
 		fmt.Fprintf(b, "Model calls: %d asked, %d replayed, $%.4f", u.Calls, u.Replayed, u.CostUSD)
 		if u.Unpriced > 0 {
 			fmt.Fprintf(b, " plus %d of unknown cost", u.Unpriced)
 		}
-		if len(r.calls.Models) > 0 {
-			b.WriteString("; answered by " + safetext.Line(strings.Join(r.calls.Models, ", ")))
+		if len(r.models) > 0 {
+			b.WriteString("; answered by " + safetext.Line(strings.Join(r.models, ", ")))
 		}
 		b.WriteString(".\n")
 	}
-	for _, warning := range r.calls.Warnings {
+	for _, warning := range r.warnings {
 		b.WriteString("Warning: " + safetext.Line(warning) + "\n")
 	}
 }
