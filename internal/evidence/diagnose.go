@@ -78,6 +78,7 @@ func (v *cover) cut(q quote, o locate.Place, layout *Layout) (int, bool) {
 	for _, gap := range missing {
 		boundaries = append(boundaries, gap.Start, gap.End)
 	}
+	boundaries = slices.DeleteFunc(boundaries, func(at int) bool { return slices.Contains(v.frayed, point(o.Doc, at)) })
 	for _, chunk := range layout.touching(o) {
 		boundaries = append(boundaries, chunk.End, chunk.Start)
 	}

@@ -15,6 +15,7 @@ type Shared struct {
 	// Weak marks a word or two at the passage's very edge. Alone that may be
 	// chance; it counts if other passages hold the rest of the quote.
 	Weak bool
+	Frayed
 }
 
 // Weights from which shared text is taken for a real overlap.
@@ -47,15 +48,15 @@ func Overlap(quote, passage *Text) []Shared {
 	}
 
 	add := func(run span.Span, shift int) {
-		if run.Len() == 0 || run.Len() == len(q) {
+		inside := run.Start > 0 && run.End < len(q) && run.Start+shift > 0 && run.End+shift < len(p)
+		if run.Len() == 0 || run.Len() == len(q) || inside && run.Len() < Telling {
 			return
 		}
 		inPassage := passage.source(run.Shift(shift))
 		weight := Weight(inPassage.Of(passage.src))
-		starts := run.Start == 0 || opens(passage.src[:inPassage.Start])
-		stops := run.End == len(q) || closes(passage.src[inPassage.End:])
+		s := Shared{Quote: quote.source(run), Passage: inPassage, Frayed: frayed(passage.src, inPassage)}
+		starts, stops := run.Start == 0 || !s.AtStart, run.End == len(q) || !s.AtEnd
 		atEdge := run.Start+shift == 0 || run.End+shift == len(p)
-		s := Shared{Quote: quote.source(run), Passage: inPassage}
 		switch {
 		case starts && stops && weight >= Telling && several(inPassage.Of(passage.src)):
 		case weight >= convincing:

@@ -15,6 +15,15 @@ type Piece struct {
 	Text *Text
 	At   []Place // some of its occurrences
 	More bool    // there may be others
+	Frayed
+}
+
+// Frayed marks the ends of a match at which the passage goes on in other
+// words. At any other end it was cut off, or joined to another passage.
+type Frayed struct{ AtStart, AtEnd bool }
+
+func frayed(passage string, s span.Span) Frayed {
+	return Frayed{AtStart: !opens(passage[:s.Start]), AtEnd: !closes(passage[s.End:])}
 }
 
 // listed is the most occurrences that a Piece lists, and the most samples that one seed follows.
@@ -30,9 +39,14 @@ func (x *Index) Pieces(passage *Text, scope Place) []Piece {
 	var pieces []Piece
 	for _, s := range apart(passage.src, x.runs(passage, scope)) {
 		p := x.piece(Fold(s.Of(passage.src)), s, scope)
-		if len(p.At) > 0 {
-			pieces = append(pieces, p)
+		if len(p.At) == 0 {
+			continue
 		}
+		p.Frayed = frayed(passage.src, s)
+		if n := len(pieces); n > 0 && Weight(passage.src[min(pieces[n-1].From.End, s.Start):s.Start]) == 0 {
+			pieces[n-1].AtEnd, p.AtStart = false, false
+		}
+		pieces = append(pieces, p)
 	}
 	return pieces
 }

@@ -1,0 +1,106 @@
+package evidence_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ragtest/ragtest/internal/evidence"
+)
+
+func TestDiagnose(t *testing.T) {
+	at := func(s string) int { return strings.Index(harbour.Text, s) }
+	// The chunker trimmed the space between left and right.
+	left, right := chunk(harbour, 0, at(" costs")), chunk(harbour, at("costs"), at(closing)+len(closing))
+	whole, elsewhere := chunk(harbour, at(opening), at(closing)), chunk(ferry, 0, 60)
+	cut := evidence.Diagnosis{Stage: evidence.Cut, Quote: fact, Before: "Mooring a boat overnight", After: "costs 308 crowns in the summer season."}
+	missed := func(rank int) evidence.Diagnosis {
+		return evidence.Diagnosis{Stage: evidence.Missed, Quote: fact, Rank: rank}
+	}
+	type list = []evidence.Passage
+
+	for _, tc := range []struct {
+		name                      string
+		retrieved, layout, deeper list
+		want                      evidence.Diagnosis
+	}{
+		{"retrieved whole", list{whole}, list{whole}, nil, evidence.Diagnosis{Stage: evidence.Retrieved, Quote: fact}},
+		{"both sides of a cut", list{right, left}, list{left, right}, nil, evidence.Diagnosis{Stage: evidence.Retrieved, Quote: fact}},
+		{"the left side", list{left}, list{left, right}, nil, cut},
+		{"the right side", list{right}, list{left, right}, nil, cut},
+		{"neither side", list{elsewhere}, list{left, right, elsewhere}, nil, cut},
+		{"the left side, with no layout", list{left}, nil, nil, cut},
+		{"the right side, with no layout", list{right}, nil, nil, cut},
+		{"neither side, with no layout", list{elsewhere}, nil, nil, missed(0)},
+		{"whole but ranked low", list{elsewhere}, list{whole, elsewhere}, list{elsewhere, elsewhere, whole}, missed(3)},
+		{"whole in an overlapping chunk", list{left}, list{left, whole, right}, list{left, right, whole}, missed(3)},
+		{"beyond the deeper ranking", list{elsewhere}, list{whole, elsewhere}, list{elsewhere}, missed(0)},
+	} {
+		for mode, form := range map[string]func(list) list{"offsets": slices.Clone[list], "strings": reformatted} {
+			t.Run(tc.name+"/"+mode, func(t *testing.T) {
+				corpus := evidence.NewCorpus(both)
+				target, err := corpus.Resolve([]evidence.Quote{{Text: fact}})
+				require.NoError(t, err)
+				var layout *evidence.Layout
+				if tc.layout != nil {
+					layout = corpus.Layout(form(tc.layout))
+				}
+				searched := false
+				got := corpus.Diagnose(target, form(tc.retrieved), layout, func() list { searched = true; return form(tc.deeper) })
+				assert.Equal(t, tc.want, got)
+				assert.Equal(t, tc.want.Stage == evidence.Missed, searched)
+			})
+		}
+	}
+}
+
+func reformatted(passages []evidence.Passage) []evidence.Passage {
+	var plain []evidence.Passage
+	for _, p := range passages {
+		plain = append(plain, evidence.Passage{Text: "Handbook\n\n" + rewrap(p.Text)})
+	}
+	return plain
+}
+
+func diagnose(t *testing.T, docs []evidence.Doc, quotes []evidence.Quote, retrieved, all []evidence.Passage) evidence.Diagnosis {
+	t.Helper()
+	corpus := evidence.NewCorpus(docs)
+	target, err := corpus.Resolve(quotes)
+	require.NoError(t, err)
+	return corpus.Diagnose(target, retrieved, corpus.Layout(all), nil)
+}
+
+func TestDiagnoseWithoutEvidence(t *testing.T) {
+	assert.Equal(t, evidence.Diagnosis{Stage: evidence.Unknown}, diagnose(t, both, nil, texts(fact), nil))
+}
+
+func TestACutIsShownShort(t *testing.T) {
+	quote := opening + " " + fact + " " + closing
+	d := diagnose(t, nil, []evidence.Quote{{Text: quote}}, texts(quote[:strings.Index(quote, "308")]), nil)
+	assert.Equal(t, []string{"…Mooring a boat overnight costs", "308 crowns in the summer season.…"}, []string{d.Before, d.After})
+}
+
+func TestWhitespaceAtTheEndOfAQuoteIsNoCut(t *testing.T) {
+	start := strings.Index(harbour.Text, fact)
+	trimmed := []evidence.Passage{chunk(harbour, start, start+len(fact))}
+	quotes := []evidence.Quote{{Text: " " + fact + " "}}
+	assert.Equal(t, evidence.Retrieved, diagnose(t, both, quotes, trimmed, trimmed).Stage)
+	assert.Equal(t, evidence.Missed, diagnose(t, both, quotes, nil, trimmed).Stage)
+	assert.Equal(t, evidence.Missed, diagnose(t, both, quotes, []evidence.Passage{chunk(harbour, 0, start)}, nil).Stage)
+}
+
+func TestACutOutranksAMiss(t *testing.T) {
+	d := diagnose(t, both, []evidence.Quote{{Text: closing}, {Text: fact}}, texts(opening+" Mooring a boat"), nil)
+	assert.Equal(t, []any{evidence.Cut, fact}, []any{d.Stage, d.Quote})
+}
+
+func TestChangedWordsAreNoCut(t *testing.T) {
+	quote := opening + " " + fact
+	for _, docs := range [][]evidence.Doc{both, nil} {
+		d := diagnose(t, docs, []evidence.Quote{{Text: quote}}, texts(strings.Replace(quote, "308", "999", 1)), nil)
+		assert.Equal(t, evidence.Missed, d.Stage)
+	}
+}
