@@ -24,6 +24,7 @@ func TestExtractiveQuotesWhatAnswers(t *testing.T) {
 		"an FAQ":            {"Can I bring a dog?", "Can I bring my dog along?\nYes, on a lead.\n\nIs there a café?\nNo.", "Yes, on a lead."},
 		"a list":            {"What should I pack?", "Always pack these:\n\n- boots\n- a map\n\nTaxis wait.", "Always pack these:\n\n- boots\n- a map"},
 		"a compound":        {"Wann endet mein Vertrag?", "Die Miete steigt. Der Arbeitsvertrag läuft bis Mai.", "Der Arbeitsvertrag läuft bis Mai."},
+		"an inner plural":   {"أين كلب؟", "الجو حار. تنام الكلاب هنا.", "تنام الكلاب هنا."},
 		"no spaces":         {"图书馆几点开门？", "公园很大。图书馆八点开门。超市在南边。", "图书馆八点开门。"},
 		"nothing in common": {"Who is the mayor?", "The ferry is red.", "I don't know: nothing in the context matches the question."},
 	} {

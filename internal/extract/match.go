@@ -63,9 +63,10 @@ func (m *matcher) match(text string) (c cover, tells bool) {
 			continue
 		}
 		stem, root, asked := "", head(folded, 5), false
+		abjad := terms.Abjad(folded) // its kin may differ from the second letter on
 		for t, term := range m.terms {
 			// Stemming is most of the cost, and few words can match at all.
-			if !strings.Contains(folded, m.heads[t]) && !strings.Contains(term, root) {
+			if !abjad && !strings.Contains(folded, m.heads[t]) && !strings.Contains(term, root) {
 				continue
 			}
 			if stem == "" {

@@ -34,7 +34,25 @@ func Fold(word string) string {
 		}
 		last = r
 	}
-	return foldNumber(norm.NFC.String(b.String()))
+	return foldNumber(foldNasals(norm.NFC.String(b.String())))
+}
+
+// foldNasals writes a Devanagari nasal before a stop as a dot, since both
+// spellings are in use: हिन्दी and हिंदी.
+func foldNasals(word string) string {
+	const virama, dot = '\u094D', '\u0902'
+	if !strings.ContainsRune(word, virama) {
+		return word
+	}
+	nasal := func(r rune) bool { return strings.ContainsRune("ङञणनम", r) }
+	var folded []rune
+	for _, r := range word {
+		if n := len(folded); n > 2 && folded[n-1] == virama && nasal(folded[n-2]) && 'क' <= r && r <= 'भ' && !nasal(r) {
+			folded = append(folded[:n-2], dot)
+		}
+		folded = append(folded, r)
+	}
+	return string(folded)
 }
 
 func isASCII(s string) bool {

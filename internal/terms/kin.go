@@ -23,23 +23,47 @@ const (
 // Kinship estimates whether two different terms are forms of one word, from 0
 // to 1: the share of their characters in a common beginning (talossa, talosta),
 // or in the shorter if it is part of the longer (vertrag,
-// arbeitsvertrag). Numbers, codes and unspaced scripts have no kin.
+// arbeitsvertrag), or in their consonants if those are the same in Arabic, which
+// inflects inside the word (كلب, كلاب). Numbers, codes and unspaced scripts have no kin.
 func Kinship(a, b string) float32 {
 	if len(a) > len(b) {
 		a, b = b, a
 	}
 	root, part := commonRunes(a, b), strings.Contains(b, a)
-	if root < shortestRoot && !part || a == b || !hasKin(a) || !hasKin(b) {
+	frame := consonants(a)
+	inflected := frame != "" && frame == consonants(b)
+	if root < shortestRoot && !part && !inflected || a == b || !hasKin(a) || !hasKin(b) {
 		return 0
 	}
 	short, long := utf8.RuneCountInString(a), utf8.RuneCountInString(b)
-	if part && (short >= shortestPart || isAbjad(a) && long-short <= 2) {
+	if part && (short >= shortestPart || Abjad(a) && long-short <= 2) {
 		return float32(2*short) / float32(short+long)
 	}
 	if alike := float32(2*root) / float32(short+long); root >= shortestRoot && alike >= leastAlike {
 		return alike
 	}
+	if inflected {
+		return float32(2*utf8.RuneCountInString(frame)) / float32(short+long)
+	}
 	return 0
+}
+
+// consonants returns an Arabic term without its long vowels. It returns "" for
+// another script, or if less than a root is left.
+func consonants(term string) string {
+	if r, _ := utf8.DecodeRuneInString(term); r < 'ء' || r > 'ي' {
+		return ""
+	}
+	frame := strings.Map(func(r rune) rune {
+		if r == 'ا' || r == 'و' || r == 'ي' {
+			return -1
+		}
+		return r
+	}, term)
+	if utf8.RuneCountInString(frame) < abjadPart {
+		return ""
+	}
+	return frame
 }
 
 func commonRunes(a, b string) int {
@@ -65,13 +89,14 @@ func hasKin(term string) bool {
 }
 
 func partLength(term string) int {
-	if isAbjad(term) {
+	if Abjad(term) {
 		return abjadPart
 	}
 	return shortestPart
 }
 
-func isAbjad(term string) bool {
+// Abjad reports whether term is in Arabic or Hebrew script.
+func Abjad(term string) bool {
 	r, _ := utf8.DecodeRuneInString(term)
 	return 0x0590 <= r && r <= 0x06FF
 }
@@ -84,9 +109,10 @@ type Kin struct {
 
 // Lexicon finds a term's kin in a vocabulary. It is safe for concurrent use.
 type Lexicon struct {
-	text  []byte // the terms in order, each between two spaces
-	index *suffixarray.Index
-	has   func(term string) bool
+	text         []byte // the terms in order, each between two spaces
+	index        *suffixarray.Index
+	has          func(term string) bool
+	byConsonants map[string][]string
 }
 
 // NewLexicon indexes the keys of vocabulary, which must not change afterwards.
@@ -98,8 +124,14 @@ func NewLexicon[V any](vocabulary map[string]V) *Lexicon {
 		}
 	}
 	slices.Sort(sorted)
+	byConsonants := map[string][]string{}
+	for _, term := range sorted {
+		if frame := consonants(term); frame != "" && len(byConsonants[frame]) < mostLookedAt {
+			byConsonants[frame] = append(byConsonants[frame], term)
+		}
+	}
 	text := []byte(" " + strings.Join(sorted, " ") + " ")
-	return &Lexicon{text: text, index: suffixarray.New(text), has: func(term string) bool {
+	return &Lexicon{text: text, index: suffixarray.New(text), byConsonants: byConsonants, has: func(term string) bool {
 		_, ok := vocabulary[term]
 		return ok
 	}}
@@ -147,6 +179,10 @@ func (l *Lexicon) KinOf(term string) []Kin {
 				consider(part)
 			}
 		}
+	}
+
+	for _, other := range l.byConsonants[consonants(term)] {
+		consider(other)
 	}
 
 	slices.SortFunc(kin, func(a, b Kin) int {

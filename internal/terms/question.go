@@ -4,6 +4,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Asked is a distinct term of a question.
@@ -19,7 +20,7 @@ func Question(text string) []Asked {
 	position := map[string]int{}
 	for word := range Words(text) {
 		folded := Fold(word)
-		a := Asked{Term: Stem(folded), Minor: minorWords()[folded] && !isAcronym(word)}
+		a := Asked{Term: Stem(folded), Minor: minorWords()[folded] && !isAcronym(word) || isParticle(folded)}
 		if i, seen := position[a.Term]; seen {
 			asked[i].Minor = asked[i].Minor && a.Minor
 			continue
@@ -28,6 +29,13 @@ func Question(text string) []Asked {
 		asked = append(asked, a)
 	}
 	return asked
+}
+
+// isParticle reports whether word is one hiragana, which is Japanese grammar or
+// else a syllable that the pairs around it match better.
+func isParticle(word string) bool {
+	r, size := utf8.DecodeRuneInString(word)
+	return size == len(word) && unicode.Is(unicode.Hiragana, r)
 }
 
 // isAcronym tells WHO from who.

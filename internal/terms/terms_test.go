@@ -28,7 +28,7 @@ func TestTermsThatMatch(t *testing.T) {
 		"connect Connected CONNECTIONS con\u00adnecting ｃｏｎｎｅｃｔ", "ﬁle file", "café cafe\u0301 CAFE", "Straße STRASSE",
 		"İzmir izmir", "ΟΔΟΣ οδός", "книга книгами КНИГУ", "новый нового", "ёж еж",
 		"كتاب الكتاب والكتاب بالكتاب كِتَاب كتـاب كتابها", "أحمد احمد", "وزير الوزير", "مدرسة المدرسه",
-		"लड़का लड़के लड़कों लडकियाँ", "भाषा भाषाओं भाषाएँ", "שָׁלוֹם שלום",
+		"लड़का लड़के लड़कों लडकियाँ", "भाषा भाषाओं भाषाएँ", "हिन्दी हिंदी", "सम्बन्ध संबंध", "שָׁלוֹם שלום",
 		"1200 1,200 1.200 ١٢٠٠ १२०० １２００", "3.5 3,5", "ガ ｶﾞ カ\u3099", "한 \u1112\u1161\u11ab",
 	} {
 		var got []string
@@ -43,7 +43,7 @@ func TestTermsThatMatch(t *testing.T) {
 }
 
 func TestTermsThatDiffer(t *testing.T) {
-	for _, pair := range [][2]string{{"3.5", "35"}, {"0.125", "0125"}, {"カ", "ガ"}, {"ป่า", "ป้า"}, {"किला", "केला"}, {"йод", "иод"}} {
+	for _, pair := range [][2]string{{"3.5", "35"}, {"0.125", "0125"}, {"カ", "ガ"}, {"ป่า", "ป้า"}, {"किला", "केला"}, {"अन्य", "अंय"}, {"йод", "иод"}} {
 		assert.NotEqual(t, Term(pair[0]), Term(pair[1]))
 	}
 }
@@ -59,7 +59,7 @@ func TestShortcutsAgreeWithUnicode(t *testing.T) {
 func TestLexiconFindsExactlyTheKin(t *testing.T) {
 	vocabulary := map[string]bool{}
 	for term := range strings.FieldsSeq(`talo talossa talosta taloudellinen steuer einkommensteuer einkommen steuerfrei
-		art party 12345 12346 code1 code2 ספר הספר והספר מספרים 图书馆员 图书馆长`) {
+		art party 12345 12346 code1 code2 ספר הספר והספר מספרים 图书馆员 图书馆长 كلب كلاب تذكر تذاكر باب بيب`) {
 		vocabulary[term] = true
 	}
 	lexicon := NewLexicon(vocabulary)
@@ -72,7 +72,9 @@ func TestLexiconFindsExactlyTheKin(t *testing.T) {
 	assert.Equal(t, []string{"talo", "talosta"}, names("talossa"))
 	assert.Equal(t, []string{"einkommen", "steuer"}, names("einkommensteuer"))
 	assert.Equal(t, []string{"הספר", "והספר"}, names("ספר"))
-	for _, term := range []string{"art", "12345", "code1", "图书馆员", ""} {
+	assert.Equal(t, []string{"كلاب"}, names("كلب"))
+	assert.Equal(t, []string{"تذكر"}, names("تذاكر"))
+	for _, term := range []string{"باب", "art", "12345", "code1", "图书馆员", ""} {
 		assert.Empty(t, names(term), term)
 	}
 	for a := range vocabulary {
@@ -84,6 +86,7 @@ func TestLexiconFindsExactlyTheKin(t *testing.T) {
 
 func TestQuestion(t *testing.T) {
 	assert.Equal(t, []Asked{{"who", false}, {"fund", false}, {"the", true}, {"not", false}}, Question("Who funds the WHO? Not funding"))
+	assert.Equal(t, []Asked{{"犬", false}, {"犬は", false}, {"は", true}}, Question("犬は？"))
 	for word := range minorWords() {
 		assert.Contains(t, slices.Collect(Words(word)), word, "no question could hold it")
 	}
