@@ -34,7 +34,7 @@ func TestMarkdown(t *testing.T) {
 		{"overlap stays within a section", 26, 6, "# A\nIt rains all day. We stay.\n# B\nb", []string{"A: # A\nIt rains all day.", "A: day. We stay.", "B: # B\nb"}},
 		{"and never repeats half a fence", 20, 8, "```\ngo now\n```\n\nWe stay home.", []string{": ```\ngo now\n```", ": We stay home."}},
 	} {
-		for _, newline := range []string{"\n", "\r\n"} {
+		for _, newline := range []string{"\n", "\r\n", "\r"} {
 			if c.size != 99 && newline != "\n" {
 				continue // CR counts towards the size
 			}

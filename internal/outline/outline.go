@@ -46,6 +46,7 @@ func (o *Outline) HeadingsBefore(offset int) []string {
 
 // Of returns the outline of text.
 func Of(text string) *Outline {
+	text = withLineFeeds(text)
 	from := len(text) - len(strings.TrimPrefix(text, "\ufeff"))
 	b := builder{text: text, Outline: Outline{Sections: []Section{{}}}}
 	if n := frontMatterLen(text[from:]); n > 0 {
@@ -65,6 +66,15 @@ func Of(text string) *Outline {
 	slices.Sort(b.Blocks)
 	slices.Sort(b.Inner)
 	return &b.Outline
+}
+
+// withLineFeeds replaces each lone CR, which ends a line in CommonMark but not
+// for goldmark. Offsets stay the same.
+func withLineFeeds(text string) string {
+	if strings.Count(text, "\r") == strings.Count(text, "\r\n") {
+		return text
+	}
+	return strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(text)
 }
 
 type builder struct {

@@ -55,7 +55,7 @@ func afterShortForm(text string, i int, next string) (ends, known bool) {
 			return opensSentence(next), true
 		}
 	case numbering:
-		return false, digit(firstRune(next)) || unicode.IsLower(firstRune(next))
+		return false, digit(firstRune(next)) || unicode.IsLower(firstRune(next)) || capital && label(next)
 	case suffix:
 		return opensSentence(next) || !capital && unicode.IsUpper(firstRune(next)) && !followsTime(next), true
 	}
@@ -77,6 +77,12 @@ func ordinal(lead, next string) bool {
 		return abbreviation(word) == none && !initials(word)
 	}
 	return (strings.HasSuffix(lead, ":") || germanArticle(lastWord(lead))) && !opensSentence(next)
+}
+
+// label reports whether word numbers something without being a number, as "IV"
+// and "S2" do. "I" is left out.
+func label(word string) bool {
+	return len(word) > 1 && (strings.Trim(word, "IVXL") == "" || digit(rune(word[1])))
 }
 
 // initials reports whether word looks like "J", "U.S" or "Ph.D".

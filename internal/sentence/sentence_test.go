@@ -17,6 +17,7 @@ var marked = []string{
 	`"Really?" she asked.¦ He paused... and left.¦ It is . . . odd.`,
 	"Dr. Ibarra met Mrs. Lee and Prof. Kim at St. Johns, e.g. on Mt. Fuji.¦ It rained.",
 	"It costs 4.75, or $1,000.50, at example.com for v1.2.3.¦ See No. 5 and Fig. 2.¦ He said no.¦ Fine.",
+	"See Vol. II, Art. XIV and Fig. S2.¦ No.¦ I like art.¦ XL prints sell.",
 	"J. R. Tolk and the U.S. Navy hired a Ph.D. student.¦ She left the U.S.¦ The rest stayed.",
 	"Acme Inc. is big.¦ It sells rope, nets, etc.¦ Orders ship from Acme Ltd. Monday to Friday.",
 	"We sail at 5 p.m. Monday or 6 a.m. EST.¦ We moor at 9 p.m.¦ Dogs sleep then.",
