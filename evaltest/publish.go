@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -19,15 +20,37 @@ import (
 	"github.com/ragtest/ragtest/internal/settings"
 )
 
-// publish reports on one Run or Compare, once its gates have run.
-func publish(t *testing.T, results []*Result) {
+// publishAtEnd reports on one Run or Compare when its test ends, by which time
+// its gates have run.
+func publishAtEnd(t *testing.T, results []*Result) {
 	t.Helper()
-	publishAttrs(t, results)
+	keys, stem := systemKeys(t, results), reportStem(t, results)
+	t.Cleanup(func() {
+		t.Helper()
+		publishAttrs(t, keys, results)
+		publish(t, stem, results, func() *report.Report { return newReport(t, results) })
+	})
+}
+
+// publishRefusal reports on a Run or Compare that could not start, in place of
+// the files of an earlier run that may have passed.
+func publishRefusal(t *testing.T, names []string, cause error) {
+	t.Helper()
+	results := make([]*Result, len(names))
+	for i, name := range names {
+		results[i] = &Result{Name: name}
+	}
+	publish(t, reportStem(t, results), results, func() *report.Report { return refusalReport(t, cause) })
+}
+
+// publish builds the report only if the settings ask for one.
+func publish(t *testing.T, stem string, results []*Result, build func() *report.Report) {
+	t.Helper()
 	dir, inActions := settings.ReportDir(), os.Getenv("GITHUB_ACTIONS") == "true"
 	if dir == "" && !inActions {
 		return
 	}
-	r := newReport(t, results, dir != "")
+	r := build()
 	if inActions {
 		for _, line := range r.Annotations() {
 			// Log would put a file name first, and the runner would not obey the
@@ -47,7 +70,7 @@ func publish(t *testing.T, results []*Result) {
 	if !filepath.IsAbs(dir) {
 		dir = filepath.Join(reportRoot(), dir)
 	}
-	stem := filepath.Join(dir, reportStem(r, results))
+	stem = filepath.Join(dir, stem)
 	if err := writeReport(stem, r, results); err != nil {
 		t.Errorf("ragtest: cannot write the report to RAGTEST_REPORT: %s", safetext.Line(err.Error()))
 		return
@@ -81,44 +104,46 @@ func writeReport(stem string, r *report.Report, results []*Result) error {
 	return errors.Join(errs...)
 }
 
-// reportStems counts the uses of each name, since -count repeats a test and a
-// test may compare the same systems twice.
-var reportStems struct {
-	sync.Mutex
-	uses map[string]int
+// uses counts names, so that one that comes again can be numbered.
+type uses[K comparable] struct {
+	mu sync.Mutex
+	of map[K]int
 }
 
+// suffix is "" for the first use of a key, then "-2", "-3" and so on.
+func (u *uses[K]) suffix(key K) string {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if u.of == nil {
+		u.of = map[K]int{}
+	}
+	if u.of[key]++; u.of[key] > 1 {
+		return "-" + strconv.Itoa(u.of[key])
+	}
+	return ""
+}
+
+// Stems come again under -count, and when a test compares the same systems twice.
+var stemUses uses[string]
+
 // reportStem is the same on every run of a test, so that its reports do not pile up.
-func reportStem(r *report.Report, results []*Result) string {
+func reportStem(t *testing.T, results []*Result) string {
 	kind, part := "compare", ""
 	if len(results) == 1 {
 		kind = results[0].Name
 	}
-	hidden := []string{r.Package, reportStartDir}
+	pkg := testedPackage()
+	hidden := []string{pkg, reportStartDir}
 	for _, result := range results {
 		hidden = append(hidden, result.Name)
-		if result.Unselected > 0 {
-			part = "partial"
-		}
 	}
-	if part != "" {
-		hidden = append(hidden, settings.Flag("test.run"), settings.Flag("test.skip"))
+	if shard, err := settings.CurrentShard(); err == nil && shard.Partial() {
+		part = "shard " + strings.Replace(shard.String(), "/", " of ", 1)
+	} else if slices.ContainsFunc(results, func(r *Result) bool { return r.Unselected > 0 }) {
+		part, hidden = "partial", append(hidden, settings.Flag("test.run"), settings.Flag("test.skip"))
 	}
-	if r.Shard != "" {
-		part = "shard " + strings.Replace(r.Shard, "/", " of ", 1)
-	}
-	stem := report.FileStem([]string{path.Base(r.Package), r.Test, kind, part}, hidden...)
-
-	reportStems.Lock()
-	defer reportStems.Unlock()
-	if reportStems.uses == nil {
-		reportStems.uses = map[string]int{}
-	}
-	reportStems.uses[stem]++
-	if n := reportStems.uses[stem]; n > 1 {
-		stem += "-" + strconv.Itoa(n)
-	}
-	return stem
+	stem := report.FileStem([]string{path.Base(pkg), t.Name(), kind, part}, hidden...)
+	return stem + stemUses.suffix(stem)
 }
 
 // reportStartDir is the package's folder, read before any test can leave it.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"weak"
 
 	"github.com/ragtest/ragtest/internal/safetext"
 	"github.com/ragtest/ragtest/internal/settings"
@@ -13,15 +14,11 @@ import (
 )
 
 // publishAttrs hands the scores to tools that read go test -json.
-func publishAttrs(t *testing.T, results []*Result) {
+func publishAttrs(t *testing.T, systems []string, results []*Result) {
 	if !testing.Verbose() {
 		return // testing would drop them
 	}
-	var names []string
-	for _, r := range results {
-		names = append(names, r.Name)
-	}
-	for i, system := range attrKeys(names) {
+	for i, system := range systems {
 		if len(results[i].Questions) == 0 {
 			continue
 		}
@@ -49,6 +46,28 @@ func publishAttrs(t *testing.T, results []*Result) {
 			t.Attr("ragtest."+system, strings.Join(line, " "))
 		}
 	}
+}
+
+// systemKey names a system within one run of a test.
+type systemKey struct {
+	t    weak.Pointer[testing.T]
+	name string
+}
+
+var systemUses uses[systemKey]
+
+// systemKeys numbers a name that the test has used before: tools keep only one
+// value for a key.
+func systemKeys(t *testing.T, results []*Result) []string {
+	names := make([]string, len(results))
+	for i, r := range results {
+		names[i] = r.Name
+	}
+	keys := attrKeys(names)
+	for i, key := range keys {
+		keys[i] += systemUses.suffix(systemKey{weak.Make(t), key})
+	}
+	return keys
 }
 
 // attrKeys makes names distinct, and free of the white space that Attr refuses.

@@ -11,14 +11,15 @@ import (
 	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/origin"
 	"github.com/ragtest/ragtest/internal/report"
+	"github.com/ragtest/ragtest/internal/settings"
 	"github.com/ragtest/ragtest/internal/testrun"
 )
 
-// newReport copies results into plain values. Only the files need passages.
-func newReport(t *testing.T, results []*Result, withPassages bool) *report.Report {
+// newReport copies results into plain values.
+func newReport(t *testing.T, results []*Result) *report.Report {
 	rk := rank(slices.DeleteFunc(slices.Clone(results), func(r *Result) bool { return r.state().passedOver }))
 	s := results[0].state()
-	out := &report.Report{Package: testedPackage(), Test: t.Name(), TestFailed: t.Failed(), Metrics: reportMetrics(rk)}
+	out := &report.Report{Package: testedPackage(), Test: t.Name(), TestFailed: t.Failed() || panicking(), Metrics: reportMetrics(rk)}
 	if s.shard.Partial() {
 		out.Shard = s.shard.String()
 	}
@@ -29,9 +30,7 @@ func newReport(t *testing.T, results []*Result, withPassages bool) *report.Repor
 		system.TiedWithBest = i == 0 || slices.Contains(rk.tied, r)
 		for j := range r.Questions {
 			asked[r.Questions[j].Pair.ID] = true
-			if withPassages {
-				system.Answers[j].Contexts = passages.add(&r.Questions[j])
-			}
+			system.Answers[j].Contexts = passages.add(&r.Questions[j])
 		}
 		out.Systems = append(out.Systems, system)
 	}
@@ -57,6 +56,18 @@ func newReport(t *testing.T, results []*Result, withPassages bool) *report.Repor
 		out.Questions = append(out.Questions, q)
 	}
 	return out
+}
+
+// refusalReport describes a Run or Compare that could not start.
+func refusalReport(t *testing.T, cause error) *report.Report {
+	r := &report.Report{
+		Package: testedPackage(), Test: t.Name(), TestFailed: true, Error: cause.Error(),
+		Metrics: []report.Metric{}, Systems: []report.System{}, Questions: []report.Question{}, Passages: []report.Passage{},
+	}
+	if shard, err := settings.CurrentShard(); err == nil && shard.Partial() {
+		r.Shard = shard.String()
+	}
+	return r
 }
 
 func reportMetrics(rk ranking) []report.Metric {
@@ -156,7 +167,7 @@ func reportGate(o Outcome) report.Gate {
 		g.Error = o.Err.Error()
 		return g
 	}
-	g.Error = strings.Join(slices.Concat(f.lines, distinct(f.advice)), "\n")
+	g.Error, g.Advice = strings.Join(f.lines, "\n"), distinct(f.advice)
 	for _, q := range f.suspects {
 		g.Questions = append(g.Questions, q.Pair.ID)
 	}

@@ -64,8 +64,11 @@ func reportPlace(p evidence.Place) report.Place {
 }
 
 func reportSources(results []*Result) report.Sources {
-	src := report.Sources{Docs: docTexts(results[0].state().Docs), Chunks: map[string][]report.Place{}}
+	src := report.Sources{Chunks: map[string][]report.Place{}}
 	for _, r := range results {
+		if src.Docs == nil {
+			src.Docs = docTexts(r.state().Docs)
+		}
 		places := make([]report.Place, len(r.state().chunks))
 		for i, c := range r.state().chunks {
 			places[i] = report.Place{Doc: c.Doc, Start: c.Start, End: c.End}

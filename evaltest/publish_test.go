@@ -114,6 +114,23 @@ func TestPublish(t *testing.T) {
 		assert.Contains(t, out, "cannot write the report to RAGTEST_REPORT")
 	})
 
+	t.Run("a failure replaces the report of a pass, however the test ends", func(t *testing.T) {
+		dir := t.TempDir()
+		for _, c := range []struct{ end, want string }{
+			{"", "1 gate passed"},
+			{"refused", "Nothing like this"},
+			{"fatal", "The test failed, though no gate did"},
+			{"panic", "The test failed, though no gate did"},
+		} {
+			out, passed := binary.Run(t, scenarios, []string{"RAGTEST_REPORT=" + dir, "SCENARIO_END=" + c.end}, "-test.run=TestEnding")
+			require.Equal(t, c.end == "", passed, out)
+			assert.Equal(t, !passed, result(t, dir).TestFailed, c.end)
+			assert.Contains(t, string(read(t, filepath.Join(dir, "*.md"))), c.want)
+			assert.Contains(t, string(read(t, filepath.Join(dir, "*.html"))), c.want)
+			assert.Contains(t, string(read(t, filepath.Join(dir, "*summary.json"))), `"run1"`)
+		}
+	})
+
 	t.Run("errors fail the report when no gate ran", func(t *testing.T) {
 		dir := t.TempDir()
 		binary.Run(t, scenarios, []string{"RAGTEST_REPORT=" + dir}, "-test.run=TestBrokenChunker")
@@ -158,5 +175,8 @@ func TestPublish(t *testing.T) {
 			out, _ := binary.Run(t, scenarios, nil, "-test.run=TestHostile", "-test.v="+mode)
 			assert.Regexp(t, `=== ATTR +TestHostile `+want, out)
 		}
+		out, _ := binary.Run(t, scenarios, nil, "-test.run=TestTwice", "-test.v=test2json", "-test.count=2")
+		assert.Equal(t, 2, strings.Count(out, " ragtest.mine.total_questions 2\n"), out)
+		assert.Equal(t, 2, strings.Count(out, " ragtest.mine-2.total_questions 3\n"), out)
 	})
 }

@@ -29,6 +29,7 @@ func (s Suite) Compare(t *testing.T, systems map[string]System) Results {
 	names := slices.Sorted(maps.Keys(systems))
 	p, err := s.plan()
 	if err = errors.Join(err, checkSystems(names, systems)); err != nil {
+		publishRefusal(t, names, err)
 		t.Fatal(safetext.Block("cannot evaluate:\n" + err.Error()))
 	}
 
@@ -56,11 +57,11 @@ func (s Suite) Compare(t *testing.T, systems map[string]System) Results {
 		}
 		results[i], byName[e.name] = r, r
 	}
+	publishAtEnd(t, results)
 	t.Cleanup(func() {
 		for _, r := range results {
 			r.run.locked(func() { r.run.t = nil })
 		}
-		publish(t, results)
 	})
 	if err := listProblems(setUpErrs); err != nil {
 		t.Fatal(safetext.Block("cannot evaluate:\n" + err.Error()))

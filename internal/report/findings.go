@@ -8,6 +8,7 @@ import (
 
 // finding is one answer, with the indexes that a link to it needs.
 type finding struct {
+	report           *Report
 	system, question int
 	Question
 	Answer *Answer
@@ -32,7 +33,7 @@ func (r *Report) finder(system int) func(id string) (finding, bool) {
 		if !asked || answers[id] == nil {
 			return finding{}, false
 		}
-		return finding{system, q, r.Questions[q], answers[id]}, true
+		return finding{r, system, q, r.Questions[q], answers[id]}, true
 	}
 }
 
@@ -56,19 +57,24 @@ func (r *Report) failures() []failure {
 	return all
 }
 
-// blamed returns the questions that the system's failed gates name.
-func (s *System) blamed() map[string]bool {
-	ids := map[string]bool{}
+// blamed returns the questions that the system's failed gates name, each with
+// the worst place that one gives it, from 1.
+func (s *System) blamed() map[string]int {
+	places := map[string]int{}
 	for _, g := range s.Gates {
-		for _, id := range g.Questions {
-			ids[id] = ids[id] || g.Status == Failed
+		for i, id := range g.Questions {
+			if g.Status == Failed && (places[id] == 0 || i < places[id]) {
+				places[id] = i + 1
+			}
 		}
 	}
-	return ids
+	return places
 }
 
-func (a *Answer) failing(blamed map[string]bool) bool {
-	return a.Bad || a.Error != "" || blamed[a.ID]
+// failing needs more than blame: a drift blames a fall from 9.9 to 9.7 too.
+func (a *Answer) failing(blamed map[string]int) bool {
+	lostEvidence := a.Diagnosis != nil && a.Diagnosis.Stage != Retrieved
+	return a.Bad || a.Error != "" || blamed[a.ID] > 0 && lostEvidence
 }
 
 func (s *System) errored() int {

@@ -25,6 +25,9 @@ func (r *Report) Annotations() []string {
 	if !r.TestFailed {
 		return nil
 	}
+	if r.Error != "" {
+		return []string{annotation(Question{}, r.Test+" could not start", []field{{"Cause", r.Error}})}
+	}
 	var lines []string
 	failures, seen := r.failures(), map[*Answer]bool{}
 	// The gates take turns, so that one cannot use up the limit.
@@ -36,7 +39,7 @@ func (r *Report) Annotations() []string {
 				seen[f.findings[turn].Answer] = true
 				lines = append(lines, f.findings[turn].annotation(title, f.gate.Error))
 			case turn == 0:
-				lines = append(lines, annotation(Question{}, title, []field{{r.Test, f.gate.Error}}))
+				lines = append(lines, annotation(Question{}, title, append([]field{{r.Test, f.gate.Error}}, f.commands()...)))
 			}
 		}
 	}

@@ -15,7 +15,7 @@ func TestAnnotationMarksTheQuestionsLine(t *testing.T) {
 	lines := r.Annotations()
 	require.Len(t, lines, 1)
 	assert.Regexp(t, `^::error file=a%2Cb/100%25%3Ac.yaml,line=3,title=NoWarningSigns failed on fixed::Question returns: How long`, lines[0])
-	assert.Contains(t, lines[0], "%0AAnswer: Within 14 days.%0AJudge: The context gives no number of days.%0A")
+	assert.Contains(t, lines[0], "%0AAnswer: Within 14 days.%0ARetrieved: (1 of 1) Items can be returned%0AJudge: The context gives no number of days.%0A")
 
 	r.TestFailed = false
 	assert.Empty(t, r.Annotations(), "the test expected the gate to fail")
@@ -23,8 +23,11 @@ func TestAnnotationMarksTheQuestionsLine(t *testing.T) {
 
 func TestAGateWithNoQuestionToBlameIsAnnotatedToo(t *testing.T) {
 	r := sample(t)
-	r.Systems[1].Gates[0] = Gate{Name: "NoRegression", Status: Failed, Error: "no baseline"}
-	assert.Equal(t, []string{"::error title=NoRegression failed on fixed::TestSupportBot: no baseline"}, r.Annotations())
+	r.Systems[1].Gates[0] = Gate{Name: "NoRegression", Status: Failed, Error: "no baseline", Advice: []string{"To write a: b.json: go test"}}
+	assert.Equal(t, []string{"::error title=NoRegression failed on fixed::TestSupportBot: no baseline%0ATo write a: b.json: go test"}, r.Annotations())
+
+	r = &Report{Test: "TestA", TestFailed: true, Error: "one\n::two"}
+	assert.Equal(t, []string{"::error title=TestA could not start::Cause: one ::two"}, r.Annotations())
 }
 
 func TestGatesShareTheAnnotationLimit(t *testing.T) {
@@ -45,7 +48,7 @@ func TestHostileTextMakesNoWorkflowCommand(t *testing.T) {
 			assert.NotContains(t, line, "##[")
 			// The runner prints the message, so its lines must be harmless too.
 			for _, printed := range strings.Split(line, "%0A")[1:] {
-				assert.Regexp(t, `^(Expected|Answer|Error|Judge|Diagnosis|Gate|Rerun): `, printed)
+				assert.Regexp(t, `^(Scores|Expected|Answer|Error|Retrieved|Judge|Diagnosis|Gate|Rerun): `, printed)
 			}
 		}
 	}

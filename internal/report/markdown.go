@@ -10,10 +10,11 @@ import (
 const CommentLimit = 60_000
 
 const (
-	nameLimit = 80  // characters of a name or ID
-	textLimit = 300 // characters of a question, answer or reason
-	worstFew  = 3   // questions shown under a failed gate
-	dropsFew  = 5   // questions shown under a baseline
+	nameLimit  = 80   // characters of a name or ID
+	textLimit  = 300  // characters of a question, answer or reason
+	causeLimit = 2000 // characters of why a gate or a run failed
+	worstFew   = 3    // questions shown under a failed gate
+	dropsFew   = 5    // questions shown under a baseline
 )
 
 // Markdown returns a pull request comment of at most limit bytes, or "" if
@@ -30,7 +31,11 @@ func (r *Report) Markdown(limit int) string {
 	for _, f := range r.failures() {
 		blocks = append(blocks, f.markdown())
 	}
-	blocks = append(blocks, r.markdownRanking(), r.markdownOtherGates())
+	if r.Error != "" {
+		blocks = append(blocks, fenced(clipBlock(r.Error, causeLimit)))
+	} else {
+		blocks = append(blocks, r.markdownRanking(), r.markdownPassedGates())
+	}
 	for i := range r.Systems {
 		blocks = append(blocks, r.markdownChanges(i))
 	}
@@ -58,7 +63,7 @@ func (r *Report) markdownVerdict() string {
 func (f failure) markdown() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "### ❌ %s failed on %s\n\n", inline(f.gate.Name, 2*nameLimit), inline(f.system.Name, nameLimit))
-	b.WriteString(fenced(clipBlock(strings.Join(append([]string{f.gate.Error}, f.gate.Notes...), "\n"), 2000)))
+	b.WriteString(fenced(clipBlock(strings.Join(append([]string{f.gate.Error}, f.gate.Notes...), "\n"), causeLimit)))
 	shown := f.findings[:min(len(f.findings), worstFew)]
 	for _, found := range shown {
 		fmt.Fprintf(&b, "- Question %s: %s\n", inline(found.ID, nameLimit), inline(found.Text, textLimit))
@@ -66,17 +71,16 @@ func (f failure) markdown() string {
 			fmt.Fprintf(&b, "  - **%s:** %s\n", field.label, inline(field.text, textLimit))
 		}
 	}
-	if len(shown) == 0 {
-		return b.String()
+	if len(shown) > 0 {
+		b.WriteString("\n")
 	}
-	b.WriteString("\n")
 	if more := len(f.findings) - len(shown); more > 0 {
-		fmt.Fprintf(&b, "The HTML report has %s more. ", grouped(more))
+		fmt.Fprintf(&b, "The HTML report has %s more.\n\n", grouped(more))
 	}
-	if rerun := shown[0].Rerun; rerun != "" {
-		return b.String() + "Rerun the first:\n\n" + fenced(rerun)
+	for _, c := range f.commands() {
+		b.WriteString("▸ " + inline(c.label, textLimit) + ":\n\n" + fenced(c.text))
 	}
-	return b.String() + "\n\n"
+	return b.String()
 }
 
 func (r *Report) markdownRanking() string {
@@ -122,14 +126,14 @@ func (r *Report) graded() bool {
 	return false
 }
 
-func (r *Report) markdownOtherGates() string {
+func (r *Report) markdownPassedGates() string {
 	var b strings.Builder
 	for _, s := range r.Systems {
 		for _, g := range s.Gates {
 			if g.Status == Failed {
 				continue
 			}
-			fmt.Fprintf(&b, "- %s %s on %s: %s\n", statusEmoji[g.Status], inline(g.Name, 2*nameLimit), inline(s.Name, nameLimit), g.Status)
+			fmt.Fprintf(&b, "- %s %s on %s\n", statusEmoji[g.Status], inline(g.Name, 2*nameLimit), inline(s.Name, nameLimit))
 			for _, note := range g.Notes {
 				b.WriteString("  - Note: " + inline(note, 2*textLimit) + "\n")
 			}
@@ -138,7 +142,7 @@ func (r *Report) markdownOtherGates() string {
 	if b.Len() == 0 {
 		return ""
 	}
-	return "### Gates that did not fail\n\n" + b.String() + "\n"
+	return "### Gates that passed\n\n" + b.String() + "\n"
 }
 
 func (r *Report) markdownChanges(system int) string {

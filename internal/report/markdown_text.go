@@ -38,7 +38,9 @@ func inline(s string, limit int) string {
 
 func inertWord(word string) string {
 	lower := strings.ToLower(word)
-	if strings.ContainsAny(word, "@#$") || strings.Count(word, ":") > 1 ||
+	// A colon of ours may follow, and close an emoji that the word opens.
+	emoji := strings.Count(word, ":") > 1 || len(word) > 1 && word[0] == ':'
+	if emoji || strings.ContainsAny(word, "@#$") ||
 		strings.Contains(word, "://") || strings.Contains(lower, "www.") || strings.Contains(lower, "gh-") {
 		return "`" + word + "`"
 	}

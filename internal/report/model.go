@@ -8,6 +8,7 @@ type Report struct {
 	Test       string     `json:"test"`
 	TestFailed bool       `json:"test_failed"`
 	Shard      string     `json:"shard,omitempty"` // "2/3"
+	Error      string     `json:"error,omitempty"` // why no question could be asked
 	Metrics    []Metric   `json:"metrics"`         // those measured; the first ranks the systems
 	Systems    []System   `json:"systems"`         // best first
 	Questions  []Question `json:"questions"`
@@ -98,6 +99,7 @@ type Gate struct {
 	Name      string   `json:"name"`
 	Status    Status   `json:"status"`
 	Error     string   `json:"error,omitempty"`
+	Advice    []string `json:"advice,omitempty"` // each is a purpose, ": " and a command
 	Notes     []string `json:"notes,omitempty"`
 	Questions []string `json:"questions,omitempty"` // the IDs behind a failure, worst first
 }

@@ -70,6 +70,9 @@ type section struct {
 }
 
 func (r *Report) sections() []section {
+	if r.Error != "" {
+		return []section{{"cause", "Cause", el(`p class="cause"`, foreign(r.Error))}}
+	}
 	ranking := "Ranking"
 	if len(r.Systems) == 1 {
 		ranking = "Scores"

@@ -34,7 +34,7 @@ type pageAnswer struct {
 	Scores    []*float64 `json:"scores,omitempty"` // by metric
 	Baseline  []*float64 `json:"baseline,omitempty"`
 	Failing   bool       `json:"failing,omitempty"`
-	Blamed    bool       `json:"blamed,omitempty"`
+	Blamed    int        `json:"blamed,omitempty"` // its place among those behind a failed gate
 	Contexts  []int      `json:"contexts,omitempty"`
 	Evidence  []extent   `json:"evidence,omitempty"`
 	Omitted   bool       `json:"omitted,omitempty"` // its source text did not fit
@@ -125,9 +125,9 @@ func (b *pageBuilder) verbatim(p Passage) bool {
 	return b.source.holds(p.Place) && b.source.docs[p.Doc][p.Start:p.End] == p.Text
 }
 
-func (b *pageBuilder) answer(a *Answer, blamed map[string]bool, shown bool) *pageAnswer {
+func (b *pageBuilder) answer(a *Answer, blamed map[string]int, shown bool) *pageAnswer {
 	pa := &pageAnswer{
-		Text: b.text(a.Text), Error: b.text(a.Error), Diagnosis: b.text(a.diagnosis(a.failing(blamed))),
+		Text: b.text(a.Text), Error: b.text(a.Error), Diagnosis: b.text(a.diagnosis()),
 		Scores: b.byMetric(a.Scores), Baseline: b.byMetric(a.Baseline),
 		Failing: a.failing(blamed), Blamed: blamed[a.ID], Omitted: !shown,
 	}

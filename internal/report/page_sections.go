@@ -52,13 +52,14 @@ func (f failure) card() markup {
 			caption = fmt.Sprintf("The worst %d of %s", len(worst), count(len(f.findings), "question"))
 		}
 		questions = el(`p class="caption"`, text(caption)) + el(`ol class="worst"`, worst...)
-		if rerun := f.findings[0].Rerun; rerun != "" {
-			questions += el(`p class="rerun"`, el("span", "Rerun the first"), el("code", text(rerun)))
-		}
+	}
+	var commands []markup
+	for _, c := range f.commands() {
+		commands = append(commands, el(`p class="rerun"`, el("span", foreign(c.label)), el("code", text(c.text))))
 	}
 	return el(`article class="card failure"`,
 		el("h3", f.gate.title(f.system.Name)),
-		el(`p class="cause"`, foreign(f.gate.Error)), f.gate.notes(), questions)
+		el(`p class="cause"`, foreign(f.gate.Error)), f.gate.notes(), questions, join(commands...))
 }
 
 // link opens the answer in the Questions section.
@@ -168,7 +169,7 @@ func (r *Report) diagnosisSection() markup {
 	if failing == 0 {
 		return ""
 	}
-	head := []markup{"System", "Fine"}
+	head := []markup{"System", "Not failing"}
 	var rows []markup
 	for i, t := range tallies {
 		cells := []markup{text(grouped(t.fine))}

@@ -37,7 +37,7 @@ func poisoned(t testing.TB, s string) *Report {
 		sys.Baseline = s
 		for j := range sys.Gates {
 			g := &sys.Gates[j]
-			g.Name, g.Error, g.Notes = s, s, []string{s}
+			g.Name, g.Error, g.Notes, g.Advice = s, s, []string{s}, []string{s + ": command", "purpose: " + s}
 			for k := range g.Questions {
 				g.Questions[k] = s + g.Questions[k]
 			}

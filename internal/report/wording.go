@@ -18,6 +18,8 @@ func (r *Report) verdict() (Status, string) {
 	}
 	passed, failed := gates[Passed], gates[Failed]
 	switch {
+	case r.Error != "":
+		return Failed, "The evaluation could not start"
 	case failed > 0 && passed == 0:
 		return Failed, count(failed, "gate") + " failed"
 	case failed > 0:
@@ -34,6 +36,9 @@ func (r *Report) verdict() (Status, string) {
 
 // facts describes the run in a few short phrases.
 func (r *Report) facts() []string {
+	if r.Error != "" {
+		return []string{"no question was asked"}
+	}
 	facts := []string{count(len(r.Questions), "question")}
 	if len(r.Systems) > 1 {
 		facts = append(facts, count(len(r.Systems), "system"))
@@ -52,6 +57,8 @@ func (r *Report) notices() []string {
 	var notices []string
 	failures := r.failures()
 	switch {
+	case r.Error != "":
+		return nil
 	case len(failures) > 0 && !r.TestFailed:
 		notices = append(notices, "The test itself passed: it did not act on the error that Check returned.")
 	case len(failures) == 0 && r.TestFailed:
@@ -69,7 +76,7 @@ func (r *Report) notices() []string {
 	})...)
 	for _, s := range r.Systems {
 		if i := slices.IndexFunc(s.Answers, func(a Answer) bool { return a.Error != "" }); i >= 0 {
-			notices = append(notices, fmt.Sprintf("In %s, %s ended in an error, which the means leave out. The first is %s: %s",
+			notices = append(notices, fmt.Sprintf("In %s, %s ended in an error, which the means leave out. The first, [%s]: %s",
 				s.Name, count(s.errored(), "question"), s.Answers[i].ID, s.Answers[i].Error))
 		}
 	}
@@ -125,8 +132,8 @@ func (u Usage) cost() string {
 }
 
 // diagnosis is "" if there is nothing to explain.
-func (a *Answer) diagnosis(failing bool) string {
-	if a.Diagnosis == nil || a.Diagnosis.Stage == Retrieved && !failing {
+func (a *Answer) diagnosis() string {
+	if a.Diagnosis == nil || a.Diagnosis.Stage == Retrieved && !a.Bad {
 		return ""
 	}
 	return a.Diagnosis.Detail
@@ -146,12 +153,67 @@ func (f finding) fields() []field {
 		reason = a.Verdicts[0].Reasoning
 	}
 	return slices.DeleteFunc([]field{
+		{"Scores", f.scores()},
 		{"Expected", f.Expected},
 		{"Answer", answer},
 		{"Error", a.Error},
+		{"Retrieved", f.retrieved()},
 		{"Judge", reason},
-		{"Diagnosis", a.diagnosis(true)},
+		{"Diagnosis", a.diagnosis()},
 	}, func(f field) bool { return f.text == "" })
+}
+
+// scores lists those that miss their target or have fallen. An answer with
+// none was blamed by some other limit, and then all are listed.
+func (f finding) scores() string {
+	var all, poor []string
+	for _, m := range f.report.Metrics {
+		now, ok := f.Answer.Scores[m.Key]
+		if !ok || m.Composite {
+			continue
+		}
+		words := m.Label + " " + m.format(now)
+		before, _, paired := f.Answer.paired(m)
+		switch {
+		case paired && m.gain(now, before) < -tolerance:
+			poor = append(poor, words+" (was "+m.format(before)+")")
+		case m.Target != nil && m.grade(now) != onTarget:
+			poor = append(poor, words)
+		}
+		all = append(all, words)
+	}
+	if len(poor) == 0 {
+		return strings.Join(all, ", ")
+	}
+	return strings.Join(poor, ", ")
+}
+
+// retrieved is the start of the top passage.
+func (f finding) retrieved() string {
+	contexts := f.Answer.Contexts
+	switch {
+	case len(contexts) > 0:
+		return fmt.Sprintf("(1 of %d) %s", len(contexts), clipBlock(f.report.Passages[contexts[0]].Text, textLimit/2))
+	case f.Answer.Error == "":
+		return "(nothing)"
+	}
+	return ""
+}
+
+// commands is what to run next, each under its purpose.
+func (f failure) commands() []field {
+	var all []field
+	if len(f.findings) > 0 && f.findings[0].Rerun != "" {
+		all = append(all, field{"Rerun the first", f.findings[0].Rerun})
+	}
+	for _, advice := range f.gate.Advice {
+		if i := strings.LastIndex(advice, ": "); i >= 0 {
+			all = append(all, field{advice[:i], advice[i+2:]})
+		} else {
+			all = append(all, field{"Run", advice})
+		}
+	}
+	return all
 }
 
 func count(n int, noun string) string {

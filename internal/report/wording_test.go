@@ -49,3 +49,34 @@ func TestAMeanIsNeverRoundedOntoALimit(t *testing.T) {
 	rate := Metric{Max: 1, LowerIsBetter: true, Target: new(0.1), Warning: new(0.2)}
 	assert.Equal(t, []grade{onTarget, {}, warningSign}, []grade{rate.grade(0.1), rate.grade(0.2), rate.grade(0.21)})
 }
+
+func TestBlameAloneDoesNotMakeAnAnswerFail(t *testing.T) {
+	s := System{
+		Gates: []Gate{{Status: Failed, Questions: []string{"bad", "lost", "drifted"}}, {Status: Failed, Questions: []string{"lost"}}},
+		Answers: []Answer{
+			{ID: "bad", Bad: true, Diagnosis: &Diagnosis{Stage: Retrieved}},
+			{ID: "lost", Diagnosis: &Diagnosis{Stage: Missed}},
+			{ID: "drifted", Diagnosis: &Diagnosis{Stage: Retrieved}},
+			{ID: "lost but answered", Diagnosis: &Diagnosis{Stage: Cut}},
+		},
+	}
+	assert.Equal(t, map[string]int{"bad": 1, "lost": 1, "drifted": 3}, s.blamed())
+	assert.Equal(t, tally{fine: 2, missed: 1, retrieved: 1}, s.tally())
+}
+
+func TestAFindingListsTheScoresThatExplainIt(t *testing.T) {
+	r := sample(t)
+	for _, c := range []struct {
+		system   int
+		id, want string
+	}{
+		{1, "returns", "Faithfulness 2.00 (was 10.00), Hallucination rate 1.000 (was 0.000)"},
+		{0, "returns", "Faithfulness 10.00, Hallucination rate 0.000"},
+	} {
+		f, _ := r.finder(c.system)(c.id)
+		assert.Equal(t, c.want, f.scores())
+	}
+	f, _ := r.finder(0)("shipping")
+	f.Answer.Scores["faithfulness"] = 8
+	assert.Equal(t, "Faithfulness 8.00", f.scores())
+}

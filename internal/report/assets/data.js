@@ -9,7 +9,7 @@
  * @typedef {{id: string, question: string, expected_answer?: string, evidence?: {doc?: string, text: string}[],
  *   tags?: string[], file?: string, line?: number, rerun?: string}} Question
  * @typedef {{text: TextIndex, error?: TextIndex, diagnosis?: TextIndex, reasons?: TextIndex[],
- *   scores?: (number | null)[], baseline?: (number | null)[], failing?: boolean, blamed?: boolean,
+ *   scores?: (number | null)[], baseline?: (number | null)[], failing?: boolean, blamed?: number,
  *   contexts?: number[], evidence?: Extent[], omitted?: boolean}} Answer
  * @typedef {{name: string, answers: (Answer | null)[], boundaries: Record<number, number[] | undefined>}} System
  * @typedef {{doc?: string, at?: Extent, text?: TextIndex}} Passage
@@ -51,9 +51,10 @@ function foreign(text) {
 /**
  * @param {Metric} metric
  * @param {number} score
+ * @param {number} [extraDigits]
  */
-function formatScore(metric, score) {
-  return score.toFixed(metric.max > 1 ? 1 : 2);
+function formatScore(metric, score, extraDigits = 0) {
+  return score.toFixed((metric.max > 1 ? 1 : 2) + extraDigits);
 }
 
 /**

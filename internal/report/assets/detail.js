@@ -45,8 +45,8 @@ function scoreList(answer) {
     const warning = metric.warning !== undefined && (metric.lower_is_better ? score > metric.warning : score < metric.warning);
     return el("li", {},
       el("span", { class: "quiet" }, foreign(metric.label)),
-      el("strong", { class: warning ? "bad" : "" }, warning && "✗ ", formatScore(metric, score)),
+      el("strong", { class: warning ? "bad" : "" }, warning && "✗ ", formatScore(metric, score, 1)),
       !!moved && before != null &&
-        el("span", { class: moved < 0 ? "bad" : "good" }, `${moved < 0 ? "worse" : "better"}, was ${formatScore(metric, before)}`));
+        el("span", { class: moved < 0 ? "bad" : "good" }, `${moved < 0 ? "worse" : "better"}, was ${formatScore(metric, before, 1)}`));
   }));
 }

@@ -18,6 +18,7 @@ function select(options) {
 
 const tags = [...new Set(data.questions.flatMap((q) => q.tags ?? []))].sort();
 const hasBaseline = data.systems.some((s) => s.answers.some((a) => a?.baseline));
+const hasBlame = data.systems.some((s) => s.answers.some((a) => a?.blamed));
 const filters = {
   failing: el("input", { type: "checkbox" }),
   changed: el("input", { type: "checkbox" }),
@@ -25,10 +26,11 @@ const filters = {
   system: select([["", "Any"], ...data.systems.map((s, i) => /** @type {[string, string]} */ ([String(i), s.name]))]),
   metric: select(data.metrics.flatMap((metric, m) =>
     data.systems.some((s) => s.answers.some((a) => a?.scores?.[m] != null)) ? [[String(m), metric.label]] : [])),
-  sort: select([["worst", "Worst first"], ["file", "As in the file"]]),
+  sort: select([["gate", "Failed gates"], ["worst", "Worst score"], ["file", "Golden file"]]),
   search: el("input", { type: "search", placeholder: "Question, ID or answer" }),
 };
 for (const [name, control] of Object.entries(filters)) control.id = `filter-${name}`;
+if (!hasBlame) filters.sort.remove(0);
 
 const rows = el("tbody", {});
 const grid = el("table", { role: "grid", "aria-label": "Scores by question and system" },
@@ -56,19 +58,20 @@ const bestScores = data.metrics.map((metric, m) => metric.max > 1 ? metric.max :
 function applyFilters() {
   const systems = filters.system.value ? [data.systems[Number(filters.system.value)]] : data.systems;
   const needle = filters.search.value.trim().toLowerCase();
-  const badness = data.questions.map(() => 0);
+  const badness = data.questions.map(() => 0), blame = data.questions.map(() => 0);
   view.order = data.questions.flatMap((question, q) => {
     const answers = systems.map((s) => s.answers[q]);
-    if (filters.failing.checked && !answers.some((a) => a?.failing)) return [];
+    if (filters.failing.checked && !answers.some((a) => a?.failing || a?.blamed)) return [];
     if (filters.changed.checked && !answers.some(changed)) return [];
     if (filters.tag.value && !question.tags?.includes(tags[Number(filters.tag.value)])) return [];
     const texts = [question.id, question.question, question.expected_answer ?? "", ...answers.map((a) => data.texts[a?.text ?? 0])];
     if (needle && !texts.some((text) => text.toLowerCase().includes(needle))) return [];
-    // What failed a gate comes before what merely scored badly.
-    for (const a of answers) badness[q] += (a?.blamed ? 2 * answers.length : 0) + (a?.error ? 1.5 : shortfall(a) ?? 0);
+    for (const a of answers) badness[q] += a?.error ? 1.5 : shortfall(a) ?? 0;
+    blame[q] = Math.min(...answers.map((a) => a?.blamed ?? Number.MAX_SAFE_INTEGER));
     return [q];
   });
-  if (filters.sort.value === "worst") view.order.sort((a, b) => badness[b] - badness[a]);
+  if (filters.sort.value !== "file") view.order.sort((a, b) => badness[b] - badness[a]);
+  if (filters.sort.value === "gate") view.order.sort((a, b) => blame[a] - blame[b]);
   shownCount.textContent = `${view.order.length.toLocaleString("en")} of ${data.questions.length.toLocaleString("en")} shown`;
   rows.replaceChildren();
   heatmap.scrollTop = 0;
@@ -89,9 +92,10 @@ function cell(answer) {
   const m = Number(filters.metric.value), score = answer?.scores?.[m], moved = gain(answer, m);
   const heat = answer?.error ? 4 : Math.min(Math.floor((shortfall(answer) ?? 0) * 5.5), 4);
   const value = answer?.error ? "error" : score == null ? "–" : formatScore(data.metrics[m], score);
-  const words = [value === "–" ? "not measured" : value, answer?.failing && "failing", moved && (moved < 0 ? "worse" : "better")];
+  const words = [value === "–" ? "not measured" : value, answer?.failing && "failing",
+    answer?.blamed && "behind a failed gate", moved && (moved < 0 ? "worse" : "better")];
   return el("td", { class: `heat${heat}${answer?.failing ? " failing" : ""}`, tabindex: "-1", "aria-label": words.filter(Boolean).join(", ") },
-    answer?.failing && "✗ ", value, !!moved && (moved < 0 ? "▾" : "▴"));
+    answer?.failing ? "✗ " : !!answer?.blamed && "• ", value, !!moved && el("small", {}, moved < 0 ? "▼" : "▲"));
 }
 
 /**
@@ -190,15 +194,16 @@ const controls = el("div", { class: "filters" },
   data.systems.length > 1 && el("label", {}, "In system", filters.system),
   tags.length > 0 && el("label", {}, "Tag", filters.tag),
   filters.metric.length > 0 && el("label", {}, "Metric", filters.metric),
-  el("label", {}, "Order", filters.sort),
+  el("label", {}, "Order by", filters.sort),
   el("label", {}, "Search", filters.search));
 controls.addEventListener("input", applyFilters);
 
-byId("explorer").append(
+document.getElementById("explorer")?.append(
   controls,
   el("div", { class: "panes" }, heatmap, detail),
   el("p", { class: "legend" }, shownCount, ". A stronger shade is a worse score, and ✗ marks a failing answer. ",
-    hasBaseline && "▾ is worse than the baseline and ▴ better. ",
+    hasBlame && "• marks another that counts against a failed gate. ",
+    hasBaseline && "▼ is worse than the baseline and ▲ better. ",
     "Arrow keys move, Enter goes to the answer, and Escape comes back."));
 applyFilters();
 follow(location.hash);

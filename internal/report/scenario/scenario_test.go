@@ -7,6 +7,7 @@ package scenario
 import (
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -20,11 +21,36 @@ import (
 	"github.com/ragtest/ragtest/strategies"
 )
 
+// overlap scores by shared words. It stands in for a real judge, so that no
+// test of reports changes when a judge does.
+type overlap struct{}
+
+func (overlap) ID() string { return "overlap/v1" }
+
+func (overlap) Judge(_ context.Context, s judge.Sample) (judge.Verdict, error) {
+	score := func(words, text string) float64 {
+		found, all := 0, strings.Fields(words)
+		for _, word := range all {
+			if strings.Contains(text, strings.Trim(word, ".,")) {
+				found++
+			}
+		}
+		return 1 + 9*float64(found)/float64(max(len(all), 1))
+	}
+	retrieved := strings.Join(s.Contexts, " ")
+	v := judge.Verdict{
+		ContextRelevance: score(s.Expected, retrieved), AnswerSimilarity: score(s.Expected, s.Generated),
+		Faithfulness: score(s.Generated, retrieved), Reasoning: "Counted the words of: " + s.Expected,
+	}
+	v.Hallucination = v.Faithfulness < 5
+	return v, nil
+}
+
 func handbook(t *testing.T) evaltest.Suite {
 	return evaltest.Suite{
 		Pairs: golden.Pairs(t, "../../../examples/quickstart/testdata/questions.yaml"),
 		Docs:  golden.Docs(t, "../../../examples/quickstart/testdata/handbook"),
-		Judge: judge.Offline{},
+		Judge: overlap{},
 	}
 }
 
@@ -50,7 +76,7 @@ func TestHandbook(t *testing.T) {
 
 	results := suite.Compare(t, chunkers(suite, 70, 300))
 	evaltest.Assert(t, results["fixed"], baseline)
-	evaltest.Assert(t, results["recursive"], evaltest.NoWarningSigns())
+	evaltest.Assert(t, results["recursive"], evaltest.AtLeast(evaltest.EvidenceRecall, 0.5))
 }
 
 func TestXQuAD(t *testing.T) {
@@ -86,7 +112,7 @@ func TestHostile(t *testing.T) {
 			{ID: "key", Question: "Where is the key? " + markup, ExpectedAnswer: markup, Evidence: []golden.Evidence{{Text: fact}}, Tags: []string{markup}},
 			{ID: "error", Question: "broken", ExpectedAnswer: "nothing", Evidence: []golden.Evidence{{Text: fact}}},
 		},
-		Judge:       judge.Offline{},
+		Judge:       overlap{},
 		AllowFailed: 1,
 	}
 	results := suite.Compare(t, map[string]evaltest.System{
@@ -98,6 +124,30 @@ func TestHostile(t *testing.T) {
 		}),
 	})
 	evaltest.Assert(t, results["<u>my system</u>"], evaltest.NoWarningSigns())
+}
+
+// TestTwice compares systems of the same names twice, and passes.
+func TestTwice(t *testing.T) {
+	suite := handbook(t)
+	for _, n := range []int{2, 3} {
+		suite.Pairs = handbook(t).Pairs[:n]
+		suite.Compare(t, map[string]evaltest.System{"mine": suite.Pipeline(strategies.Recursive{})})
+	}
+}
+
+// TestEnding passes its gate, and then ends as SCENARIO_END says.
+func TestEnding(t *testing.T) {
+	suite, end := handbook(t), os.Getenv("SCENARIO_END")
+	if end == "refused" {
+		suite.Pairs[0].Evidence[0].Text = "<b>Nothing like this</b> is in the handbook."
+	}
+	evaltest.Assert(t, suite.Run(t, suite.Pipeline(strategies.Recursive{})), evaltest.AtLeast(evaltest.EvidenceRecall, 0.5))
+	switch end {
+	case "fatal":
+		t.Fatal("on purpose")
+	case "panic":
+		panic("on purpose")
+	}
 }
 
 func TestBrokenChunker(t *testing.T) {
