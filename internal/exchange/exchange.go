@@ -115,11 +115,11 @@ func (x *Exchange) do(req *http.Request) (*http.Response, error) {
 }
 
 func (x *Exchange) rewritten(req *http.Request) (*http.Request, error) {
-	body, err := io.ReadAll(req.Body)
-	if err != nil {
+	var made bytes.Buffer // io.Copy fills it in one allocation; io.ReadAll takes several
+	if _, err := io.Copy(&made, req.Body); err != nil {
 		return nil, err
 	}
-	ctx, body, err := x.Rewrite(req.Context(), body)
+	ctx, body, err := x.Rewrite(req.Context(), made.Bytes())
 	if err != nil {
 		return nil, err
 	}

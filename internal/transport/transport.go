@@ -13,6 +13,7 @@
 package transport
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -105,11 +106,10 @@ func (t *Transport) passOn(req *http.Request) (*http.Response, error) {
 }
 
 func (t *Transport) call(req *http.Request) (*http.Response, error) {
-	var body []byte
+	var body bytes.Buffer // io.Copy fills it in one allocation; io.ReadAll takes several
 	if req.Body != nil {
 		defer req.Body.Close()
-		var err error
-		if body, err = io.ReadAll(req.Body); err != nil {
+		if _, err := io.Copy(&body, req.Body); err != nil {
 			return nil, fmt.Errorf("reading the request: %w", err)
 		}
 	}
@@ -120,7 +120,7 @@ func (t *Transport) call(req *http.Request) (*http.Response, error) {
 	var resp *http.Response
 	err := req.Context().Err()
 	if err == nil {
-		resp, err = t.stack.RoundTrip(protocol.WithBody(req, body))
+		resp, err = t.stack.RoundTrip(protocol.WithBody(req, body.Bytes()))
 	}
 	if err == nil {
 		return resp, nil

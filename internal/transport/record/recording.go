@@ -92,18 +92,20 @@ func (r *recording) reply() protocol.Reply {
 }
 
 func (r *recording) encode() ([]byte, error) {
-	var out bytes.Buffer
+	var out strings.Builder
 	enc := json.NewEncoder(&out)
 	enc.SetEscapeHTML(false)
 	if err := enc.Encode(r); err != nil {
 		return nil, err
 	}
-	return append(layout(nil, gjson.ParseBytes(bytes.TrimSpace(out.Bytes())), 0), '\n'), nil
+	indented := make([]byte, 0, out.Len()*5/4)
+	return append(layout(indented, gjson.Parse(strings.TrimSpace(out.String())), 0), '\n'), nil
 }
 
 // decode avoids encoding/json, which would take a third of a replay's time.
 func decode(data []byte) (*recording, error) {
-	text := strings.TrimPrefix(string(data), "\ufeff")
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	text := string(data)
 	if !gjson.Valid(text) {
 		return nil, errors.New("it is not valid JSON")
 	}
@@ -123,7 +125,7 @@ func decode(data []byte) (*recording, error) {
 		case "attempt":
 			r.Attempt = int(value.Int())
 		case "request":
-			r.Request = []byte(value.Raw)
+			r.Request = data[value.Index:][:len(value.Raw)]
 		case "model":
 			r.Model = strings.Clone(value.Str) // it outlives the rest of the file
 		case "reply":
