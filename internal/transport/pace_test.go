@@ -25,6 +25,16 @@ func (r *rig) peakSince(n int) (peak int) {
 	return peak
 }
 
+func (r *rig) askLocally(n int) {
+	var wg sync.WaitGroup
+	for i := range n {
+		wg.Go(func() {
+			assert.NoError(r.t, r.post("http://localhost:8080/v1/chat/completions", question(fmt.Sprint(i))).err)
+		})
+	}
+	wg.Wait()
+}
+
 // Times here are on a fake clock, so they measure the policy and not the machine.
 func TestPace(t *testing.T) {
 	bubble(t, "starts high", func(t *testing.T) {
@@ -63,25 +73,30 @@ func TestPace(t *testing.T) {
 		})
 	}
 
-	bubble(t, "backs off from a local server that queues", func(t *testing.T) {
-		slot := make(chan struct{}, 1)
-		r := newRig(t, &fake.Provider{Script: func(_ http.ResponseWriter, c fake.Call) {
-			select {
-			case slot <- struct{}{}:
-				c.Sleep(7 * time.Second)
-				<-slot
-			case <-c.Context().Done():
-			}
-		}})
-		var wg sync.WaitGroup
-		for i := range 105 {
-			wg.Go(func() {
-				assert.NoError(t, r.post("http://localhost:8080/v1/chat/completions", question(fmt.Sprint(i))).err)
+	// A try may take two minutes, so the slowest of these has no time for a queue at all.
+	for _, each := range []time.Duration{7 * time.Second, 20 * time.Second, 35 * time.Second, 50 * time.Second, 100 * time.Second} {
+		for _, slots := range []int{1, 4} {
+			bubble(t, fmt.Sprintf("backs off from a local server that serves %d in %v", slots, each), func(t *testing.T) {
+				busy := make(chan struct{}, slots)
+				r := newRig(t, &fake.Provider{Script: func(_ http.ResponseWriter, c fake.Call) {
+					select {
+					case busy <- struct{}{}:
+						c.Sleep(each)
+						<-busy
+					case <-c.Context().Done():
+					}
+				}})
+				r.askLocally(105)
+				assert.LessOrEqual(t, r.peakSince(r.calls()-20), 8*slots)
+				assert.Less(t, r.calls(), 105+64+2*slots, "only the first round may time out")
 			})
 		}
-		wg.Wait()
-		assert.LessOrEqual(t, r.peakSince(r.calls()-30), 8)
-		assert.Less(t, r.calls(), 105+64)
+	}
+
+	bubble(t, "keeps up with a local gateway that is slow but has no queue", func(t *testing.T) {
+		r, start := newRig(t, &fake.Provider{Delay: 70 * time.Second}), time.Now()
+		r.askLocally(3 * 64)
+		assert.Equal(t, 3*70*time.Second, time.Since(start))
 	})
 
 	bubble(t, "does not take a hosted model's long answers for a queue", func(t *testing.T) {

@@ -14,7 +14,8 @@ const (
 	growth = 0.5
 
 	// A local server is slow once a reply takes longer than slowAfter, and
-	// slowFactor times its best. Slowness alone leaves slowFloor calls in flight.
+	// slowFactor times its best. Slowness leaves slowFloor calls in flight, or
+	// fewer if the last of those would wait for over half of a try's time.
 	slowAfter  = 5 * time.Second
 	slowFactor = 4
 	slowFloor  = 4
@@ -26,6 +27,7 @@ const (
 	inconclusive outcome = iota
 	served
 	overloaded
+	timedOut
 )
 
 type limiter struct {
@@ -80,31 +82,37 @@ func (l *limiter) admit() {
 	}
 }
 
-func (l *limiter) release(t turn, result outcome) {
+func (l *limiter) release(t turn, result outcome, timeout time.Duration) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	switch {
 	case result == served:
-		l.adapt(t)
-	case result == overloaded && t.cuts == l.cuts: // calls sent before the last cut say nothing new
+		l.adapt(t, timeout)
+	case result != inconclusive && t.cuts == l.cuts: // calls sent before the last cut say nothing new
 		l.cuts++
+		if result == timedOut && l.local && l.served > t.served {
+			l.limit = min(l.limit, float64(l.served-t.served)) // all that it gets through in a try's time
+		}
 		l.limit = max(l.limit/2, 1)
 	}
 	l.inFlight--
 	l.admit()
 }
 
-func (l *limiter) adapt(t turn) {
+func (l *limiter) adapt(t turn, timeout time.Duration) {
 	took := time.Since(t.start)
 	if l.served++; l.served == 1 || took < l.fastest {
 		l.fastest = took
 	}
-	bearable := max(slowAfter, slowFactor*l.fastest)
+	bearable, safe := max(slowAfter, slowFactor*l.fastest), timeout/2
+	queued := took > l.fastest*3/2
 	switch {
-	case l.local && took > bearable:
+	case l.local && queued && took > min(bearable, safe):
 		// Keep as many in flight as the server gets through in a bearable time.
 		rate := float64(l.served-t.served) / took.Seconds()
-		l.limit = min(l.limit, max(rate*bearable.Seconds(), slowFloor))
+		fit := min(max(rate*bearable.Seconds(), slowFloor), rate*safe.Seconds())
+		l.limit = min(l.limit, max(fit, 1))
+	case l.local && took > safe: // one more call could make it time out
 	case l.limit < initial || len(l.queue) > 0:
 		l.limit = min(l.limit+growth, ceiling)
 	}

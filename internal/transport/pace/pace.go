@@ -1,5 +1,3 @@
-// Package pace limits how many calls are in flight to one model. The limit
-// starts high, falls when the server pushes back, and recovers.
 package pace
 
 import (
@@ -9,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/ragtest/ragtest/internal/settings"
 	"github.com/ragtest/ragtest/internal/transport/protocol"
 	"github.com/ragtest/ragtest/internal/transport/send"
 )
@@ -34,7 +33,8 @@ func (t Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	result := inconclusive
-	defer func() { l.release(turn, result) }()
+	timeout, _ := settings.Timeout() // package send reports a bad one
+	defer func() { l.release(turn, result, timeout) }()
 	resp, err := t.Next.RoundTrip(req)
 	result = outcomeOf(resp, err)
 	return resp, err
@@ -42,7 +42,7 @@ func (t Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 
 func outcomeOf(resp *http.Response, err error) outcome {
 	if errors.Is(err, send.ErrTimeout) {
-		return overloaded
+		return timedOut
 	}
 	if err != nil {
 		return inconclusive
