@@ -35,7 +35,11 @@ var sharedTransport transport.Shared
 // Pass on the context that a [Suite] provides, so that calls count toward
 // their question. Calls under any other context are logged when t ends, and t
 // fails if one of them met a missing recording or a spent budget, even if the
-// code under test hid the error.
+// code under test hid the error. If t ran a suite, the same goes for a bad key,
+// an unknown model and spent credit.
+//
+// Do not call the service under test through this client if its path has one
+// of those endings: its answers would replay.
 func HTTPClient(t testing.TB) *http.Client {
 	t.Helper()
 	if err := settings.CheckTransport(); err != nil {
@@ -50,7 +54,7 @@ func HTTPClient(t testing.TB) *http.Client {
 	t.Cleanup(func() {
 		t.Helper()
 		outcome := rt.Close()
-		reportUnmetered(t, outcome)
+		reportUnmetered(t, outcome, recs.ranSuite(t))
 		if outcome.Failed {
 			recs.keep("a model call failed")
 		}
@@ -60,7 +64,7 @@ func HTTPClient(t testing.TB) *http.Client {
 }
 
 // reportUnmetered accounts for the calls that no suite saw.
-func reportUnmetered(t testing.TB, outcome transport.Outcome) {
+func reportUnmetered(t testing.TB, outcome transport.Outcome, ranSuite bool) {
 	t.Helper()
 	seen := outcome.Unmetered
 	if u := seen.Usage; u.Calls+u.Replayed > 0 {
@@ -77,10 +81,14 @@ func reportUnmetered(t testing.TB, outcome transport.Outcome) {
 	for _, warning := range seen.Warnings {
 		t.Log("warning: " + safetext.Line(warning))
 	}
+	const failed = "a model call outside a suite's context failed: "
 	switch {
 	case outcome.Refused != nil:
-		t.Error("a model call outside a suite's context failed: " + safetext.Block(outcome.Refused.Error()))
-	case seen.Blocked != nil && !t.Failed():
+		t.Error(failed + safetext.Block(outcome.Refused.Error()))
+	case seen.Blocked == nil || t.Failed():
+	case ranSuite: // whose gates may have passed on a fallback
+		t.Error(failed + safetext.Block(seen.Blocked.Error()))
+	default: // the test may use a bad key on purpose
 		t.Log("warning: " + safetext.Line(seen.Blocked.Error()))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/http"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -22,6 +23,7 @@ type testRecordings struct {
 	folders map[string]*record.Folder // by working directory
 	watched bool                      // the top-level test has a cleanup that prunes
 	partial string                    // why an unused recording may still be needed
+	suites  []string                  // the tests and subtests that ran a suite
 }
 
 // openRecordings maps the name of a top-level test to its *testRecordings.
@@ -49,10 +51,24 @@ func recordingsOf(t testing.TB) *testRecordings {
 	return r
 }
 
-// keepRecordings stops t's top-level test from pruning.
-func keepRecordings(t testing.TB) {
+// noteRun tells the clients of t's top-level test that t ran a suite. A run
+// that is not whole stops that test from pruning.
+func noteRun(t testing.TB, whole bool) {
 	t.Helper()
-	recordingsOf(t).keep("a run was partial or had errors")
+	r := recordingsOf(t)
+	if !whole {
+		r.keep("a run was partial or had errors")
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.suites = append(r.suites, t.Name())
+}
+
+// ranSuite reports whether t or one of its subtests has run a suite.
+func (r *testRecordings) ranSuite(t testing.TB) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.ContainsFunc(r.suites, func(name string) bool { return strings.HasPrefix(name+"/", t.Name()+"/") })
 }
 
 func (r *testRecordings) keep(why string) {

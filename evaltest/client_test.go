@@ -183,6 +183,21 @@ func TestClientAccountsForCallsOutsideASuite(t *testing.T) {
 	assert.Empty(t, run.output, "whoever holds the meter reports")
 }
 
+func TestAHiddenBadKeyFailsATestThatRanASuite(t *testing.T) {
+	serveModels(t, fake.Always(http.StatusUnauthorized, "{}"))
+	for suiteIn, fails := range map[string]bool{"TestBot/a": true, "TestBot/a/deep": true, "TestBot/ab": false} {
+		runClientT(t, "TestBot", func(top *clientT) {
+			HTTPClient(top)
+			run := runClientT(t, "TestBot/a", func(t *clientT) {
+				_ = chatWith(t, OpenAI(t), "q")
+				runClientT(t, suiteIn, func(t *clientT) { noteRun(t, true) })
+			})
+			assert.Equal(t, fails, run.failed, suiteIn)
+			assert.Contains(t, run.output, "refused the API key")
+		})
+	}
+}
+
 func TestClientsOfOneTestShareAFolder(t *testing.T) {
 	p := &fake.Provider{}
 	serveModels(t, p)
@@ -220,7 +235,7 @@ func TestPruningNeedsACompletePassingTest(t *testing.T) {
 		"failed":              {func(t *clientT) { mustChat(t, "a"); t.failed = true }, 3, "failed"},
 		"skipped":             {func(t *clientT) { mustChat(t, "a"); t.skipped = true }, 3, "skipped"},
 		"a subtest skipped":   {func(t *clientT) { mustChat(t, "a"); sub(t, func(t *clientT) { OpenAI(t); t.skipped = true }) }, 3, "sub was skipped"},
-		"partial before":      {func(t *clientT) { sub(t, func(t *clientT) { keepRecordings(t) }); mustChat(t, "a") }, 3, "partial"},
+		"partial before":      {func(t *clientT) { sub(t, func(t *clientT) { noteRun(t, false) }); mustChat(t, "a") }, 3, "partial"},
 		"a shard":             {func(t *clientT) { t.Setenv("RAGTEST_SHARD", "1/2"); mustChat(t, "a") }, 3, "RAGTEST_SHARD"},
 		"a swallowed failure": {func(t *clientT) { _ = chatWith(t, OpenAI(t), "forbidden") }, 3, "a model call failed"},
 	} {

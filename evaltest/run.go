@@ -49,9 +49,7 @@ func (s Suite) Compare(t *testing.T, systems map[string]System) Results {
 		r := e.result()
 		r.run.t, r.run.test, r.run.subtests = t, t.Name(), subtests
 		r.run.passedOver = len(r.Questions) == 0 && b.done.Load() > 0
-		if r.Unselected > 0 || len(r.errored()) > 0 {
-			keepRecordings(t)
-		}
+		noteRun(t, r.Unselected == 0 && len(r.errored()) == 0)
 		if e.setUpErr != nil {
 			setUpErrs = append(setUpErrs, fmt.Errorf("%s: %w", safetext.Line(e.name), e.setUpErr))
 		}

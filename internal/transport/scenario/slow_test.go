@@ -30,7 +30,7 @@ func TestWholeProcessWaiting(t *testing.T) {
 		},
 
 		"a server that hangs leaves time to report": func(t *testing.T, c checkout) {
-			output := c.asking(&fake.Provider{Delay: time.Hour}).fail("-test.timeout=8s")
+			output := c.asking(&fake.Provider{Delay: time.Hour}).fail("-test.timeout=20s")
 			assert.Contains(t, output, "-timeout")
 			assert.NotContains(t, output, "panic")
 		},

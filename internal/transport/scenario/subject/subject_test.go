@@ -6,6 +6,9 @@ package subject
 import (
 	"context"
 	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
 	"os"
 	"regexp"
 	"strconv"
@@ -20,6 +23,15 @@ import (
 func TestMain(m *testing.M) {
 	if os.Getenv("QUESTIONS") == "" {
 		return // not started by a scenario
+	}
+	// A replay has OpenAI's host in its URLs, and must not reach it even if it is broken.
+	network := http.DefaultTransport.(*http.Transport)
+	network.Proxy = nil
+	network.DialContext = func(ctx context.Context, kind, address string) (net.Conn, error) {
+		if to, _ := netip.ParseAddrPort(address); !to.Addr().IsLoopback() {
+			panic("dialled " + address)
+		}
+		return new(net.Dialer).DialContext(ctx, kind, address)
 	}
 	m.Run()
 	// The peak that the parent is told of can be its own, from before the exec.
