@@ -78,6 +78,18 @@ func TestLayouts(t *testing.T) {
 		"an array called lines q.jsonl":       {"[\n{\"question\":\"q\"},\n{\"question\":\"r\"}\n]", "q= r="},
 		"indented objects in a row q.jsonl":   {"{\n \"question\": \"q\"\n}\n{\n \"question\": \"r\"\n}\n", "q= r="},
 		"CRLF inside a string q.json":         {`{"question":"q","answer":"a\r\nb","evidence":" x\r\n"}`, "q=a\nb[ x\n]"},
+		"an apostrophe in a truth q.csv":      {"question,ground_truth\nq,['a']\nr,\"[\"\"it's\"\"]\"\ns,b\n", "q=a r=it's s=b"},
+		"truths and their truth q.csv":        {"question,ground_truths,ground_truth\nq,['a' 'b'],\"a\nb\"\n", "q=a\nb"},
+		"a list in every cell q.csv":          {"question,answer\nq,['a']\nr,['b']\n", "q=a r=b"},
+		"JSON as the answers q.csv":           {"question,answer\nq,\"[\"\"a\"\"]\"\n", `q=["a"]`},
+		"a list as a string q.json":           {`[{"question":"q","answer":"['a']"}]`, "q=['a']"},
+		"flattened SQuAD q.csv":               {"context,question,answers.text,answers.answer_start\nx,q,['a' 'b'],[0 3]\n", "q=a[x]"},
+		"a dumped ragas Testset q.json":       {`{"samples":[{"eval_sample":{"user_input":"q","reference":"a"},"synthesizer_name":"s"}]}`, "q=a"},
+		"the header respelt q.csv":            {"Question,Expected Answer\nq,a\nquestion,expected_answer\nr,b\n", "q=a r=b"},
+		"one header word q.csv":               {"question,answer\nQuestion?,a\nAnswer?,answer\n", "Question?=a Answer?=answer"},
+		"promptfoo templates q.yaml": {
+			"assertionTemplates:\n  t: {type: factuality, value: '{{x}}'}\ntests:\n- vars: {query: q, x: a}\n  assert: [$ref: '#/assertionTemplates/t']\n", "q=a",
+		},
 		"promptfoo q.csv": {
 			"query,__expected1,__expected2\nq,contains:x,similar(0.8):a\nr,factuality: b: c,is-json\ns,Note: shut,not-equals:x\nt,cost,\n",
 			"q=a r=b: c s=Note: shut t=cost",
@@ -132,6 +144,14 @@ func TestRefusals(t *testing.T) {
 		"a table in deepeval q.csv":      {"input,expected_output,context\nq,a,\"| x |\n|---|\"\n", "save the set as JSON"},
 		"uneven columns q.json":          {`{"question":["q","r"],"answer":["a"]}`, `"answer" has 1 values and "question" has 2`},
 		"two splits q.json":              {`{"train":[{"question":"q"}],"test":[{"question":"r"}]}`, `golden.Columns{Sheet: "train"}`},
+		"the header reordered q.csv":     {"question,answer\nq,a\n\nAnswer,Question\nb,r\n", "line 4: the header comes again"},
+		"lists in every cell q.csv":      {"question,answer\nq,['a' 'b']\nr,['c']\n", `line 2: the expected answer must be one text, but is "["a","b"]"; a column named "answers"`},
+		"truths and another q.json":      {`{"question":"q","ground_truths":["a"],"ground_truth":"b"}`, "and they differ"},
+		"defaults elsewhere q.yaml":      {"defaultTest: file://d.yaml\ntests:\n- vars: {query: q}\n", "line 1: the defaultTest is in"},
+		"vars elsewhere q.yaml":          {"- vars: {query: q}\n- vars: file://v.yaml\n", "line 2: the test's vars are in"},
+		"a circular $ref q.yaml": {
+			"assertionTemplates: {t: &r {$ref: '#/assertionTemplates/t'}}\ntests: [{vars: {query: q}, assert: [*r]}]\n", "only a test's $ref",
+		},
 		"unanswerable q.json": {
 			`{"data":[{"paragraphs":[{"context":"x","qas":[{"question":"q","answers":[{"text":"a"}]},{"question":"r","answers":[],"is_impossible":true}]}]}]}`,
 			"is_impossible",
@@ -241,6 +261,8 @@ func TestWarningsAndErrorsReachTheTest(t *testing.T) {
 
 	golden.Pairs(r, write(t, "q.csv", "Question,Solution\nq,a\n"))
 	assert.Contains(t, r.logs, `"Solution" went to Meta`)
+	golden.Pairs(r, write(t, "q.csv", "Question,Response\nq,a\n"))
+	assert.Contains(t, r.logs, `load with golden.Columns{ExpectedAnswer: "Response"}`)
 	assert.Empty(t, r.fatal)
 
 	golden.Pairs(r, write(t, "q.csv", ""))

@@ -71,7 +71,9 @@ func (s *set) checkUnknownColumns() {
 		}
 		unknown = append(unknown, c.name)
 	}
-	if len(unknown) > 0 && s.holder(evidence) == nil {
+	if c := s.find(func(c *column) bool { return c.filled && c.role == other && holdsGenerated(c) }); c != nil {
+		s.warn(0, "found no expected answers; %s is taken for a system's own answer, and if it is the expected one, load with golden.Columns{ExpectedAnswer: %[1]s}", quote(c.name))
+	} else if len(unknown) > 0 && s.holder(evidence) == nil {
 		s.warn(0, "found no expected answers and no evidence; %s went to Meta", quoteAll(unknown))
 	}
 }

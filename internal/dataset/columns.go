@@ -15,6 +15,7 @@ type column struct {
 	meaning
 	line   int32 // where it first appears
 	filled bool  // some row has a value in it
+	lists  bool  // every cell spells a list
 }
 
 const maxColumns = 100_000
@@ -178,6 +179,7 @@ func (s *set) place(rec *record, v tree.Value) {
 	case have[0].Blank() && len(have) == 1:
 		have[0] = v
 	case v.Blank() || v.String() == have[0].String():
+	case c.role == expected && s.sameAnswer(have[0], v):
 	case !s.clashes[[2]string{rival.name, c.name}]:
 		if s.clashes == nil {
 			s.clashes = map[[2]string]bool{}

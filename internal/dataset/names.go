@@ -69,7 +69,7 @@ func meaningOf(key string) meaning {
 		return meaning{expected, 1}
 	case "reference":
 		return meaning{expected, 2}
-	case "answer", "answers", "answertext", "a":
+	case "answer", "answers", "answertext", "answerstext", "a":
 		return meaning{expected, 3}
 
 	case "evidence", "evidences", "evidencetext", "referencecontext", "referencecontexts", "expectedcontext",

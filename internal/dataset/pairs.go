@@ -43,6 +43,7 @@ func (s *set) pairs() ([]Pair, []string, error) {
 	if !s.assign() || !s.checkGoldenColumns() {
 		return nil, nil, s.err()
 	}
+	s.markLists()
 	pairs := make([]Pair, 0, len(s.rows))
 	seen := make(map[string]place, len(s.rows))
 	testNames := s.testNames()
@@ -115,18 +116,23 @@ func (s *set) expected(v tree.Value) (answer string, others tree.Value, ok bool)
 	if v.Kind == tree.Null {
 		return "", others, true
 	}
-	key := s.columns[v.Key].key
+	c := s.columns[v.Key]
+	key := c.key
 	if key == "groundtruth" && v.Text == "nan" {
 		return "", others, true // what ragas writes when it fails to generate one
 	}
-	plural := key == "groundtruths" || strings.HasSuffix(key, "answers")
-	if plural || key == "groundtruth" && strings.HasPrefix(v.Text, "['") && strings.HasSuffix(v.Text, "']") {
+	plural := key == "groundtruths" || strings.HasSuffix(key, "answers") || key == "answerstext"
+	if plural || c.lists || key == "groundtruth" && isPythonList(v.Text) {
 		if v, ok = s.embedded(v, expected); !ok {
 			return "", others, false
 		}
 	}
 	if plural && v.Kind == tree.Object && v.Get("text").Kind != tree.Null {
 		v = v.Get("text")
+	}
+	if !plural && v.Kind == tree.List && len(v.Items) > 1 {
+		s.fail(v.Line, `the expected answer must be one text, but is %s; a column named "answers" may list alternatives, and "ground_truths" parts`, quote(v.String()))
+		return "", others, false
 	}
 	if !plural || v.Kind != tree.List {
 		answer, ok = s.text(v, expected)
@@ -154,6 +160,36 @@ func (s *set) expected(v tree.Value) (answer string, others tree.Value, ok bool)
 		others.Items = append(others.Items, text("", t, v.Line))
 	}
 	return texts[0], others, true
+}
+
+// isPythonList reports whether text looks like the repr of a list of strings.
+// Python uses double quotes only around an apostrophe.
+func isPythonList(text string) bool {
+	return (strings.HasPrefix(text, "['") || strings.HasPrefix(text, `["`) && strings.Contains(text, "'")) &&
+		(strings.HasSuffix(text, "']") || strings.HasSuffix(text, `"]`))
+}
+
+// markLists notes the columns of expected answers in which Python wrote a list
+// to every cell. In other columns, brackets are part of the answer.
+func (s *set) markLists() {
+	for _, c := range s.order {
+		c.lists = s.table && c.role == expected && c.key != keyOf(assertionKey)
+	}
+	for _, row := range s.rows {
+		for _, v := range row.Items {
+			if c := s.columns[v.Key]; c.lists {
+				c.lists = v.Text == "[]" || isPythonList(v.Text)
+			}
+		}
+	}
+}
+
+// sameAnswer reports whether two columns spell one expected answer, as when
+// ragas keeps "ground_truths" beside the "ground_truth" that it made of them.
+func (s *set) sameAnswer(a, b tree.Value) bool {
+	first, _, _ := s.expected(a)
+	second, _, _ := s.expected(b)
+	return first == second
 }
 
 // checkAnswered refuses a set in which only some pairs have an expected answer:

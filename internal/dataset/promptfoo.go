@@ -51,18 +51,33 @@ func (s *set) fromPromptfoo(v, defaults tree.Value) {
 	if v.Get("options").Get("disableDefaultAsserts").Text != "true" {
 		asserts = slices.Concat(asserts, defaults.Get("assert").Items)
 	}
-	answers, rest := splitAssertions(asserts)
+	answers, rest := s.splitAssertions(asserts, false)
 	for i, a := range answers {
 		answers[i] = s.render(s.include(a), byName)
 	}
 	s.add(v.Line, s.withAnswer(fields, answers, tree.Value{Kind: tree.List, Key: "assert", Line: v.Line, Items: rest})...)
 }
 
-func splitAssertions(asserts []tree.Value) (answers, rest []tree.Value) {
+func (s *set) noteTemplates(templates tree.Value) {
+	s.shared = map[string]tree.Value{}
+	for _, t := range templates.Items {
+		s.shared["#/assertionTemplates/"+t.Key] = t
+	}
+}
+
+func (s *set) splitAssertions(asserts []tree.Value, inTemplate bool) (answers, rest []tree.Value) {
 	for _, a := range asserts {
-		switch kind := a.Get("type").Text; {
+		switch kind, ref := a.Get("type").Text, a.Get("$ref"); {
+		case ref.Scalar():
+			template, ok := s.shared[ref.Text]
+			if !ok || inTemplate {
+				s.fail(ref.Line, "the assertion %s may hold the expected answer; only a test's $ref to assertionTemplates is followed", quote(ref.Text))
+			} else if s.spend(template) {
+				inner, others := s.splitAssertions([]tree.Value{template}, true)
+				answers, rest = append(answers, inner...), append(rest, others...)
+			}
 		case kind == "assert-set":
-			inner, others := splitAssertions(a.Get("assert").Items)
+			inner, others := s.splitAssertions(a.Get("assert").Items, inTemplate)
 			answers, rest = append(answers, inner...), append(rest, others...)
 		// A transformed output is not the answer.
 		case statesAnswer(kind) && !a.Get("value").Blank() && a.Get("transform").Blank():

@@ -23,6 +23,7 @@ type set struct {
 	part  string // the sheet or list that the user asked for
 
 	sheet   string // set for workbooks
+	table   bool   // the values are cells, so a list can only be spelt as text
 	rows    []tree.Value
 	columns map[string]*column // by name as written
 	order   []*column
@@ -37,6 +38,7 @@ type set struct {
 	clashes  map[[2]string]bool
 	meanings map[string]meaning // spares each line of a JSONL file the work
 	included map[string]tree.Value
+	shared   map[string]tree.Value // promptfoo's assertionTemplates, by $ref
 }
 
 type problem struct {

@@ -48,10 +48,16 @@ func (s *set) fromItem(v, defaults tree.Value) {
 		s.add(v.Line, v.Named("question"))
 	case v.Kind != tree.Object:
 		s.fail(v.Line, "found %s where a row with named fields should be", quote(v.String()))
+	case strings.HasPrefix(v.Get("vars").Text, "file://"):
+		s.fail(v.Line, "the test's vars are in %s; write them here", quote(v.Get("vars").Text))
 	case isSQuAD(v):
 		s.fromSQuAD(v, tree.Value{})
 	case isPromptfoo(v):
 		s.fromPromptfoo(v, defaults)
+	case isRagasSample(v):
+		rest := v
+		rest.Items = slices.DeleteFunc(slices.Clone(v.Items), func(m tree.Value) bool { return m.Key == "eval_sample" })
+		s.rows = append(s.rows, v.Get("eval_sample").Over(rest))
 	case isViewerRow(v):
 		s.rows = append(s.rows, v.Get("row"))
 	default:
@@ -63,6 +69,9 @@ func (s *set) fromItem(v, defaults tree.Value) {
 func isViewerRow(v tree.Value) bool {
 	return v.Get("row").Kind == tree.Object && v.Get("row_idx").Scalar()
 }
+
+// isRagasSample reports whether v is a sample of a ragas Testset as pydantic dumps it.
+func isRagasSample(v tree.Value) bool { return v.Get("eval_sample").Kind == tree.Object }
 
 func (s *set) add(line int32, fields ...tree.Value) {
 	s.rows = append(s.rows, tree.Value{Kind: tree.Object, Line: line, Items: fields})
@@ -90,7 +99,7 @@ func (s *set) marker(v tree.Value) (found tree.Value, tier int) {
 
 func (s *set) isRow(v tree.Value) bool {
 	_, tier := s.marker(v)
-	return tier < noTier || isSQuAD(v) || isPromptfoo(v) || isViewerRow(v)
+	return tier < noTier || isSQuAD(v) || isPromptfoo(v) || isViewerRow(v) || isRagasSample(v)
 }
 
 func (s *set) isFlatRow(v tree.Value) bool {
@@ -134,6 +143,7 @@ func (s *set) fromObject(v tree.Value) {
 			names = append(names, list.Key)
 		}
 		if name, ok := s.pickPart("list", names); ok {
+			s.noteTemplates(v.Get("assertionTemplates"))
 			s.fromList(lists[slices.Index(names, name)], v.Get("defaultTest"))
 		}
 		return

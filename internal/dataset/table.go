@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"slices"
@@ -169,6 +170,7 @@ func (s *set) pickPart(kind string, names []string) (string, bool) {
 }
 
 func (s *set) fromTable(h header, rows iter.Seq[tableRow]) {
+	s.table = true
 	asserts := false
 	for _, name := range h.names {
 		if isAssertionColumn(name) {
@@ -177,6 +179,7 @@ func (s *set) fromTable(h header, rows iter.Seq[tableRow]) {
 			s.column(name, h.line)
 		}
 	}
+	again := headerMatcher(h.names)
 	values, trailing := survey(rows, h)
 	if values > tree.MaxValues {
 		s.fail(0, "%s", tree.TooMany(0).Cause)
@@ -188,6 +191,12 @@ func (s *set) fromTable(h header, rows iter.Seq[tableRow]) {
 			s.fail(row.line, "%v", row.err)
 		}
 		if row.line <= h.line || filler(row.cells, h.names) {
+			continue
+		}
+		if header, inOrder := again(row.cells); header {
+			if !inOrder {
+				s.fail(row.line, "the header comes again with its columns in another order; give all rows one order")
+			}
 			continue
 		}
 		// An empty extra cell counts too: an unquoted comma may have pushed it out.
@@ -217,6 +226,33 @@ func filler(cells []Cell, names []string) bool {
 		repeat = repeat && (i < len(names) && text == names[i] || i >= len(names) && text == "")
 	}
 	return empty || repeat
+}
+
+// headerMatcher recognises the header of a second table that was pasted below
+// the first, whatever its spelling and order.
+func headerMatcher(names []string) func([]Cell) (header, inOrder bool) {
+	keys, known := make([]string, len(names)), map[string]bool{}
+	for i, name := range names {
+		keys[i] = keyOf(name)
+		known[keys[i]] = true
+	}
+	return func(cells []Cell) (header, inOrder bool) {
+		var first string
+		inOrder = true
+		for i, cell := range cells {
+			if !hasText(cell) {
+				continue
+			}
+			key := keyOf(cell.Text)
+			if !known[key] || key == "" {
+				return false, false
+			}
+			first = cmp.Or(first, key)
+			header = header || key != first // one name alone may be a question
+			inOrder = inOrder && i < len(keys) && key == keys[i]
+		}
+		return header, inOrder
+	}
 }
 
 // survey counts a table's values before they take any memory, and reports

@@ -14,6 +14,8 @@ func (s *set) fromToolFile(v tree.Value) bool {
 		s.fromList(results, tree.Value{})
 	case tests.Scalar() && strings.Contains(tests.Text, "."):
 		s.fail(tests.Line, "the tests are in %s; load that file", quote(tests.Text))
+	case v.Get("defaultTest").Scalar():
+		s.fail(v.Get("defaultTest").Line, "the defaultTest is in %s, and may hold expected answers; write it here", quote(v.Get("defaultTest").Text))
 	case !v.Get("scenarios").Blank() && (!v.Get("prompts").Blank() || !tests.Blank()):
 		s.fail(v.Get("scenarios").Line, "promptfoo's scenarios cannot be read; list each question under tests")
 	case columns.Kind == tree.List && len(data.Items) > 0 && data.Items[0].Kind == tree.List:
