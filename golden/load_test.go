@@ -286,7 +286,8 @@ func TestLimits(t *testing.T) {
 		laughs += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
 	}
 	for name, c := range map[string]struct{ content, want string }{
-		"deep q.json":       {strings.Repeat("[", 1e6), "limit of 100 levels"},
+		"deep q.json":       {strings.Repeat("[", 6e6), "limit of 100 levels"},
+		"defaults q.yaml":   {"defaultTest: {vars: {x: " + strings.Repeat("x", 1e6) + "}}\ntests:" + strings.Repeat("\n- vars: {query: q}", 1100), "past the limit of 1 GiB"},
 		"deep q.yaml":       {strings.Repeat("[", 200) + strings.Repeat("]", 200), "limit of 100 levels"},
 		"deeper q.yaml":     {strings.Repeat("- ", 2e4), "limit of 100 levels"},
 		"deep cell q.csv":   {"question,contexts\nq,['x' " + strings.Repeat("[", 1e5), "limit of 100 levels"},

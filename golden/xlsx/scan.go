@@ -1,6 +1,7 @@
 package xlsx
 
 import (
+	"cmp"
 	"encoding/xml"
 	"fmt"
 	"strconv"
@@ -81,7 +82,7 @@ func (s *scan) open(e xml.StartElement) error {
 			row, _ = strconv.Atoi(ref)
 		}
 		if row <= s.at.row || row > excelize.TotalRows {
-			return s.misplaced(ref)
+			return s.misplaced("row " + cmp.Or(ref, strconv.Itoa(row)))
 		}
 		skipped := row - s.at.row
 		s.at, s.width = position{row: row}, 0
@@ -92,7 +93,7 @@ func (s *scan) open(e xml.StartElement) error {
 			col, _, _ = excelize.CellNameToCoordinates(ref)
 		}
 		if col <= s.at.col || col > excelize.MaxColumns || s.at.row == 0 {
-			return s.misplaced(ref)
+			return s.misplaced(cmp.Or(ref, "a cell"))
 		}
 		s.style, _ = strconv.Atoi(attr(e, "s"))
 		s.at.col, s.kind, s.value = col, attr(e, "t"), ""

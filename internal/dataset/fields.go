@@ -50,9 +50,12 @@ func (s *set) embedded(v tree.Value, as role) (tree.Value, bool) {
 	values, errs := tree.JSON(source)
 	var parsed tree.Value
 	var err *tree.Error
-	if len(errs) == 0 && len(values) == 1 {
+	switch {
+	case len(errs) == 0 && len(values) == 1:
 		parsed = values[0]
-	} else {
+	case len(errs) > 0 && errs[0].Limit:
+		err = errs[0]
+	default:
 		parsed, err = tree.Python(source)
 	}
 	if err == nil {
@@ -103,19 +106,26 @@ func (s *set) passages(values []tree.Value, as role) []Passage {
 }
 
 // unpipe undoes deepeval's joining of a list, which does not escape a | in the text.
-func (s *set) unpipe(v tree.Value, as role) (items []tree.Value) {
+func (s *set) unpipe(v tree.Value, as role) []tree.Value {
 	if strings.Contains(v.Text, "|\n|") || strings.Contains(v.Text, "-|-") || strings.Contains(v.Text, "- | -") {
 		if as == evidence {
 			s.fail(v.Line, "the evidence has a table in it, so its | cannot be told from those that join deepeval's lists; save the set as JSON")
 		}
 		return []tree.Value{v}
 	}
-	for part := range strings.SplitSeq(v.Text, "|") {
-		item := text("", part, v.Line)
-		if !s.spend(item) {
+	return s.split(v, "|")
+}
+
+// split cuts a text at any of the separators, and leaves out empty parts.
+func (s *set) split(v tree.Value, separators string) (items []tree.Value) {
+	parts := strings.FieldsFuncSeq(v.Text, func(r rune) bool { return strings.ContainsRune(separators, r) })
+	for part := range parts { // before they take any memory
+		if !s.spend(text("", part, v.Line)) {
 			return nil
 		}
-		items = append(items, item)
+	}
+	for part := range parts {
+		items = append(items, text("", part, v.Line))
 	}
 	return items
 }
@@ -210,13 +220,8 @@ func (s *set) tags(values []tree.Value) (out []string) {
 		items := v.Items
 		if v.Kind == tree.Object {
 			items = []tree.Value{v}
-		}
-		for part := range strings.FieldsFuncSeq(v.Text, func(r rune) bool { return strings.ContainsRune(",;|\n", r) }) {
-			item := text("", part, v.Line)
-			if !s.spend(item) {
-				return nil
-			}
-			items = append(items, item)
+		} else if v.Scalar() {
+			items = s.split(v, ",;|\n")
 		}
 		for _, item := range items {
 			if tag, _ := s.text(item, tags); tag != "" {

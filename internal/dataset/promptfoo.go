@@ -23,9 +23,6 @@ func statesAnswer(kind string) bool {
 
 // fromPromptfoo reads a test, or the result of one.
 func (s *set) fromPromptfoo(v, defaults tree.Value) {
-	if !s.spend(defaults) {
-		return
-	}
 	var fields []tree.Value
 	if test := v.Get("testCase"); test.Kind == tree.Object {
 		fields = append(fields, v.Get("response").Get("output").Named("providerOutput"), v.Get("response").Get("error").Named("error"))

@@ -34,6 +34,13 @@ func (s *set) fromValues(roots []tree.Value) {
 
 // fromList adds rows. The defaults are those of a promptfoo configuration.
 func (s *set) fromList(list, defaults tree.Value) {
+	if defaults.Kind != tree.Null {
+		for range list.Items { // before the copies take any memory
+			if !s.spend(defaults) {
+				return
+			}
+		}
+	}
 	s.rows = slices.Grow(s.rows, len(list.Items))
 	for _, item := range list.Items {
 		s.fromItem(item, defaults)

@@ -40,10 +40,11 @@ func JSON(text string) (values []Value, errs []*Error) {
 
 const maxErrors = 10_000
 
-// countValues lets a file with too many values be refused before they take any memory.
+// countValues lets a file with too many values be refused before they take any
+// memory. It stops where the parser will find the nesting too deep.
 func countValues(text string) (n int) {
-	inString, inWord := false, false
-	for i := 0; i < len(text); i++ {
+	var inString, inWord, afterString bool
+	for i, depth := 0, 0; i < len(text) && n <= MaxValues+1 && depth <= MaxDepth+1; i++ {
 		c := text[i]
 		word := !inString && isWordByte(c)
 		switch {
@@ -51,11 +52,15 @@ func countValues(text string) (n int) {
 			i++
 		case inString:
 			inString = c != '"' && c != '\n'
-		case c == '"', c == '[', c == '{', word && !inWord:
+		case c == '[', c == '{':
+			n, depth = n+1, depth+1
+		case c == ']', c == '}':
+			depth--
+		case c == '"', word && !inWord:
 			n++
-			inString = c == '"'
-		case c == ':':
-			n-- // that string was a key
+			inString, afterString = c == '"', c == '"'
+		case c == ':' && afterString:
+			n, afterString = n-1, false // it was a key
 		}
 		inWord = word
 	}
