@@ -77,10 +77,13 @@ func describe(d evidence.Diagnosis, searched bool) Diagnosis {
 			`evidence cut by a chunk boundary: "%s" ✂ "%s"`, clipStart(d.Before, 36), safetext.Clip(d.After, 36))}
 	case evidence.Missed:
 		where := ""
-		if d.Rank > 0 {
+		switch {
+		case d.Rank > 0:
 			where = fmt.Sprintf(" (whole, at rank %d)", d.Rank)
-		} else if searched {
-			where = fmt.Sprintf(" (whole, but no rank in the top %d)", rankDepth)
+		case d.Dropped:
+			where = " (in no chunk: left out or rewritten before indexing)"
+		case searched:
+			where = fmt.Sprintf(" (no rank in the top %d)", rankDepth)
 		}
 		return Diagnosis{Stage: EvidenceMissed, Rank: d.Rank, Detail: fmt.Sprintf(
 			`evidence not retrieved%s: "%s"`, where, safetext.Clip(d.Quote, 50))}

@@ -29,6 +29,8 @@ type Diagnosis struct {
 	Quote, Before, After string
 	// Rank is where missed evidence stands in the deeper ranking, from 1. 0 means unknown.
 	Rank int
+	// Dropped marks missed evidence that no chunk of the layout holds any of.
+	Dropped bool
 }
 
 // Diagnose names the stage at which evidence was lost. Without a layout, a cut
@@ -59,6 +61,9 @@ func (c *Corpus) Diagnose(t Target, retrieved []Passage, layout *Layout, deeper 
 	d := Diagnosis{Stage: Missed, Quote: t.quotes[missed].given}
 	if deeper != nil {
 		d.Rank = c.rank(t, missed, deeper())
+	}
+	if q := t.quotes[missed]; d.Rank == 0 && layout != nil && len(c.docs) > 0 && !q.more {
+		d.Dropped = !slices.ContainsFunc(q.at, func(o locate.Place) bool { return len(layout.touching(o)) > 0 })
 	}
 	return d
 }

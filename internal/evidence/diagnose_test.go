@@ -37,6 +37,7 @@ func TestDiagnose(t *testing.T) {
 		{"neither side, with no layout", list{elsewhere}, nil, nil, missed(0)},
 		{"whole but ranked low", list{elsewhere}, list{whole, elsewhere}, list{elsewhere, elsewhere, whole}, missed(3)},
 		{"whole in an overlapping chunk", list{left}, list{left, whole, right}, list{left, right, whole}, missed(3)},
+		{"in no chunk", list{elsewhere}, list{elsewhere}, list{elsewhere}, evidence.Diagnosis{Stage: evidence.Missed, Quote: fact, Dropped: true}},
 		{"beyond the deeper ranking", list{elsewhere}, list{whole, elsewhere}, list{elsewhere}, missed(0)},
 	} {
 		for mode, form := range map[string]func(list) list{"offsets": slices.Clone[list], "strings": reformatted} {
@@ -79,7 +80,7 @@ func TestDiagnoseWithoutEvidence(t *testing.T) {
 
 func TestACutIsShownShort(t *testing.T) {
 	quote := opening + " " + fact + " " + closing
-	d := diagnose(t, nil, []evidence.Quote{{Text: quote}}, texts(quote[:strings.Index(quote, "308")]), nil)
+	d := diagnose(t, nil, []evidence.Quote{{Text: quote}}, texts(opening+" Mooring a boat overnight costs "), nil)
 	assert.Equal(t, []string{"…Mooring a boat overnight costs", "308 crowns in the summer season.…"}, []string{d.Before, d.After})
 }
 
@@ -97,10 +98,20 @@ func TestACutOutranksAMiss(t *testing.T) {
 	assert.Equal(t, []any{evidence.Cut, fact}, []any{d.Stage, d.Quote})
 }
 
+func TestACutShowsBehindAHeadingOnTheSameLine(t *testing.T) {
+	quote := opening + " " + fact + " " + closing
+	for _, docs := range [][]evidence.Doc{both, nil} {
+		d := diagnose(t, docs, []evidence.Quote{{Text: quote}}, texts("# Harbour ## Fees costs 308 crowns in the summer season. "+closing), nil)
+		assert.Equal(t, []any{evidence.Cut, "…on weekdays. Mooring a boat overnight"}, []any{d.Stage, d.Before})
+	}
+}
+
 func TestChangedWordsAreNoCut(t *testing.T) {
 	quote := opening + " " + fact
 	for _, docs := range [][]evidence.Doc{both, nil} {
-		d := diagnose(t, docs, []evidence.Quote{{Text: quote}}, texts(strings.Replace(quote, "308", "999", 1)), nil)
-		assert.Equal(t, evidence.Missed, d.Stage)
+		for old, changed := range map[string]string{"308": "999", "office": "hut", "summer": "winter"} {
+			d := diagnose(t, docs, []evidence.Quote{{Text: quote}}, texts(strings.Replace(quote, old, changed, 1)), nil)
+			assert.Equal(t, evidence.Missed, d.Stage, changed)
+		}
 	}
 }

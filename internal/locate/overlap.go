@@ -61,6 +61,7 @@ func Overlap(quote, passage *Text) []Shared {
 		case starts && stops && weight >= Telling && several(inPassage.Of(passage.src)):
 		case weight >= convincing:
 			s.Quote = wholeWords(quote.src, s.Quote)
+			s.AtStart = s.AtStart && !labelled(p[:run.Start+shift], q[:run.Start])
 		case starts && stops && atEdge:
 			s.Weak = true
 		default:

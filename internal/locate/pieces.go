@@ -26,6 +26,14 @@ func frayed(passage string, s span.Span) Frayed {
 	return Frayed{AtStart: !opens(passage[:s.Start]), AtEnd: !closes(passage[s.End:])}
 }
 
+// labelled reports whether the text before a match is a label, such as a heading
+// whose line break was lost, and not a rewording of what precedes it in the source.
+func labelled(before, source []byte) bool {
+	const longest, compared = 200, 2 * stride
+	n := min(len(before), len(source), compared)
+	return len(before) <= longest && Similarity(before[len(before)-n:], source[len(source)-n:]) < 0.4
+}
+
 // listed is the most occurrences that a Piece lists, and the most samples that one seed follows.
 const listed = 4
 
@@ -43,6 +51,10 @@ func (x *Index) Pieces(passage *Text, scope Place) []Piece {
 			continue
 		}
 		p.Frayed = frayed(passage.src, s)
+		if p.AtStart && len(pieces) == 0 {
+			doc := x.docs[p.At[0].Doc].src
+			p.AtStart = !labelled(Fold(passage.src[:s.Start]).folded, Fold(doc[max(p.At[0].Start-markEvery, 0):p.At[0].Start]).folded)
+		}
 		if n := len(pieces); n > 0 && Weight(passage.src[min(pieces[n-1].From.End, s.Start):s.Start]) == 0 {
 			pieces[n-1].AtEnd, p.AtStart = false, false
 		}

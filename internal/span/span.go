@@ -1,4 +1,3 @@
-// Package span does arithmetic on half-open byte ranges.
 package span
 
 // Span is the bytes from Start up to, but not including, End.

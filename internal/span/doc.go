@@ -1,0 +1,2 @@
+// Package span does arithmetic on half-open byte ranges.
+package span
