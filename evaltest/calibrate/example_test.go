@@ -39,7 +39,7 @@ func ExampleSuite_Evaluate() {
 	//
 	// metric         good  bad  accepts  balanced accuracy  AUROC              rank correlation
 	// faithfulness   3     3    >= 7     0.833 (0.50-1.00)  0.833 (0.50-1.00)  0.533 (0.14-1.00)
-	// hallucination  3     3    no flag  0.833 (0.50-1.00)  0.833 (0.50-1.00)  0.707 (0.45-1.00)
+	// hallucination  3     3    no flag  0.833 (0.50-1.00)  0.833 (0.50-1.00)  0.707 (0.44-1.00)
 	//
 	// Intervals are 95%.
 	//

@@ -59,12 +59,13 @@ func minimum(figure, metric string, floor, guessing float64, of func(Agreement) 
 }
 
 // MinToldApart requires the judge to tell at least a share of the wrong answers
-// from the right ones, for each of kinds. A kind that has no cases fails.
-// With no kinds, it holds for each kind in the report.
+// from the right ones, for each of kinds. The share must be above 0.25. A kind
+// that has no cases fails. With no kinds, it holds for each kind in the report.
 func MinToldApart(share float64, kinds ...Kind) Floor {
+	const coinToss = 0.25 // passes the right answer half the time, and fails the wrong one half the time
 	kinds = slices.Clone(kinds)
 	return func(r *Report) error {
-		if err := checkFloor("share told apart", share, 0); err != nil {
+		if err := checkFloor("share told apart", share, coinToss); err != nil {
 			return err
 		}
 		if len(r.Kinds) == 0 {

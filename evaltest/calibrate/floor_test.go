@@ -44,7 +44,7 @@ func TestFloorsNeverPassOnNothing(t *testing.T) {
 		{"checks nothing", sound, calibrate.MinAUROC("tone", 0.5)},
 		{"checks nothing", sound, calibrate.MinBalancedAccuracy("tone", 0)},
 		{"checks nothing", sound, calibrate.MinSpearman("tone", 0)},
-		{"checks nothing", sound, calibrate.MinToldApart(0)},
+		{"checks nothing", sound, calibrate.MinToldApart(0.25)},
 		{"no judge can reach", sound, calibrate.MinAUROC("tone", 80)},
 		{"no judge can reach", sound, calibrate.MinAUROC("tone", math.NaN())},
 		{"calibrate.Probes makes them", sound, calibrate.MinToldApart(0.5)},
@@ -61,6 +61,7 @@ type recorder struct {
 }
 
 func (r *recorder) Error(args ...any) { r.errors = append(r.errors, fmt.Sprint(args...)) }
+func (r *recorder) Fatal(args ...any) { r.Error(args...) }
 
 func TestAssertAndRunFailTheTest(t *testing.T) {
 	r := &recorder{TB: t}

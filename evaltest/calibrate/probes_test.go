@@ -61,6 +61,7 @@ func TestAKindWithoutCasesFails(t *testing.T) {
 	report := evaluate(t, verbatim{}, calibrate.Probes(t, harbour[:1], nil))
 	assert.NoError(t, report.Check(calibrate.MinToldApart(1, calibrate.Negation)))
 	assert.ErrorContains(t, report.Check(calibrate.MinToldApart(1, calibrate.OtherContext)), "other context: no sample is of this kind")
+	assert.Contains(t, report.String(), "Not tried, since no pair gives a safe case: other context.")
 }
 
 func TestTheRightAnswerIsOneThatTheContextBearsOut(t *testing.T) {

@@ -66,17 +66,18 @@ type Estimate struct {
 	_ [0]func()
 }
 
-// String gives the form "0.812 (0.76-0.86)".
+// String gives the form "0.812 (0.76-0.86)". The bounds are rounded outwards.
 func (e Estimate) String() string {
+	low, high := math.Floor(100*e.Low+rubric.Tolerance)/100, math.Ceil(100*e.High-rubric.Tolerance)/100
 	switch {
 	case math.IsNaN(e.Value):
 		return "n/a"
 	case math.IsNaN(e.Low):
 		return fmt.Sprintf("%.3f", e.Value)
 	case e.Low < 0:
-		return fmt.Sprintf("%.3f (%.2f to %.2f)", e.Value, e.Low, e.High)
+		return fmt.Sprintf("%.3f (%.2f to %.2f)", e.Value, low, high)
 	}
-	return fmt.Sprintf("%.3f (%.2f-%.2f)", e.Value, e.Low, e.High)
+	return fmt.Sprintf("%.3f (%.2f-%.2f)", e.Value, low, high)
 }
 
 // Metric returns the agreement on one metric, if any sample is labelled for it.

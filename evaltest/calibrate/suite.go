@@ -33,7 +33,7 @@ type Suite struct {
 }
 
 // Run judges every sample and logs the report. It stops the test if the suite
-// is set up wrongly, and fails it if the judge fails on any sample.
+// is set up wrongly, or if the judge fails on any sample: no floor could pass then.
 func (s Suite) Run(t testing.TB) *Report {
 	t.Helper()
 	testrun.Uncache()
@@ -43,9 +43,11 @@ func (s Suite) Run(t testing.TB) *Report {
 	if err != nil {
 		t.Fatal(safetext.Block(err.Error()))
 	}
-	t.Log("\n" + report.String())
+	if slices.ContainsFunc(report.Results, func(r Result) bool { return r.Err == nil }) {
+		t.Log("\n" + report.String())
+	}
 	if err := report.failure(); err != nil {
-		t.Error(err)
+		t.Fatal(err)
 	}
 	return report
 }

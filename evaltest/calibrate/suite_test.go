@@ -91,6 +91,11 @@ func TestFigures(t *testing.T) {
 	}
 }
 
+func TestAPrintedIntervalHoldsItsFigure(t *testing.T) {
+	assert.Equal(t, "0.866 (0.86-0.87)", calibrate.Estimate{Value: 0.866, Low: 0.8655, High: 0.8661}.String())
+	assert.Equal(t, "0.100 (-0.12 to 0.29)", calibrate.Estimate{Value: 0.1, Low: -0.111, High: 0.29}.String())
+}
+
 func TestOwnThreshold(t *testing.T) {
 	suite := calibrate.Suite{Judge: echo, Samples: labelled("tone", mixed...), Thresholds: map[string]float64{"tone": 9}}
 	assert.Equal(t, (1.0/4+1)/2, suite.Run(t).Metrics[0].BalancedAccuracy.Value)

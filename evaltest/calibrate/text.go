@@ -78,6 +78,9 @@ func (r *Report) writeNotes(b *strings.Builder) {
 			fmt.Fprintf(b, "The judge did not measure %s on %d labelled samples.\n", cell(a.Metric), a.Unmeasured)
 		}
 	}
+	if untried := r.untried(); len(untried) > 0 {
+		fmt.Fprintf(b, "Not tried, since no pair gives a safe case: %s.\n", strings.Join(untried, ", "))
+	}
 	if u := r.Usage; u.Calls+u.Replayed > 0 {
 		fmt.Fprintf(b, "Model calls: %d asked, %d replayed, $%.4f", u.Calls, u.Replayed, u.CostUSD)
 		if u.Unpriced > 0 {
@@ -91,6 +94,20 @@ func (r *Report) writeNotes(b *strings.Builder) {
 	for _, warning := range r.warnings {
 		b.WriteString("Warning: " + safetext.Line(warning) + "\n")
 	}
+}
+
+// untried returns the kinds that [Probes] could not make, if it made any.
+func (r *Report) untried() []string {
+	var kinds []string
+	for _, kind := range builtInKinds {
+		if !slices.ContainsFunc(r.Kinds, func(t Tally) bool { return t.Kind == kind }) {
+			kinds = append(kinds, string(kind))
+		}
+	}
+	if len(kinds) == len(builtInKinds) {
+		return nil
+	}
+	return kinds
 }
 
 // mistake is a verdict that is at odds with its label on one metric.

@@ -35,7 +35,7 @@ func negate(text string) (string, bool) {
 	words := wordsOf(text)
 	lower := lowered(words)
 	if len(words) < 4 || english.count(lower) == 0 || loose.count(lower) > 0 || strings.ContainsAny(text, "?|") ||
-		!capitalised(text) || !strings.HasSuffix(text, ".") {
+		!capitalised(text) || strings.HasSuffix(text, ":") {
 		return "", false
 	}
 	verb := slices.IndexFunc(lower, func(w string) bool { return auxiliaries[w] || w == "cannot" })

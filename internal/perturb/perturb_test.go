@@ -66,6 +66,8 @@ func TestNegate(t *testing.T) {
 		{"Dogs are not allowed on the deck.", "", `Dogs are allowed on the deck\.`},
 		{"Guests can use the pool.", "", `Guests cannot use the pool\.`},
 		{"Guests cannot use the pool.", "", `Guests can use the pool\.`},
+		{"The pool is open to guests", "", `The pool is not open to guests`},
+		{"The rules are the following:", "", ""},
 		{"Some dogs are allowed on the deck.", "", ""},
 		{"If it is cold, close the door.", "", ""},
 		{"Guests who are late miss the boat.", "", ""},
