@@ -1,0 +1,90 @@
+package evaltest_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/ragtest/ragtest/evaltest"
+	"github.com/ragtest/ragtest/evaltest/judge"
+	"github.com/ragtest/ragtest/golden"
+	"github.com/ragtest/ragtest/strategies"
+)
+
+var ferrySuite = evaltest.Suite{
+	Docs: []strategies.Document{{ID: "ferry.md", Text: "The first ferry leaves at 6:40.\n\nA bicycle ticket costs 3 euros."}},
+	Pairs: []golden.Pair{{
+		ID: "first", Question: "When does the first ferry leave?", ExpectedAnswer: "At 6:40.",
+		Evidence: []golden.Evidence{{Text: "The first ferry leaves at 6:40."}},
+	}, {
+		ID: "bicycle", Question: "What does a bicycle ticket cost?", ExpectedAnswer: "3 euros.", Tags: []string{"prices"},
+		Evidence: []golden.Evidence{{Text: "A bicycle ticket costs 3 euros."}},
+	}},
+	Judge: judge.Offline{},
+}
+
+// In a test, call Run and Assert in place of Evaluate and Check.
+func ExampleSuite_Evaluate() {
+	ctx := context.Background()
+	result, err := ferrySuite.Evaluate(ctx, ferrySuite.Pipeline(strategies.Sentence{Size: 40}))
+	if err != nil {
+		panic(err)
+	}
+	fmt.Println(result.Score(evaltest.EvidenceRecall))
+	fmt.Println(result.Check(ctx, evaltest.NoWarningSigns()))
+	// Output:
+	// 1 true
+	// <nil>
+}
+
+func ExampleSystemFunc() {
+	askBot := func(_ context.Context, _ string) (string, []string, error) {
+		return "The first ferry leaves at 7:15.", []string{"The first ferry leaves at 6:40."}, nil
+	}
+	result, err := ferrySuite.Evaluate(context.Background(), evaltest.SystemFunc(askBot))
+	if err != nil {
+		panic(err)
+	}
+	fmt.Println(result.Summary().HallucinationRate)
+	// Output: 1
+}
+
+func ExampleTagged() {
+	ctx := context.Background()
+	result, err := ferrySuite.Evaluate(ctx, ferrySuite.Pipeline(strategies.Sentence{Size: 40}))
+	if err != nil {
+		panic(err)
+	}
+	noPriceIsInvented := evaltest.Tagged("prices",
+		evaltest.EachQuestion(evaltest.AtMost(evaltest.HallucinationRate, 0)))
+	fmt.Println(result.Check(ctx, noPriceIsInvented))
+	// Output: <nil>
+}
+
+func ExampleNoWorseThan() {
+	ctx := context.Background()
+	before, _ := ferrySuite.Evaluate(ctx, ferrySuite.Pipeline(strategies.Sentence{Size: 40}))
+	tiny := ferrySuite.Pipeline(strategies.Fixed{Size: 12})
+	tiny.TopK = 1
+	after, _ := ferrySuite.Evaluate(ctx, tiny)
+
+	fmt.Println(after.Check(ctx, evaltest.NoWorseThan(before)) != nil)
+	fmt.Println(after.Questions[0].Diagnosis.Stage)
+	// Output:
+	// true
+	// cut
+}
+
+func ExampleGateFunc() {
+	affordable := evaltest.GateFunc(func(_ context.Context, r *evaltest.Result) evaltest.Outcome {
+		if r.Usage.CostUSD > 0.50 {
+			return evaltest.Outcome{Name: "Affordable", Err: errors.New("the run cost over 50 cents")}
+		}
+		return evaltest.Outcome{Name: "Affordable"}
+	})
+
+	ctx := context.Background()
+	result, _ := ferrySuite.Evaluate(ctx, ferrySuite.Pipeline(strategies.Recursive{}))
+	fmt.Println(result.Check(ctx, affordable))
+	// Output: <nil>
+}

@@ -1,0 +1,9 @@
+package evaltest_test
+
+import (
+	"testing"
+
+	"github.com/ragtest/ragtest/internal/testkit"
+)
+
+func TestMain(m *testing.M) { testkit.Main(m) }

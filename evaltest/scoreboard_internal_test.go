@@ -1,0 +1,51 @@
+package evaltest
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/ragtest/ragtest/evaltest/judge"
+	"github.com/ragtest/ragtest/golden"
+	"github.com/ragtest/ragtest/internal/call"
+)
+
+// scoring gives question i the score f(i) on every metric.
+func scoring(name string, f func(i int) float64) *Result {
+	r := &Result{Name: name, JudgeID: "fake", Usage: Usage{Calls: 2, Replayed: 8, InputTokens: 900, OutputTokens: 50, CostUSD: 0.001}}
+	for i := range 10 {
+		r.Questions = append(r.Questions, QuestionResult{
+			Pair:      golden.Pair{ID: fmt.Sprint(i), Question: "?", ExpectedAnswer: "!"},
+			Verdicts:  []judge.Verdict{{ContextRelevance: f(i), AnswerSimilarity: f(i), Faithfulness: f(i), Clamped: f(i) == 1}},
+			Diagnosis: Diagnosis{Stage: []Stage{EvidenceCut, EvidenceMissed, EvidenceRetrieved}[i%3]},
+		})
+	}
+	return r
+}
+
+func TestScoreboard(t *testing.T) {
+	assert.Equal(t, `10 questions, judge fake
+
+#  system  relevance         similarity        faithfulness      hallucination       overall         failed
+1  best    9.00 (9.0-9.0) ✓  9.00 (9.0-9.0) ✓  9.00 (9.0-9.0) ✓  0.00 (0.00-0.28) ✓  9.00 (9.0-9.0)  0
+2  close   8.50 (7.4-9.6) ✓  8.50 (7.4-9.6) ✓  8.50 (7.4-9.6)    0.00 (0.00-0.28) ✓  8.50 (7.4-9.6)  0
+3  bad     1.50 (1.1-1.9) !  1.50 (1.1-1.9) !  1.50 (1.1-1.9) !  0.00 (0.00-0.28) ✓  1.50 (1.1-1.9)  0
+✓ meets its target; ! warning sign; in brackets: 95% interval
+
+Best by overall: best. Cannot be told from the best on 10 questions: close.
+bad: 10 bad questions; evidence: 4 cut by a chunk boundary, 3 not retrieved, 3 retrieved but answered badly
+bad: warning: 5 verdicts had scores clamped to 1..10; the model may be using another scale
+Model use: 6 calls, 24 replayed, 2700 tokens in and 150 out, $0.0030`, scoreboard([]*Result{
+		scoring("bad", func(i int) float64 { return float64(1 + i%2) }),
+		scoring("best", func(int) float64 { return 9 }),
+		scoring("close", func(i int) float64 { return float64(7 + 3*(i%2)) }),
+	}))
+}
+
+func TestProgressLine(t *testing.T) {
+	assert.Equal(t, "progress: 30 of 120 done, 10 replayed, $0.0125, about 18s left",
+		progressLine(30, 120, call.Usage{Calls: 20, Replayed: 10, CostUSD: 0.0125}, 6*time.Second))
+	assert.Contains(t, progressLine(1, 2, call.Usage{Calls: 1, Unpriced: 1}, time.Second), "cost unknown")
+}

@@ -1,0 +1,117 @@
+package evaltest_test
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/ragtest/ragtest/evaltest"
+	"github.com/ragtest/ragtest/evaltest/judge"
+)
+
+// world is a judge with noise of sd 1 around each question's true scores,
+// whose flags flip 2% of the time. It needs a Concurrency of 1 to be repeatable.
+type world struct {
+	rng    *rand.Rand
+	truth  [][3]float64
+	change func(question int, truth *[3]float64) // applies to the answer "new"
+	whole  bool                                  // round scores, as an LLM does
+}
+
+func (*world) ID() string { return "simulated" }
+
+func (w *world) Judge(_ context.Context, s judge.Sample) (judge.Verdict, error) {
+	i := numberOf(s.Question)
+	scores := w.truth[i]
+	if s.Generated == "new" {
+		w.change(i, &scores)
+	}
+	for m := range scores {
+		scores[m] = min(max(scores[m]+w.rng.NormFloat64(), 1), 10)
+		if w.whole {
+			scores[m] = math.Round(scores[m])
+		}
+	}
+	return verdictOf(scores[0], scores[1], scores[2], w.rng.Float64() < 0.02), nil
+}
+
+// trial rewords every answer, so that no question is excused as unchanged.
+func (w *world) trial(t testing.TB, n, samples int) (old, now *evaltest.Result) {
+	w.truth = make([][3]float64, n)
+	for i := range w.truth {
+		for m := range w.truth[i] {
+			w.truth[i][m] = 7 + 2*w.rng.Float64()
+		}
+	}
+	w.truth[0][1] = 9
+	suite := evaltest.Suite{Pairs: numberedPairs(n), Judge: w, Samples: samples, Concurrency: 1}
+	return mustEvaluate(t, suite, saying("old")), mustEvaluate(t, suite, saying("new"))
+}
+
+func noChange(int, *[3]float64)         {}
+func onePointDown(_ int, s *[3]float64) { s[1]-- }
+func oneCollapse(i int, s *[3]float64) {
+	if i == 0 {
+		s[1] = 2
+	}
+}
+
+// docs/regression.md quotes this test's log.
+func TestRegressionRuleInSimulation(t *testing.T) {
+	for _, c := range []struct {
+		name             string
+		change           func(int, *[3]float64)
+		n, samples, runs int
+		least, most      float64
+	}{
+		{"no change", noChange, 21, 1, 1000, 0, 0.05},
+		{"no change, 3 samples", noChange, 21, 3, 400, 0, 0.05},
+		{"no change, 100 questions", noChange, 100, 1, 300, 0, 0.05},
+		{"one point down", onePointDown, 21, 1, 400, 0.60, 1},
+		{"one point down, 3 samples", onePointDown, 21, 3, 200, 0.90, 1},
+		{"one point down, 100 questions", onePointDown, 100, 1, 100, 0.99, 1},
+		{"one collapse", oneCollapse, 21, 1, 400, 0.90, 1},
+		{"one collapse, 3 samples", oneCollapse, 21, 3, 200, 0.90, 1},
+		{"one collapse, 100 questions", oneCollapse, 100, 1, 100, 0.90, 1},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			share := failureShare(t, &world{change: c.change, whole: true}, c.n, c.samples, c.runs)
+			t.Logf("failed %.1f%% of %d runs", 100*share, c.runs)
+			assert.GreaterOrEqual(t, share, c.least)
+			assert.LessOrEqual(t, share, c.most)
+		})
+	}
+}
+
+func TestRegressionRuleWithFractionalScores(t *testing.T) {
+	t.Parallel()
+	alarms, caught := failureShare(t, &world{change: noChange}, 21, 1, 1000), failureShare(t, &world{change: oneCollapse}, 21, 1, 1000)
+	t.Logf("false alarms %.1f%%, collapses caught %.1f%%", 100*alarms, 100*caught)
+	assert.LessOrEqual(t, alarms, 0.05)
+	assert.GreaterOrEqual(t, caught, 0.90)
+}
+
+func failureShare(t *testing.T, w *world, n, samples, runs int) float64 {
+	w.rng = rand.New(rand.NewPCG(1, 2))
+	failed := 0
+	for range runs {
+		if old, now := w.trial(t, n, samples); now.Check(t.Context(), evaltest.NoWorseThan(old)) != nil {
+			failed++
+		}
+	}
+	return float64(failed) / float64(runs)
+}
+
+func BenchmarkRegressionCheck(b *testing.B) {
+	w := &world{rng: rand.New(rand.NewPCG(1, 2)), change: onePointDown}
+	old, now := w.trial(b, 100, 1)
+	for b.Loop() {
+		if now.Check(b.Context(), evaltest.NoWorseThan(old)) == nil {
+			b.Fatal("the drop was missed")
+		}
+	}
+}

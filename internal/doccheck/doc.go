@@ -1,0 +1,2 @@
+// Package doccheck has only tests, which keep the manual true to the code.
+package doccheck
