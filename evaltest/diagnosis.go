@@ -130,8 +130,12 @@ func (q *QuestionResult) bad() bool {
 // stageCounts sums up the diagnoses of questions, or returns "" if they have none.
 func stageCounts(questions []*QuestionResult) string {
 	counts := map[Stage]int{}
+	retrieved := "retrieved but answered badly"
 	for _, q := range questions {
 		counts[q.Diagnosis.Stage]++
+		if q.Diagnosis.Stage == EvidenceRetrieved && !q.bad() {
+			retrieved = "retrieved" // a score can fall and still be good
+		}
 	}
 	if counts[""] == len(questions) {
 		return ""
@@ -144,7 +148,7 @@ func stageCounts(questions []*QuestionResult) string {
 	}
 	add(EvidenceCut, "cut by a chunk boundary")
 	add(EvidenceMissed, "not retrieved")
-	add(EvidenceRetrieved, "retrieved but answered badly")
+	add(EvidenceRetrieved, retrieved)
 	add("", "not given")
 	return "evidence: " + strings.Join(parts, ", ")
 }

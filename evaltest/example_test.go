@@ -88,3 +88,26 @@ func ExampleGateFunc() {
 	fmt.Println(result.Check(ctx, affordable))
 	// Output: <nil>
 }
+
+func ExampleResults_String() {
+	suite := ferrySuite
+	suite.Judge = nil
+	results := evaltest.Results{}
+	for name, size := range map[string]int{"small": 12, "large": 40} {
+		pipeline := suite.Pipeline(strategies.Recursive{Size: size})
+		pipeline.TopK = 1
+		results[name], _ = suite.Evaluate(context.Background(), pipeline)
+	}
+	fmt.Println(results)
+	// Output:
+	// 2 questions, no judge
+	//
+	// #  system  recall             precision          IoU                failed
+	// 1  large   1.000 (1.00-1.00)  1.000 (1.00-1.00)  1.000 (1.00-1.00)  0
+	// 2  small   0.387 (0.39-0.39)  1.000 (1.00-1.00)  0.387 (0.39-0.39)  0
+	// in brackets: 95% interval
+	//
+	// Best by evidence_recall: large. Cannot be told from the best on 2 questions: small.
+	// small: 2 bad questions; evidence: 2 cut by a chunk boundary
+	// Model use: 0 calls, 0 replayed, 0 tokens in and 0 out, $0.0000
+}

@@ -41,11 +41,7 @@ func (f *failure) Error() string {
 	}
 	shown := f.shown()
 	if len(shown) > 0 {
-		title := fmt.Sprintf("Worst %d of %s", len(shown), count(len(f.suspects), "question"))
-		if stages := stageCounts(f.suspects); stages != "" && len(f.suspects) > len(shown) {
-			title += " (" + stages + ")"
-		}
-		lines = append(lines, "", title+":")
+		lines = append(lines, "", f.title(len(shown))+":")
 	}
 	for _, q := range shown {
 		lines = append(lines, q.card(f.before[q.Pair.ID])...)
@@ -66,6 +62,20 @@ func (f *failure) heading() string {
 		name = safetext.Clip(f.r.Name, 60)
 	}
 	return fmt.Sprintf("%s failed (%s, %s):", name, f.r.extent(), f.r.judgeText())
+}
+
+func (f *failure) title(shown int) string {
+	switch len(f.suspects) {
+	case 1:
+		return "Worst question"
+	case shown:
+		return "Worst " + count(shown, "question")
+	}
+	title := fmt.Sprintf("Worst %d of %d questions", shown, len(f.suspects))
+	if stages := stageCounts(f.suspects); stages != "" {
+		title += " (" + stages + ")"
+	}
+	return title
 }
 
 // shown returns the first suspects, leaving out errors that say nothing new.

@@ -1,11 +1,15 @@
 package evaltest
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/evaltest/rag"
 	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/call"
 	"github.com/ragtest/ragtest/internal/rubric"
+	"github.com/ragtest/ragtest/internal/safetext"
 )
 
 // Result is one system's evaluation.
@@ -87,6 +91,22 @@ func (rs Results) Summaries() map[string]Summary {
 		summaries[name] = r.Summary()
 	}
 	return summaries
+}
+
+// String is the ranked table that [Suite.Compare] logs. Its wording may change.
+func (rs Results) String() string {
+	var named []*Result
+	for _, name := range slices.Sorted(maps.Keys(rs)) {
+		if rs[name] != nil {
+			r := *rs[name]
+			r.Name = name
+			named = append(named, &r)
+		}
+	}
+	if len(named) == 0 {
+		return "no results"
+	}
+	return safetext.Block(scoreboard(named))
 }
 
 func (r *Result) where(keep func(*QuestionResult) bool) []*QuestionResult {

@@ -1,7 +1,9 @@
 package evaltest_test
 
 import (
+	"cmp"
 	"context"
+	"flag"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -18,7 +20,8 @@ type world struct {
 	rng    *rand.Rand
 	truth  [][3]float64
 	change func(question int, truth *[3]float64) // applies to the answer "new"
-	whole  bool                                  // round scores, as an LLM does
+
+	fractional bool // otherwise scores are whole, as an LLM gives them
 }
 
 func (*world) ID() string { return "simulated" }
@@ -31,7 +34,7 @@ func (w *world) Judge(_ context.Context, s judge.Sample) (judge.Verdict, error) 
 	}
 	for m := range scores {
 		scores[m] = min(max(scores[m]+w.rng.NormFloat64(), 1), 10)
-		if w.whole {
+		if !w.fractional {
 			scores[m] = math.Round(scores[m])
 		}
 	}
@@ -59,40 +62,38 @@ func oneCollapse(i int, s *[3]float64) {
 	}
 }
 
+var simulatedRuns = flag.Int("runs", 0, "how often to simulate each case; 0 is enough to check the limits")
+
 // docs/regression.md quotes this test's log.
 func TestRegressionRuleInSimulation(t *testing.T) {
 	for _, c := range []struct {
 		name             string
-		change           func(int, *[3]float64)
+		world            world
 		n, samples, runs int
 		least, most      float64
 	}{
-		{"no change", noChange, 21, 1, 1000, 0, 0.05},
-		{"no change, 3 samples", noChange, 21, 3, 400, 0, 0.05},
-		{"no change, 100 questions", noChange, 100, 1, 300, 0, 0.05},
-		{"one point down", onePointDown, 21, 1, 400, 0.60, 1},
-		{"one point down, 3 samples", onePointDown, 21, 3, 200, 0.90, 1},
-		{"one point down, 100 questions", onePointDown, 100, 1, 100, 0.99, 1},
-		{"one collapse", oneCollapse, 21, 1, 400, 0.90, 1},
-		{"one collapse, 3 samples", oneCollapse, 21, 3, 200, 0.90, 1},
-		{"one collapse, 100 questions", oneCollapse, 100, 1, 100, 0.90, 1},
+		{"no change", world{change: noChange}, 21, 1, 1000, 0, 0.05},
+		{"no change, 3 samples", world{change: noChange}, 21, 3, 400, 0, 0.05},
+		{"no change, 100 questions", world{change: noChange}, 100, 1, 300, 0, 0.05},
+		{"no change, fractional scores", world{change: noChange, fractional: true}, 21, 1, 2500, 0, 0.05},
+		{"one point down", world{change: onePointDown}, 21, 1, 400, 0.60, 1},
+		{"one point down, 3 samples", world{change: onePointDown}, 21, 3, 200, 0.90, 1},
+		{"one point down, 100 questions", world{change: onePointDown}, 100, 1, 100, 0.99, 1},
+		{"one point down, fractional scores", world{change: onePointDown, fractional: true}, 21, 1, 200, 0.60, 1},
+		{"one collapse", world{change: oneCollapse}, 21, 1, 400, 0.90, 1},
+		{"one collapse, 3 samples", world{change: oneCollapse}, 21, 3, 200, 0.90, 1},
+		{"one collapse, 100 questions", world{change: oneCollapse}, 100, 1, 100, 0.90, 1},
+		{"one collapse, fractional scores", world{change: oneCollapse, fractional: true}, 21, 1, 400, 0.90, 1},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			share := failureShare(t, &world{change: c.change, whole: true}, c.n, c.samples, c.runs)
-			t.Logf("failed %.1f%% of %d runs", 100*share, c.runs)
+			runs := cmp.Or(*simulatedRuns, c.runs)
+			share := failureShare(t, &c.world, c.n, c.samples, runs)
+			t.Logf("failed %.1f%% of %d runs", 100*share, runs)
 			assert.GreaterOrEqual(t, share, c.least)
 			assert.LessOrEqual(t, share, c.most)
 		})
 	}
-}
-
-func TestRegressionRuleWithFractionalScores(t *testing.T) {
-	t.Parallel()
-	alarms, caught := failureShare(t, &world{change: noChange}, 21, 1, 1000), failureShare(t, &world{change: oneCollapse}, 21, 1, 1000)
-	t.Logf("false alarms %.1f%%, collapses caught %.1f%%", 100*alarms, 100*caught)
-	assert.LessOrEqual(t, alarms, 0.05)
-	assert.GreaterOrEqual(t, caught, 0.90)
 }
 
 func failureShare(t *testing.T, w *world, n, samples, runs int) float64 {
@@ -107,7 +108,7 @@ func failureShare(t *testing.T, w *world, n, samples, runs int) float64 {
 }
 
 func BenchmarkRegressionCheck(b *testing.B) {
-	w := &world{rng: rand.New(rand.NewPCG(1, 2)), change: onePointDown}
+	w := &world{rng: rand.New(rand.NewPCG(1, 2)), change: onePointDown, fractional: true}
 	old, now := w.trial(b, 100, 1)
 	for b.Loop() {
 		if now.Check(b.Context(), evaltest.NoWorseThan(old)) == nil {

@@ -22,6 +22,8 @@ func TestChunkers(t *testing.T) {
 		"markdown":  suite.Pipeline(strategies.Markdown{Size: 300}),
 		"semantic":  suite.Pipeline(strategies.Semantic{Size: 300}),
 	})
+	ranking = results
+
 	// To see a failure, change this chunker's Size to 20.
 	evaltest.Assert(t, results["recursive"], evaltest.NoWarningSigns())
 }

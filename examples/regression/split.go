@@ -1,0 +1,21 @@
+package regression
+
+import "strings"
+
+const maxBytes = 500
+
+// Split gives each paragraph a chunk, and breaks a long one between words.
+func Split(text string) ([]string, error) {
+	var chunks []string
+	for paragraph := range strings.SplitSeq(text, "\n\n") {
+		for len(paragraph) > maxBytes {
+			cut := strings.LastIndexAny(paragraph[:maxBytes], " \n")
+			if cut <= 0 {
+				break
+			}
+			chunks, paragraph = append(chunks, paragraph[:cut]), paragraph[cut+1:]
+		}
+		chunks = append(chunks, paragraph)
+	}
+	return chunks, nil
+}
