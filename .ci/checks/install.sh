@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# The README's own commands install the module from a git URL into an empty
+# module, where a copy of examples/ then passes.
+source "$(dirname "$0")/../lib.sh"
+
+scratch="$(mktemp -d)"
+trap 'rm -rf "$scratch"' EXIT
+export GIT_CONFIG_GLOBAL="$scratch/gitconfig" REPO="file://$scratch/repo"
+unset RAGTEST_DATA
+
+# A repository of our own, because the checkout may be shallow or on no branch.
+git init -q -b main "$scratch/repo"
+git ls-files -z | tar --null -T - -c | tar -x -C "$scratch/repo"
+git -C "$scratch/repo" add -A
+git -C "$scratch/repo" -c user.name=ci -c user.email=ci@example.com commit -q -m "Copy the checkout"
+
+commands="$(sed -n '/^git config .*insteadOf/,/^```/p' README.md | sed '$d')"
+if ! grep -q '^go test' <<<"$commands"; then
+	echo "the README has no commands that install from a git URL and test" >&2
+	exit 1
+fi
+
+mkdir "$scratch/user"
+cp -r "$scratch/repo/examples" "$scratch/user"
+cd "$scratch/user"
+go mod init example.com/user
+bash -eux -c "$commands"
