@@ -18,9 +18,8 @@ type BM25 struct {
 }
 
 type bm25Index struct {
-	chunks  []strategies.Chunk
-	index   *bm25.Index
-	weights bm25.Weights
+	chunks []strategies.Chunk
+	index  *bm25.Index
 }
 
 // Index builds an inverted index in memory. It keeps chunks, which must not
@@ -36,7 +35,7 @@ func (BM25) Index(ctx context.Context, chunks []strategies.Chunk) (Index, error)
 	if err != nil {
 		return nil, err
 	}
-	return bm25Index{chunks: chunks, index: index, weights: bm25.Default()}, nil
+	return bm25Index{chunks: chunks, index: index}, nil
 }
 
 // follows reports whether next is known to come later in the document of c.
@@ -52,7 +51,7 @@ func (x bm25Index) Search(ctx context.Context, q Query, k int) ([]strategies.Chu
 		return nil, err
 	}
 	var found []strategies.Chunk
-	for _, i := range x.index.Search(q.Text, k, x.weights) {
+	for _, i := range x.index.Search(q.Text, k, bm25.Default()) {
 		found = append(found, x.chunks[i])
 	}
 	return found, nil

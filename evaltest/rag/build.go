@@ -53,8 +53,8 @@ func (p *Pipeline) check() error {
 // chunkAll takes one document at a time: a Chunker need not be safe for
 // concurrent use.
 func chunkAll(ctx context.Context, chunker strategies.Chunker, docs []strategies.Document) ([]strategies.Chunk, error) {
-	var all []strategies.Chunk
-	for _, doc := range docs {
+	byDoc := make([][]strategies.Chunk, len(docs))
+	for i, doc := range docs {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -62,16 +62,18 @@ func chunkAll(ctx context.Context, chunker strategies.Chunker, docs []strategies
 		if err != nil {
 			return nil, fmt.Errorf("rag: chunking %q: %w", doc.ID, err)
 		}
-		for _, c := range chunks {
+		byDoc[i] = slices.Clone(chunks) // the chunker may use its slice again
+		for j := range byDoc[i] {
+			c := &byDoc[i][j]
 			if c.Doc == "" {
 				c.Doc = doc.ID
 			}
 			if c.Meta == nil {
 				c.Meta = doc.Meta
 			}
-			all = append(all, c)
 		}
 	}
+	all := slices.Concat(byDoc...)
 	if !slices.ContainsFunc(all, hasText) {
 		return nil, fmt.Errorf("rag: no chunks: %T found no text in %d document(s)", chunker, len(docs))
 	}
@@ -82,7 +84,10 @@ func hasText(c strategies.Chunk) bool { return strings.TrimSpace(c.Text) != "" }
 
 // indexWith gives the retriever a copy of chunks that it may keep or reorder.
 func indexWith(ctx context.Context, r Retriever, chunks []strategies.Chunk) (Index, error) {
-	index, err := r.Index(ctx, slices.Clone(chunks))
+	if _, onlyReads := r.(BM25); !onlyReads {
+		chunks = slices.Clone(chunks)
+	}
+	index, err := r.Index(ctx, chunks)
 	if err != nil {
 		return nil, err
 	}

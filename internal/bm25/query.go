@@ -47,13 +47,13 @@ func (x *Index) parse(question string, w Weights) []clause {
 	for _, asked := range terms.Question(question) {
 		var c clause
 		if id, ok := x.ids[asked.Term]; ok {
-			c.own = x.postings[id]
+			c.own = x.postingsOf(id)
 		}
 		c.size = len(c.own)
 		holders := float32(len(c.own))
 		if !asked.Minor && w.Kin > 0 {
 			for _, kin := range x.lexicon.KinOf(asked.Term) {
-				list := kinList{x.postings[x.ids[kin.Term]], w.Kin * kin.Kinship}
+				list := kinList{x.postingsOf(x.ids[kin.Term]), w.Kin * kin.Kinship}
 				c.kin, c.size = append(c.kin, list), c.size+len(list.postings)
 				holders += float32(list.share * float32(len(list.postings)))
 			}

@@ -108,6 +108,14 @@ func TestCommonKinDoNotOutrankTheTerm(t *testing.T) {
 	assert.Equal(t, []int32{9, 0, 1}, x.Search("marshland", 3, Default()))
 }
 
+func TestLongHeadingsAreReadInPart(t *testing.T) {
+	heading := "otter " + strings.Repeat("and ", longestHeading) + "heron"
+	x, err := New(t.Context(), slices.Values([]Passage{{Text: "text", Headings: []string{heading}}}))
+	require.NoError(t, err)
+	assert.Len(t, x.Search("otter", 5, Default()), 1)
+	assert.Empty(t, x.Search("heron", 5, Default()))
+}
+
 func TestNewStopsWhenCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
