@@ -3,15 +3,22 @@ package report
 import (
 	"html"
 	"strings"
+	"unicode"
 )
 
 // markup is HTML that is safe to write. Constants convert to it by themselves;
 // any other string must go through [text].
 type markup string
 
-// text escapes s. A NUL or a byte that is not UTF-8 shows as U+FFFD.
+// text escapes s. A control character, which a terminal showing the file might
+// obey, or a byte that is not UTF-8 shows as U+FFFD.
 func text(s string) markup {
-	return markup(html.EscapeString(strings.ToValidUTF8(strings.ReplaceAll(s, "\x00", "\uFFFD"), "\uFFFD")))
+	return markup(html.EscapeString(strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\t' && r != '\n' && r != '\r' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, s)))
 }
 
 // el returns an element. The opening tag's content is a name and any attributes.

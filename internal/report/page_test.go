@@ -19,6 +19,7 @@ func structure(t *testing.T, r *Report) map[string]int {
 	page, err := r.HTML(Sources{})
 	require.NoError(t, err)
 	require.True(t, utf8.Valid(page))
+	require.False(t, strings.ContainsAny(string(page), "\x00\x16\x1b"))
 	root, err := html.Parse(strings.NewReader(string(page)))
 	require.NoError(t, err)
 	counts := map[string]int{}
@@ -38,6 +39,7 @@ func TestHostileTextAddsNothingToThePage(t *testing.T) {
 	assert.Equal(t, 2, want["script"])
 	for _, s := range hostile {
 		assert.Equal(t, want, structure(t, poisoned(t, s)), s)
+		assert.Equal(t, structure(t, &Report{Error: "harmless"}), structure(t, &Report{Error: s}), s)
 	}
 }
 

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -163,29 +164,35 @@ func (f finding) fields() []field {
 	}, func(f field) bool { return f.text == "" })
 }
 
-// scores lists those that miss their target or have fallen. An answer with
-// none was blamed by some other limit, and then all are listed.
+// scores lists the few that fell furthest or most miss their target. An answer
+// with none such was blamed by some other limit, and then all are listed.
 func (f finding) scores() string {
-	var all, poor []string
+	type score struct {
+		words string
+		loss  float64 // as a share of the scale
+	}
+	var all []score
 	for _, m := range f.report.Metrics {
 		now, ok := f.Answer.Scores[m.Key]
 		if !ok || m.Composite {
 			continue
 		}
-		words := m.Label + " " + m.format(now)
-		before, _, paired := f.Answer.paired(m)
-		switch {
-		case paired && m.gain(now, before) < -tolerance:
-			poor = append(poor, words+" (was "+m.format(before)+")")
-		case m.Target != nil && m.grade(now) != onTarget:
-			poor = append(poor, words)
+		s := score{words: m.Label + " " + m.format(now)}
+		if before, _, paired := f.Answer.paired(m); paired && m.gain(before, now) > tolerance {
+			s = score{s.words + " (was " + m.format(before) + ")", m.gain(before, now) / m.Max}
+		} else if m.Target != nil && m.grade(now) != onTarget {
+			s.loss = m.gain(*m.Target, now) / m.Max
 		}
-		all = append(all, words)
+		all = append(all, s)
 	}
-	if len(poor) == 0 {
-		return strings.Join(all, ", ")
+	slices.SortStableFunc(all, func(a, b score) int { return cmp.Compare(b.loss, a.loss) })
+	var words []string
+	for i, s := range all {
+		if all[0].loss == 0 || s.loss > 0 && i < worstFew {
+			words = append(words, s.words)
+		}
 	}
-	return strings.Join(poor, ", ")
+	return strings.Join(words, ", ")
 }
 
 // retrieved is the start of the top passage.
@@ -246,7 +253,7 @@ func (t tally) failing() []share {
 		{"evidence cut by a chunk boundary", t.cut},
 		{"evidence not retrieved", t.missed},
 		{"evidence retrieved, answer poor", t.retrieved},
-		{"no diagnosis", t.unexplained},
+		{"answer poor, no evidence to trace", t.unexplained},
 		{"error", t.errored},
 	}
 }

@@ -70,7 +70,7 @@ func TestAFindingListsTheScoresThatExplainIt(t *testing.T) {
 		system   int
 		id, want string
 	}{
-		{1, "returns", "Faithfulness 2.00 (was 10.00), Hallucination rate 1.000 (was 0.000)"},
+		{1, "returns", "Hallucination rate 1.000 (was 0.000), Faithfulness 2.00 (was 10.00)"},
 		{0, "returns", "Faithfulness 10.00, Hallucination rate 0.000"},
 	} {
 		f, _ := r.finder(c.system)(c.id)

@@ -27,7 +27,7 @@ const filters = {
   metric: select(data.metrics.flatMap((metric, m) =>
     data.systems.some((s) => s.answers.some((a) => a?.scores?.[m] != null)) ? [[String(m), metric.label]] : [])),
   sort: select([["gate", "Failed gates"], ["worst", "Worst score"], ["file", "Golden file"]]),
-  search: el("input", { type: "search", placeholder: "Question, ID or answer" }),
+  search: el("input", { type: "search", placeholder: "Any text or ID" }),
 };
 for (const [name, control] of Object.entries(filters)) control.id = `filter-${name}`;
 if (!hasBlame) filters.sort.remove(0);

@@ -1,7 +1,7 @@
 // @ts-check
 
 /** Characters of source shown on each side of the evidence. */
-const sourceMargin = 200;
+const sourceMargin = 160;
 
 /**
  * Renders part of an excerpt, marking the evidence and, if a system is given,

@@ -35,7 +35,7 @@ func TestAReviewerFindsTheFailure(t *testing.T) {
 	p.expect(`one("#detail h3").textContent === one(".worst li:nth-child(2) a").textContent`, "true")
 	p.expect(`document.activeElement.id`, "detail")
 	p.expect(`one("[aria-pressed=true]").textContent`, "✗ fixed")
-	p.expect(`["mark", ".boundary", ".retrieved .hit, .hit"].every((s) => one("#detail .source " + s))`, "true")
+	p.expect(`["mark", ".boundary"].every((s) => one("#detail .source " + s))`, "true")
 	p.expect(`one("#detail .scores").textContent.includes("worse, was")`, "true")
 
 	question := p.eval(`one("#detail h3").textContent`)
@@ -124,6 +124,8 @@ func TestPassingRun(t *testing.T) {
 	p := open(t, "TestPassing_a_b")
 	p.expect(`one("h1").textContent`, "✓1 gate passed")
 	p.expect(rowCount, "21")
+	p.typeInto("[aria-selected]", kb.End)
+	p.expect(`[".retrieved mark", ".hit"].every((s) => one("#detail .source " + s))`, "true")
 	p.screenshot("passing")
 }
 

@@ -21,13 +21,14 @@ func TestQuickstart(t *testing.T) {
 	p.expect(`one("h1").textContent`, "✓1 gate passed")
 	p.expect(`all(".heatmap tbody td").length`, "105")
 
-	p.show("light", 1280, 860)
+	p.show("light", 1280, 960)
 	p.eval(`all("nav, #gates, #diagnosis, #cost, figure:nth-child(n+4), .legend").forEach((e) => e.remove())`)
 	p.eval(`all(".heatmap tbody td").some((cell) => {
 		cell.click();
 		return one("#detail dl").textContent.includes("✂") && one("#detail .retrieved mark");
 	})`)
 	p.eval(`[document.activeElement.blur(), one(".heatmap").scrollTo(0, 0), scrollTo(0, 0)]`)
+	p.eval(`one("main").style.paddingBottom = "16px"`)
 	p.expect(`one("#detail .source mark") !== null`, "true")
 
 	shot, err := png.Decode(bytes.NewReader(p.capture()))
