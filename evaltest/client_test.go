@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	openai "github.com/sashabaranov/go-openai"
@@ -17,6 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ragtest/ragtest/internal/call"
+	"github.com/ragtest/ragtest/internal/pool"
 	"github.com/ragtest/ragtest/internal/settings"
 	"github.com/ragtest/ragtest/internal/transport/fake"
 )
@@ -156,6 +158,29 @@ func TestClientUnpacksGzipAndReusesConnections(t *testing.T) {
 	}
 	require.Len(t, p.Calls(), 2)
 	assert.Equal(t, p.Calls()[0].RemoteAddr, p.Calls()[1].RemoteAddr)
+}
+
+func TestConcurrentCallsKeepTheirConnections(t *testing.T) {
+	const atOnce, rounds = 16, 5
+	var arrived [rounds]sync.WaitGroup
+	p := &fake.Provider{Script: func(_ http.ResponseWriter, c fake.Call) {
+		round := &arrived[(c.N-1)/atOnce]
+		round.Done()
+		round.Wait()
+	}}
+	for i := range arrived {
+		arrived[i].Add(atOnce)
+	}
+	serveModels(t, p)
+	config := OpenAI(t)
+	for round := range rounds {
+		pool.Each(atOnce, atOnce, func(i int) { assert.NoError(t, chatWith(t, config, fmt.Sprint(round, i))) })
+	}
+	connections := map[string]bool{}
+	for _, c := range p.Calls() {
+		connections[c.RemoteAddr] = true
+	}
+	assert.Less(t, len(connections), 2*atOnce, "net/http's default pool would open 72")
 }
 
 func TestClientAccountsForCallsOutsideASuite(t *testing.T) {
