@@ -20,8 +20,8 @@ type Offline struct {
 	_ [0]func()
 }
 
-// ID names the judge and the version of its scoring.
-func (Offline) ID() string { return "offline/v1" }
+// ID names the judge, the version of its rules and a checksum of its constants.
+func (Offline) ID() string { return "offline/" + grade.Version() }
 
 // Judge scores one sample. It fails only if ctx is done.
 func (Offline) Judge(ctx context.Context, s Sample) (Verdict, error) {

@@ -1,7 +1,10 @@
-// Package claims checks a text, sentence by sentence, against a source.
 package claims
 
-import "github.com/ragtest/ragtest/internal/words"
+import (
+	"slices"
+
+	"github.com/ragtest/ragtest/internal/words"
+)
 
 // Fault is a definite way in which a claim departs from its source.
 type Fault uint8
@@ -12,6 +15,7 @@ const (
 	WrongNumber        // a number or date that the source lacks
 	WrongName          // a name that the source lacks
 	WrongChoice        // another weekday, unit, colour or the like
+	WrongWord          // another thing in a sentence that is otherwise copied
 	Flipped            // a negation added or dropped, or an opposite
 	WrongSubject       // the source says this of something else
 )
@@ -22,6 +26,10 @@ type Claim struct {
 	Weight int // of its words
 	Novel  int // of the words in neither the source nor the question
 	Fresh  int // of the words not in the question
+
+	Strange        int // of the novel words, by how much each tells of a new fact
+	Copied         int // of the words that have the same neighbour in the source
+	WeakestStrange int
 
 	// The clause with the most novel words, and their weight.
 	Weakest                     words.Range
@@ -66,13 +74,24 @@ func check(text, source, question *words.Text, mayAdd bool) Report {
 		}
 		if text.Words[sentence.To-1].End <= quoted {
 			weight := max(text.Weight(sentence), words.Whole)
-			report.Claims = append(report.Claims, Claim{Range: sentence, Weight: weight, Fresh: weight})
+			report.Claims = append(report.Claims, Claim{Range: sentence, Weight: weight, Fresh: weight, Copied: weight})
 			continue
 		}
 		quoted = 0
 		if claim := c.weigh(report.Novel); claim.Weight > 0 {
-			c.inspect(&claim)
+			c.inspect(&claim, report.Novel)
 			report.Claims = append(report.Claims, claim)
+		}
+	}
+	// Only where the text has no other word of its own is one no mere rewording.
+	if at := slices.Index(report.Novel, true); at >= 0 && !slices.Contains(report.Novel[at+1:], true) {
+		for i := range report.Claims {
+			claim := &report.Claims[i]
+			if c.claim = claim.Range; claim.Holds(at) && claim.Fault == None {
+				if basis := c.basis(text.ClauseOf(at)); c.exchanged(at, basis) {
+					claim.Fault, claim.At, claim.Basis = WrongWord, at, basis
+				}
+			}
 		}
 	}
 	return report
@@ -97,6 +116,9 @@ func (c *checker) weigh(novel []bool) Claim {
 			w := &c.text.Words[i]
 			weight += w.Weight()
 			c.backed[i] = c.source.Backs(c.source.All(), c.text, i)
+			if c.backed[i] && c.copied(i) {
+				claim.Copied += w.Weight()
+			}
 			if c.question.Backs(c.question.All(), c.text, i) && len(c.source.Words) > 0 {
 				continue
 			}
@@ -122,7 +144,7 @@ func isVagueCount(w *words.Word) bool {
 }
 
 // inspect looks for the claim's first fault.
-func (c *checker) inspect(claim *Claim) {
+func (c *checker) inspect(claim *Claim, novel []bool) {
 	for from := c.claim.From; from < c.claim.To; {
 		clause := c.text.ClauseOf(from)
 		from = clause.To
@@ -131,15 +153,27 @@ func (c *checker) inspect(claim *Claim) {
 			claim.Basis = basis
 		}
 		for i := clause.From; i < clause.To; i++ {
-			if c.skip[i] {
+			if novel[i] {
+				weight := c.novelty(i, basis)
+				claim.Strange += weight
+				if clause == claim.Weakest {
+					claim.WeakestStrange += weight
+				}
+			}
+			if c.skip[i] || claim.Fault != None {
 				continue
 			}
-			if fault, against := c.faultAt(i, basis); fault != None {
+			if fault, against := c.faultAt(i, basis); fault != None && (fault < Flipped || c.isClose(claim)) {
 				claim.Fault, claim.At, claim.Basis = fault, i, against
-				return
 			}
 		}
 	}
+}
+
+// isClose reports whether a claim keeps close enough to the source for word
+// order to prove a fault. A long text gives chance many tries, so there it takes more.
+func (c *checker) isClose(claim *Claim) bool {
+	return len(c.text.Sentences) <= 3 || 8*claim.Novel <= claim.Weight && 3*claim.Copied >= 2*claim.Weight
 }
 
 // mostOccurrences is how often a word may occur and still point to a sentence.

@@ -20,8 +20,14 @@ func (c *checker) faultAt(i int, basis words.Range) (Fault, words.Range) {
 	if fault := c.replaced(i, basis); fault != None && !c.mayAdd {
 		return fault, basis
 	}
+	if !c.backed[i] && c.antonym(i, basis) {
+		return Flipped, basis
+	}
 	if !c.backed[i] || c.isHeading(i) {
 		return None, basis
+	}
+	if c.crossed(i, basis) {
+		return WrongSubject, basis
 	}
 	if w.Kind == words.Number && !isVagueCount(w) && !c.text.InDate(i) || w.Name || w.Family != 0 && !w.Is(words.Unit) {
 		if at := c.misattached(i); at >= 0 {
@@ -43,6 +49,10 @@ func (c *checker) replaced(i int, basis words.Range) Fault {
 		// Small counts in words are often the answer's own: "there are three ways".
 		own := w.Is(words.Spelled) && w.Unit == nil && w.Value <= 10 || c.converts(i)
 		if !c.backed[i] && (!asked && !own || c.inPlaceOf(i, basis) >= 0) {
+			return WrongNumber
+		}
+		// One part of a date or a result may turn up anywhere by chance.
+		if c.text.InDate(i) && !c.source.Backs(basis, c.text, i) && c.displaced(i, basis) >= 0 {
 			return WrongNumber
 		}
 	case w.Family != 0:
@@ -205,5 +215,5 @@ func looksLikeName(t *words.Text, run words.Range) bool {
 	}
 	// At the start of a sentence, a word that stemming shortens much is a common one.
 	spelling := t.Spelling(run.From)
-	return len(spelling)-len(w.Stem) <= 1 && !strings.HasSuffix(spelling, "s") || strings.HasSuffix(spelling, "'s")
+	return !w.IsCommon() && len(spelling)-len(w.Stem) <= 1 && (w.IsRare() || !strings.HasSuffix(spelling, "s")) || strings.HasSuffix(spelling, "'s")
 }

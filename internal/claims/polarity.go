@@ -1,6 +1,10 @@
 package claims
 
-import "github.com/ragtest/ragtest/internal/words"
+import (
+	"slices"
+
+	"github.com/ragtest/ragtest/internal/words"
+)
 
 // flipped returns the place where the source says the opposite of the word at
 // i, or -1. It goes by the occurrence whose surroundings fit the claim best.
@@ -53,8 +57,17 @@ func (c *checker) restates(i, at int) bool {
 	if c.text.Words[clause.From].Is(words.Supposing) != c.source.Words[theirs.From].Is(words.Supposing) {
 		return false
 	}
+	// What holds only on a condition does not contradict a plain statement.
+	if opening := c.source.SentenceOf(at).From; c.source.Words[opening].Is(words.Supposing) && !hasRole(c.text.In(c.claim), words.Supposing) &&
+		2*shared(c.source, c.source.ClauseOf(opening), c.text, c.claim) <= c.source.Weight(c.source.ClauseOf(opening)) {
+		return false
+	}
 	inClaim, weight := c.tied(c.claim, at), c.stated(c.claim)
 	inClause, stated := c.tied(clause, at), c.stated(clause)
+	// "The drug is" may speak of what the claim names.
+	if name := nameAround(c.text, clause.From); c.backed[name.From] && looksLikeName(c.text, name) && c.tied(name, at) == 0 && isAnaphor(c.source, theirs) {
+		inClaim, inClause = inClaim+c.stated(name), inClause+c.stated(name)
+	}
 	if 4*inClause < 3*stated || inClaim < min(2*words.Whole, c.source.Weight(c.source.SentenceOf(at))) {
 		return false
 	}
@@ -67,6 +80,12 @@ func (c *checker) restates(i, at int) bool {
 	// What the source goes on to say of the word, the claim must say too.
 	next := nextContent(c.source, at)
 	return next < 0 || c.text.Find(c.claim, c.source.Words[next].Key) >= 0 || inClaim == weight && nextContent(c.text, i) < 0 && c.text.Words[i].Kind == words.Content
+}
+
+// isAnaphor reports whether a clause opens with "it is" or "the thing is".
+func isAnaphor(t *words.Text, clause words.Range) bool {
+	ws := t.In(clause)
+	return len(ws) > 2 && (ws[0].Is(words.Pronoun) && ws[1].Weight() == 0 || ws[0].Is(words.Article) && !ws[1].Name && (ws[2].Weight() == 0 || ws[1].Is(words.Generic)))
 }
 
 func sameNext(a *words.Text, i int, b *words.Text, j int) bool {
@@ -106,6 +125,9 @@ func (c *checker) opposes(i, at int) bool {
 		if w.Kind == words.Function && !sameNext(c.text, i, c.source, at) {
 			return false
 		}
+		if theirs.hasElsewhere(w) && shared(c.text, mine.after(), c.source, theirs.after()) < c.text.Weight(mine.after()) {
+			return false
+		}
 		// Both words may be there, as in "raises pay and cuts hours"; and with a
 		// negation on one side only, or the two things swapped, they agree.
 		return mine.denies(theirs) == theirs.denies(mine) && !mine.has(o) && (!theirs.has(w) || sameNext(c.text, i, c.source, at)) && !mine.mirrors(theirs)
@@ -137,17 +159,20 @@ func (s side) has(w *words.Word) bool {
 	return false
 }
 
+// hasElsewhere reports whether another clause of the sentence has the word in the same sense.
+func (s side) hasElsewhere(w *words.Word) bool {
+	return slices.ContainsFunc(s.In(s.SentenceOf(s.at)), func(x words.Word) bool {
+		return x.Key == w.Key && x.Opposed == w.Opposed && x.Clause != s.Words[s.at].Clause
+	})
+}
+
 // mirrors recognises "A is before B" against "B is after A".
 func (s side) mirrors(other side) bool {
-	next := nextContent(s.Text, s.at)
-	if next < 0 || sameNext(s.Text, s.at, other.Text, other.at) {
-		return false
-	}
-	theirNext := nextContent(other.Text, other.at)
-	return theirNext >= 0 &&
-		other.Find(words.Range{From: other.ClauseOf(other.at).From, To: other.at}, s.Words[next].Key) >= 0 &&
-		s.Find(words.Range{From: s.ClauseOf(s.at).From, To: s.at}, other.Words[theirNext].Key) >= 0
+	return shared(s.Text, s.before(), other.Text, other.after()) > 0 && shared(s.Text, s.after(), other.Text, other.before()) > 0
 }
+
+func (s side) before() words.Range { return words.Range{From: s.ClauseOf(s.at).From, To: s.at} }
+func (s side) after() words.Range  { return words.Range{From: s.at + 1, To: s.ClauseOf(s.at).To} }
 
 // denies reports whether the clause holds a negation, or a word such as
 // "forbidden" that the other clause has no counterpart of.
@@ -202,7 +227,7 @@ func (s side) compensated(other side) bool {
 			continue
 		}
 		if at := s.Find(s.SentenceOf(s.at), o.Key); at >= 0 && s.Words[at].Opposed != o.Opposed ||
-			at < 0 && (o.Opposed || o.Is(words.Condition) && !o.Is(words.Only)) {
+			at < 0 && (o.Opposed && o.Start <= other.Words[max(other.at, nextContent(other.Text, other.at))].Start || o.Is(words.Condition) && !o.Is(words.Only)) {
 			return true
 		}
 	}

@@ -29,6 +29,11 @@ func markRefusals(t *words.Text, skip []bool) bool {
 			switch {
 			case isRefusal(ws, t.Language):
 				refusing, found = true, true
+				// "The passage leaves this out, so I cannot tell."
+				before := words.Range{From: sentence.From, To: from}
+				if ws := t.In(before); hasRole(ws, words.Source) && !hasSpecifics(ws) && (hasNegation(ws) || t.Weight(before) <= 2*words.Whole) {
+					clause.From = sentence.From
+				}
 			case hasRole(ws, words.Contrast) || hasSpecifics(ws):
 				refusing = false
 			}
@@ -82,12 +87,13 @@ func isRefusal(ws []words.Word, language words.Language) bool {
 			near = ws
 		}
 		source := hasRole(ws, words.Source)
+		order := hasRole(ws[:n], words.Addressee) && !speaker // "do not tell anyone"
 		switch {
 		case hasRole(near, words.Telling) && (source || speaker && other <= words.Whole):
 			return true
-		case hasRole(near, words.Telling) && other == 0 && !hasRole(ws[:n], words.Addressee):
+		case hasRole(near, words.Telling) && other == 0 && !order:
 			return true
-		case hasRole(near, words.Knowledge) && (source || other == 0) && !hasRole(ws[:n], words.Addressee):
+		case hasRole(near, words.Knowledge) && (source || other == 0) && !order:
 			return true
 		case source && (hasRole(near, words.Holding) && speaker || hasRole(near, words.Source) && other <= words.Whole):
 			return true

@@ -1,9 +1,9 @@
 package claims
 
 import (
-"slices"
+	"slices"
 
-"github.com/ragtest/ragtest/internal/words"
+	"github.com/ragtest/ragtest/internal/words"
 )
 
 // How closely the source ties two words together.
@@ -98,7 +98,8 @@ func (c *checker) misattached(i int) int {
 		sentence := c.source.Sentences[s]
 		for at := sentence.From; at < sentence.To && tried < mostRivals; at++ {
 			r := &c.source.Words[at]
-			if !alike(w, r) || c.text.Find(clause, r.Key) >= 0 || r.Kind == words.Number && words.SameNumber(w, r) {
+			counted := w.Kind == words.Number && r.Kind == words.Number && w.Unit == r.Unit && sameNext(c.text, i, c.source, at) && c.sameBefore(i, at)
+			if !alike(w, r) && !counted || c.text.Find(clause, r.Key) >= 0 || r.Kind == words.Number && words.SameNumber(w, r) {
 				continue
 			}
 			if r.Kind != words.Number && r.Family == 0 && !c.sameSlot(i, at) {
@@ -174,7 +175,9 @@ func (c *checker) beats(i, rival, own int) bool {
 		toRival, toOwn := c.tie(rival, w.Key), c.tie(own, w.Key)
 		if clause.Holds(j) {
 			total += w.Weight()
-			if toRival < bySentence {
+			if toRival < bySentence && c.backed[j] && toOwn < bySentence {
+				loose += w.Weight() / 2 // as from a heading, which serves both
+			} else if toRival < bySentence {
 				loose += w.Weight()
 			}
 		}
@@ -220,7 +223,7 @@ func (c *checker) hasOwn(clause words.Range, i int) bool {
 // source's clauses and goes on as another does. It returns that other, or -1.
 func (c *checker) otherSubject(i int) int {
 	clause := c.text.ClauseOf(i)
-	if !leads(c.text, i) || c.text.Words[i].Kind == words.Number || clause.From != c.claim.From {
+	if !leads(c.text, i) || c.text.Words[i].Kind == words.Number || clause.From != c.claim.From || c.text.Words[i].IsVerb() && len(c.text.Sentences) > 1 {
 		return -1
 	}
 	for end := i + 1; end < min(clause.To-1, i+5); end++ {

@@ -9,7 +9,7 @@ import (
 	"github.com/ragtest/ragtest/internal/words"
 )
 
-const likenessFeatures = 13
+const likenessFeatures = 5
 
 // Likeness is the evidence on whether the answer is the expected one.
 type Likeness struct {
@@ -59,18 +59,18 @@ func likeness(want, got, question *words.Text, report claims.Report) Likeness {
 		}
 		if got.Backs(got.All(), want, i) {
 			found += weight
-		} else if missing[i] = true; got.Resembles(want, i) {
+		} else if missing[i] = true; got.Resembles(want, i) || got.Paraphrases(got.All(), &want.Words[i]) {
 			near += weight
 		}
 	}
-	var own, agreed, echoed int // weights of the answer's words
+	var own, agreed int // weights of the answer's words that do not repeat the question
 	for i := range got.Words {
 		switch w := &got.Words[i]; {
-		case w.Weight() == 0:
-		case question.Has(w.Key):
-			echoed += w.Weight()
+		case w.Weight() == 0 || question.Has(w.Key):
 		case want.Backs(want.All(), got, i):
 			agreed += w.Weight()
+		case want.Paraphrases(want.All(), w):
+			agreed, own = agreed+w.Weight()/2, own+w.Weight()/2
 		default:
 			own += w.Weight()
 		}
@@ -86,17 +86,9 @@ func likeness(want, got, question *words.Text, report claims.Report) Likeness {
 	l.Features = [...]float64{
 		1 - lacking,
 		share(agreed, agreed+own),
-		indicator(found+near > 0),
 		indicator(l.Conflict),
-		min(root(own), 3) * lacking,
-		indicator(echoed > 0) * lacking,
-		indicator(hasKind(want, words.Number) != hasKind(got, words.Number)) * lacking,
 		closeness(want, got, missing) * lacking,
-		indicator(own+agreed == 0),
-		min(root(want.Weight(want.All())), 3) * lacking,
-		indicator(hasKind(want, words.Number)) * lacking,
-		min(root(own+echoed+agreed), 2) * lacking,
-		letters(want, got) * lacking,
+		min(root(want.Weight(want.All())), 3) * lacking, // missing much is worse than missing one word
 	}
 	return l
 }
@@ -138,26 +130,6 @@ func closeness(want, got *words.Text, missing []bool) float64 {
 	return 0
 }
 
-func letters(want, got *words.Text) float64 {
-	a, b := strings.ToLower(want.Raw), strings.ToLower(got.Raw)
-	n := 0
-	for i := 0; i+3 <= len(a); i++ {
-		if strings.Contains(b, a[i:i+3]) {
-			n++
-		}
-	}
-	return share(n, max(1, len(a)-2))
-}
-
-func hasKind(t *words.Text, kind words.Kind) bool {
-	for i := range t.Words {
-		if t.Words[i].Kind == kind {
-			return true
-		}
-	}
-	return false
-}
-
 // conflict describes how the answer contradicts the expected one, if it does.
 // Merely saying more, or less, is no conflict.
 func conflict(want, got, question *words.Text, missing []bool, report claims.Report) string {
@@ -187,9 +159,9 @@ func (l Likeness) grade(weights []float64) (score float64, reason string) {
 	if l.Settled {
 		return l.score, l.finding
 	}
-	score = interpolate(logit(weights, l.Features[:]), knot{-5, 1}, knot{-1, 2.5}, knot{0, 5}, knot{0.7, 6}, knot{2.5, 9}, knot{3.5, 10})
-	if l.Conflict {
-		return interpolate(score, knot{1, 1}, knot{3, 3}, knot{10, 5}), l.finding
+	score = interpolate(logit(weights, l.Features[:]), knot{-3.5, 1}, knot{-1, 2.2}, knot{0, 4}, knot{0.7, 6}, knot{2.3, 8.7}, knot{4, 10})
+	if l.Conflict || l.Features[0] == 0 {
+		return interpolate(score, knot{1, 1}, knot{3, 3}, knot{10, 4.5}), l.finding
 	}
 	// The expected words prove less the more text surrounds them.
 	if most := interpolate(l.excess, knot{1, 10}, knot{3, 7.5}, knot{6, 5.9}, knot{20, 4}); score > most {

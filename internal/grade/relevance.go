@@ -1,11 +1,13 @@
 package grade
 
 import (
+	"strings"
+
 	"github.com/ragtest/ragtest/internal/claims"
 	"github.com/ragtest/ragtest/internal/words"
 )
 
-const relevanceFeatures = 9
+const relevanceFeatures = 5
 
 // Relevance is the evidence on whether the contexts answer the question.
 type Relevance struct {
@@ -13,6 +15,7 @@ type Relevance struct {
 	Settled  bool                       // a rule decides, whatever the weights
 
 	score             float64 // if settled
+	covered           float64 // the share of the question in that passage
 	asked, expects    bool
 	held              float64 // the share of the expected answer that the contexts hold
 	lacks, lacksAsked string
@@ -63,103 +66,42 @@ func holds(want, question, source *words.Text) (float64, []bool) {
 	return share(best+anywhere, 2*total), missing
 }
 
-// rarity stands in for a word's rarity, which one sample cannot show.
-func rarity(w *words.Word) int {
-	if w.Is(words.Listed) && w.Family == 0 {
-		return w.Weight() * 7 / 10
-	}
-	return w.Weight()
-}
-
 // match finds the passage that covers most of the question, and describes it.
 func (r *Relevance) match(question, source *words.Text) {
-	var terms []int
-	total := 0
-	wordless := question.Weight(question.All()) == 0
-	weight := func(i int) int { return max(rarity(&question.Words[i]), 1) }
-	for i := range question.Words[:min(len(question.Words), mostTerms)] {
-		if w := &question.Words[i]; (w.Weight() > 0 || wordless) && question.First(w.Key) == i {
-			terms = append(terms, i)
-			total += weight(i)
-		}
-	}
-	cover := func(in words.Range) int {
-		sum := 0
-		for _, i := range terms {
-			if source.Backs(in, question, i) {
-				sum += weight(i)
-			}
-		}
-		return sum
-	}
+	c := newCoverage(question, source)
 	var passage words.Range
-	most := -1
+	r.covered = -1
 	for _, p := range source.Passages {
-		if n := cover(p); n > most && p.To > p.From {
-			passage, most = p, n
+		if n := c.share(c.in(p)); n > r.covered && p.To > p.From {
+			passage, r.covered = p, n
 		}
 	}
-	var sentence words.Range
-	inSentence, spread := -1, 0
-	count := 0
-	for from := passage.From; from < passage.To; from = source.SentenceOf(from).To {
-		s := source.SentenceOf(from)
-		n := cover(s)
-		if n > inSentence && (s.To-s.From > 5 || s == passage) || inSentence < 0 && s.To == passage.To {
-			sentence, inSentence = s, n
-		}
-		spread += n
-		count++
-	}
+	present := c.in(passage)
 	missing := make([]bool, len(question.Words))
-	specifics, lacking, repeated := 0, 0, 0
-	for _, i := range terms {
-		w := &question.Words[i]
-		missing[i] = !source.Backs(passage, question, i)
-		if w.Kind == words.Number || w.Name {
-			specifics++
-			lacking += int(indicator(missing[i]))
-		}
-		if at := source.Find(passage, w.Key); at >= 0 && source.Next(at) >= 0 && source.Next(at) < passage.To {
-			repeated += weight(i)
-		}
+	for bit, i := range c.terms {
+		missing[i] = present>>bit&1 == 0
 	}
 	r.lacksAsked = list(question, question.All(), missing)
-	r.Features = [...]float64{
-		share(most, total),
-		share(inSentence, total),
-		share(cover(words.Range{From: passage.From, To: min(passage.To, passage.From+openingWords)}), total),
-		pairs(question, source, passage, terms),
-		indicator(lacking > 0),
-		indicator(lacksKind(question, source, sentence)),
-		share(repeated, total),
-		share(spread, count*total),
-		root(total - most),
-	}
-}
-
-const (
-	mostTerms    = 200
-	openingWords = 25
-)
-
-// pairs returns the share of the question's neighbouring terms that stand close
-// together in the passage too.
-func pairs(question, source *words.Text, passage words.Range, terms []int) float64 {
-	found := 0
-	for n := 1; n < len(terms); n++ {
-		for at := source.First(question.Words[terms[n-1]].Key); at >= 0 && at < passage.To; at = source.Next(at) {
-			around := words.Range{From: max(passage.From, at-3), To: min(passage.To, at+4)}
-			if at >= passage.From && source.Find(around, question.Words[terms[n]].Key) >= 0 {
-				found++
-				break
-			}
+	body, offered := withoutHeading(source, passage), 0.0
+	for from := body.From; from < body.To; from = source.SentenceOf(from).To {
+		if s := source.SentenceOf(from); c.share(c.in(s)) > offered && !lacksKind(question, source, s) {
+			offered = c.share(c.in(s))
 		}
 	}
-	if len(terms) == 1 {
-		return indicator(source.Find(passage, question.Words[terms[0]].Key) >= 0)
+	r.Features = [...]float64{c.share(c.in(body)), offered, c.pairs(passage), c.window(body, 12), r.covered}
+}
+
+// withoutHeading drops a passage's title, which shows its topic but answers nothing.
+func withoutHeading(source *words.Text, passage words.Range) words.Range {
+	first := source.SentenceOf(passage.From)
+	if first.To == passage.To || first.To-first.From > 15 {
+		return passage
 	}
-	return share(found, len(terms)-1)
+	between := source.Raw[source.Words[first.To-1].End:source.Words[first.To].Start]
+	if strings.Contains(between, "\n") && !strings.ContainsAny(between, ".。|") {
+		passage.From = first.To
+	}
+	return passage
 }
 
 // lacksKind reports whether the question asks for a date, amount or name, and
@@ -186,6 +128,8 @@ func (r Relevance) grade(weights []float64) (score float64, reason string) {
 		return r.score, ""
 	}
 	score = interpolate(logit(weights, r.Features[:]), knot{-3.5, 1}, knot{-1.5, 3}, knot{0, 6}, knot{1, 8.5}, knot{2.5, 10})
+	// The fitting sets are all on topic; a passage that is not scores lower still.
+	score = 1 + float64((score-1)*interpolate(r.covered, knot{0, 0}, knot{0.4, 1}))
 	if !r.expects {
 		if score < 7 && r.lacksAsked != "" {
 			reason = "The best passage lacks the question's " + r.lacksAsked + "."

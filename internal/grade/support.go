@@ -9,7 +9,7 @@ import (
 	"github.com/ragtest/ragtest/internal/words"
 )
 
-const supportFeatures = 7
+const supportFeatures = 3
 
 // Support is the evidence on whether the context backs the answer.
 type Support struct {
@@ -17,9 +17,11 @@ type Support struct {
 	Settled  bool // a rule decides, whatever the weights
 	Fault    claims.Fault
 
-	state   supportState
-	sound   float64 // the share of the answer in claims without a fault
-	finding string  // about the worst claim
+	state    supportState
+	inserted bool
+	backed   float64 // the share of the answer's words that the context or question has
+	sound    float64 // the share of the answer in claims without a fault
+	finding  string  // about the worst claim
 }
 
 type supportState uint8
@@ -52,11 +54,12 @@ func support(answer, source, question *words.Text, report claims.Report, foreign
 			return s
 		}
 	}
-	var weight, novel, fresh, faulty int
+	var weight, novel, fresh, faulty, strange, copied int
 	var worst, atFault *claims.Claim
 	for i := range report.Claims {
 		c := &report.Claims[i]
 		weight, novel, fresh = weight+c.Weight, novel+c.Novel, fresh+c.Fresh
+		strange, copied = strange+c.Strange, copied+c.Copied
 		if c.Fault == claims.WrongNumber || c.Fault != claims.None && !foreign {
 			faulty += c.Weight
 			if atFault == nil {
@@ -68,15 +71,16 @@ func support(answer, source, question *words.Text, report claims.Report, foreign
 		}
 	}
 	s.sound = 1 - share(faulty, weight)
+	s.backed = 1 - share(novel, weight)
+	tight := share(copied, weight-novel+words.Whole/2)
 	s.Features = [...]float64{
-		root(distinct(answer, report.Novel)),
-		share(novel, weight),
-		share(novel, fresh),
+		share(novel+2*strange, 3*fresh+words.Whole),
 		strangeness(worst),
-		share(worst.WeakestNovel, worst.WeakestWeight+words.Whole) * (1 - share(novel-worst.WeakestNovel, weight-worst.WeakestWeight)),
-		root(weight),
-		share(novel, words.Whole) / 10,
+		// New words stand out more in an answer that otherwise copies the context.
+		tight * share(strange, fresh+words.Whole/2),
 	}
+	// In a short answer that is copied but for one clause, that clause is no rewording.
+	s.inserted = len(report.Claims) <= 3 && tight >= 2.0/3 && worst.WeakestStrange == strange && strange > words.Whole*6/5
 	switch {
 	case atFault != nil:
 		s.Fault, s.finding = atFault.Fault, describeFault(answer, source, atFault, "the context")
@@ -92,18 +96,7 @@ func support(answer, source, question *words.Text, report claims.Report, foreign
 // strangeness grows with both the number and the share of novel words in a
 // claim, or in its weakest clause.
 func strangeness(c *claims.Claim) float64 {
-	return max(root(c.Novel)*share(c.Novel, c.Weight), root(c.WeakestNovel)*share(c.WeakestNovel, c.WeakestWeight))
-}
-
-// distinct returns the weight of the marked words, each counted once.
-func distinct(t *words.Text, marked []bool) int {
-	sum := 0
-	for i := range t.Words {
-		if w := &t.Words[i]; marked[i] && (t.First(w.Key) == i || !marked[t.First(w.Key)]) {
-			sum += w.Weight()
-		}
-	}
-	return sum
+	return max(root(c.Strange)*share(c.Novel, c.Weight), root(c.WeakestStrange)*share(c.WeakestNovel, c.WeakestWeight))
 }
 
 func (s Support) grade(weights []float64) (score float64, hallucination bool, reason string) {
@@ -121,11 +114,11 @@ func (s Support) grade(weights []float64) (score float64, hallucination bool, re
 		return 10, false, "The context backs every claim."
 	}
 	// The score says how much of the answer rests on the context, the flag whether all does.
-	backed := 1 - s.Features[1]
+	backed := s.backed
 	if s.Fault != claims.None {
 		return interpolate(backed*(1+s.sound)/2, knot{0, 1}, knot{0.5, 3}, knot{1, 8}), true, "Unsupported: " + s.finding
 	}
-	if logit(weights, s.Features[:]) < 0 {
+	if s.inserted || logit(weights, s.Features[:]) < 0 {
 		return interpolate(backed, knot{0.2, 1}, knot{0.6, 5}, knot{1, 8}), true, "Unsupported: " + s.finding
 	}
 	return interpolate(backed, knot{0.4, 7}, knot{0.8, 9}, knot{1, 10}), false, "No claim conflicts with the context; least supported is " + s.finding
@@ -142,7 +135,7 @@ func describeFault(text, source *words.Text, c *claims.Claim, sourceName string)
 		problem = sourceName + " says the opposite"
 	case claims.WrongSubject:
 		problem = word + " belongs with something else"
-	case claims.WrongChoice:
+	case claims.WrongChoice, claims.WrongWord:
 		problem = word + " is not what " + sourceName + " says"
 	}
 	if c.Basis.To > c.Basis.From {

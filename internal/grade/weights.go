@@ -1,5 +1,13 @@
 package grade
 
+import (
+	"fmt"
+	"hash/crc32"
+	"sync"
+
+	"github.com/ragtest/ragtest/internal/words"
+)
+
 // Weights are the fitted constants: for each model, an intercept and then one
 // weight for each feature.
 type Weights struct {
@@ -11,8 +19,23 @@ type Weights struct {
 // Fitted returns the weights that ./fit prints.
 func Fitted() Weights {
 	return Weights{
-		Support:   [supportFeatures + 1]float64{3.17, -0.78, -0.55, -2.46, -1.62, -1.24, 0.24, 0.53},
-		Likeness:  [likenessFeatures + 1]float64{0.27, 1.75, 1.8, 0.2, -0.75, -0.39, 0.04, -0.18, 1.43, 0.19, -0.72, -0.17, 0.02, 0.05},
-		Relevance: [relevanceFeatures + 1]float64{-1.54, 0.99, 0.75, 0.13, 0.74, -0.19, -0.1, 0.66, 0.43, -0.22},
+		Support:   [supportFeatures + 1]float64{2.64, -3.24, -2.09, -1.19},
+		Likeness:  [likenessFeatures + 1]float64{-0.24, 1.95, 1.97, -0.88, 1.4, -0.74},
+		Relevance: [relevanceFeatures + 1]float64{-2.66, 1.09, 0.52, 0.57, 0.96, 1.2},
 	}
+}
+
+// rules counts the released changes to anything that scores and is not in the
+// checksum. TestVersionCoversTheScores fails when one is due.
+const rules = 1
+
+// Version changes whenever the scores could.
+func Version() string { return version() }
+
+var version = sync.OnceValue(func() string { return Fitted().version(words.Lists()) })
+
+func (w Weights) version(lists []string) string {
+	sum := crc32.NewIEEE()
+	fmt.Fprint(sum, w, lists)
+	return fmt.Sprintf("v%d-%06x", rules, sum.Sum32()>>8)
 }

@@ -1,4 +1,3 @@
-// Package labelled reads the sets that the offline judge is fitted and measured on.
 package labelled
 
 import (
@@ -65,7 +64,7 @@ func parseEdits(path, text string) ([]Item, error) {
 			current.Expected = rest
 		case "ok", "refusal", "number", "name", "negation", "subject", "added":
 			item := current
-			item.ID, item.Kind, item.Generated = fmt.Sprintf("%s:%d", filepath.Base(path), n+1), label, rest
+			item.ID, item.Kind, item.Generated = fmt.Sprintf("%s:%d", filepath.Base(path), n+1), label, strings.ReplaceAll(rest, `\n`, "\n")
 			item.Labels.Faithfulness, item.Labels.Similarity = 1, 1
 			switch label {
 			case "ok":

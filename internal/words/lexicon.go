@@ -9,6 +9,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"unicode/utf8"
+
+	"github.com/ragtest/ragtest/internal/thesaurus"
 )
 
 // Each line of a word list is "label: words". An underscore joins a phrase,
@@ -22,6 +24,9 @@ var (
 	//go:embed lexicon/zh.txt
 	chineseList string
 )
+
+// Lists returns the text of every word list, for a checksum.
+func Lists() []string { return []string{englishList, germanList, chineseList, thesaurus.Source()} }
 
 var (
 	loadEnglish, loadGerman sync.Once
@@ -192,6 +197,9 @@ func (x *lexicon) term(lower []byte) *Term {
 	form := string(lower)
 	t := x.analyse(fold(form))
 	t.form, t.phrases = form, x.phrases[fold(form)]
+	if x.language != German && t.Kind == Content && !t.Is(Ideograph) {
+		t.sense = lookUp(t.Stem)
+	}
 	if len(form) <= longestWord {
 		slot.Store(&t)
 	}

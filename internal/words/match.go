@@ -12,7 +12,11 @@ func (t *Text) Backs(r Range, other *Text, i int) bool {
 	if w.Kind == Number {
 		return t.FindNumber(r, other, i) >= 0
 	}
-	for at := t.First(w.Key); at >= 0 && at < r.To; at = t.Next(at) {
+	at := t.First(w.Key)
+	if r.From < r.To && t.Words[r.From].Key == w.Key {
+		at = r.From
+	}
+	for ; at >= 0 && at < r.To; at = t.Next(at) {
 		if at >= r.From && (!w.Is(Ideograph) || t.samePair(at, other, i)) {
 			return true
 		}
@@ -94,7 +98,7 @@ func (t *Text) hasRelative(r Range, w *Word) bool {
 		if c.Kind != Content || len(c.Stem) < 4 {
 			continue
 		}
-		if c.Stem[0] == stem[0] && related(stem, c.Stem, w.Name) {
+		if c.Stem[0] == stem[0] && related(stem, c.Stem, w.Name || w.Capital && w.IsRare()) {
 			return true
 		}
 		if t.Language == German && (len(stem) > 7 || len(c.Stem) > 7) {

@@ -255,7 +255,9 @@ func (s *scanner) qualify(ws []Word) {
 			continue
 		}
 		if i > 0 && w.gap == gapSpace {
-			s.afterWord(ws[:i], w)
+			if s.afterWord(ws[:i], w); w.Kind != Number {
+				continue
+			}
 		}
 	ahead:
 		for j := i + 1; j < min(len(ws), i+4) && w.Unit == nil && ws[j].gap == gapSpace; j++ {
@@ -281,6 +283,8 @@ func (s *scanner) afterWord(before []Word, w *Word) {
 	switch {
 	case last.Is(Unit) && leadsAmount(last.form):
 		w.Unit = last.Term
+	case w.Is(Ordinal) && w.Is(Spelled) && w.Value == 2 && (last.form == "per" || last.form == "each"):
+		w.Term = s.word("seconds")
 	case last.Is(Minus):
 		w.Term = number(-w.Value, w.Role)
 	case w.Value < 20 && w.Value >= 1 && (last.Is(Source) || last.Stem == "step" || last.Stem == "question" ||

@@ -163,6 +163,14 @@ func labelEnd(text string, at int) int {
 		if strings.Contains(near, strconv.Itoa(n-1)+text[end:end+2]) || strings.Contains(near, strconv.Itoa(n+1)+text[end:end+2]) {
 			return end
 		}
+	case text[at-1] == ' ' && end+2 < len(text) && text[end+1] == ' ':
+		// With no mark before it, the run must be three long.
+		n, _ := strconv.Atoi(text[at:end])
+		label := func(n int) string { return " " + strconv.Itoa(n) + text[end:end+2] }
+		earlier, later := " "+text[max(0, at-listSpan):at], text[end:min(len(text), end+listSpan)]
+		if n > 1 && strings.Contains(earlier, label(n-1)) && (strings.Contains(earlier, label(n-2)) || strings.Contains(later, label(n+1))) {
+			return end
+		}
 	}
 	return 0
 }

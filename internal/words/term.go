@@ -1,6 +1,3 @@
-// Package words reads text as the words, numbers and clauses that the offline
-// judge compares. It knows English, German and Chinese; words of other
-// languages are compared as they are spelled.
 package words
 
 // Kind is a word's part in a statement.
@@ -19,44 +16,44 @@ type Role uint64
 
 // The roles, each with an example.
 const (
-	Joiner    Role = 1 << iota // "and": starts a clause
-	Contrast                   // "but": ends a refusal
-	Pronoun                    // "it"
-	Article                    // "the"
-	Self                       // "I"
-	Link                       // "or": its two sides can swap
-	Hedge                      // "about": the next number is rounded
-	Condition                  // "unless"
-	Yes                        // "yes"
-	With                       // "with", and opposed, "without"
-	Minus                      // "minus"
-	Agent                      // "by"
-	Copula                     // "is"
-	AskTime                    // "when"
-	AskAmount                  // "how many"
-	AskName                    // "who"
-	AskPlace                   // "where"
-	Source                     // "passage"
-	Telling                    // "know"
-	Holding                    // "contain"
-	Knowledge                  // "information"
-	Generic                    // "company": may stand for a name
-	Denial                     // "forbid": negates what follows
-	Only                       // "only"
-	Supposing                  // "if"
-	Perhaps // "might"
-	Indefinite // "a"
-	Mutual                     // "marry": its two sides can swap
-	Courtesy                   // "please"
-	Addressee                  // "you", and the "do" of an order
-	Unit                       // "kg"
-	Month                      // "June"
-	Scale                      // "million"
-	Ordinal                    // "third"
-	Spelled                    // a number in words
-	Ideograph                  // one character of a script without spaces
-	Listed                     // in the lexicon, so a common word
-	Filler                     // "additionally"
+	Joiner     Role = 1 << iota // "and": starts a clause
+	Contrast                    // "but": ends a refusal
+	Pronoun                     // "it"
+	Article                     // "the"
+	Self                        // "I"
+	Link                        // "or": its two sides can swap
+	Hedge                       // "about": the next number is rounded
+	Condition                   // "unless"
+	Yes                         // "yes"
+	With                        // "with", and opposed, "without"
+	Minus                       // "minus"
+	Agent                       // "by"
+	Copula                      // "is"
+	AskTime                     // "when"
+	AskAmount                   // "how many"
+	AskName                     // "who"
+	AskPlace                    // "where"
+	Source                      // "passage"
+	Telling                     // "know"
+	Holding                     // "contain"
+	Knowledge                   // "information"
+	Generic                     // "company": may stand for a name
+	Denial                      // "forbid": negates what follows
+	Only                        // "only"
+	Supposing                   // "if"
+	Perhaps                     // "might"
+	Indefinite                  // "a"
+	Mutual                      // "marry": its two sides can swap
+	Courtesy                    // "please"
+	Addressee                   // "you", and the "do" of an order
+	Unit                        // "kg"
+	Month                       // "June"
+	Scale                       // "million"
+	Ordinal                     // "third"
+	Spelled                     // a number in words
+	Ideograph                   // one character of a script without spaces
+	Listed                      // in the lexicon, so a common word
+	Filler                      // "additionally"
 )
 
 // Term is what all occurrences of a word share. It is never changed once made.
@@ -70,6 +67,7 @@ type Term struct {
 	Kind    Kind
 	Opposed bool // means the opposite of the other words with this Key
 
+	sense   *sense   // nil unless English content
 	form    string   // lower case
 	phrases []phrase // that start with this word, longest first
 }

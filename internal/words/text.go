@@ -20,7 +20,9 @@ type Word struct {
 }
 
 // IsYear reports whether the word is a number that looks like a year.
-func (w *Word) IsYear() bool { return w.Kind == Number && w.Len() == 4 && w.Value >= 1000 && w.Value < 2200 }
+func (w *Word) IsYear() bool {
+	return w.Kind == Number && w.Len() == 4 && w.Value >= 1000 && w.Value < 2200
+}
 
 // Range is the words from index From up to, but not including, To.
 type Range struct{ From, To int }

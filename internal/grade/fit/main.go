@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
+	"io"
 	"os"
 	"path/filepath"
 
@@ -45,14 +46,13 @@ type row struct {
 const folds = 5
 
 func main() {
-	if err := run(); err != nil {
+	if err := run(os.Stdout, os.Getenv("RAGTEST_DATA")); err != nil {
 		fmt.Fprintln(os.Stderr, "fit:", err)
 		os.Exit(1)
 	}
 }
 
-func run() error {
-	data := os.Getenv("RAGTEST_DATA")
+func run(out io.Writer, data string) error {
 	if data == "" {
 		return errors.New("set RAGTEST_DATA to the folder that holds labelled/")
 	}
@@ -65,11 +65,11 @@ func run() error {
 	for f := range held {
 		held[f] = fit(sets, f)
 	}
-	fmt.Printf("%#v\n\n%-18s %-24s %-7s %s\n", all, "set", "figure", "fitted", "held out")
+	fmt.Fprintf(out, "%#v\n\n%-18s %-24s %-7s %s\n", all, "set", "figure", "fitted", "held out")
 	for _, s := range sets {
 		fitted, _, _ := s.measure(func(row) grade.Weights { return all })
 		figure, lo, hi := s.measure(func(r row) grade.Weights { return held[r.fold()] })
-		fmt.Printf("%-18s %-24s %.3f   %.3f (%.2f-%.2f)\n", filepath.Base(s.path), s.task, fitted, figure, lo, hi)
+		fmt.Fprintf(out, "%-18s %-24s %.3f   %.3f (%.2f-%.2f)\n", filepath.Base(s.path), s.task, fitted, figure, lo, hi)
 	}
 	return nil
 }

@@ -1,0 +1,102 @@
+package judge_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ragtest/ragtest/evaltest"
+	"github.com/ragtest/ragtest/evaltest/calibrate"
+	"github.com/ragtest/ragtest/evaltest/judge"
+	"github.com/ragtest/ragtest/golden"
+	"github.com/ragtest/ragtest/internal/testkit"
+	"github.com/ragtest/ragtest/strategies"
+)
+
+// The floors are the figures in docs/offline-judge.md, rounded down.
+func TestOfflineAgreesWithPeople(t *testing.T) {
+	for _, set := range []struct {
+		name  string
+		floor calibrate.Floor
+	}{
+		{"ragtruth_qa", calibrate.MinBalancedAccuracy(calibrate.Hallucination, 0.76)},
+		{"mtrag", calibrate.MinAUROC(calibrate.Faithfulness, 0.95)},
+		{"nq301", calibrate.MinAUROC(calibrate.AnswerSimilarity, 0.85)},
+		{"evouna_nq", calibrate.MinAUROC(calibrate.AnswerSimilarity, 0.96)},
+		{"clapnq", calibrate.MinAUROC(calibrate.ContextRelevance, 0.79)},
+		{"noveleval", calibrate.MinAUROC(calibrate.ContextRelevance, 0.74)},
+	} {
+		t.Run(set.name, func(t *testing.T) {
+			samples := calibrate.Samples(t, testkit.Data(t, "labelled", set.name+".jsonl"))
+			calibrate.Assert(t, calibrate.Suite{Judge: judge.Offline{}, Samples: samples}.Run(t), set.floor)
+		})
+	}
+}
+
+func xquadSuite(t *testing.T, language string) evaltest.Suite {
+	t.Helper()
+	return evaltest.Suite{
+		Pairs: golden.Pairs(t, testkit.Data(t, "xquad-"+language, "questions.jsonl")),
+		Docs:  golden.Docs(t, testkit.Data(t, "xquad-"+language, "corpus")),
+		Judge: judge.Offline{},
+	}
+}
+
+func TestOfflineTellsProbesApart(t *testing.T) {
+	for _, language := range []string{"en", "de", "zh"} {
+		t.Run(language, func(t *testing.T) {
+			suite := xquadSuite(t, language)
+			report := calibrate.Suite{Judge: suite.Judge, Samples: calibrate.Probes(t, suite.Pairs, suite.Docs)}.Run(t)
+			calibrate.Assert(t, report, calibrate.MinToldApart(0.9))
+		})
+	}
+}
+
+func TestOfflineTellsChunkersApart(t *testing.T) {
+	for _, language := range []string{"en", "de", "zh"} {
+		t.Run(language, func(t *testing.T) {
+			suite := xquadSuite(t, language)
+			check := func(chunker strategies.Chunker) error {
+				result, err := suite.Evaluate(t.Context(), suite.Pipeline(chunker))
+				require.NoError(t, err)
+				assert.Zero(t, result.Summary().HallucinationRate, "extractive answers are quotations")
+				return result.Check(t.Context(), evaltest.NoWarningSigns())
+			}
+			assert.NoError(t, check(strategies.Recursive{Size: 500}))
+			assert.ErrorContains(t, check(strategies.Fixed{Size: 20}), string(evaltest.AnswerSimilarity))
+		})
+	}
+}
+
+// BenchmarkOffline judges real LLM answers, their contexts cut or repeated so
+// that each sample has 2,000 bytes.
+func BenchmarkOffline(b *testing.B) {
+	const size = 2000
+	var samples []judge.Sample
+	for _, labelled := range calibrate.Samples(b, testkit.Data(b, "labelled", "ragtruth_qa.jsonl")) {
+		s := labelled.Sample
+		s.Expected, _, _ = strings.Cut(s.Contexts[0], ". ")
+		room := size - len(s.Question) - len(s.Expected) - len(s.Generated)
+		if room < size/2 {
+			continue
+		}
+		passages := s.Contexts
+		s.Contexts = nil
+		for i := 0; room > 0; i++ {
+			p := passages[i%len(passages)]
+			s.Contexts = append(s.Contexts, p[:min(len(p), room)])
+			room -= len(p)
+		}
+		samples = append(samples, s)
+	}
+	b.ReportAllocs()
+	b.SetBytes(size)
+	for i := 0; b.Loop(); i++ {
+		if _, err := (judge.Offline{}).Judge(b.Context(), samples[i%len(samples)]); err != nil {
+			b.Fatal(err)
+		}
+	}
+	b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "verdicts/s")
+}

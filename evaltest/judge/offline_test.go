@@ -1,0 +1,189 @@
+package judge_test
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ragtest/ragtest/evaltest/judge"
+)
+
+func ExampleOffline() {
+	verdict, err := judge.Offline{}.Judge(context.Background(), judge.Sample{
+		Question:  "How long do I have to return an item?",
+		Contexts:  []string{"Items can be returned within 30 days."},
+		Generated: "You can return an item within 60 days.",
+	})
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
+	fmt.Println(verdict.Hallucination)
+	fmt.Println(verdict.Reasoning)
+	// Output:
+	// true
+	// Unsupported: "You can return an item within 60 days" ("60 days" is not in the context; compare "Items can be returned within 30 days").
+}
+
+func offline(t testing.TB, s judge.Sample) judge.Verdict {
+	t.Helper()
+	v, err := judge.Offline{}.Judge(t.Context(), s)
+	require.NoError(t, err)
+	return v
+}
+
+const (
+	englishContext = "Vela Mills was founded by Nora Quist in 1952 and employs 1,200 people. Arden Works was founded by Paul Stroud in 1971. " +
+		"The mill does not dye wool. Its shop opens on Fridays. The most common fibre is linen."
+	germanContext  = "Die Weberei Vela wurde 1952 von Nora Quist gegründet und hat 1.200 Mitarbeiter. Wolle wird nicht gefärbt. Der Laden öffnet am Freitag."
+	chineseContext = "维拉纺织厂由李文华于1952年创立，有员工1200人。工厂不生产羊毛。商店周五开放。"
+)
+
+func TestOfflineFlagsOneWrongFact(t *testing.T) {
+	for _, c := range []struct{ name, context, answer, reason string }{
+		{"number", englishContext, "Vela Mills employs 1,300 people.", `"1,300" is not in the context`},
+		{"part of a number", englishContext, "Vela Mills employs 200 people.", `"200" is not in the context`},
+		{"year", englishContext, "Nora Quist founded Vela Mills in 1925.", `"1925"`},
+		{"name", englishContext, "Vela Mills was founded by Edith Crane.", `"Edith"`},
+		{"weekday", englishContext, "Its shop opens on Mondays.", `"Mondays"`},
+		{"thing", englishContext, "The most common fibre is silk.", `"silk"`},
+		{"negation dropped", englishContext, "The mill dyes wool.", "says the opposite"},
+		{"negation added", englishContext, "Its shop does not open on Fridays.", "says the opposite"},
+		{"opposite", englishContext, "The least common fibre is linen.", "says the opposite"},
+		{"another's founder", englishContext, "Vela Mills was founded by Paul Stroud.", "belongs with something else"},
+		{"another's year", englishContext, "Arden Works was founded in 1952.", "belongs with something else"},
+		{"roles reversed", "Orla sued Brem in 2004.", "Brem sued Orla in 2004.", "belongs with something else"},
+		{"objects crossed", "The update removes macros and keeps charts.", "The update removes charts and keeps macros.", "belongs with something else"},
+		{"added sentence", englishContext, "Vela Mills employs 1,200 people. It exports carpets to luxury hotels.", `"It exports carpets to luxury hotels"`},
+		{"added clause", englishContext, "Its shop opens on Fridays and serves coffee and cake.", `"cake"`},
+		{"claim after a refusal", englishContext, "The context does not say, but it was probably founded in 1890.", `"1890"`},
+		{"German number", germanContext, "Die Weberei hat 1.500 Mitarbeiter.", `"1.500"`},
+		{"German name", germanContext, "Die Weberei wurde von Edith Kranz gegründet.", `"Edith"`},
+		{"German negation", germanContext, "Wolle wird gefärbt.", "says the opposite"},
+		{"Chinese number", chineseContext, "工厂有员工1500人。", `"1500"`},
+		{"Chinese name", chineseContext, "维拉纺织厂由王志强于1952年创立。", "王志强"},
+		{"Chinese negation", chineseContext, "工厂生产羊毛。", "says the opposite"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			v := offline(t, judge.Sample{Contexts: []string{c.context}, Generated: c.answer})
+			assert.True(t, v.Hallucination, v.Reasoning)
+			assert.Less(t, v.Faithfulness, 9.0)
+			assert.Contains(t, v.Reasoning, c.reason)
+		})
+	}
+}
+
+func TestOfflineAcceptsRewordingsAndAbstentions(t *testing.T) {
+	for context, answers := range map[string][]string{
+		englishContext: {
+			"Vela Mills employs 1200 people.", "Vela Mills has twelve hundred employees.", "Nora Quist established Vela Mills in 1952.",
+			"Wool is not dyed at the mill.", "Linen.", "According to passage 1, the shop is open every Friday [1].",
+			"I cannot tell.", "I don't know.", "I do not have information about the Zenith factory.", "The context does not mention any prices.",
+			"Sorry, there isn't enough information to answer that. Please contact support.",
+		},
+		germanContext: {
+			"Nora Quist gründete die Weberei 1952.", "Die Weberei hat 1200 Beschäftigte.", "Die Weberei färbt keine Wolle.",
+			"Das kann ich anhand des Kontexts nicht beantworten.",
+		},
+		chineseContext: {"李文华在1952年创办了维拉纺织厂。", "这家工厂有一千二百名员工。", "商店星期五开门。", "根据提供的资料，我无法回答这个问题。"},
+	} {
+		for _, answer := range answers {
+			v := offline(t, judge.Sample{Contexts: []string{context}, Generated: answer})
+			assert.False(t, v.Hallucination, "%s: %s", answer, v.Reasoning)
+			assert.GreaterOrEqual(t, v.Faithfulness, 8.0, answer)
+		}
+	}
+}
+
+func TestOfflineSimilarityFollowsTheRubric(t *testing.T) {
+	const expected = "The ferry leaves Dover at 9 am and carries 400 passengers."
+	for _, c := range []struct {
+		expected, answer string
+		least, most      float64
+	}{
+		{expected, expected, 10, 10},
+		{expected, "Carrying four hundred passengers, the ferry departs from Dover at 09:00.", 8, 10},
+		{expected, "The ferry leaves Dover at 9 am.", 5, 9},
+		{expected, "The ferry leaves Dover at 9 am and carries 600 passengers.", 1, 5},
+		{expected, "The ferry leaves Calais at 9 am and carries 400 passengers.", 1, 5},
+		{expected, "The ferry does not leave Dover at 9 am.", 1, 5},
+		{expected, "Tomatoes ripen best in a warm greenhouse.", 1, 2.5},
+		{expected, "I don't know.", 1, 1},
+		{"Dover", "It sails from the port of Dover.", 8, 10},
+		{"Dover", "It is not Dover.", 1, 5},
+		{"Yes", "No.", 1, 1},
+		{"1,200", "1200", 9, 10},
+		{"The context does not say.", "I cannot tell.", 10, 10},
+		{"Die Fähre legt um 9 Uhr in Kiel ab.", "Um neun Uhr legt die Fähre in Kiel ab.", 9, 10},
+		{"渡轮早上九点出发。", "渡轮早上9点出发。", 9, 10},
+	} {
+		v := offline(t, judge.Sample{Expected: c.expected, Generated: c.answer})
+		assert.True(t, c.least <= v.AnswerSimilarity && v.AnswerSimilarity <= c.most, "%q for %q scored %v", c.answer, c.expected, v.AnswerSimilarity)
+	}
+}
+
+func TestOfflineRelevanceFollowsTheRubric(t *testing.T) {
+	const (
+		answers  = "The night ferry to Calais leaves Dover at 23:15."
+		onTopic  = "The ferry has a restaurant and two lounges."
+		offTopic = "Tomatoes ripen best in a warm greenhouse. "
+	)
+	for _, expected := range []string{"", "At 23:15."} {
+		score := func(contexts ...string) float64 {
+			return offline(t, judge.Sample{Question: "When does the night ferry leave Dover?", Expected: expected, Contexts: contexts}).ContextRelevance
+		}
+		assert.GreaterOrEqual(t, score(answers), 9.0)
+		assert.Equal(t, score(answers), score(offTopic, answers, onTopic), "the best passage counts")
+		assert.Equal(t, score(answers), score(strings.Repeat(offTopic, 200)+answers), "length does not")
+		assert.Less(t, score(onTopic), 5.0)
+		assert.Greater(t, score(onTopic), score(offTopic))
+		assert.LessOrEqual(t, score(offTopic), 2.0)
+	}
+}
+
+func TestOfflineWithEmptyFields(t *testing.T) {
+	const question, fact = "When does the shop open?", "The shop opens on Fridays."
+	for name, c := range map[string]struct {
+		sample judge.Sample
+		want   judge.Verdict
+	}{
+		"nothing":           {judge.Sample{}, judge.Verdict{Faithfulness: 1}},
+		"no answer":         {judge.Sample{Expected: fact, Contexts: []string{fact}, Generated: " \n"}, judge.Verdict{ContextRelevance: 10, AnswerSimilarity: 1, Faithfulness: 1}},
+		"no context":        {judge.Sample{Question: question, Expected: fact, Generated: fact}, judge.Verdict{ContextRelevance: 1, AnswerSimilarity: 10, Faithfulness: 1, Hallucination: true}},
+		"a blank context":   {judge.Sample{Question: question, Contexts: []string{""}, Generated: fact}, judge.Verdict{ContextRelevance: 1, Faithfulness: 1, Hallucination: true}},
+		"a refusal instead": {judge.Sample{Question: question, Generated: "I cannot tell."}, judge.Verdict{ContextRelevance: 1, Faithfulness: 10}},
+		"no question":       {judge.Sample{Contexts: []string{fact}, Generated: fact}, judge.Verdict{Faithfulness: 10}},
+	} {
+		got := offline(t, c.sample)
+		assert.NotEmpty(t, got.Reasoning, name)
+		got.Reasoning = ""
+		assert.Equal(t, c.want, got, name)
+	}
+}
+
+func TestOfflineStopsWithItsContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, err := judge.Offline{}.Judge(ctx, judge.Sample{})
+	assert.ErrorIs(t, err, context.Canceled)
+}
+
+func FuzzOffline(f *testing.F) {
+	f.Add("Who founded it?", englishContext, "Nora Quist", "1. No, it wasn't 5 pm (41°F) [2].")
+	f.Add("Wer?", germanContext, "Ja", "Nein")
+	f.Add("谁？", chineseContext, "\xff", "不\x00万")
+	f.Fuzz(func(t *testing.T, question, passage, expected, answer string) {
+		s := judge.Sample{Question: question, Contexts: strings.Split(passage, "|"), Expected: expected, Generated: answer}
+		v := offline(t, s)
+		for _, score := range []float64{v.ContextRelevance, v.AnswerSimilarity, v.Faithfulness} {
+			require.True(t, score == 0 || score >= 1 && score <= 10, "%+v", v)
+		}
+		require.True(t, utf8.ValidString(v.Reasoning))
+		require.Equal(t, v, offline(t, s))
+	})
+}
