@@ -1,12 +1,14 @@
 package evaltest
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
 	"math"
+	"path/filepath"
 	"strings"
 
 	"github.com/ragtest/ragtest/golden"
@@ -23,6 +25,26 @@ import (
 // With RAGTEST_UPDATE=1 it rewrites the baseline and passes, provided that
 // every question ran without error.
 func NoRegression(baselinePath string) Gate {
+	label := "the baseline " + baselinePath
+	write := perWhole(func(r *Result) (Outcome, error) { return r.updateBaseline(baselinePath), nil })
+	read := perWhole(func(r *Result) (*baseline.Baseline, error) {
+		if err := r.repeatedID(); err != nil {
+			return nil, err
+		}
+		old, err := baseline.Read(baselinePath)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			err = errors.New(label + " is missing")
+		case errors.Is(err, baseline.ErrForeign):
+			return nil, err
+		case err == nil:
+			err = r.matches(old, label)
+		}
+		if err != nil {
+			return nil, r.needsUpdate(baselinePath, err)
+		}
+		return old, nil
+	})
 	return newGate("NoRegression", func(ctx context.Context, r *Result) Outcome {
 		update, err := settings.Update()
 		switch {
@@ -31,26 +53,19 @@ func NoRegression(baselinePath string) Gate {
 		case baselinePath == "":
 			return Outcome{Err: errors.New("the baseline's path is empty")}
 		case update && !r.state().shard.Partial():
-			return r.whole().updateBaseline(baselinePath)
+			outcome, _ := write(ctx, r)
+			return outcome
 		}
 
-		command := testrun.Update(r.state().test)
-		refuse := func(reason string) Outcome {
-			return Outcome{Err: &failure{r: r, lines: []string{reason}, advice: []string{"To write " + baselinePath + ": " + command}}}
-		}
-		old, err := baseline.Read(baselinePath)
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			return refuse("the baseline " + baselinePath + " is missing")
-		case errors.Is(err, baseline.ErrForeign):
-			return Outcome{Err: err}
-		case err != nil:
-			return refuse(err.Error())
-		}
-		c, err := r.compareWith(old, "the baseline "+baselinePath)
+		old, err := read(ctx, r)
 		if err != nil {
-			return refuse(err.Error())
+			return Outcome{Err: err}
 		}
+		c, err := r.compareWith(old, label)
+		if err != nil {
+			return Outcome{Err: r.needsUpdate(baselinePath, err)}
+		}
+		command := testrun.Update(r.state().test)
 		outcome := c.decide(ctx)
 		if f := asFailure(outcome.Err); f != nil && len(f.causes) == 0 {
 			f.advice = []string{"To accept the change: " + command}
@@ -61,20 +76,36 @@ func NoRegression(baselinePath string) Gate {
 	})
 }
 
+func (r *Result) needsUpdate(path string, reason error) error {
+	return &failure{r: r, lines: []string{reason.Error()}, advice: []string{"To write " + path + ": " + testrun.Update(r.state().test)}}
+}
+
 // NoWorseThan is [NoRegression] with another result in place of a stored baseline.
 func NoWorseThan(other *Result) Gate {
 	label := "the other result"
 	if other != nil && other.Name != "" {
 		label = safetext.Clip(other.Name, 40)
 	}
+	convert := perWhole(func(r *Result) (*baseline.Baseline, error) {
+		err := other.unsound()
+		if err == nil {
+			err = cmp.Or(other.repeatedID(), r.repeatedID())
+		}
+		if err != nil {
+			return nil, fmt.Errorf("cannot compare with %s: %w", label, err)
+		}
+		old := other.baseline()
+		return old, r.matches(old, label)
+	})
 	return newGate("NoWorseThan", func(ctx context.Context, r *Result) Outcome {
 		if other != nil && other.state().passedOver {
 			return Outcome{Notes: []string{"not compared, because the filter left out " + label}}
 		}
-		if err := other.unsound(); err != nil {
-			return Outcome{Err: fmt.Errorf("cannot compare with %s: %w", label, err)}
+		old, err := convert(ctx, r)
+		if err != nil {
+			return Outcome{Err: err}
 		}
-		c, err := r.compareWith(other.baseline(), label)
+		c, err := r.compareWith(old, label)
 		if err != nil {
 			return Outcome{Err: err}
 		}
@@ -94,7 +125,7 @@ func (r *Result) updateBaseline(path string) Outcome {
 	case len(r.errored()) > 0:
 		return Outcome{Err: r.failForErrors("the baseline was not updated: " + r.errorCount())}
 	}
-	if err := r.measuredThroughout(); err != nil {
+	if err := cmp.Or(r.repeatedID(), r.measuredThroughout()); err != nil {
 		return notWritten(err)
 	}
 	old, err := baseline.Read(path)
@@ -105,10 +136,14 @@ func (r *Result) updateBaseline(path string) Outcome {
 	if err := current.Write(path); err != nil {
 		return notWritten(err)
 	}
-	if old == nil {
-		return Outcome{Notes: []string{fmt.Sprintf("wrote %s, with %s", path, r.extent())}}
+	notes := []string{fmt.Sprintf("wrote %s, with %s", path, r.extent())}
+	if old != nil {
+		notes[0] = "updated " + path + "\n  " + strings.Join(r.moves(old, current), "\n  ")
 	}
-	return Outcome{Notes: []string{"updated " + path + "\n  " + strings.Join(r.moves(old, current), "\n  ")}}
+	if writer, ok := r.state().baselines.Swap(filepath.Clean(path), r.Name); ok && writer != r.Name {
+		notes = append(notes, safetext.Line(fmt.Sprintf("warning: %s has overwritten what %s wrote to %s; give each system its own baseline", r.Name, writer, path)))
+	}
+	return Outcome{Notes: notes}
 }
 
 // measuredThroughout reports a result whose scores are too few to hold a later run to.
@@ -137,10 +172,17 @@ func (r *Result) baseline() *baseline.Baseline {
 	for _, q := range r.evaluated() {
 		evaluated[q.Pair.ID] = q
 	}
-	for _, p := range r.pairs() {
+	var pairs []golden.Pair
+	for _, q := range r.Questions {
+		pairs = append(pairs, q.Pair)
+	}
+	if r.Unselected > 0 {
+		pairs = r.pairs()
+	}
+	for _, p := range pairs {
 		entry := baseline.Question{ID: p.ID, Pair: pairHash(p)}
 		if q := evaluated[p.ID]; q != nil {
-			entry.Judged, entry.Scores = q.judgedHash(), map[string]float64{}
+			entry.Judged, entry.Scores = r.judgedHash(q), map[string]float64{}
 			for m, score := range q.scores() {
 				if m != Overall {
 					entry.Scores[string(m)] = stored(score)
@@ -164,8 +206,13 @@ func pairHash(p golden.Pair) string {
 	return hashTexts(texts)
 }
 
-func (q *QuestionResult) judgedHash() string {
+// judgedHash is empty if the user built the result and gave no answer: nothing
+// then shows that the question is unchanged.
+func (r *Result) judgedHash(q *QuestionResult) string {
 	s := q.sample()
+	if r.run == nil && s.Generated == "" && len(s.Contexts) == 0 {
+		return ""
+	}
 	return hashTexts(append([]string{s.Question, s.Expected, s.Generated}, s.Contexts...))
 }
 

@@ -38,14 +38,31 @@ func (c change) gain(m Metric) float64 {
 	return m.gain(before, stored(c.q.scores()[m]))
 }
 
-// compareWith fails if the two sides cannot be compared.
-func (r *Result) compareWith(old *baseline.Baseline, label string) (*comparison, error) {
+// matches reports a baseline of another judge or other questions.
+func (r *Result) matches(old *baseline.Baseline, label string) error {
 	if old.Judge != r.JudgeID {
-		return nil, fmt.Errorf("%s has another judge: %s there, %s here", label, judgeName(old.Judge), judgeName(r.JudgeID))
+		return fmt.Errorf("%s has another judge: %s there, %s here", label, judgeName(old.Judge), judgeName(r.JudgeID))
 	}
 	if drift := r.questionDrift(old); drift != "" {
-		return nil, fmt.Errorf("%s has other questions: %s", label, drift)
+		return fmt.Errorf("%s has other questions: %s", label, drift)
 	}
+	return nil
+}
+
+// repeatedID reports questions that cannot be paired, in a Result that the user built.
+func (r *Result) repeatedID() error {
+	seen := make(map[string]bool, len(r.Questions))
+	for _, q := range r.Questions {
+		if seen[q.Pair.ID] {
+			return fmt.Errorf("two questions have the ID %q, and a comparison pairs them by ID", q.label())
+		}
+		seen[q.Pair.ID] = true
+	}
+	return nil
+}
+
+// compareWith takes a baseline that matches, and fails if their metrics differ.
+func (r *Result) compareWith(old *baseline.Baseline, label string) (*comparison, error) {
 	if err := r.measuredThroughout(); err != nil {
 		return nil, err
 	}
@@ -75,10 +92,10 @@ func (r *Result) pairUp(old *baseline.Baseline, label string) *comparison {
 	shared := map[Metric]bool{}
 	for _, q := range r.evaluated() {
 		was := byID[q.Pair.ID]
-		if was.Judged == "" && was.Scores == nil {
+		if was.Scores == nil {
 			continue
 		}
-		ch := change{q: q, before: map[Metric]float64{}, unchanged: was.Judged == q.judgedHash()}
+		ch := change{q: q, before: map[Metric]float64{}, unchanged: was.Judged != "" && was.Judged == r.judgedHash(q)}
 		for name, score := range was.Scores {
 			ch.before[Metric(name)] = score
 			if _, ok := q.scores()[Metric(name)]; ok {
@@ -117,7 +134,7 @@ func (r *Result) questionDrift(old *baseline.Baseline) string {
 		hashes[q.ID] = q.Pair
 	}
 	var added, edited, removed []string
-	for _, q := range r.whole().Questions {
+	for _, q := range r.Questions {
 		switch hash, ok := hashes[q.Pair.ID]; {
 		case !ok:
 			added = append(added, q.Pair.ID)
@@ -181,6 +198,9 @@ func (r *Result) moves(old, current *baseline.Baseline) []string {
 	var lines []string
 	if old.Judge != current.Judge {
 		lines = append(lines, fmt.Sprintf("judge: %s → %s", judgeName(old.Judge), judgeName(current.Judge)))
+	}
+	if was, now := old.JudgeModels, current.JudgeModels; len(was) > 0 && len(now) > 0 && !slices.Equal(was, now) {
+		lines = append(lines, safetext.Line("judge's model: "+strings.Join(was, " and ")+" → "+strings.Join(now, " and ")))
 	}
 	if drift := r.questionDrift(old); drift != "" {
 		lines = append(lines, "questions: "+drift)

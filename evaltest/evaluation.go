@@ -2,7 +2,10 @@ package evaltest
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"sync"
 
 	"github.com/ragtest/ragtest/evaltest/judge"
@@ -45,6 +48,7 @@ type answered struct {
 	QuestionResult
 	places  evidence.Measurement
 	stopped bool // its error is the batch's, not its own
+	late    bool // it was under way when time ran out
 }
 
 func (b *batch) newEvaluation(name string, system System) *evaluation {
@@ -60,6 +64,9 @@ func (e *evaluation) index() {
 	if !ok {
 		return
 	}
+	// Systems may share a chunker or an embedder, so Concurrency bounds this too.
+	e.batch.slots <- struct{}{}
+	defer func() { <-e.batch.slots }()
 	chunks, err := pool.Guard(e.ctx, system.Chunks)
 	if err = e.meter.Read().Explain(err); err != nil {
 		e.batch.stopIfFatal(err)
@@ -93,6 +100,7 @@ func (e *evaluation) ask(i int) *answered {
 	if a.Err = e.answerAndJudge(ctx, &a.QuestionResult); a.Err != nil {
 		b.stopIfFatal(a.Err)
 		a.stopped = call.Stops(a.Err) || b.ctx.Err() != nil
+		a.late = errors.Is(b.ctx.Err(), context.DeadlineExceeded)
 	} else {
 		a.Scores = meanScores(a.Verdicts)
 		e.measureEvidence(a, b.targets[i])
@@ -101,14 +109,16 @@ func (e *evaluation) ask(i int) *answered {
 	return a
 }
 
+// query copies Meta, which every system of a Compare would otherwise share.
 func (q *QuestionResult) query() rag.Query {
-	return rag.Query{ID: q.Pair.ID, Text: q.Pair.Question, Meta: q.Pair.Meta}
+	return rag.Query{ID: q.Pair.ID, Text: q.Pair.Question, Meta: maps.Clone(q.Pair.Meta)}
 }
 
 func (e *evaluation) answerAndJudge(ctx context.Context, q *QuestionResult) error {
 	query := q.query()
 	answer, err := pool.Guard(ctx, func(ctx context.Context) (rag.Answer, error) { return e.system.Answer(ctx, query) })
 	q.Answer = answer
+	q.Answer.Contexts = slices.Clone(answer.Contexts) // the system may use its slice again
 	if err = call.MeterOf(ctx).Read().Explain(err); err != nil {
 		return fmt.Errorf("system: %w", err)
 	}
@@ -165,6 +175,9 @@ func (e *evaluation) result() *Result {
 		r.run.places[a.Pair.ID] = a.places
 		if a.stopped {
 			r.run.stopped = e.batch.stopped()
+		}
+		if a.late {
+			r.run.late = append(r.run.late, a.label())
 		}
 	}
 	return r

@@ -2,6 +2,7 @@ package evaltest
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -19,6 +20,7 @@ const (
 type failure struct {
 	r        *Result
 	lines    []string          // what failed
+	leads    []int             // of several gates' lines, the index of each one's first
 	suspects []*QuestionResult // the questions to blame, worst first
 	advice   []string          // commands to run
 	causes   []error
@@ -36,7 +38,7 @@ func (f *failure) Unwrap() []error { return f.causes }
 
 func (f *failure) Error() string {
 	lines := []string{f.heading()}
-	for _, line := range firstFew(f.lines, shownLines) {
+	for _, line := range f.reasons() {
 		lines = append(lines, "  "+strings.ReplaceAll(line, "\n", "\n  "))
 	}
 	shown := f.shown()
@@ -54,6 +56,23 @@ func (f *failure) Error() string {
 		lines = append(append(lines, ""), advice...)
 	}
 	return safetext.Block(strings.Join(lines, "\n"))
+}
+
+// reasons returns the lines that fit, so chosen that one gate's many do not hide another's.
+func (f *failure) reasons() []string {
+	var lines []string
+	spare := shownLines - len(f.leads)
+	for i, line := range f.lines {
+		if _, lead := slices.BinarySearch(f.leads, i); lead && len(lines) < shownLines {
+			lines = append(lines, line)
+		} else if !lead && spare > 0 {
+			lines, spare = append(lines, line), spare-1
+		}
+	}
+	if hidden := len(f.lines) - len(lines); hidden > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more", hidden))
+	}
+	return lines
 }
 
 func (f *failure) heading() string {
@@ -101,7 +120,7 @@ func asFailure(err error) *failure {
 
 // merge turns the outcomes of several gates into one.
 func (r *Result) merge(outcomes []Outcome) Outcome {
-	merged := &failure{r: r}
+	merged := &failure{r: r, before: map[string]map[Metric]float64{}}
 	var notes []string
 	var rankings [][]*QuestionResult
 	for _, o := range outcomes {
@@ -114,18 +133,22 @@ func (r *Result) merge(outcomes []Outcome) Outcome {
 		}
 		merged.causes = append(merged.causes, o.Err)
 		f := asFailure(o.Err)
+		if f == nil || len(f.leads) == 0 {
+			merged.leads = append(merged.leads, len(merged.lines))
+		}
 		if f == nil {
 			merged.lines = append(merged.lines, prefix+o.Err.Error())
 			continue
+		}
+		for _, lead := range f.leads {
+			merged.leads = append(merged.leads, len(merged.lines)+lead)
 		}
 		for _, line := range f.lines {
 			merged.lines = append(merged.lines, prefix+line)
 		}
 		rankings = append(rankings, f.suspects)
 		merged.advice = append(merged.advice, f.advice...)
-		if f.before != nil {
-			merged.before = f.before
-		}
+		maps.Copy(merged.before, f.before)
 	}
 	merged.suspects = interleave(rankings)
 	return Outcome{Notes: notes, Err: merged.orNil()}

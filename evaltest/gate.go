@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 
 	"github.com/ragtest/ragtest/internal/safetext"
+	"github.com/ragtest/ragtest/internal/settings"
 	"github.com/ragtest/ragtest/internal/testrun"
 )
 
@@ -70,15 +72,19 @@ func Assert(t testing.TB, r *Result, gates ...Gate) bool {
 
 // Check is [Assert] for require.NoError and the like: it returns one error
 // that covers every failed gate. Notes go to the log of the test that made
-// the result, if there is one.
+// the result. If there is none, those of a shard or an update go to standard
+// error, since either passes without checking.
 func (r *Result) Check(ctx context.Context, gates ...Gate) error {
 	notes, err := r.check(ctx, gates)
 	if r != nil {
 		s := r.state()
+		update, _ := settings.Update() // a bad value is for the gates to report
 		s.locked(func() {
 			for _, note := range notes {
 				if s.t != nil {
 					fmt.Fprintln(s.t.Output(), safetext.Block(note))
+				} else if update || s.shard.Partial() {
+					fmt.Fprintln(os.Stderr, safetext.Block(note))
 				}
 			}
 		})
@@ -106,6 +112,9 @@ func checkGates(gates []Gate) error {
 func (r *Result) check(ctx context.Context, gates []Gate) (notes []string, err error) {
 	if r == nil {
 		return nil, errNilResult
+	}
+	if r.run != nil {
+		testrun.Uncache() // it may come from TestMain, before the flags were parsed
 	}
 	s := r.state()
 	var outcomes []Outcome

@@ -3,16 +3,21 @@ package evaltest_test
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"math"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/ragtest/ragtest/evaltest"
 	"github.com/ragtest/ragtest/evaltest/judge"
+	"github.com/ragtest/ragtest/golden"
 )
 
 // assertOutcome wants a pass if want is empty, and otherwise an error with that text.
@@ -51,6 +56,9 @@ func TestThresholds(t *testing.T) {
 		{"misspelt", always(withTone), evaltest.AtLeast("tones", 4), "tones was not measured"},
 		{"custom, in some verdicts", allBut(9, withTone), evaltest.AtLeast("tone", 2), "not measured for 1 of 10 questions, such as q9"},
 		{"a field left out", allBut(1, verdictOf(9, 9, 0, false)), warn, "faithfulness was not measured for 1 of 10"},
+		{"one verdict without scores", allBut(1, judge.Verdict{Reasoning: "cannot tell"}), evaltest.AtMost(evaltest.HallucinationRate, 0), "not measured for question q0"},
+		{"the same, singly", allBut(1, judge.Verdict{Reasoning: "cannot tell"}), evaltest.EachQuestion(evaltest.AtMost(evaltest.HallucinationRate, 0)), "1 of 10 questions failed"},
+		{"a judge that only flags", always(judge.Verdict{Reasoning: "grounded"}), evaltest.AtMost(evaltest.HallucinationRate, 0), ""},
 		{"no judge", nil, warn, "has no Judge"},
 		{"no evidence", always(goodVerdict), evaltest.AtLeast(evaltest.EvidenceRecall, 0.5), "the pairs have no evidence"},
 		{"wrong scale", always(goodVerdict), evaltest.AtLeast(evaltest.Faithfulness, 0.8), "cannot fail"},
@@ -99,6 +107,81 @@ func TestResultBuiltByHand(t *testing.T) {
 	assert.NoError(t, r.Check(t.Context(), evaltest.MeetsTargets()))
 	r.Questions[0].Scores = map[evaltest.Metric]float64{evaltest.Faithfulness: math.NaN()}
 	assert.ErrorContains(t, r.Check(t.Context(), evaltest.AtLeast(evaltest.Faithfulness, 7)), "NaN")
+
+	for want, verdicts := range map[string][]judge.Verdict{
+		"verdict is empty":   {{}},
+		"faithfulness is 15": {verdictOf(9, 9, 15, false), verdictOf(9, 9, 1, false)},
+	} {
+		r.Questions[0].Scores, r.Questions[0].Verdicts = nil, verdicts
+		assert.ErrorContains(t, r.Check(t.Context(), evaltest.AtMost(evaltest.HallucinationRate, 0)), want)
+	}
+}
+
+func TestAssertInASynctestBubble(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		assert.True(t, evaltest.Assert(t, judged(t, 2, always(goodVerdict), "answer"), evaltest.NoWarningSigns()))
+	})
+}
+
+// setFlag changes one of go test's flags until the test ends.
+func setFlag(t *testing.T, name, value string) {
+	t.Helper()
+	old := flag.Lookup(name).Value.String()
+	require.NoError(t, flag.Set(name, value))
+	t.Cleanup(func() { assert.NoError(t, flag.Set(name, old)) })
+}
+
+func TestGatingAResultFromTestMainIsNotCached(t *testing.T) {
+	r := judged(t, 2, always(goodVerdict), "answer")
+	log := filepath.Join(t.TempDir(), "testlog.txt")
+	require.NoError(t, os.WriteFile(log, nil, 0o600))
+	setFlag(t, "test.testlogfile", log)
+	require.NoError(t, r.Check(t.Context(), evaltest.NoWarningSigns()))
+	assert.NoFileExists(t, log, "go test caches a run that leaves its log")
+}
+
+func TestNoQuestionsUnderFailfast(t *testing.T) {
+	setFlag(t, "test.failfast", "true")
+	assert.ErrorContains(t, (&evaltest.Result{Unselected: 3}).Check(t.Context(), evaltest.NoWarningSigns()), "-failfast")
+}
+
+func TestCheckWithoutATestSaysWhenItCheckedNothing(t *testing.T) {
+	for _, c := range []struct{ name, value, want string }{
+		{"RAGTEST_SHARD", "1/2", "its gates wait for the merged run"},
+		{"RAGTEST_UPDATE", "1", "wrote "},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Setenv(c.name, c.value)
+			dir := t.TempDir()
+			file, err := os.Create(filepath.Join(dir, "stderr"))
+			require.NoError(t, err)
+			stderr := os.Stderr
+			os.Stderr = file
+			defer func() { os.Stderr = stderr }()
+			assert.NoError(t, judged(t, 8, always(goodVerdict), "answer").Check(t.Context(), evaltest.NoRegression(filepath.Join(dir, "baseline.json"))))
+			require.NoError(t, file.Close())
+			assert.Contains(t, contentOf(t, file.Name()), c.want)
+		})
+	}
+}
+
+func TestOneGateDoesNotCrowdOutAnother(t *testing.T) {
+	suite := evaltest.Suite{Pairs: numberedPairs(21), Judge: always(verdictOf(2, 2, 2, true))}
+	suite.Pairs[0].Tags = []string{"a"}
+	targets := evaltest.MeetsTargets()
+	err := mustEvaluate(t, suite, saying("answer")).Check(t.Context(), evaltest.NoWarningSigns(), targets, evaltest.EachQuestion(targets),
+		evaltest.Tagged("a", targets, evaltest.AtLeast("tone", 5)), evaltest.NoRegression("absent.json"))
+	for _, want := range []string{"21 of 21 questions failed", "tone was not measured", "absent.json is missing", "and 9 more"} {
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestAMetricThatOnlyOtherQuestionsHave(t *testing.T) {
+	suite := evaltest.Suite{Pairs: numberedPairs(2), Judge: always(goodVerdict)}
+	suite.Pairs[0].Evidence, suite.Pairs[1].ExpectedAnswer = []golden.Evidence{{Text: "context of question 0"}}, ""
+	r := mustEvaluate(t, suite, saying("answer"))
+	assert.ErrorContains(t, r.Check(t.Context(), evaltest.EachQuestion(evaltest.NoWarningSigns())), "only other questions have an expected answer")
+	assert.ErrorContains(t, r.Check(t.Context(), evaltest.EachQuestion(evaltest.AtLeast(evaltest.EvidenceRecall, 0.5))), "only other questions have evidence")
 }
 
 func TestCheckListsEveryFailedGate(t *testing.T) {

@@ -80,9 +80,19 @@ func (c *comparison) tested() (metrics []Metric, level float64) {
 
 func (c *comparison) caveats() []string {
 	var notes []string
-	if _, level := c.tested(); len(c.changes) < signflip.Needs(level) {
-		notes = append(notes, fmt.Sprintf("too few questions to detect a gradual drop: that takes at least %d, and this run compares %d",
-			signflip.Needs(level), len(c.changes)))
+	metrics, level := c.tested()
+	needed := signflip.Needs(level)
+	tooFew := func(drop string, n int) {
+		notes = append(notes, fmt.Sprintf("too few questions to detect %s: that takes at least %d, and this run compares %d", drop, needed, n))
+	}
+	if len(c.changes) < needed {
+		tooFew("a gradual drop", len(c.changes))
+	} else {
+		for _, m := range metrics {
+			if n := len(c.gains(m)); n < needed {
+				tooFew("a gradual drop in "+m.label(), n)
+			}
+		}
 	}
 	if left := len(c.r.Questions) - len(c.changes); left > 0 {
 		notes = append(notes, count(left, "question")+" could not be compared, for want of scores on one side")
@@ -173,8 +183,9 @@ func (c *comparison) nearCollapses(m Metric) []change {
 	})
 }
 
+// collapsed rounds as the baseline did, or thirds would fall 4.99997 instead of 5.
 func collapsed(before, after float64) bool {
-	return before-after >= collapseFall-rubric.Tolerance && after <= collapseFloor+rubric.Tolerance
+	return before-stored(after) >= collapseFall-rubric.Tolerance && after <= collapseFloor+rubric.Tolerance
 }
 
 func (c *comparison) collapses(fresh map[string][]judge.Verdict) []finding {
@@ -198,7 +209,7 @@ func (c change) collapseHolds(m Metric, fresh []judge.Verdict) bool {
 	before := c.before[m]
 	for _, v := range fresh {
 		// A verdict without the score reads as 0, so it cannot acquit.
-		if before-meanScores([]judge.Verdict{v})[m] < confirmFall-rubric.Tolerance {
+		if before-stored(meanScores([]judge.Verdict{v})[m]) < confirmFall-rubric.Tolerance {
 			return false
 		}
 	}

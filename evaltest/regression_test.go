@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -171,6 +172,8 @@ func TestBaselineThatDoesNotApply(t *testing.T) {
 	}{
 		{strings.Replace(sound, `"version": 1`, `"version": 2`, 1), "upgrade ragtest", false},
 		{`[{"question": "a golden set"}]`, "not a ragtest baseline", false},
+		{`{"name": "ragtest-baseline"}`, "not a ragtest baseline", false},
+		{`{"format": "ragtest-baseline", "version": 1, "judge": "fake", "questions": [{"id": "q0"}]}`, `no scores for the question "q0"`, true},
 		{"<<<<<<< HEAD\n" + sound, "damaged", true},
 		{"", "damaged", true},
 		{strings.Replace(sound, `"q1"`, `"q0"`, 1), "twice", true},
@@ -221,6 +224,15 @@ func TestRegressionNotes(t *testing.T) {
 	}
 	outcome := evaltest.NoRegression(saved(t, judged(t, 8, servedBy("small"), "old"))).Check(t.Context(), judged(t, 8, servedBy("large"), "old"))
 	assert.Regexp(t, "model changed.*small.*large", outcome.Notes[0])
+	outcome = update(t, judged(t, 8, servedBy("large"), "old"), saved(t, judged(t, 8, servedBy("small"), "old")))
+	assert.Contains(t, outcome.Notes[0], "judge's model: small → large")
+
+	suite := evaltest.Suite{Pairs: numberedPairs(21), Judge: always(goodVerdict)}
+	for i := 3; i < 21; i++ {
+		suite.Pairs[i].ExpectedAnswer = ""
+	}
+	outcome = evaltest.NoWorseThan(mustEvaluate(t, suite, saying("old"))).Check(t.Context(), mustEvaluate(t, suite, saying("new")))
+	assert.Equal(t, []string{"too few questions to detect a gradual drop in answer_similarity: that takes at least 7, and this run compares 3"}, outcome.Notes)
 }
 
 // The fixture is never rewritten: it stands for what users have stored.
@@ -228,4 +240,83 @@ func TestBaselineVersion1StillOpens(t *testing.T) {
 	gate := evaltest.NoRegression("testdata/baseline-v1.json")
 	assert.NoError(t, judged(t, 8, always(verdictOf(1, 1, 1, true)), "old").Check(t.Context(), gate), "its hashes say that nothing changed")
 	assert.ErrorContains(t, judged(t, 8, always(verdictOf(9, 8, 9, false)), "new").Check(t.Context(), gate), "from 9.00 to 8.00")
+}
+
+func TestCollapseInThirds(t *testing.T) {
+	scoring := func(answer string, byAttempt ...float64) *evaltest.Result {
+		j := judgeFunc(func(ctx context.Context, _ judge.Sample) (judge.Verdict, error) {
+			return verdictOf(9, byAttempt[call.Attempt(ctx)], 9, false), nil
+		})
+		return mustEvaluate(t, evaltest.Suite{Pairs: numberedPairs(1), Judge: j, Samples: 3}, saying(answer))
+	}
+	err := scoring("new", 3, 3, 4, 4, 4).Check(t.Context(), evaltest.NoWorseThan(scoring("old", 8, 8, 9)))
+	assert.ErrorContains(t, err, "from 8.33 to 3.33")
+}
+
+func TestRegressionBetweenResultsBuiltByHand(t *testing.T) {
+	built := func(score float64) *evaltest.Result {
+		r := &evaltest.Result{}
+		for _, p := range numberedPairs(3) {
+			r.Questions = append(r.Questions, evaltest.QuestionResult{Pair: p, Scores: map[evaltest.Metric]float64{evaltest.Faithfulness: score}})
+		}
+		return r
+	}
+	path := saved(t, built(9))
+	repeated := built(9)
+	repeated.Questions[1].Pair.ID = "q0"
+	for _, gate := range []evaltest.Gate{evaltest.NoWorseThan(built(9)), evaltest.NoRegression(path)} {
+		assert.NoError(t, built(9).Check(t.Context(), gate))
+		assert.ErrorContains(t, built(1).Check(t.Context(), gate), "collapse", "with no answers, nothing says that they are unchanged")
+		assert.ErrorContains(t, repeated.Check(t.Context(), gate), `two questions have the ID "q0"`)
+	}
+	assert.ErrorContains(t, built(9).Check(t.Context(), evaltest.NoWorseThan(repeated)), "two questions")
+	assert.ErrorContains(t, update(t, repeated, path).Err, "two questions")
+	repeated.Questions[1].Pair.ID = "\xff"
+	assert.ErrorContains(t, update(t, repeated, path).Err, "not UTF-8")
+}
+
+func TestBaselineOfATrimmedResultExcusesNoQuestion(t *testing.T) {
+	trimmed := judged(t, 8, always(goodVerdict), "old")
+	trimmed.Questions = trimmed.Questions[1:]
+	path := saved(t, trimmed)
+	assert.NoError(t, trimmed.Check(t.Context(), evaltest.NoRegression(path)))
+	worse := judged(t, 8, allBut(1, verdictOf(1, 1, 1, true)), "new")
+	assert.ErrorContains(t, worse.Check(t.Context(), evaltest.NoRegression(path)), "1 added (q0)")
+}
+
+func TestTwoSystemsUpdateOneBaseline(t *testing.T) {
+	suite := evaltest.Suite{Pairs: numberedPairs(2), Judge: always(goodVerdict)}
+	results := suite.Compare(t, map[string]evaltest.System{"a": saying("a"), "b": saying("b")})
+	path := saved(t, results["a"])
+	assert.Len(t, update(t, results["a"], path).Notes, 1)
+	assert.Contains(t, strings.Join(update(t, results["b"], path).Notes, "\n"), "b has overwritten what a wrote")
+}
+
+func TestEachQuestionHandlesItsBaselineOnce(t *testing.T) {
+	old, path := judged(t, 8, always(goodVerdict), "old"), filepath.Join(t.TempDir(), "baseline.json")
+	t.Setenv("RAGTEST_UPDATE", "1")
+	assert.Len(t, evaltest.EachQuestion(evaltest.NoRegression(path)).Check(t.Context(), old).Notes, 1, "a second write would add a note")
+	t.Setenv("RAGTEST_UPDATE", "")
+
+	remove := evaltest.GateFunc(func(context.Context, *evaltest.Result) evaltest.Outcome {
+		return evaltest.Outcome{Err: os.RemoveAll(path)}
+	})
+	gate := evaltest.EachQuestion(evaltest.NoRegression(path), remove)
+	err := judged(t, 8, allBut(1, verdictOf(9, 1, 9, false)), "new").Check(t.Context(), gate)
+	assert.ErrorContains(t, err, "1 of 8 questions failed")
+	assert.ErrorContains(t, err, "similarity 9 → 1")
+	assert.ErrorContains(t, old.Check(t.Context(), gate), "is missing", "the next check reads it anew")
+}
+
+// The race detector is what makes this test bite.
+func TestResultsPrintWhileAGateSpends(t *testing.T) {
+	old := judged(t, 2, always(goodVerdict), "old")
+	now := judged(t, 2, judgeFunc(func(ctx context.Context, _ judge.Sample) (judge.Verdict, error) {
+		call.MeterOf(ctx).Add(call.Usage{Calls: 1})
+		return verdictOf(1, 1, 1, false), nil
+	}), "new")
+	var wg sync.WaitGroup
+	wg.Go(func() { assert.Error(t, now.Check(t.Context(), evaltest.NoWorseThan(old))) })
+	assert.Contains(t, evaltest.Results{"now": now}.String(), "Model use")
+	wg.Wait()
 }

@@ -98,7 +98,8 @@ func (rs Results) String() string {
 	var named []*Result
 	for _, name := range slices.Sorted(maps.Keys(rs)) {
 		if rs[name] != nil {
-			r := *rs[name]
+			var r Result
+			rs[name].state().locked(func() { r = *rs[name] }) // a gate may be adding to its Usage
 			r.Name = name
 			named = append(named, &r)
 		}

@@ -3,6 +3,7 @@ package evaltest
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/ragtest/ragtest/evaltest/judge"
@@ -110,10 +111,16 @@ func (r *Result) whyUnmeasured(m Metric) string {
 	switch {
 	case len(r.evaluated()) == 0:
 		return "no question was evaluated"
-	case m.ofEvidence():
+	case m.ofEvidence() && !applies && slices.ContainsFunc(r.pairs(), m.appliesTo):
+		return "only other questions have evidence"
+	case m.ofEvidence() && !applies:
 		return "the pairs have no evidence"
+	case m.ofEvidence():
+		return "the result's Scores leave it out"
 	case r.JudgeID == "":
 		return "the suite has no Judge"
+	case !applies && slices.ContainsFunc(r.pairs(), m.appliesTo):
+		return "only other questions have an expected answer"
 	case !applies:
 		return "the pairs have no expected answer; gate the other metrics with AtLeast and AtMost"
 	}

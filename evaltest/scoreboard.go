@@ -18,6 +18,12 @@ func scoreboard(all []*Result) string {
 	}
 	rk := rank(results)
 	heading := results[0].extent() + ", " + results[0].judgeText()
+	if slices.ContainsFunc(results, func(r *Result) bool { return r.JudgeID != results[0].JudgeID || r.extent() != results[0].extent() }) {
+		heading = "warning: these runs differ, so their scores may not be comparable"
+		for _, r := range rk.results {
+			heading += fmt.Sprintf("\n  %s: %s, %s", safetext.Clip(r.Name, 40), r.extent(), r.judgeText())
+		}
+	}
 	if shard := results[0].state().shard; shard.Partial() {
 		heading = "shard " + shard.String() + ": " + heading
 	}
@@ -129,7 +135,13 @@ func (rk ranking) verdict() []string {
 		return nil
 	}
 	best := fmt.Sprintf("Best by %s: %s", rk.metric.label(), safetext.Clip(rk.results[0].Name, 40))
-	if len(rk.tied) == 0 {
+	unscored := func(r *Result) bool { _, ok := r.Score(rk.metric); return !ok }
+	switch {
+	case unscored(rk.results[1]):
+		return []string{"", best + ", the only one with that score."}
+	case len(rk.tied) == 0 && slices.ContainsFunc(rk.results, unscored):
+		return []string{"", best + ", clearly ahead of the rest that have that score."}
+	case len(rk.tied) == 0:
 		return []string{"", best + ", clearly ahead of the rest."}
 	}
 	var names []string

@@ -3,9 +3,13 @@ package evaltest
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/ragtest/ragtest/internal/call"
+	"github.com/ragtest/ragtest/internal/judging"
+	"github.com/ragtest/ragtest/internal/settings"
 )
 
 // unsound returns why no gate may pass on the result, or nil.
@@ -18,14 +22,48 @@ func (r *Result) unsound() error {
 	}
 	switch {
 	case len(r.evaluated()) > 0:
-		return nil
+		return r.badVerdict()
 	case len(r.Questions) > 0:
 		return r.failForErrors(r.errorCount() + ", so nothing was measured")
+	case r.Unselected > 0 && settings.Flag("test.failfast") == "true":
+		return fmt.Errorf("no questions ran (%s): -failfast had stopped the tests, or -run or -skip matched none", r.extent())
 	case r.Unselected > 0:
 		return fmt.Errorf("no questions ran (%s): -run or -skip matched none", r.extent())
 	default:
 		return errors.New("the result is empty: it has no questions")
 	}
+}
+
+// badVerdict holds verdicts that the user supplied to the same rules as a judge's.
+func (r *Result) badVerdict() error {
+	for _, q := range r.where(func(q *QuestionResult) bool { return q.Err == nil && q.Scores == nil }) {
+		for _, v := range q.Verdicts {
+			if err := judging.Fields(v).Validate(); err != nil {
+				return fmt.Errorf("question %s: %w", q.label(), err)
+			}
+		}
+	}
+	return nil
+}
+
+// blankVerdict reports a verdict that gave none of the scores that the others
+// did. Its hallucination flag is false only because a bool cannot be left out.
+func (r *Result) blankVerdict() error {
+	scored := func(m Metric) bool { return m.ofJudge() && m != HallucinationRate }
+	blank := r.where(func(q *QuestionResult) bool {
+		scores := q.scores()
+		return q.Err == nil && scores[HallucinationRate] == 0 && !slices.ContainsFunc(slices.Collect(maps.Keys(scores)), scored)
+	})
+	if len(blank) == 0 {
+		return nil
+	}
+	given := r.whole().metrics()
+	for _, q := range blank {
+		if slices.ContainsFunc(given, func(m Metric) bool { return scored(m) && m.appliesTo(q.Pair) }) {
+			return fmt.Errorf("%s was not measured for question %s: its verdict has no scores", HallucinationRate, q.label())
+		}
+	}
+	return nil
 }
 
 // errorFailure returns nil if AllowFailed covers the questions that errored.
@@ -34,10 +72,11 @@ func (r *Result) errorFailure() *failure {
 	blocked := slices.ContainsFunc(errored, func(q *QuestionResult) bool { return call.Blocks(q.Err) })
 	switch {
 	case s.stopped != nil:
-		return &failure{r: r, causes: []error{s.stopped}, lines: []string{
-			fmt.Sprintf("the run stopped with %d of %d questions evaluated", len(r.evaluated()), len(r.Questions)),
-			errorText(s.stopped),
-		}}
+		line := fmt.Sprintf("the run stopped with %d of %d questions evaluated", len(r.evaluated()), len(r.Questions))
+		if len(s.late) > 0 {
+			line += ", still waiting for " + strings.Join(firstFew(s.late, 3), ", ")
+		}
+		return &failure{r: r, causes: []error{s.stopped}, lines: []string{line, errorText(s.stopped)}}
 	case blocked && len(errored) <= s.AllowFailed:
 		return r.failForErrors(r.errorCount() + ", and AllowFailed does not cover a model call that could not be made")
 	case len(errored) > s.AllowFailed:

@@ -21,6 +21,7 @@ type run struct {
 	warnings    []string
 
 	stopped    error             // why questions went unasked
+	late       []string          // the questions under way when time ran out
 	passedOver bool              // -run picked another system of the same Compare
 	test       string            // the test's name; empty after Evaluate
 	subtests   map[string]string // by question ID

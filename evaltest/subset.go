@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/safetext"
@@ -67,7 +68,8 @@ func EachQuestion(gates ...Gate) Gate {
 		if err := checkGates(gates); err != nil {
 			return Outcome{Err: err}
 		}
-		f := &failure{r: r}
+		ctx = context.WithValue(ctx, memoKey{}, new(sync.Map))
+		f := &failure{r: r, before: map[string]map[Metric]float64{}}
 		var notes, lines []string
 		for i := range r.Questions {
 			q := &r.Questions[i]
@@ -82,6 +84,7 @@ func EachQuestion(gates ...Gate) Gate {
 			if failed := asFailure(outcome.Err); failed != nil {
 				f.suspects, f.causes = append(f.suspects, q), append(f.causes, failed.causes...)
 				f.advice = append(f.advice, failed.advice...)
+				maps.Copy(f.before, failed.before)
 				lines = append(lines, q.label()+": "+failed.lines[0])
 			}
 		}
@@ -91,4 +94,23 @@ func EachQuestion(gates ...Gate) Gate {
 		}
 		return Outcome{Notes: firstFew(distinct(notes), 5), Err: f.orNil()}
 	})
+}
+
+type memoKey struct{}
+
+// perWhole wraps a gate's work on the whole result, such as reading a
+// baseline, so that [EachQuestion] does it once and not for every question.
+func perWhole[T any](work func(whole *Result) (T, error)) func(context.Context, *Result) (T, error) {
+	type key struct {
+		work  *func(*Result) (T, error)
+		whole *Result
+	}
+	return func(ctx context.Context, r *Result) (T, error) {
+		do := sync.OnceValues(func() (T, error) { return work(r.whole()) })
+		if memo, ok := ctx.Value(memoKey{}).(*sync.Map); ok {
+			first, _ := memo.LoadOrStore(key{&work, r.whole()}, do)
+			do = first.(func() (T, error))
+		}
+		return do()
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/evaltest/rag"
@@ -78,6 +79,8 @@ type plan struct {
 	shard   settings.Shard
 	corpus  *evidence.Corpus
 	targets []evidence.Target // by pair
+
+	baselines sync.Map // an updated baseline's path to the name of the system that wrote it
 }
 
 func (s Suite) plan() (*plan, error) {

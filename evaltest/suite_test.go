@@ -5,17 +5,21 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"math"
 	"runtime"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/ragtest/ragtest/evaltest"
 	"github.com/ragtest/ragtest/evaltest/judge"
+	"github.com/ragtest/ragtest/evaltest/rag"
 	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/call"
 	"github.com/ragtest/ragtest/strategies"
@@ -131,6 +135,7 @@ func TestBadVerdictsAreErrors(t *testing.T) {
 		"tone is +Inf":             withExtra("tone", math.Inf(1)),
 		"reserved":                 withExtra("overall", 9),
 		"verdict is empty":         {},
+		"nothing was measured":     {Extra: map[string]float64{"tone": 0}},
 	} {
 		assert.ErrorContains(t, judged(t, 1, always(v), "answer").Questions[0].Err, want)
 	}
@@ -253,4 +258,83 @@ func TestRunsAreNumberedPerTest(t *testing.T) {
 	assert.Equal(t, "run1", suite.Run(t, saying("a")).Name)
 	assert.Equal(t, "run2", suite.Run(t, saying("b")).Name)
 	t.Run("sub", func(t *testing.T) { assert.Equal(t, "run1", suite.Run(t, saying("c")).Name) })
+}
+
+func TestNilPointerAsAnError(t *testing.T) {
+	r := mustEvaluate(t, evaltest.Suite{Pairs: numberedPairs(2)}, failingOn(1, (*fs.PathError)(nil)))
+	assert.ErrorContains(t, r.Questions[0].Err, "system: returned a nil *fs.PathError as its error")
+}
+
+// thrifty is a system and a judge that reuses its memory, and writes to its query.
+type thrifty struct {
+	contexts []strategies.Chunk
+	extra    map[string]float64
+}
+
+func (s *thrifty) Answer(_ context.Context, q rag.Query) (rag.Answer, error) {
+	q.Meta["seen"] = "yes"
+	s.contexts = append(s.contexts[:0], strategies.Chunk{Text: q.Text})
+	return rag.Answer{Text: "answer", Contexts: s.contexts}, nil
+}
+
+func (*thrifty) ID() string { return "thrifty" }
+
+func (s *thrifty) Judge(_ context.Context, sample judge.Sample) (judge.Verdict, error) {
+	s.extra["tone"] = float64(1 + numberOf(sample.Question))
+	return judge.Verdict{Extra: s.extra}, nil
+}
+
+func TestResultSharesNoMemoryWithTheSystem(t *testing.T) {
+	s := &thrifty{extra: map[string]float64{}}
+	suite := evaltest.Suite{Pairs: numberedPairs(2), Judge: s, Concurrency: 1}
+	meta := map[string]string{}
+	suite.Pairs[0].Meta, suite.Pairs[1].Meta = meta, meta
+	first := mustEvaluate(t, suite, s).Questions[0]
+	assert.Equal(t, "question 0", first.Answer.Contexts[0].Text)
+	assert.InDelta(t, 1, first.Verdicts[0].Extra["tone"], 1e-9)
+	assert.Empty(t, meta)
+}
+
+func TestConcurrencyBoundsIndexingToo(t *testing.T) {
+	var busy sync.Mutex
+	chunker := strategies.FromSplitter(func(text string) ([]string, error) {
+		if !busy.TryLock() {
+			return nil, errors.New("used by two systems at once")
+		}
+		defer busy.Unlock()
+		time.Sleep(20 * time.Millisecond)
+		return []string{text}, nil
+	})
+	suite := evaltest.Suite{Pairs: numberedPairs(1), Docs: []strategies.Document{{ID: "a", Text: "Text."}}, Concurrency: 1}
+	results := suite.Compare(t, map[string]evaltest.System{"a": suite.Pipeline(chunker), "b": suite.Pipeline(chunker)})
+	assert.Equal(t, 1, results["b"].Summary().TotalQuestions)
+}
+
+func TestDeadlineNamesTheQuestionThatHung(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+		defer cancel()
+		system := evaltest.SystemFunc(func(ctx context.Context, q string) (string, []string, error) {
+			if numberOf(q) == 1 {
+				<-ctx.Done()
+			}
+			return "answer", nil, ctx.Err()
+		})
+		r, err := evaltest.Suite{Pairs: numberedPairs(3), Judge: always(goodVerdict), Concurrency: 1}.Evaluate(ctx, system)
+		require.ErrorIs(t, err, context.DeadlineExceeded)
+		assert.ErrorContains(t, r.Check(t.Context(), evaltest.NoWarningSigns()), "1 of 3 questions evaluated, still waiting for q1\n")
+	})
+}
+
+func TestRankingAdmitsWhatItCannotCompare(t *testing.T) {
+	good, bad := judged(t, 10, always(goodVerdict), "answer"), judged(t, 10, always(verdictOf(2, 2, 2, false)), "answer")
+	down := mustEvaluate(t, evaltest.Suite{Pairs: numberedPairs(10), Judge: always(goodVerdict)}, failingOn(10, errors.New("down")))
+	for want, results := range map[string]evaltest.Results{
+		"good, the only one with that score":     {"good": good, "down": down},
+		"ahead of the rest that have that score": {"good": good, "bad": bad, "down": down},
+		"rival: 10 questions, judge other":       {"good": good, "rival": judged(t, 10, renamedJudge{always(goodVerdict)}, "answer")},
+		"rival: 4 questions, judge fake":         {"good": good, "rival": judged(t, 4, always(goodVerdict), "answer")},
+	} {
+		assert.Contains(t, results.String(), want)
+	}
 }

@@ -58,6 +58,9 @@ func limitGate(name string, limits ...limit) Gate {
 		var rankings [][]*QuestionResult
 		for _, l := range limits {
 			score, err := r.score(l.metric)
+			if err == nil && l.metric == HallucinationRate && l.excess(score) <= rubric.Tolerance {
+				err = r.blankVerdict()
+			}
 			if err = cmp.Or(l.vacuous(), err); err != nil {
 				f.lines = append(f.lines, err.Error())
 				continue

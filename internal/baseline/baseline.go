@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/ragtest/ragtest/internal/atomicfile"
 )
@@ -67,6 +68,9 @@ func parse(data []byte) (*Baseline, error) {
 	if err := json.Unmarshal(data, &h); err != nil {
 		return nil, err
 	}
+	if h.Format != format {
+		return nil, fmt.Errorf("is not a ragtest baseline; %w", ErrForeign)
+	}
 	if h.Version > version {
 		return nil, fmt.Errorf("has format version %d, newer than the %d that this release reads, so upgrade ragtest; %w", h.Version, version, ErrForeign)
 	}
@@ -84,6 +88,9 @@ func parse(data []byte) (*Baseline, error) {
 	for _, q := range b.Questions {
 		if seen[q.ID] {
 			return nil, fmt.Errorf("it has the question %q twice", q.ID)
+		}
+		if q.Scores == nil {
+			return nil, fmt.Errorf("it has no scores for the question %q", q.ID)
 		}
 		seen[q.ID] = true
 	}
@@ -105,6 +112,9 @@ func (b *Baseline) Write(path string) error {
 	data = append(bytes.TrimSuffix(data, []byte("\n}")), ",\n  \"questions\": ["...)
 	byID := func(a, b Question) int { return cmp.Compare(a.ID, b.ID) }
 	for i, q := range slices.SortedFunc(slices.Values(b.Questions), byID) {
+		if !utf8.ValidString(q.ID) {
+			return fmt.Errorf("the ID %q is not UTF-8, so JSON cannot hold it", q.ID)
+		}
 		line, err := json.Marshal(q)
 		if err != nil {
 			return err

@@ -39,6 +39,7 @@ func Ask(ctx context.Context, judge func(context.Context) (Fields, error)) (Fiel
 	if err != nil {
 		return Fields{}, err
 	}
+	v.Extra = maps.Clone(v.Extra) // the judge may use its map again
 	return v, nil
 }
 
@@ -49,8 +50,8 @@ var builtIn = []string{
 
 // Validate reports a verdict that is empty or off the scale.
 func (v Fields) Validate() error {
-	if v.ContextRelevance == 0 && v.AnswerSimilarity == 0 && v.Faithfulness == 0 &&
-		!v.Hallucination && v.Reasoning == "" && len(v.Extra) == 0 {
+	scores := slices.AppendSeq([]float64{v.ContextRelevance, v.AnswerSimilarity, v.Faithfulness}, maps.Values(v.Extra))
+	if !slices.ContainsFunc(scores, func(score float64) bool { return score != 0 }) && !v.Hallucination && v.Reasoning == "" {
 		return errors.New("the verdict is empty, so nothing was measured")
 	}
 	errs := []error{

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"strings"
 	"time"
@@ -30,6 +31,10 @@ func Guard[T any](ctx context.Context, work func(context.Context) (T, error)) (T
 			done <- out
 		}()
 		out.value, out.err = work(ctx)
+		// Its methods would panic later, where nothing recovers.
+		if v := reflect.ValueOf(out.err); v.Kind() == reflect.Pointer && v.IsNil() {
+			out.err = fmt.Errorf("returned a nil %T as its error; return a plain nil on success", out.err)
+		}
 	}()
 
 	select {

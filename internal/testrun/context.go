@@ -17,12 +17,20 @@ var ErrDeadline = fmt.Errorf("stopped before the test deadline; raise go test's 
 // Context ends early enough to report: the test's own timeout is a panic that
 // runs no cleanup. It keeps a tenth of the time left, and at most 30 s.
 func Context(t testing.TB) (context.Context, context.CancelFunc) {
-	if timed, ok := t.(interface{ Deadline() (time.Time, bool) }); ok {
-		if deadline, ok := timed.Deadline(); ok {
-			reserve := min(time.Until(deadline)/10, maxReserve)
-			return context.WithDeadlineCause(context.Background(), deadline.Add(-reserve), ErrDeadline)
-		}
+	if deadline, ok := deadlineOf(t); ok {
+		reserve := min(time.Until(deadline)/10, maxReserve)
+		return context.WithDeadlineCause(context.Background(), deadline.Add(-reserve), ErrDeadline)
 	}
 	// Not t.Context: that has ended by the time a cleanup asserts.
 	return context.WithCancel(context.Background())
+}
+
+func deadlineOf(t testing.TB) (deadline time.Time, ok bool) {
+	timed, ok := t.(interface{ Deadline() (time.Time, bool) })
+	if !ok {
+		return time.Time{}, false
+	}
+	// Deadline panics in a synctest bubble, and there is no asking beforehand.
+	defer func() { ok = recover() == nil && ok }()
+	return timed.Deadline()
 }
