@@ -74,7 +74,7 @@ func (p *parser) container(k kind, closer byte, depth int) (node, outcome) {
 		for p.skip(); strings.HasPrefix(p.rest, ","); p.skip() {
 			p.rest = p.rest[1:]
 		}
-		if p.rest == "" || strings.HasPrefix(p.rest, "```") {
+		if p.rest = skipEllipsis(p.rest); p.rest == "" || strings.HasPrefix(p.rest, "```") {
 			return n, ended
 		}
 		if p.rest[0] == closer {
@@ -167,6 +167,9 @@ func continues(s string, inArray bool) bool {
 	s = strings.TrimLeftFunc(s, unicode.IsSpace)
 	s, comma := strings.CutPrefix(s, ",")
 	s = strings.TrimLeftFunc(s, unicode.IsSpace)
+	if comma {
+		s = skipEllipsis(s)
+	}
 	if s == "" || s[0] == '}' || isComment(s) || strings.HasPrefix(s, "# ") || strings.HasPrefix(s, "```") {
 		return true
 	}
@@ -176,6 +179,14 @@ func continues(s string, inArray bool) bool {
 	_, quote := quoteAt(s)
 	_, size := keyAt(s)
 	return size > 0 && (comma || quote > 0) || comma && quote > 0 && cutKey(s)
+}
+
+// skipEllipsis passes over the dots that end an abridged object, as in {"a": 1, ...}.
+func skipEllipsis(s string) string {
+	if rest := strings.TrimLeft(s, ".… "); strings.HasPrefix(rest, "}") {
+		return rest
+	}
+	return s
 }
 
 // keyAt returns the folded key that s starts with, and its length with the colon.
