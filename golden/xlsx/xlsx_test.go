@@ -166,7 +166,7 @@ func TestDamageAndBombsAreRefused(t *testing.T) {
 		"unexpected EOF":                  {"sheet1.xml": func(s string) string { return strings.Split(s, `<row r="6"`)[0] }},
 		"the text of cell A4 is missing":  {"sheet1.xml": replace("<v>5</v>", "<v>999</v>")},
 		`cell B6 holds the error "#REF!"`: {"sheet1.xml": replace(`t="n"><f aca="false">3*7</f><v>21`, `t="e"><v>#REF!`)},
-		`"row 4" out of place`:                {"sheet1.xml": rows(`<row r="4"/>`, 1)},
+		`"row 4" out of place`:            {"sheet1.xml": rows(`<row r="4"/>`, 1)},
 		"limit of 5 million cells":        {"sheet1.xml": rows(`<row><c r="XFD1"><v>1</v></c></row>`, 400)},
 		"limit on its XML":                {"styles.xml": replace("<fonts", strings.Repeat("<a/>", 6e5)+"<fonts")},
 		"limit of 256 MiB of text": {

@@ -148,12 +148,15 @@ func (c *checker) inspect(claim *Claim, novel []bool) {
 	for from := c.claim.From; from < c.claim.To; {
 		clause := c.text.ClauseOf(from)
 		from = clause.To
+		if c.mayAdd && !slices.Contains(c.backed[clause.From:clause.To], true) {
+			continue
+		}
 		basis := c.basis(clause)
 		if clause.From == c.claim.From {
 			claim.Basis = basis
 		}
 		for i := clause.From; i < clause.To; i++ {
-			if novel[i] {
+			if novel[i] && !c.mayAdd {
 				weight := c.novelty(i, basis)
 				claim.Strange += weight
 				if clause == claim.Weakest {
@@ -163,7 +166,7 @@ func (c *checker) inspect(claim *Claim, novel []bool) {
 			if c.skip[i] || claim.Fault != None {
 				continue
 			}
-			if fault, against := c.faultAt(i, basis); fault != None && (fault < Flipped || c.isClose(claim)) {
+			if fault, against := c.faultAt(i, basis, c.isClose(claim)); fault != None {
 				claim.Fault, claim.At, claim.Basis = fault, i, against
 			}
 		}
@@ -186,7 +189,7 @@ func (c *checker) basis(clause words.Range) words.Range {
 	best := -1
 	for i := c.claim.From; i < c.claim.To; i++ {
 		w := &c.text.Words[i]
-		if !c.states(i) || c.text.Find(words.Range{From: c.claim.From, To: i}, w.Key) >= 0 && !clause.Holds(i) {
+		if !c.states(i) || !clause.Holds(i) && c.text.First(w.Key) < i && c.text.Find(words.Range{From: c.claim.From, To: i}, w.Key) >= 0 {
 			continue
 		}
 		weight := w.Weight()

@@ -88,6 +88,9 @@ func Substitute(want, got, question *words.Text, missing []bool) (at, instead in
 		if !missing[i] || isVagueCount(w) && want.Weight(want.All()) > 2*words.Whole || w.Len() == 1 && w.Kind != words.Number && !w.Name {
 			continue
 		}
+		if w.Kind != words.Number && w.Family == 0 && !w.Capital && !w.Is(words.Ideograph) {
+			continue
+		}
 		if tried++; tried > mostOccurrences {
 			break
 		}
@@ -115,12 +118,11 @@ func standsFor(got *words.Text, j int, want *words.Text, i int) bool {
 	case w.Is(words.Ideograph):
 		return g.Is(words.Ideograph) && beside(got, j, want, i) && looksLikeName(got, ideographsFrom(got, j, want)) && looksLikeName(want, ideographsFrom(want, i, got))
 	}
-	short := want.Weight(want.All()) <= 4*words.Whole
-	if !g.Capital || g.Kind != words.Content || !w.Capital || g.Len() == 1 && w.Len() > 1 || got.Resembles(want, i) {
+	if !g.Capital || g.Kind != words.Content || !w.Capital || g.Len() == 1 && w.Len() > 1 {
 		return false
 	}
 	isName := func(t *words.Text, at int) bool { return looksLikeName(t, words.Range{From: at, To: at + 1}) }
-	if !isName(got, j) || !isName(want, i) {
+	if !isName(got, j) || !isName(want, i) || got.Resembles(want, i) {
 		return false
 	}
 	// Part of a name may be left out, but not exchanged.
@@ -128,7 +130,7 @@ func standsFor(got *words.Text, j int, want *words.Text, i int) bool {
 	if shared(want, name, got, got.All()) > 0 {
 		return beside(got, j, want, i) && name.To-name.From == nameAround(got, j).To-nameAround(got, j).From
 	}
-	return !short || shared(want, want.All(), got, got.All()) == 0 || beside(got, j, want, i)
+	return want.Weight(want.All()) > 4*words.Whole || shared(want, want.All(), got, got.All()) == 0 || beside(got, j, want, i)
 }
 
 // ideographsFrom returns the run of characters from i on that other lacks.

@@ -8,22 +8,27 @@ import (
 )
 
 // faultAt checks the word at i, and returns the source's sentence that it
-// goes against. Basis is the sentence that supports its clause best.
-func (c *checker) faultAt(i int, basis words.Range) (Fault, words.Range) {
+// goes against. Basis is the sentence that supports its clause best. Polarity
+// and word order are checked only if the claim is near the source's wording.
+func (c *checker) faultAt(i int, basis words.Range, near bool) (Fault, words.Range) {
 	w := &c.text.Words[i]
-	if at := c.flipped(i); at >= 0 {
-		return Flipped, c.source.SentenceOf(at)
+	if near {
+		if at := c.flipped(i); at >= 0 {
+			return Flipped, c.source.SentenceOf(at)
+		}
 	}
 	if !c.states(i) {
 		return None, basis
 	}
-	if fault := c.replaced(i, basis); fault != None && !c.mayAdd {
-		return fault, basis
+	if !c.mayAdd {
+		if fault := c.replaced(i, basis); fault != None {
+			return fault, basis
+		}
 	}
-	if !c.backed[i] && c.antonym(i, basis) {
+	if near && !c.backed[i] && c.antonym(i, basis) {
 		return Flipped, basis
 	}
-	if !c.backed[i] || c.isHeading(i) {
+	if !near || !c.backed[i] || c.isHeading(i) {
 		return None, basis
 	}
 	if c.crossed(i, basis) {
@@ -43,6 +48,9 @@ func (c *checker) faultAt(i int, basis words.Range) (Fault, words.Range) {
 // replaced checks for a number, name or choice that the source does not have.
 func (c *checker) replaced(i int, basis words.Range) Fault {
 	w := &c.text.Words[i]
+	if c.backed[i] && w.Kind != words.Number && w.Family == 0 {
+		return None
+	}
 	asked := c.question.Backs(c.question.All(), c.text, i)
 	switch {
 	case w.Kind == words.Number:
@@ -59,7 +67,6 @@ func (c *checker) replaced(i int, basis words.Range) Fault {
 		if c.otherChoice(i, basis) || w.Is(words.Month) && !c.backed[i] && !asked {
 			return WrongChoice
 		}
-	case c.backed[i]:
 	case w.Name && !w.Is(words.Listed) && !asked && !c.isHeading(i) && w.Len() > 1 && !c.isAside(i) && !c.isJargon(i):
 		return WrongName
 	case w.Capital || w.Is(words.Ideograph):

@@ -101,6 +101,9 @@ func (c *checker) crossed(i int, basis words.Range) bool {
 		}
 		return t.Words[nextContent(t, at)].Key, true
 	}
+	if c.text.ClauseOf(i).To == c.claim.To {
+		return false
+	}
 	a := c.text.Words[i].Key
 	mineA, ok := follows(c.text, c.claim, a)
 	theirsA, found := follows(c.source, basis, a)

@@ -27,6 +27,11 @@ func Examine(question string, contexts []string, expected, answer string) Eviden
 	language := words.Detect(append([]string{question, expected, answer}, contexts[:min(len(contexts), 2)]...)...)
 	q, source := words.Read(language, question), words.Read(language, contexts...)
 	want, got := words.Read(language, expected), words.Read(language, answer)
+	defer func() {
+		for _, t := range [...]*words.Text{got, want, source, q} {
+			t.Release()
+		}
+	}()
 	report := claims.Check(got, source, q)
 	return Evidence{
 		Support:   support(got, source, q, report, foreign(answer, contexts)),

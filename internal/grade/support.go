@@ -149,7 +149,7 @@ const longestQuote = 120
 
 func quote(t *words.Text, r words.Range) string {
 	text := t.Quote(r)
-	text = strings.ReplaceAll(text[:min(len(text), 8*longestQuote)], words.Separator, " ")
+	text = strings.ReplaceAll(text[:min(len(text), 4*longestQuote+4)], words.Separator, " ")
 	return `"` + safetext.Clip(strings.ToValidUTF8(text, ""), longestQuote) + `"`
 }
 

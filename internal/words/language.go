@@ -28,16 +28,20 @@ func Detect(texts ...string) Language {
 	var votes [Chinese + 1]int
 	for _, text := range texts {
 		text = text[:min(len(text), sample)]
-		for word := range strings.FieldsSeq(text) {
-			votes[marker(word)] += 3
-		}
-		for _, r := range text {
-			if r >= 0x4e00 && r <= 0x9fff {
+		start := 0
+		for i, r := range text {
+			switch {
+			case r <= ' ':
+				votes[marker(text[start:i])] += 3
+				start = i + 1
+			case r < utf8.RuneSelf:
+			case r >= 0x4e00 && r <= 0x9fff:
 				votes[Chinese]++
-			} else if r == 'ä' || r == 'ö' || r == 'ü' || r == 'ß' {
+			case r == 'ä' || r == 'ö' || r == 'ü' || r == 'ß':
 				votes[German]++
 			}
 		}
+		votes[marker(text[start:])] += 3
 	}
 	best, most := Unknown, 2
 	for l := English; l <= Chinese; l++ {

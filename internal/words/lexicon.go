@@ -41,7 +41,7 @@ type lexicon struct {
 	regular  map[string]string   // irregular form to base form
 	phrases  map[string][]phrase // by first word
 	// Stemming costs more than all the rest of a verdict, so recent words are kept.
-	recent [1 << 15]atomic.Pointer[Term]
+	recent [1 << 14][4]atomic.Pointer[Term]
 }
 
 type phrase struct {
@@ -190,9 +190,18 @@ func (x *lexicon) entry(written string, asSpelled bool) *Term {
 
 // term returns the term for a word in lower case.
 func (x *lexicon) term(lower []byte) *Term {
-	slot := &x.recent[hash(lower)>>20%uint64(len(x.recent))]
-	if t := slot.Load(); t != nil && t.form == string(lower) {
-		return t
+	h := hash(lower) * 0x9e3779b97f4a7c15
+	slots := &x.recent[h>>40%uint64(len(x.recent))]
+	slot := &slots[h>>62]
+	for i := range slots {
+		t := slots[i].Load()
+		if t == nil {
+			slot = &slots[i]
+			break
+		}
+		if t.form == string(lower) {
+			return t
+		}
 	}
 	form := string(lower)
 	t := x.analyse(fold(form))

@@ -89,7 +89,7 @@ func (t *Text) InDate(i int) bool {
 // of German compounds.
 func (t *Text) hasRelative(r Range, w *Word) bool {
 	stem := w.Stem
-	if len(stem) < 4 {
+	if len(stem) < 4 || t.Language != German && !t.starts.mayHold(start(stem)) {
 		return false
 	}
 	parts := 0

@@ -12,6 +12,11 @@ type sense struct {
 	frequency         int
 	stem              uint64
 	related, opposite []uint64 // stems
+	sketch            sketch   // of related
+}
+
+func (s *sense) relates(other *sense) bool {
+	return s.sketch.mayHold(other.stem) && slices.Contains(s.related, other.stem)
 }
 
 func lookUp(stem string) *sense {
@@ -20,7 +25,11 @@ func lookUp(stem string) *sense {
 	for _, other := range slices.Concat(e.Related, e.Opposite) {
 		hashes = append(hashes, hash(other))
 	}
-	return &sense{e.Class, e.Frequency, hash(stem), hashes[:len(e.Related)], hashes[len(e.Related):]}
+	s := &sense{class: e.Class, frequency: e.Frequency, stem: hash(stem), related: hashes[:len(e.Related)], opposite: hashes[len(e.Related):]}
+	for _, h := range s.related {
+		s.sketch.add(h)
+	}
+	return s
 }
 
 // IsRare reports whether the word is English to all appearances, yet no common word.
@@ -79,7 +88,7 @@ func (t *Text) Paraphrases(r Range, w *Word) bool {
 		return false
 	}
 	for at := r.From; at < min(r.To, r.From+mostScanned); at++ {
-		if c := t.Words[at].sense; c != nil && (slices.Contains(w.sense.related, c.stem) || slices.Contains(c.related, w.sense.stem)) {
+		if c := t.Words[at].sense; c != nil && (w.sense.relates(c) || c.relates(w.sense)) {
 			return true
 		}
 	}

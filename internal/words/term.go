@@ -75,9 +75,7 @@ type Term struct {
 // Is reports whether the term has any of the roles.
 func (t *Term) Is(r Role) bool { return t.Role&r != 0 }
 
-// Weight is how much of a fact the term carries, a plain word being [Whole].
-// Weights are integers so that sums are the same on every platform.
-func (t *Term) Weight() int {
+func (t *Term) weight() uint8 {
 	switch {
 	case t.Kind == Function || t.Kind == Negation:
 		return 0
@@ -89,6 +87,16 @@ func (t *Term) Weight() int {
 
 // Whole is the weight of one word.
 const Whole = 10
+
+// sketch is a set of hashes that may err only by holding too much. It rules out
+// most searches before they start.
+type sketch [8]uint64
+
+func (s *sketch) add(h uint64)          { s[h>>6&7] |= 1 << (h & 63) }
+func (s *sketch) mayHold(h uint64) bool { return s[h>>6&7]>>(h&63)&1 != 0 }
+
+// start hashes the first four bytes of a stem.
+func start(stem string) uint64 { return hash(stem[:4]) >> 16 }
 
 // hash is FNV-1a, which unlike hash/maphash is the same in every process.
 func hash[T string | []byte](s T) uint64 {

@@ -1,7 +1,9 @@
 package words
 
 import (
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ragtest/ragtest/internal/span"
 )
@@ -10,14 +12,20 @@ import (
 type Word struct {
 	*Term
 	span.Span
-	Unit     *Term // of a number; nil: none
-	Sentence int32 // index into Text.Sentences
-	Clause   int32 // index into Text.Clauses
+	Key      uint64 // the term's, kept here because searches read little else
+	Unit     *Term  // of a number; nil: none
+	Sentence int32  // index into Text.Sentences
+	Clause   int32  // index into Text.Clauses
 	Capital  bool
 	Name     bool // capitalised where only a name would be
 	Negated  bool // in the scope of a negation
-	gap      gap  // what parts it from the word before
+	weight   uint8
+	gap      gap // what parts it from the word before
 }
+
+// Weight is how much of a fact the word carries, a plain word being [Whole].
+// Weights are integers so that sums are the same on every platform.
+func (w *Word) Weight() int { return int(w.weight) }
 
 // IsYear reports whether the word is a number that looks like a year.
 func (w *Word) IsYear() bool {
@@ -39,6 +47,8 @@ type Text struct {
 	// An open-addressed table from key to first occurrence, and chains from
 	// there on. Both hold an index plus one.
 	first, next []int32
+	starts      sketch // of the first four letters of each stem
+	lower       []byte // the scanner's buffer
 }
 
 // Separator joins the passages in [Text.Raw].
@@ -46,8 +56,9 @@ const Separator = "\n\x00\n"
 
 // Read reads passages. Texts that are compared must be read in one language.
 func Read(language Language, passages ...string) *Text {
-	t := &Text{Raw: strings.Join(passages, Separator), Language: language}
-	s := scanner{lexicon: language.lexicon(), raw: t.Raw, words: make([]Word, 0, len(t.Raw)/5+4)}
+	t := released.Get().(*Text)
+	t.Raw, t.Language, t.Passages = strings.Join(passages, Separator), language, t.Passages[:0]
+	s := scanner{lexicon: language.lexicon(), raw: t.Raw, words: slices.Grow(t.Words[:0], len(t.Raw)/5+4), lower: t.lower}
 	at := 0
 	for _, p := range passages {
 		from := len(s.words)
@@ -56,7 +67,7 @@ func Read(language Language, passages ...string) *Text {
 		t.Passages = append(t.Passages, Range{from, len(s.words)})
 		at += len(p) + len(Separator)
 	}
-	t.Words = s.words
+	t.Words, t.lower = s.words, s.lower
 	t.divide()
 	for _, sentence := range t.Sentences {
 		t.markNames(t.In(sentence))
@@ -66,6 +77,14 @@ func Read(language Language, passages ...string) *Text {
 	}
 	t.index()
 	return t
+}
+
+var released = sync.Pool{New: func() any { return new(Text) }}
+
+// Release lets [Read] reuse the memory of a text that is no longer needed.
+func (t *Text) Release() {
+	t.Raw = ""
+	released.Put(t)
 }
 
 // In returns the words of a range.
@@ -136,10 +155,17 @@ func (t *Text) index() {
 	for size < len(t.Words)*3/2+1 {
 		size *= 2
 	}
-	table := make([]int32, size+len(t.Words))
+	table := slices.Grow(t.first[:0], size+len(t.Words))[:size+len(t.Words)]
+	clear(table)
+	t.starts = sketch{}
 	t.first, t.next = table[:size], table[size:]
 	for i := len(t.Words) - 1; i >= 0; i-- {
-		at := t.slot(t.Words[i].Key)
+		w := &t.Words[i]
+		w.Key, w.weight = w.Term.Key, w.Term.weight()
+		if len(w.Stem) >= 4 {
+			t.starts.add(start(w.Stem))
+		}
+		at := t.slot(w.Key)
 		t.next[i], t.first[at] = t.first[at], int32(i+1)
 	}
 }
@@ -148,8 +174,7 @@ func (t *Text) index() {
 const longestSentence = 120
 
 func (t *Text) divide() {
-	t.Sentences = make([]Range, 0, len(t.Words)/12+1)
-	t.Clauses = make([]Range, 0, len(t.Words)/5+1)
+	t.Sentences, t.Clauses = t.Sentences[:0], t.Clauses[:0]
 	for i := range t.Words {
 		w := &t.Words[i]
 		sentence := w.gap == gapSentence || i-t.Sentences[len(t.Sentences)-1].From >= longestSentence
