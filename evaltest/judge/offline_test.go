@@ -54,6 +54,10 @@ func TestOfflineFlagsOneWrongFact(t *testing.T) {
 		{"thing", englishContext, "The most common fibre is silk.", `"silk"`},
 		{"negation dropped", englishContext, "The mill dyes wool.", "says the opposite"},
 		{"negation added", englishContext, "Its shop does not open on Fridays.", "says the opposite"},
+		{"negation beside a limit", "At most 3 guests stay overnight.", "Guests do not stay overnight.", "says the opposite"},
+		{"negation of the general case", "The policy covers water damage.", "The policy does not cover damage.", "says the opposite"},
+		{"negation dropped before without", "Visitors cannot enter the vault and must wear a badge.", "Visitors can enter the vault without a badge.", "says the opposite"},
+		{"roles reversed past a description", "Orla sued the shipyard Brem in 2004.", "Brem sued Orla in 2004.", "belongs with something else"},
 		{"opposite", englishContext, "The least common fibre is linen.", "says the opposite"},
 		{"another's founder", englishContext, "Vela Mills was founded by Paul Stroud.", "belongs with something else"},
 		{"another's year", englishContext, "Arden Works was founded in 1952.", "belongs with something else"},
@@ -86,6 +90,7 @@ func TestOfflineAcceptsRewordingsAndAbstentions(t *testing.T) {
 			"I cannot tell.", "I don't know.", "I do not have information about the Zenith factory.", "The context does not mention any prices.",
 			"Sorry, there isn't enough information to answer that. Please contact support.",
 		},
+		"Tenants cannot repair the boiler and must call maintenance.": {"Tenants call maintenance to repair the boiler."},
 		germanContext: {
 			"Nora Quist gründete die Weberei 1952.", "Die Weberei hat 1200 Beschäftigte.", "Die Weberei färbt keine Wolle.",
 			"Das kann ich anhand des Kontexts nicht beantworten.",

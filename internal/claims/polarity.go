@@ -44,10 +44,20 @@ func (c *checker) flipped(i int) int {
 	if best < 0 {
 		return -1
 	}
-	if !c.restates(i, best) {
+	if !c.restates(i, best) || c.isPurpose(i, best) {
 		return -1
 	}
 	return best
+}
+
+// isPurpose recognises "ask staff to open it" against "you cannot open it and
+// must ask staff": the claim does not say who opens it.
+func (c *checker) isPurpose(i, at int) bool {
+	if i-2 < c.claim.From || negated(c.text, i) || !c.text.Words[i-1].Is(words.Infinitive) || !c.states(i-2) {
+		return false
+	}
+	before := c.source.Find(c.source.SentenceOf(at), c.text.Words[i-2].Key)
+	return before >= 0 && !c.source.ClauseOf(at).Holds(before) && !negated(c.source, before)
 }
 
 // restates reports whether the clauses around two occurrences of a word say the
@@ -79,6 +89,10 @@ func (c *checker) restates(i, at int) bool {
 	}
 	// What the source goes on to say of the word, the claim must say too.
 	next := nextContent(c.source, at)
+	// But "does not cover damage" also denies "covers water damage".
+	if next >= 0 && inClaim == weight && negated(c.text, i) && sameNext(c.text, i, c.source, next) {
+		return true
+	}
 	return next < 0 || c.text.Find(c.claim, c.source.Words[next].Key) >= 0 || inClaim == weight && nextContent(c.text, i) < 0 && c.text.Words[i].Kind == words.Content
 }
 
@@ -226,8 +240,12 @@ func (s side) compensated(other side) bool {
 			}
 			continue
 		}
+		// "Up to" limits its number, and offsets nothing where that number is left out.
+		if i+1 < len(theirs) && theirs[i+1].Kind == words.Number && s.Find(s.SentenceOf(s.at), theirs[i+1].Key) < 0 {
+			continue
+		}
 		if at := s.Find(s.SentenceOf(s.at), o.Key); at >= 0 && s.Words[at].Opposed != o.Opposed ||
-			at < 0 && (o.Opposed && o.Start <= other.Words[max(other.at, nextContent(other.Text, other.at))].Start || o.Is(words.Condition) && !o.Is(words.Only)) {
+			at < 0 && (o.Opposed && o.Start <= other.Words[max(other.at, nextContent(other.Text, other.at))].Start || o.Is(words.Condition) && !o.Is(words.Only|words.With)) {
 			return true
 		}
 	}

@@ -314,7 +314,7 @@ func (c *checker) reversed(i int, basis words.Range) int {
 			return -1
 		}
 		from, to := nameAround(c.source, first).To, nameAround(c.source, second).From
-		if to-from != len(between) || c.source.Find(words.Range{From: second, To: basis.To}, other.Key) >= 0 {
+		if to-from < len(between) || !onlyDescribes(c.source.Words[from+len(between):to]) || c.source.Find(words.Range{From: second, To: basis.To}, other.Key) >= 0 {
 			return -1
 		}
 		for k := range between {
@@ -325,6 +325,13 @@ func (c *checker) reversed(i int, basis words.Range) int {
 		return first
 	}
 	return -1
+}
+
+// onlyDescribes reports whether the words could be the "the shipyard" of "the shipyard Norrvik".
+func onlyDescribes(ws []words.Word) bool {
+	return len(ws) <= 4 && !slices.ContainsFunc(ws, func(w words.Word) bool {
+		return w.Clause != ws[0].Clause || !w.Is(words.Article) && (w.Kind != words.Content || w.Name)
+	})
 }
 
 func onlyLinks(ws []words.Word) bool {

@@ -148,7 +148,7 @@ func labelRole(label string) Role {
 	// In the order of the Role constants.
 	labels := [...]string{"joiner", "contrast", "pronoun", "article", "self", "link", "hedge", "condition", "yes",
 		"with", "minus", "agent", "copula", "ask time", "ask amount", "ask name", "ask place", "source", "telling",
-		"holding", "knowledge", "generic", "denial", "only", "supposing", "perhaps", "indefinite", "mutual", "courtesy", "addressee", "unit", "month", "scale", "ordinal", "", "", "", "filler"}
+		"holding", "knowledge", "generic", "denial", "only", "supposing", "perhaps", "indefinite", "infinitive", "mutual", "courtesy", "addressee", "unit", "month", "scale", "ordinal", "", "", "", "filler"}
 	if i := slices.Index(labels[:], label); i >= 0 {
 		return 1 << i
 	}

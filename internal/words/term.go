@@ -43,6 +43,7 @@ const (
 	Supposing                   // "if"
 	Perhaps                     // "might"
 	Indefinite                  // "a"
+	Infinitive                  // "to"
 	Mutual                      // "marry": its two sides can swap
 	Courtesy                    // "please"
 	Addressee                   // "you", and the "do" of an order
