@@ -3,6 +3,7 @@ package judge
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -59,7 +60,7 @@ type LLM struct {
 
 	// ExtraBody sets fields of the request body, over any that would be sent.
 	// A nil value removes its field.
-	ExtraBody map[string]any
+	ExtraBody map[string]json.RawMessage
 }
 
 // Format is a way to make a model reply in JSON. The prompt describes the

@@ -1,6 +1,7 @@
 package judge_test
 
 import (
+	"encoding/json"
 	"net/http"
 	"slices"
 	"strings"
@@ -83,7 +84,7 @@ func TestLLMSettings(t *testing.T) {
 	t.Setenv("RAGTEST_MODEL", "ignored")
 	r := sent(t, judge.LLM{
 		Model: "mine", SystemPrompt: "Be strict.", UserPrompt: "Q: {{.Question}}\n{{.Context}}",
-		Temperature: 0.3, MaxTokens: 90, Format: judge.JSONObject, ExtraBody: map[string]any{"seed": 7},
+		Temperature: 0.3, MaxTokens: 90, Format: judge.JSONObject, ExtraBody: map[string]json.RawMessage{"seed": []byte("7")},
 	}, ferry)
 	for field, want := range map[string]string{"model": `"mine"`, "temperature": "0.3", "max_tokens": "90", "seed": "7", "response_format": `{"type":"json_object"}`} {
 		assert.Equal(t, want, string(r.Fields[field]))
@@ -126,8 +127,8 @@ func TestLLMBadSettingsStopTheRunBeforeAnyCall(t *testing.T) {
 		"Temperature field is -1":          {Temperature: -1},
 		"MaxTokens field is -5":            {MaxTokens: -5},
 		"Format field is 7":                {Format: 7},
-		`may not set "stream"`:             {ExtraBody: map[string]any{"stream": true}},
-		"ExtraBody is not JSON":            {ExtraBody: map[string]any{"f": func() {}}},
+		`may not set "stream"`:             {ExtraBody: map[string]json.RawMessage{"stream": []byte("true")}},
+		`ExtraBody["user"] is not JSON`:    {ExtraBody: map[string]json.RawMessage{"user": []byte("me")}},
 		`"tone" has no description`:        {Criteria: map[string]string{"tone": " "}},
 		`"a\"b" needs a name`:              {Criteria: map[string]string{`a"b`: "x"}},
 		`"" needs a name`:                  {Criteria: map[string]string{"": "x"}},
@@ -165,7 +166,7 @@ func TestLLMID(t *testing.T) {
 	for i, j := range []judge.LLM{
 		{Model: "other"}, {SystemPrompt: "x"}, {UserPrompt: "x"}, {Temperature: 0.1}, {MaxTokens: 501},
 		{Criteria: map[string]string{"tone": "x"}}, {Criteria: map[string]string{"tone": "y"}},
-		{Format: judge.PlainText}, {Profile: "gpt-6-luna"}, {ExtraBody: map[string]any{"top_p": 0.5}},
+		{Format: judge.PlainText}, {Profile: "gpt-6-luna"}, {ExtraBody: map[string]json.RawMessage{"top_p": []byte("0.5")}},
 	} {
 		assert.False(t, seen[j.ID()], "judge %d", i)
 		seen[j.ID()] = true

@@ -3,6 +3,7 @@ package rag
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -58,7 +59,7 @@ type LLM struct {
 
 	// ExtraBody sets fields of the request body, over any that would be sent.
 	// A nil value removes its field.
-	ExtraBody map[string]any
+	ExtraBody map[string]json.RawMessage
 }
 
 // Generate returns the model's answer, without any thinking in front of it.

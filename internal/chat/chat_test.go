@@ -60,7 +60,7 @@ func TestExtraOverridesTheProfile(t *testing.T) {
 	server := chattest.Saying("hello")
 	_, err := chat.Complete(t.Context(), chat.Request{
 		API: server.API(), Model: "gpt-6-luna", User: "hi", Format: chat.Plain,
-		Extra: map[string]any{"temperature": nil, "reasoning_effort": "high", "max_tokens": 9, "provider": map[string]bool{"x": true}},
+		Extra: map[string]json.RawMessage{"temperature": nil, "reasoning_effort": []byte(`"high"`), "max_tokens": []byte("9"), "provider": []byte(`{"x": true}`)},
 	})
 	require.NoError(t, err)
 	assert.Equal(t, `max_tokens=9 provider={"x":true} reasoning_effort=high`, parameters(server.Requests()[0]))
@@ -124,12 +124,12 @@ func TestFallbackEnds(t *testing.T) {
 	for _, c := range []struct {
 		status  int
 		message string
-		extra   map[string]any
+		extra   map[string]json.RawMessage
 		calls   int
 	}{
 		{400, "The request exceeds the available context size", nil, 1},
-		{400, "No such temperature", map[string]any{"temperature": 0}, 1},
-		{400, "Bad response_format", map[string]any{"response_format": "mine"}, 1},
+		{400, "No such temperature", map[string]json.RawMessage{"temperature": []byte("0")}, 1},
+		{400, "Bad response_format", map[string]json.RawMessage{"response_format": []byte(`"mine"`)}, 1},
 		{400, "Neither max_tokens nor max_completion_tokens", nil, 2},
 		{400, "No", nil, 3},
 		{404, "No endpoint can handle these parameters", nil, 3},

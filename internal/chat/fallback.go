@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"encoding/json"
 	"errors"
 	"net/http"
 	"reflect"
@@ -14,7 +15,7 @@ import (
 
 // without returns p less whatever the server's complaint refuses, or p itself
 // if no change could help. What the user put in extra is never given up.
-func (p params) without(err error, extra map[string]any) params {
+func (p params) without(err error, extra map[string]json.RawMessage) params {
 	f, ok := errors.AsType[*exchange.Failure](err)
 	if !ok || errors.Is(err, call.ErrFatal) || f.Status == http.StatusTooManyRequests {
 		return p

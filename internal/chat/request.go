@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 
 	"github.com/sashabaranov/go-openai"
 
@@ -35,8 +37,8 @@ type Request struct {
 	Temperature  float32
 	MaxTokens    int
 	Format       Format
-	Schema       json.RawMessage // needed by the Schema format
-	Extra        map[string]any  // set in the body last; nil removes a field
+	Schema       json.RawMessage            // needed by the Schema format
+	Extra        map[string]json.RawMessage // set in the body last; nil removes a field
 }
 
 // Model returns name, or else RAGTEST_MODEL, or else the default.
@@ -76,8 +78,10 @@ func (r Request) check() error {
 			return fmt.Errorf("ExtraBody may not set %q", field)
 		}
 	}
-	if _, err := json.Marshal(r.Extra); err != nil {
-		return fmt.Errorf("ExtraBody is not JSON: %w", err)
+	for _, field := range slices.Sorted(maps.Keys(r.Extra)) {
+		if value := r.Extra[field]; value != nil && !json.Valid(value) {
+			return fmt.Errorf("ExtraBody[%q] is not JSON; a string needs its quotes", field)
+		}
 	}
 	return nil
 }
