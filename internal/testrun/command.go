@@ -12,6 +12,9 @@ func Rerun(test, subtest string) string {
 	return goTest("-v -run " + quote(pattern(test)+"/^.*$/"+pattern(subtest)))
 }
 
+// Command returns the command that runs one test.
+func Command(test string) string { return goTest("-run " + quote(pattern(test))) }
+
 // Update returns the command that rewrites a test's baselines and snapshots.
 // With no test named, it covers the package.
 func Update(test string) string {

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ragtest/ragtest/internal/call"
+	"github.com/ragtest/ragtest/internal/testrun"
 	"github.com/ragtest/ragtest/internal/transport/fake"
 )
 
@@ -35,7 +36,7 @@ func TestAMissSaysWhatChanged(t *testing.T) {
 		require.ErrorIs(t, err, call.ErrMiss)
 		assert.ErrorContains(t, err, want)
 		assert.Equal(t, 1, strings.Count(err.Error(), "  field "), "the nearest differs in one field: %v", err)
-		assert.ErrorContains(t, err, "set OPENAI_API_KEY or OPENAI_BASE_URL, run go test -run '^TestBot$'")
+		assert.ErrorContains(t, err, "set OPENAI_API_KEY or OPENAI_BASE_URL, run "+testrun.Command("TestBot"))
 		assert.ErrorContains(t, err, "evaltest.Answers")
 	}
 }

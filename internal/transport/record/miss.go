@@ -7,6 +7,7 @@ import (
 	"github.com/ragtest/ragtest/internal/call"
 	"github.com/ragtest/ragtest/internal/safetext"
 	"github.com/ragtest/ragtest/internal/settings"
+	"github.com/ragtest/ragtest/internal/testrun"
 	"github.com/ragtest/ragtest/internal/transport/protocol"
 	"github.com/ragtest/ragtest/internal/transport/secret"
 )
@@ -24,7 +25,7 @@ func (x *exchange) miss(id identity, recorded bool, damage error) error {
 	if x.mode == settings.Replay {
 		why, how = "RAGTEST_MODE is replay", how+", unset RAGTEST_MODE"
 	}
-	how = fmt.Sprintf("To record it, %s, run go test -run '^%s$', and commit %s.", how, x.Folder.test, x.Folder.shown)
+	how = fmt.Sprintf("To record it, %s, run %s, and commit %s.", how, testrun.Command(x.Folder.test), x.Folder.shown)
 	if damage != nil {
 		return protocol.Errorf(call.ErrMiss, "%s, and %s.\n%s", safetext.Line(damage.Error()), why, how)
 	}
