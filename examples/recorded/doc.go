@@ -3,9 +3,9 @@
 //
 //	go test -v ./examples/recorded
 //
-// The verdicts in testdata/ragtest are real replies of SmolLM2-360M-Instruct,
-// served by llama.cpp. That model shows the workflow and is far too small to
-// trust: it agrees with people no better than a coin.
+// The verdicts in testdata/ragtest are real replies of SmolLM2-1.7B-Instruct,
+// served by Ollama. That model shows the workflow, and is too small to trust as
+// a judge.
 //
 // To record again, serve the model and name the server:
 //

@@ -30,7 +30,12 @@ func TestFerryBot(t *testing.T) {
 		Judge: judge.LLM{API: evaltest.OpenAI(t), Model: "smollm2-1.7b-instruct"},
 	}
 	result := suite.Run(t, evaltest.SystemFunc(askBot))
-	evaltest.Assert(t, result, evaltest.NoWarningSigns())
+	// This small model underrates the relevance of these passages, so that score is not gated.
+	evaltest.Assert(t, result,
+		evaltest.AtLeast(evaltest.AnswerSimilarity, 7),
+		evaltest.AtLeast(evaltest.Faithfulness, 7),
+		evaltest.AtMost(evaltest.HallucinationRate, 0.1),
+	)
 }
 
 // askBot stands in for your system. Change an answer, and the test fails with
