@@ -48,6 +48,7 @@ func TestOfflineFlagsOneWrongFact(t *testing.T) {
 	for _, c := range []struct{ name, context, answer, reason string }{
 		{"number", englishContext, "Vela Mills employs 1,300 people.", `"1,300" is not in the context`},
 		{"part of a number", englishContext, "Vela Mills employs 200 people.", `"200" is not in the context`},
+		{"bound on the wrong side", "The hall seats 412 guests.", "The hall seats fewer than 400 guests.", `"400"`},
 		{"year", englishContext, "Nora Quist founded Vela Mills in 1925.", `"1925"`},
 		{"name", englishContext, "Vela Mills was founded by Edith Crane.", `"Edith"`},
 		{"weekday", englishContext, "Its shop opens on Mondays.", `"Mondays"`},
@@ -91,6 +92,8 @@ func TestOfflineAcceptsRewordingsAndAbstentions(t *testing.T) {
 			"Sorry, there isn't enough information to answer that. Please contact support.",
 		},
 		"Tenants cannot repair the boiler and must call maintenance.": {"Tenants call maintenance to repair the boiler."},
+		"The hall seats 412 guests.":                                  {"The hall seats over 400 guests."},
+		"Мост построен в 1931 году.":                                  {"Мост был построен в 1931 году."},
 		germanContext: {
 			"Nora Quist gründete die Weberei 1952.", "Die Weberei hat 1200 Beschäftigte.", "Die Weberei färbt keine Wolle.",
 			"Das kann ich anhand des Kontexts nicht beantworten.",

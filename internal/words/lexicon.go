@@ -146,7 +146,7 @@ func (x *lexicon) addRole(label, entries string) {
 
 func labelRole(label string) Role {
 	// In the order of the Role constants.
-	labels := [...]string{"joiner", "contrast", "pronoun", "article", "self", "link", "hedge", "condition", "yes",
+	labels := [...]string{"joiner", "contrast", "pronoun", "article", "self", "link", "hedge", "above", "below", "condition", "yes",
 		"with", "minus", "agent", "copula", "ask time", "ask amount", "ask name", "ask place", "source", "telling",
 		"holding", "knowledge", "generic", "denial", "only", "supposing", "perhaps", "indefinite", "infinitive", "mutual", "courtesy", "addressee", "unit", "month", "scale", "ordinal", "", "", "", "filler"}
 	if i := slices.Index(labels[:], label); i >= 0 {

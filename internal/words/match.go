@@ -57,11 +57,11 @@ func (t *Text) samePair(at int, other *Text, i int) bool {
 // amount as the number at i of other, or -1.
 func (t *Text) FindNumber(r Range, other *Text, i int) int {
 	n := &other.Words[i]
-	hedged := i > 0 && other.Words[i-1].Is(Hedge) || i > 1 && other.Words[i-2].Is(Hedge) && other.Words[i-1].Term == n.Unit
+	hedge := other.hedgeOf(i)
 	for at := r.From; at < r.To; at++ {
 		switch w := &t.Words[at]; {
 		case w.Kind == Number:
-			if SameNumber(n, w) || hedged && Rounds(n, w) {
+			if SameNumber(n, w) || hedge != nil && Rounds(n, w) && hedge.admits(n.Value, w.Value) {
 				return at
 			}
 		case w.Is(Month):
@@ -75,6 +75,22 @@ func (t *Text) FindNumber(r Range, other *Text, i int) int {
 		}
 	}
 	return -1
+}
+
+// hedgeOf returns the "about" or "over" of the number at i, or nil.
+func (t *Text) hedgeOf(i int) *Word {
+	switch {
+	case i > 0 && t.Words[i-1].Is(Hedge):
+		return &t.Words[i-1]
+	case i > 1 && t.Words[i-2].Is(Hedge) && t.Words[i-1].Term == t.Words[i].Unit:
+		return &t.Words[i-2]
+	}
+	return nil
+}
+
+// admits reports whether an amount lies on the side of a bound that the hedge names.
+func (w *Word) admits(bound, amount float64) bool {
+	return w.Negated || (!w.Is(Above) || amount > bound) && (!w.Is(Below) || amount < bound)
 }
 
 // InDate reports whether the number at i is part of a date such as 2024-03-05.

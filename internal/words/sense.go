@@ -59,7 +59,7 @@ func (t *Text) Specificity(i int) int {
 		return Whole * 3 / 2
 	case w.sense == nil && w.Capital:
 		return Whole * 12 / 10
-	case w.sense == nil:
+	case w.sense == nil, w.IsRare() && t.Language == Unknown && !w.Capital: // may be another language's grammar
 		return Whole * 7 / 10
 	}
 	weight := Whole*3/2 - w.sense.frequency

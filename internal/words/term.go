@@ -23,6 +23,8 @@ const (
 	Self                        // "I"
 	Link                        // "or": its two sides can swap
 	Hedge                       // "about": the next number is rounded
+	Above                       // "over": the amount is more than the next number
+	Below                       // "under"
 	Condition                   // "unless"
 	Yes                         // "yes"
 	With                        // "with", and opposed, "without"
