@@ -1,4 +1,3 @@
-// Package baseline reads and writes the scores that later runs are held to.
 package baseline
 
 import (

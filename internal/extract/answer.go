@@ -1,4 +1,3 @@
-// Package extract picks the sentences of some passages that answer a question.
 package extract
 
 import (

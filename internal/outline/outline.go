@@ -1,4 +1,3 @@
-// Package outline finds the headings and blocks of a Markdown text, as byte offsets.
 package outline
 
 import (

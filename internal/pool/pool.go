@@ -1,4 +1,3 @@
-// Package pool runs users' code on our own goroutines, whatever GOMAXPROCS is.
 package pool
 
 import (

@@ -1,4 +1,3 @@
-// Package rank orders scored items the same way on every run.
 package rank
 
 import "slices"

@@ -1,5 +1,3 @@
-// Package rubric holds the scale, weights and thresholds that gates,
-// calibration and reports must agree on.
 package rubric
 
 // A judge's scale. 0 means not measured.

@@ -1,4 +1,3 @@
-// Package testkit holds what the project's own tests share.
 package testkit
 
 import (

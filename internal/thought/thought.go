@@ -1,4 +1,3 @@
-// Package thought finds the thinking that reasoning models leave in their text.
 package thought
 
 import "strings"

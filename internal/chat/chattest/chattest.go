@@ -1,4 +1,3 @@
-// Package chattest scripts an OpenAI-compatible server for tests, in memory.
 package chattest
 
 import (

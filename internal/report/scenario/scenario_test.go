@@ -1,7 +1,5 @@
 //go:build scenario
 
-// Package scenario holds tests, most of which fail on purpose, whose reports
-// other tests read.
 package scenario
 
 import (

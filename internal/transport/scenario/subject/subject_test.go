@@ -1,6 +1,5 @@
 //go:build scenario
 
-// Package subject is the user's test that package scenario runs as a process.
 package subject
 
 import (

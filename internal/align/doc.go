@@ -1,0 +1,2 @@
+// Package align finds where the pieces that a splitter returned lie in its text.
+package align

@@ -1,0 +1,2 @@
+// Package chattest scripts an OpenAI-compatible server for tests, in memory.
+package chattest

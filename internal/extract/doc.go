@@ -1,0 +1,2 @@
+// Package extract picks the sentences of some passages that answer a question.
+package extract

@@ -1,0 +1,2 @@
+// Package judging asks a judge that may panic, hang or return nonsense.
+package judging

@@ -1,0 +1,2 @@
+// Package outline finds the headings and blocks of a Markdown text, as byte offsets.
+package outline

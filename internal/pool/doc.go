@@ -1,0 +1,2 @@
+// Package pool runs users' code on our own goroutines, whatever GOMAXPROCS is.
+package pool

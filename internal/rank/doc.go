@@ -1,0 +1,2 @@
+// Package rank orders scored items the same way on every run.
+package rank

@@ -1,0 +1,2 @@
+// Package thought finds the thinking that reasoning models leave in their text.
+package thought

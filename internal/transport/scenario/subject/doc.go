@@ -1,0 +1,2 @@
+// Package subject is the user's test that package scenario runs as a process.
+package subject
