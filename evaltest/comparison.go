@@ -212,9 +212,9 @@ func (r *Result) moves(old, current *baseline.Baseline) []string {
 		}
 	}
 
-	c := r.pairUp(old, "")
+	c := r.pairUp(old, "the baseline before this update")
 	s := r.state()
-	s.locked(func() { s.comparison = r.pairUp(old, "the baseline before this update") })
+	s.locked(func() { s.comparison = c })
 	distance := func(ch change) (d float64) {
 		for _, m := range c.metrics {
 			if before, ok := ch.before[m]; ok && (m.ofJudge() || m == EvidenceRecall) {
@@ -224,7 +224,7 @@ func (r *Result) moves(old, current *baseline.Baseline) []string {
 		}
 		return d
 	}
-	moved := slices.DeleteFunc(c.changes, func(ch change) bool { return distance(ch) == 0 })
+	moved := slices.DeleteFunc(slices.Clone(c.changes), func(ch change) bool { return distance(ch) == 0 })
 	slices.SortStableFunc(moved, func(a, b change) int { return cmp.Compare(distance(b), distance(a)) })
 	var questions []string
 	for _, ch := range moved {

@@ -71,14 +71,8 @@ func refusalReport(t *testing.T, cause error) *report.Report {
 }
 
 func reportMetrics(rk ranking) []report.Metric {
-	set := map[Metric]bool{}
-	for _, r := range rk.results {
-		for _, m := range r.metrics() {
-			set[m] = true
-		}
-	}
 	metrics := []report.Metric{}
-	for _, m := range sortMetrics(set) {
+	for _, m := range rk.metrics() {
 		out := report.Metric{Key: string(m), Label: string(m), LowerIsBetter: m == HallucinationRate, Composite: m == Overall}
 		if slices.Contains(builtInMetrics, m) {
 			out.Label = strings.ToUpper(out.Key[:1]) + strings.NewReplacer("_", " ", "iou", "IoU").Replace(out.Key[1:])
@@ -189,19 +183,16 @@ func reportAnswer(q *QuestionResult, before map[Metric]float64) report.Answer {
 			a.Scores[string(m)] = score
 		}
 	}
+	was := map[Metric]float64{}
 	for m, score := range before {
 		// What a baseline lost to rounding is no change.
 		if now, ok := a.Scores[string(m)]; ok && stored(now) == score {
 			score = now
 		}
-		a.Baseline[string(m)] = score
+		was[m], a.Baseline[string(m)] = score, score
 	}
-	was := Summary{
-		AvgContextRelevance: a.Baseline[string(ContextRelevance)], AvgAnswerSimilarity: a.Baseline[string(AnswerSimilarity)],
-		AvgFaithfulness: a.Baseline[string(Faithfulness)],
-	}
-	if clean := was.Overall(); clean != 0 {
-		a.Baseline[string(Overall)] = clean * (1 - a.Baseline[string(HallucinationRate)])
+	if overall, ok := overallOf(was); ok {
+		a.Baseline[string(Overall)] = overall
 	}
 	if d := q.Diagnosis; d.Stage != "" {
 		a.Diagnosis = &report.Diagnosis{Stage: report.Stage(d.Stage), Rank: d.Rank, Detail: d.Detail}

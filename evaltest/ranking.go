@@ -69,3 +69,14 @@ func pairedDiffs(best, rival *Result, m Metric) []float64 {
 	}
 	return diffs
 }
+
+// metrics returns those that any of the systems has.
+func (rk ranking) metrics() []Metric {
+	set := map[Metric]bool{}
+	for _, r := range rk.results {
+		for _, m := range r.metrics() {
+			set[m] = true
+		}
+	}
+	return sortMetrics(set)
+}

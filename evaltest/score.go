@@ -200,14 +200,19 @@ func meanScores(verdicts []judge.Verdict) map[Metric]float64 {
 			delete(sums, m)
 		}
 	}
-	summary := Summary{
-		AvgContextRelevance: sums[ContextRelevance], AvgAnswerSimilarity: sums[AnswerSimilarity],
-		AvgFaithfulness: sums[Faithfulness],
-	}
-	if clean := summary.Overall(); clean != 0 {
-		sums[Overall] = clean * (1 - sums[HallucinationRate])
+	if overall, ok := overallOf(sums); ok {
+		sums[Overall] = overall
 	}
 	return sums
+}
+
+// overallOf returns one question's overall score, if it has all three parts.
+func overallOf(scores map[Metric]float64) (float64, bool) {
+	clean := Summary{
+		AvgContextRelevance: scores[ContextRelevance], AvgAnswerSimilarity: scores[AnswerSimilarity],
+		AvgFaithfulness: scores[Faithfulness],
+	}.Overall()
+	return clean * (1 - scores[HallucinationRate]), clean != 0
 }
 
 // label is the metric's name, safe to print: a custom one comes from a judge.

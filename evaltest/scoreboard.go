@@ -49,14 +49,9 @@ func (r *Result) judgeText() string {
 
 // tables shows the rubric's metrics, and below them any others, to stay narrow.
 func (rk ranking) tables() []string {
-	set := map[Metric]bool{}
-	for _, r := range rk.results {
-		for _, m := range r.metrics() {
-			set[m] = true
-		}
-	}
+	all := rk.metrics()
 	var main, others []Metric
-	for _, m := range sortMetrics(set) {
+	for _, m := range all {
 		if _, ok := m.standard(); ok || m == Overall {
 			main = append(main, m)
 		} else {
@@ -64,7 +59,7 @@ func (rk ranking) tables() []string {
 		}
 	}
 	const intervals = "in brackets: 95% interval"
-	if len(set) == 0 {
+	if len(all) == 0 {
 		return nil
 	}
 	if len(main) == 0 {

@@ -85,18 +85,7 @@ func (j LLM) ID() string {
 // Judge scores s. Without an expected answer, similarity is not measured.
 // Scores outside 1..10 are clamped, and the verdict says so.
 func (j LLM) Judge(ctx context.Context, s Sample) (Verdict, error) {
-	return held(ctx, func(ctx context.Context) (Verdict, error) { return j.judge(ctx, s) })
-}
-
-// held keeps the replies that judge fetches only if it succeeds, so that the
-// next run asks again.
-func held(ctx context.Context, judge func(context.Context) (Verdict, error)) (Verdict, error) {
-	ctx, hold := call.WithHold(ctx)
-	v, err := judge(ctx)
-	if saveErr := hold.Settle(err == nil); saveErr != nil {
-		return Verdict{}, errors.Join(err, saveErr)
-	}
-	return v, err
+	return call.Held(ctx, func(ctx context.Context) (Verdict, error) { return j.judge(ctx, s) })
 }
 
 func (j LLM) judge(ctx context.Context, s Sample) (Verdict, error) {

@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/ragtest/ragtest/internal/prompt"
+	"github.com/ragtest/ragtest/internal/rubric"
 	"github.com/ragtest/ragtest/internal/verdict"
 )
 
@@ -38,12 +39,6 @@ hallucination: true if the answer states something that the context does not, ev
 {{.Generated}}
 </answer>`
 )
-
-// reserved are the names that results already use.
-var reserved = []string{
-	relevanceKey, similarityKey, faithfulnessKey, verdict.FlagKey, verdict.ReasonKey,
-	"hallucination_rate", "overall", "evidence_recall", "evidence_precision", "evidence_iou",
-}
 
 // promptData is what a UserPrompt sees.
 type promptData struct {
@@ -137,7 +132,7 @@ func (j LLM) checkCriteria() error {
 	}
 	// Replies are read without regard to case or separators, so names must differ by more.
 	taken := map[string]string{}
-	for _, name := range reserved {
+	for _, name := range append(rubric.Metrics(), verdict.FlagKey, verdict.ReasonKey) {
 		taken[verdict.Fold(name)] = "the built-in " + name
 	}
 	var errs []error

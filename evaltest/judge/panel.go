@@ -46,7 +46,7 @@ func (p Panel) Judge(ctx context.Context, s Sample) (Verdict, error) {
 	if i := slices.Index(p.Judges, nil); i >= 0 {
 		return Verdict{}, fmt.Errorf("%w: judge.Panel: Judges[%d] is nil", call.ErrFatal, i)
 	}
-	return held(ctx, func(ctx context.Context) (Verdict, error) {
+	return call.Held(ctx, func(ctx context.Context) (Verdict, error) {
 		votes, err := p.poll(ctx, s)
 		if err != nil {
 			return Verdict{}, err

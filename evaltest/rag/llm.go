@@ -64,12 +64,7 @@ type LLM struct {
 
 // Generate returns the model's answer, without any thinking in front of it.
 func (a LLM) Generate(ctx context.Context, q Query, chunks []strategies.Chunk) (string, error) {
-	ctx, hold := call.WithHold(ctx)
-	answer, err := a.generate(ctx, q, chunks)
-	if saveErr := hold.Settle(err == nil); saveErr != nil {
-		return "", errors.Join(err, saveErr)
-	}
-	return answer, err
+	return call.Held(ctx, func(ctx context.Context) (string, error) { return a.generate(ctx, q, chunks) })
 }
 
 func (a LLM) generate(ctx context.Context, q Query, chunks []strategies.Chunk) (string, error) {

@@ -72,3 +72,15 @@ func (h *Hold) add(settle func(keep bool) error) error {
 		return settle(false)
 	}
 }
+
+// Held keeps the replies that work fetches only if it succeeds, so that the
+// next run asks again.
+func Held[T any](ctx context.Context, work func(context.Context) (T, error)) (T, error) {
+	ctx, hold := WithHold(ctx)
+	v, err := work(ctx)
+	if saveErr := hold.Settle(err == nil); saveErr != nil {
+		var zero T
+		return zero, errors.Join(err, saveErr)
+	}
+	return v, err
+}

@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"sort"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -62,15 +63,7 @@ func continues(rest string, sentence bool) bool { return sentence || !strings.Ha
 
 // wordAt returns the index of the source's last word that starts at or before a byte.
 func (c *checker) wordAt(offset int) int {
-	lo, hi := 0, len(c.source.Words)
-	for lo < hi {
-		if mid := (lo + hi) / 2; c.source.Words[mid].Start <= offset {
-			lo = mid + 1
-		} else {
-			hi = mid
-		}
-	}
-	return lo - 1
+	return sort.Search(len(c.source.Words), func(i int) bool { return c.source.Words[i].Start > offset }) - 1
 }
 
 // longestPiece returns the length of the longest start of text that is, spaces

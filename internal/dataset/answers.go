@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/ragtest/ragtest/internal/safetext"
@@ -96,15 +97,7 @@ func (s *set) answer(rec *record) *savedAnswer {
 }
 
 func (a *savedAnswer) same(b *savedAnswer) bool {
-	if a.Text != b.Text || a.missing != b.missing || len(a.Contexts) != len(b.Contexts) {
-		return false
-	}
-	for i := range a.Contexts {
-		if a.Contexts[i] != b.Contexts[i] {
-			return false
-		}
-	}
-	return true
+	return a.Text == b.Text && a.missing == b.missing && slices.Equal(a.Contexts, b.Contexts)
 }
 
 // Find returns the answer with that ID, or else to that question.

@@ -42,11 +42,6 @@ func Ask(ctx context.Context, judge func(context.Context) (Fields, error)) (Fiel
 	return v, nil
 }
 
-var builtIn = []string{
-	"context_relevance", "answer_similarity", "faithfulness", "hallucination_rate", "overall",
-	"evidence_recall", "evidence_precision", "evidence_iou",
-}
-
 // Validate reports a verdict that is empty or off the scale.
 func (v Fields) Validate() error {
 	scores := slices.AppendSeq([]float64{v.ContextRelevance, v.AnswerSimilarity, v.Faithfulness}, maps.Values(v.Extra))
@@ -59,7 +54,7 @@ func (v Fields) Validate() error {
 		onScale("faithfulness", v.Faithfulness),
 	}
 	for _, name := range slices.Sorted(maps.Keys(v.Extra)) {
-		if name == "" || slices.Contains(builtIn, name) {
+		if name == "" || slices.Contains(rubric.Metrics(), name) {
 			errs = append(errs, fmt.Errorf("the verdict's Extra has the key %q, which is reserved", name))
 		}
 		errs = append(errs, onScale(name, v.Extra[name]))

@@ -3,10 +3,11 @@ package report
 import (
 	"math"
 	"strconv"
+
+	"github.com/ragtest/ragtest/internal/rubric"
 )
 
-// tolerance absorbs the rounding in a mean: ten scores of 0.8 average below 0.8.
-const tolerance = 1e-9
+const tolerance = rubric.Tolerance
 
 // Metric says how to read one kind of score.
 type Metric struct {

@@ -29,3 +29,11 @@ const Tolerance = 1e-9
 func Overall(relevance, similarity, faithfulness, hallucinationRate float64) float64 {
 	return (0.3*relevance + 0.4*similarity + 0.3*faithfulness) * (1 - hallucinationRate)
 }
+
+// Metrics returns the names of the built-in metrics, which no custom one may take.
+func Metrics() []string {
+	return []string{
+		"context_relevance", "answer_similarity", "faithfulness", "hallucination_rate", "overall",
+		"evidence_recall", "evidence_precision", "evidence_iou",
+	}
+}

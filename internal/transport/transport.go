@@ -113,7 +113,7 @@ func (t *Transport) call(req *http.Request) (*http.Response, error) {
 	if err == nil {
 		return resp, nil
 	}
-	if call.Stops(err) || errors.Is(err, call.ErrMiss) {
+	if call.Blocks(err) {
 		call.MeterOf(req.Context()).Block(err)
 	}
 	t.mu.Lock()

@@ -65,10 +65,11 @@ func (t Transport) try(ctx context.Context, req *http.Request) (*http.Response, 
 	defer resp.Body.Close()
 
 	op, secrets := protocol.Of(req).Operation, secret.Of(req)
+	distinctive := secrets.Distinctive()
 	var reply protocol.Reply
 	switch resp.StatusCode / 100 {
 	case 2:
-		reply, err = readReply(op, resp, secrets.Distinctive())
+		reply, err = readReply(op, resp, distinctive)
 	case 3:
 		err = protocol.Errorf(call.ErrFatal, "%s redirects to %s, and a key is never sent after a redirect: correct the base URL",
 			req.URL.Host, safetext.Clip(secrets.String(resp.Header.Get("Location")), 200))
@@ -86,7 +87,7 @@ func (t Transport) try(ctx context.Context, req *http.Request) (*http.Response, 
 	header := http.Header{}
 	for name, values := range resp.Header {
 		for _, value := range values {
-			header.Add(name, secrets.Distinctive().String(value))
+			header.Add(name, distinctive.String(value))
 		}
 	}
 	return protocol.Respond(req, reply, header), nil
