@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
-	"runtime/debug"
 	"strings"
 
 	"gotest.tools/v3/golden"
@@ -85,19 +83,4 @@ func shorten(lines []string) []string {
 		kept = append(kept, fmt.Sprintf("(%d more lines; update the file to see them all in its diff)", len(lines)))
 	}
 	return kept
-}
-
-// updateCommand returns a command that rewrites the snapshots of one test, from
-// anywhere in its module.
-func updateCommand(test string) string {
-	levels := strings.Split(test, "/")
-	for i, level := range levels {
-		levels[i] = "^" + regexp.QuoteMeta(level) + "$"
-	}
-	pkg := "."
-	if info, ok := debug.ReadBuildInfo(); ok && strings.HasSuffix(info.Path, ".test") && !strings.HasPrefix(info.Path, "command-line-arguments") {
-		pkg = strings.TrimSuffix(info.Path, ".test")
-	}
-	pattern := strings.ReplaceAll(strings.Join(levels, "/"), "'", `'\''`)
-	return fmt.Sprintf("RAGTEST_UPDATE=1 go test %s -run '%s'", pkg, pattern)
 }
