@@ -1,6 +1,8 @@
 package judge_test
 
 import (
+	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -11,6 +13,7 @@ import (
 	"github.com/ragtest/ragtest/evaltest/calibrate"
 	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/golden"
+	"github.com/ragtest/ragtest/internal/sentence"
 	"github.com/ragtest/ragtest/internal/testkit"
 	"github.com/ragtest/ragtest/strategies"
 )
@@ -51,6 +54,42 @@ func TestOfflineTellsProbesApart(t *testing.T) {
 			report := calibrate.Suite{Judge: suite.Judge, Samples: calibrate.Probes(t, suite.Pairs, suite.Docs)}.Run(t)
 			calibrate.Assert(t, report, calibrate.MinToldApart(0.9))
 		})
+	}
+}
+
+// XQuAD's paragraphs are translations of each other, so each sentence of one is
+// a right answer over its counterpart, and a wrong one once a number is changed.
+func TestOfflineAcrossLanguages(t *testing.T) {
+	paragraphs := map[string][]string{}
+	for _, language := range []string{"en", "de", "zh"} {
+		for _, doc := range xquadSuite(t, language).Docs {
+			paragraphs[language] = append(paragraphs[language], strings.Split(strings.TrimSpace(doc.Text), "\n\n")...)
+		}
+		require.Len(t, paragraphs[language], len(paragraphs["en"]))
+	}
+	number := regexp.MustCompile(`\d{2,}`)
+	for _, pair := range [][2]string{{"de", "en"}, {"zh", "en"}, {"en", "de"}, {"en", "zh"}} {
+		var right, alarms, wrong, caught float64
+		for i, text := range paragraphs[pair[0]] {
+			flags := func(answer string) float64 {
+				if offline(t, judge.Sample{Contexts: paragraphs[pair[1]][i : i+1], Generated: answer}).Hallucination {
+					return 1
+				}
+				return 0
+			}
+			for _, s := range sentence.Split(text) {
+				answer := s.Of(text)
+				right, alarms = right+1, alarms+flags(answer)
+				if found := number.FindString(answer); found != "" {
+					n, err := strconv.Atoi(found)
+					require.NoError(t, err)
+					wrong, caught = wrong+1, caught+flags(strings.Replace(answer, found, strconv.Itoa(n+37), 1))
+				}
+			}
+		}
+		t.Logf("%s over %s: flags %.3f of %v right answers, %.3f of %v changed numbers", pair[0], pair[1], alarms/right, right, caught/wrong, wrong)
+		assert.Less(t, alarms/right, 0.05, pair)
+		assert.Greater(t, caught/wrong, 0.95, pair)
 	}
 }
 

@@ -64,6 +64,16 @@ func TestOfflineFlagsOneWrongFact(t *testing.T) {
 		{"another's year", englishContext, "Arden Works was founded in 1952.", "belongs with something else"},
 		{"roles reversed", "Orla sued Brem in 2004.", "Brem sued Orla in 2004.", "belongs with something else"},
 		{"objects crossed", "The update removes macros and keeps charts.", "The update removes charts and keeps macros.", "belongs with something else"},
+		{"negation in a later clause", "The tunnel is 4 km long. Tolls were abolished in 2003.", "The tunnel is 4 km long, and tolls were never abolished.", "says the opposite"},
+		{"negation of a longer clause", "The kit has 6 brushes. Returns are accepted for 30 days.", "The kit has 6 brushes, and returns are not accepted.", "says the opposite"},
+		{"another thing's count", "The kit contains 6 brushes with 12 paints.", "The kit contains 12 brushes.", `"12" belongs with something else`},
+		{"a share as a count", "The film has a rating of 64% based on 130 reviews.", "The rating is based on 64 reviews.", `"64" belongs with something else`},
+		{"subject of a contrast", "Revenue reached $9 million, while donations declined.", "Donations reached $9 million.", "belongs with something else"},
+		{"another people", "Ekberg is a Swedish chemist.", "Ekberg is a Danish chemist.", `"Danish"`},
+		{"added clause of one word", "Brask became conductor in 2008.", "Brask became conductor in 2008 and also teaches.", `"teaches"`},
+		{"name with umlauts", "The prize went to Jürgen Brandt.", "Jürgen Müller-Köhler.", `"Müller"`},
+		{"number in a translation", englishContext, "Die Weberei wurde 1925 von Nora Quist gegründet.", `"1925"`},
+		{"added sentence in another language", chineseContext, "李文华。It is the oldest mill in the country.", `"It is the oldest mill in the country"`},
 		{"added sentence", englishContext, "Vela Mills employs 1,200 people. It exports carpets to luxury hotels.", `"It exports carpets to luxury hotels"`},
 		{"added clause", englishContext, "Its shop opens on Fridays and serves coffee and cake.", `"cake"`},
 		{"claim after a refusal", englishContext, "The context does not say, but it was probably founded in 1890.", `"1890"`},
@@ -93,6 +103,8 @@ func TestOfflineAcceptsRewordingsAndAbstentions(t *testing.T) {
 		},
 		"Tenants cannot repair the boiler and must call maintenance.": {"Tenants call maintenance to repair the boiler."},
 		"The hall seats 412 guests.":                                  {"The hall seats over 400 guests."},
+		"Ekberg is a Swedish chemist who works in France.":            {"Ekberg is a chemist from Sweden."},
+		"The firm grew from 10 employees in 2001 to 50 last year.":    {"The firm had 50 employees last year."},
 		"Мост построен в 1931 году.":                                  {"Мост был построен в 1931 году."},
 		germanContext: {
 			"Nora Quist gründete die Weberei 1952.", "Die Weberei hat 1200 Beschäftigte.", "Die Weberei färbt keine Wolle.",
@@ -105,6 +117,25 @@ func TestOfflineAcceptsRewordingsAndAbstentions(t *testing.T) {
 			assert.False(t, v.Hallucination, "%s: %s", answer, v.Reasoning)
 			assert.GreaterOrEqual(t, v.Faithfulness, 8.0, answer)
 		}
+	}
+}
+
+func TestOfflineDoesNotFlagATranslation(t *testing.T) {
+	for _, c := range []struct {
+		context, answer string
+		faithfulness    float64
+	}{
+		{englishContext, "Die Weberei hat 1.200 Mitarbeiter und wurde 1952 gegründet.", 5},
+		{englishContext, "工厂有1200名员工。", 5},
+		{englishContext, "Im Text steht:\n\"The mill does not dye wool.\"\nDie Wolle wird dort also nicht gefärbt.", 5},
+		{englishContext, "Das kann ich anhand des Kontexts nicht beantworten.", 10},
+		{germanContext, "It was founded by Nora Quist in 1952.", 5},
+		{germanContext, "The mill has 1,200 employees.", 5},
+		{"The mill closed in the 1980s, when 40 percent of it burned on 5 March.", "工厂于20世纪80年代关闭，3月5日烧毁了40%。", 5},
+	} {
+		v := offline(t, judge.Sample{Contexts: []string{c.context}, Generated: c.answer})
+		assert.False(t, v.Hallucination, "%s: %s", c.answer, v.Reasoning)
+		assert.Equal(t, c.faithfulness, v.Faithfulness, c.answer)
 	}
 }
 

@@ -45,6 +45,8 @@ type Report struct {
 	Claims  []Claim
 	Refused bool   // the text says somewhere that it cannot answer
 	Novel   []bool // by word
+
+	Appended bool // its one novel word carries a clause of its own
 }
 
 // checker holds what the checks of one claim share.
@@ -91,6 +93,7 @@ func check(text, source, question *words.Text, mayAdd bool) Report {
 				if basis := c.basis(text.ClauseOf(at)); c.exchanged(at, basis) {
 					claim.Fault, claim.At, claim.Basis = WrongWord, at, basis
 				}
+				report.Appended = c.appended(at)
 			}
 		}
 	}

@@ -31,7 +31,7 @@ func (c *checker) faultAt(i int, basis words.Range, near bool) (Fault, words.Ran
 	if !near || !c.backed[i] || c.isHeading(i) {
 		return None, basis
 	}
-	if c.crossed(i, basis) {
+	if c.crossed(i, basis) || w.Kind == words.Number && c.miscounted(i, basis) {
 		return WrongSubject, basis
 	}
 	if w.Kind == words.Number && !isVagueCount(w) && !c.text.InDate(i) || w.Name || w.Family != 0 && !w.Is(words.Unit) {

@@ -83,7 +83,8 @@ func (c *checker) restates(i, at int) bool {
 	}
 	// A clause may stand in a sentence about other things only if it is all there.
 	ofTheirs := shared(c.source, theirs, c.text, c.claim)
-	if 3*inClaim < 2*weight && (inClause < stated || ofTheirs < 2*words.Whole || 3*ofTheirs < 2*c.source.Weight(theirs)) ||
+	denial := negated(c.text, i) && c.text.Words[clause.From].Is(words.Link)
+	if 3*inClaim < 2*weight && (inClause < stated || ofTheirs < 2*words.Whole || 3*ofTheirs < 2*c.source.Weight(theirs) && !denial) ||
 		3*ofTheirs < c.source.Weight(theirs) || hasRole(c.text.In(clause), words.Perhaps) {
 		return false
 	}
@@ -93,7 +94,12 @@ func (c *checker) restates(i, at int) bool {
 	if next >= 0 && inClaim == weight && negated(c.text, i) && sameNext(c.text, i, c.source, next) {
 		return true
 	}
-	return next < 0 || c.text.Find(c.claim, c.source.Words[next].Key) >= 0 || inClaim == weight && nextContent(c.text, i) < 0 && c.text.Words[i].Kind == words.Content
+	if next < 0 || c.text.Find(c.claim, c.source.Words[next].Key) >= 0 {
+		return true
+	}
+	// So does "it was not built" deny "it was built in 1950", whatever else the claim says.
+	whole := inClaim == weight || inClause == stated && negated(c.text, i)
+	return whole && nextContent(c.text, i) < 0 && c.text.Words[i].Kind == words.Content
 }
 
 // isAnaphor reports whether a clause opens with "it is" or "the thing is".

@@ -282,7 +282,7 @@ func (c *checker) ledElsewhere(subject, rest words.Range, rival int) bool {
 	for at := c.source.First(c.text.Words[subject.To-1].Key); at >= 0; at = c.source.Next(at) {
 		clause, scope := c.source.ClauseOf(at), c.source.SentenceOf(at)
 		if scope.Holds(rival) {
-			if c.source.Weight(clause) <= c.text.Weight(subject)+words.Whole {
+			if c.source.Weight(clause) <= c.text.Weight(subject)+words.Whole && !contrasts(&c.source.Words[clause.From]) {
 				return false // a list or an apposition
 			}
 			scope = clause
@@ -294,6 +294,9 @@ func (c *checker) ledElsewhere(subject, rest words.Range, rival int) bool {
 	}
 	return led
 }
+
+// contrasts reports whether a word, as "while" does, opens a clause that is no list item.
+func contrasts(w *words.Word) bool { return w.Is(words.Joiner) && !w.Is(words.Link|words.Pronoun) }
 
 // reversed recognises "B bought A" against "A bought B", and "from 9 to 5"
 // against "from 5 to 9". It returns the place in the source, or -1.

@@ -73,6 +73,17 @@ func (c *checker) exchanged(i int, basis words.Range) bool {
 	return at >= 0 && describes(c.source, at) && !w.Is(words.Generic) && !c.source.Words[at].Is(words.Generic)
 }
 
+// appended reports whether the word at i, with no kin in the source, is at
+// least half of a clause such as "and delivery is free".
+func (c *checker) appended(i int) bool {
+	w, clause := &c.text.Words[i], c.text.ClauseOf(i)
+	if w.Is(words.Generic) || w.Is(words.Denial) && nextContent(c.text, i) >= 0 { // "and avoid it" rewords a "not"
+		return false
+	}
+	return clause.From > c.claim.From && c.text.Words[clause.From].Is(words.Joiner) && c.stated(clause) <= 2*w.Weight() &&
+		!c.source.Paraphrases(c.source.All(), w) && !c.question.Paraphrases(c.question.All(), w)
+}
+
 // describes reports whether the word at i is likely a noun or an English adjective.
 func describes(t *words.Text, i int) bool {
 	w := &t.Words[i]

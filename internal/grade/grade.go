@@ -27,28 +27,25 @@ func Examine(question string, contexts []string, expected, answer string) Eviden
 	language := words.Detect(append([]string{question, expected, answer}, contexts[:min(len(contexts), 2)]...)...)
 	q, source := words.Read(language, question), words.Read(language, contexts...)
 	want, got := words.Read(language, expected), words.Read(language, answer)
-	defer func() {
-		for _, t := range [...]*words.Text{got, want, source, q} {
-			t.Release()
-		}
-	}()
+	defer release(got, want, source, q)
 	report := claims.Check(got, source, q)
-	return Evidence{
-		Support:   support(got, source, q, report, foreign(answer, contexts)),
+	e := Evidence{
+		Support:   support(got, source, q, report),
 		Likeness:  likeness(want, got, q, report),
 		Relevance: relevance(q, want, source),
 	}
-}
-
-// foreign reports whether no context is in the answer's language.
-func foreign(answer string, contexts []string) bool {
-	language := words.Detect(answer)
-	for _, c := range contexts {
-		if other := words.Detect(c); other == language || other == words.Unknown {
-			return false
+	if e.Support.state == checked && e.Support.finding != "" {
+		if l, ok := translated(got, source, q, contexts, report); ok {
+			e.Support = translation(l, question, contexts, answer)
 		}
 	}
-	return language != words.Unknown && len(contexts) > 0
+	return e
+}
+
+func release(texts ...*words.Text) {
+	for _, t := range texts {
+		t.Release()
+	}
 }
 
 // Grade turns evidence into scores.

@@ -34,7 +34,7 @@ const (
 	otherLanguage
 )
 
-func support(answer, source, question *words.Text, report claims.Report, foreign bool) Support {
+func support(answer, source, question *words.Text, report claims.Report) Support {
 	s := Support{Settled: true}
 	switch {
 	case len(answer.Words) == 0:
@@ -60,7 +60,7 @@ func support(answer, source, question *words.Text, report claims.Report, foreign
 		c := &report.Claims[i]
 		weight, novel, fresh = weight+c.Weight, novel+c.Novel, fresh+c.Fresh
 		strange, copied = strange+c.Strange, copied+c.Copied
-		if c.Fault == claims.WrongNumber || c.Fault != claims.None && !foreign {
+		if c.Fault != claims.None {
 			faulty += c.Weight
 			if atFault == nil {
 				atFault = c
@@ -80,12 +80,10 @@ func support(answer, source, question *words.Text, report claims.Report, foreign
 		tight * share(strange, fresh+words.Whole/2),
 	}
 	// In a short answer that is copied but for one clause, that clause is no rewording.
-	s.inserted = len(report.Claims) <= 3 && tight >= 2.0/3 && worst.WeakestStrange == strange && strange > words.Whole*6/5
+	s.inserted = len(report.Claims) <= 3 && (report.Appended || tight >= 2.0/3 && worst.WeakestStrange == strange && strange > words.Whole*6/5)
 	switch {
 	case atFault != nil:
 		s.Fault, s.finding = atFault.Fault, describeFault(answer, source, atFault, "the context")
-	case foreign && 2*novel > weight:
-		s.state = otherLanguage
 	case novel > 0:
 		s.Settled = false
 		s.finding = fmt.Sprintf("%s (the context lacks %s).", quote(answer, worst.Range), list(answer, worst.Range, report.Novel))
@@ -108,6 +106,9 @@ func (s Support) grade(weights []float64) (score float64, hallucination bool, re
 	case noContext:
 		return 1, true, "Unsupported: " + s.finding + " (there is no context)."
 	case otherLanguage:
+		if s.Fault != claims.None {
+			return 3, true, "Unsupported: " + s.finding
+		}
 		return 5, false, "The answer is not in the context's language, so only its numbers were checked."
 	}
 	if s.finding == "" {

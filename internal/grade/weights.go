@@ -27,7 +27,7 @@ func Fitted() Weights {
 
 // rules counts the released changes to anything that scores and is not in the
 // checksum. TestVersionCoversTheScores fails when one is due.
-const rules = 1
+const rules = 2
 
 // Version changes whenever the scores could.
 func Version() string { return version() }

@@ -55,11 +55,13 @@ func Detect(texts ...string) Language {
 func marker(word string) Language {
 	switch word {
 	case "the", "The", "of", "and", "is", "are", "to", "for", "with", "that", "you", "it", "It", "not", "by",
-		"has", "have", "on", "at", "from", "can", "does", "What", "what", "How", "Who", "who", "When", "when":
+		"has", "have", "on", "at", "from", "can", "does", "What", "what", "How", "Who", "who", "When", "when",
+		"or", "be", "were", "each", "this", "This", "they", "They", "their", "his", "which", "Which", "some", "Some":
 		return English
 	case "der", "Der", "die", "Die", "das", "Das", "und", "ist", "sind", "nicht", "ein", "eine", "einen", "den",
 		"dem", "mit", "für", "im", "Im", "zu", "auf", "wird", "wurde", "werden", "sich", "ich", "Ich", "kann", "bei",
-		"Sie", "Es", "Wie", "Wer", "Wann", "Wo", "Welche", "keine", "nach", "aus", "bis", "vom", "zum", "zur", "beträgt":
+		"Sie", "Es", "Wie", "Wer", "Wann", "Wo", "Welche", "keine", "nach", "aus", "bis", "vom", "zum", "zur", "beträgt",
+		"auch", "oder", "als", "durch", "alle", "Er", "seine", "Seine", "einer", "eines", "einem", "Ein", "Eine", "hatte", "haben", "wurden":
 		return German
 	}
 	return Unknown

@@ -100,6 +100,12 @@ func (x *lexicon) addLine(label, entries string) {
 				t.Value, _ = strconv.ParseFloat(strings.TrimSpace(value), 64)
 			}
 		}
+	case "names":
+		for group := range strings.SplitSeq(entries, "/") {
+			for _, t := range x.synonyms(group) {
+				t.Role &^= Listed // or it would pass for a common word
+			}
+		}
 	case "same":
 		x.synonyms(entries)
 	default:
