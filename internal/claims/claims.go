@@ -118,7 +118,7 @@ func (c *checker) weigh(novel []bool) Claim {
 			}
 			w := &c.text.Words[i]
 			weight += w.Weight()
-			c.backed[i] = c.source.Backs(c.source.All(), c.text, i)
+			c.backed[i] = c.source.Backs(c.source.All(), c.text, i) || c.isConverted(i)
 			if c.backed[i] && c.copied(i) {
 				claim.Copied += w.Weight()
 			}

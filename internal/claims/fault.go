@@ -2,6 +2,7 @@ package claims
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/ragtest/ragtest/internal/words"
@@ -28,14 +29,24 @@ func (c *checker) faultAt(i int, basis words.Range, near bool) (Fault, words.Ran
 	if near && !c.backed[i] && c.antonym(i, basis) {
 		return Flipped, basis
 	}
-	if !near || !c.backed[i] || c.isHeading(i) {
+	if !near || !c.backed[i] || c.isHeading(i) || c.isModelNumber(i) {
 		return None, basis
 	}
-	if c.crossed(i, basis) || w.Kind == words.Number && c.miscounted(i, basis) {
+	if c.crossed(i, basis) || w.Kind == words.Number && c.miscounted(i, basis) || c.otherKind(i, basis) {
 		return WrongSubject, basis
 	}
 	if w.Kind == words.Number && !isVagueCount(w) && !c.text.InDate(i) || w.Name || w.Family != 0 && !w.Is(words.Unit) {
 		if at := c.misattached(i); at >= 0 {
+			return WrongSubject, c.source.SentenceOf(at)
+		}
+	}
+	if w.Kind == words.Number && !isVagueCount(w) && !c.text.InDate(i) {
+		if at := c.counterpart(i); at >= 0 {
+			return WrongSubject, c.source.SentenceOf(at)
+		}
+	}
+	if w.Capital {
+		if at := c.otherAgent(i); at >= 0 {
 			return WrongSubject, c.source.SentenceOf(at)
 		}
 	}
@@ -75,6 +86,23 @@ func (c *checker) replaced(i int, basis words.Range) Fault {
 		}
 	}
 	return None
+}
+
+// isModelNumber reports whether the number at i is that of a name, such as "D7", which the source has too.
+func (c *checker) isModelNumber(i int) bool {
+	w := &c.text.Words[i]
+	return w.Kind == words.Number && i > 0 && c.text.Words[i-1].End == w.Start && c.text.Words[i-1].Capital && c.text.Words[i-1].Kind == words.Content &&
+		!c.hasOtherModel(i)
+}
+
+// hasOtherModel reports whether the source puts another number behind the same letters.
+func (c *checker) hasOtherModel(i int) bool {
+	for at, n := c.source.First(c.text.Words[i-1].Key), 0; at >= 0 && at+1 < len(c.source.Words) && n < mostOccurrences; at, n = c.source.Next(at), n+1 {
+		if next := &c.source.Words[at+1]; next.Kind == words.Number && next.Key != c.text.Words[i].Key {
+			return true
+		}
+	}
+	return false
 }
 
 // isAside reports whether the word at i stands alone in brackets, as an abbreviation does.
@@ -131,6 +159,11 @@ func (c *checker) otherChoice(i int, basis words.Range) bool {
 	if 3*shared(c.text, clause, c.source, basis) < 2*rest || shared(c.text, c.claim, c.source, basis) < 2*words.Whole {
 		return false
 	}
+	for own, n := c.source.First(w.Key), 0; own >= 0 && n < mostRivals; own, n = c.source.Next(own), n+1 {
+		if shared(c.text, c.claim, c.source, c.source.SentenceOf(own)) >= max(shared(c.text, c.claim, c.source, basis), c.text.Weight(clause)+words.Whole) {
+			return false // the rest of the claim leads to the word's own sentence
+		}
+	}
 	for at := basis.From; at < basis.To; at++ {
 		if r := &c.source.Words[at]; r.Family == w.Family && !c.text.Backs(c.text.All(), c.source, at) && !followsNumber(c.source, at) {
 			return true
@@ -142,6 +175,15 @@ func (c *checker) otherChoice(i int, basis words.Range) bool {
 func (c *checker) isUnitOfNumber(i int) bool {
 	return c.text.Words[i].Is(words.Unit) && followsNumber(c.text, i) ||
 		i+1 < len(c.text.Words) && c.text.Words[i+1].Unit == c.text.Words[i].Term
+}
+
+// isConverted reports whether the word at i is the unit of an amount that the source gives in another.
+func (c *checker) isConverted(i int) bool {
+	if i == 0 || c.text.Words[i-1].Unit != c.text.Words[i].Term {
+		return false
+	}
+	at := c.source.FindNumber(c.source.All(), c.text, i-1)
+	return at >= 0 && c.source.Words[at].Unit != nil
 }
 
 func followsNumber(t *words.Text, i int) bool {
@@ -201,6 +243,9 @@ const (
 	foreignNames = "斯尔德克特拉姆尼亚罗卡洛伊莱兹曼森顿迪娜玛莉丝蒂瓦埃奥阿巴贝弗菲杰乔约翰鲁萨塔沃逊"
 )
 
+// namedThings follow the names of Chinese firms, institutions and places.
+var namedThings = strings.Fields("公司 集团 银行 大学 学院 医院 中学 研究所 博物馆 图书馆 机场 车站 公园 大桥 市 省 县")
+
 // looksLikeName judges a run of words that capitals alone do not settle.
 func looksLikeName(t *words.Text, run words.Range) bool {
 	w := &t.Words[run.From]
@@ -211,8 +256,9 @@ func looksLikeName(t *words.Text, run words.Range) bool {
 				foreign++
 			}
 		}
-		n := run.To - run.From
-		return foreign >= 2 || n >= 2 && n <= 4 && (strings.Contains(surnames, w.Stem) || strings.Contains(placeEndings, t.Words[run.To-1].Stem))
+		n, after := run.To-run.From, t.Raw[t.Words[run.To-1].End:]
+		return foreign >= 2 || n >= 2 && n <= 4 && (strings.Contains(surnames, w.Stem) || strings.Contains(placeEndings, t.Words[run.To-1].Stem) ||
+			slices.ContainsFunc(namedThings, func(thing string) bool { return strings.HasPrefix(after, thing) }))
 	}
 	if w.Name || !w.Capital || w.Is(words.Listed) || w.Kind != words.Content {
 		return w.Name

@@ -60,54 +60,6 @@ func (c *checker) isPurpose(i, at int) bool {
 	return before >= 0 && !c.source.ClauseOf(at).Holds(before) && !negated(c.source, before)
 }
 
-// restates reports whether the clauses around two occurrences of a word say the
-// same thing, polarity aside. Loose likeness would turn every "not" into a fault.
-func (c *checker) restates(i, at int) bool {
-	clause, theirs := c.text.ClauseOf(i), c.source.ClauseOf(at)
-	if c.text.Words[clause.From].Is(words.Supposing) != c.source.Words[theirs.From].Is(words.Supposing) {
-		return false
-	}
-	// What holds only on a condition does not contradict a plain statement.
-	if opening := c.source.SentenceOf(at).From; c.source.Words[opening].Is(words.Supposing) && !hasRole(c.text.In(c.claim), words.Supposing) &&
-		2*shared(c.source, c.source.ClauseOf(opening), c.text, c.claim) <= c.source.Weight(c.source.ClauseOf(opening)) {
-		return false
-	}
-	inClaim, weight := c.tied(c.claim, at), c.stated(c.claim)
-	inClause, stated := c.tied(clause, at), c.stated(clause)
-	// "The drug is" may speak of what the claim names.
-	if name := nameAround(c.text, clause.From); c.backed[name.From] && looksLikeName(c.text, name) && c.tied(name, at) == 0 && isAnaphor(c.source, theirs) {
-		inClaim, inClause = inClaim+c.stated(name), inClause+c.stated(name)
-	}
-	if 4*inClause < 3*stated || inClaim < min(2*words.Whole, c.source.Weight(c.source.SentenceOf(at))) {
-		return false
-	}
-	// A clause may stand in a sentence about other things only if it is all there.
-	ofTheirs := shared(c.source, theirs, c.text, c.claim)
-	denial := negated(c.text, i) && c.text.Words[clause.From].Is(words.Link)
-	if 3*inClaim < 2*weight && (inClause < stated || ofTheirs < 2*words.Whole || 3*ofTheirs < 2*c.source.Weight(theirs) && !denial) ||
-		3*ofTheirs < c.source.Weight(theirs) || hasRole(c.text.In(clause), words.Perhaps) {
-		return false
-	}
-	// What the source goes on to say of the word, the claim must say too.
-	next := nextContent(c.source, at)
-	// But "does not cover damage" also denies "covers water damage".
-	if next >= 0 && inClaim == weight && negated(c.text, i) && sameNext(c.text, i, c.source, next) {
-		return true
-	}
-	if next < 0 || c.text.Find(c.claim, c.source.Words[next].Key) >= 0 {
-		return true
-	}
-	// So does "it was not built" deny "it was built in 1950", whatever else the claim says.
-	whole := inClaim == weight || inClause == stated && negated(c.text, i)
-	return whole && nextContent(c.text, i) < 0 && c.text.Words[i].Kind == words.Content
-}
-
-// isAnaphor reports whether a clause opens with "it is" or "the thing is".
-func isAnaphor(t *words.Text, clause words.Range) bool {
-	ws := t.In(clause)
-	return len(ws) > 2 && (ws[0].Is(words.Pronoun) && ws[1].Weight() == 0 || ws[0].Is(words.Article) && !ws[1].Name && (ws[2].Weight() == 0 || ws[1].Is(words.Generic)))
-}
-
 func sameNext(a *words.Text, i int, b *words.Text, j int) bool {
 	x, y := nextContent(a, i), nextContent(b, j)
 	return x >= 0 && y >= 0 && a.Words[x].Key == b.Words[y].Key
@@ -145,6 +97,9 @@ func (c *checker) opposes(i, at int) bool {
 		if w.Kind == words.Function && !sameNext(c.text, i, c.source, at) {
 			return false
 		}
+		if at > 1 && c.source.Words[at-1].Is(words.Link) && c.source.Words[at-2].Key == w.Key { // "hot or cold"
+			return false
+		}
 		if theirs.hasElsewhere(w) && shared(c.text, mine.after(), c.source, theirs.after()) < c.text.Weight(mine.after()) {
 			return false
 		}
@@ -177,6 +132,14 @@ func (s side) has(w *words.Word) bool {
 		}
 	}
 	return false
+}
+
+// nearest returns the word with the key in the clause, or else in the sentence, or -1.
+func (s side) nearest(key uint64) int {
+	if at := s.Find(s.ClauseOf(s.at), key); at >= 0 {
+		return at
+	}
+	return s.Find(s.SentenceOf(s.at), key)
 }
 
 // hasElsewhere reports whether another clause of the sentence has the word in the same sense.
@@ -250,7 +213,7 @@ func (s side) compensated(other side) bool {
 		if i+1 < len(theirs) && theirs[i+1].Kind == words.Number && s.Find(s.SentenceOf(s.at), theirs[i+1].Key) < 0 {
 			continue
 		}
-		if at := s.Find(s.SentenceOf(s.at), o.Key); at >= 0 && s.Words[at].Opposed != o.Opposed ||
+		if at := s.nearest(o.Key); at >= 0 && s.Words[at].Opposed != o.Opposed ||
 			at < 0 && (o.Opposed && o.Start <= other.Words[max(other.at, nextContent(other.Text, other.at))].Start || o.Is(words.Condition) && !o.Is(words.Only|words.With)) {
 			return true
 		}

@@ -47,7 +47,7 @@ func (c *checker) tied(r words.Range, at int) int {
 func (c *checker) stated(r words.Range) int {
 	sum := 0
 	for i := r.From; i < r.To; i++ {
-		if c.states(i) {
+		if c.states(i) && (c.backed[i] || !isVagueCount(&c.text.Words[i])) {
 			sum += c.text.Words[i].Weight()
 		}
 	}
@@ -130,8 +130,10 @@ func (c *checker) sameSlot(i, at int) bool {
 		return c.claim.Holds(a) && c.source.SentenceOf(at).Holds(b) && c.text.Words[a].Key == c.source.Words[b].Key && !c.text.Words[a].Is(words.Article|words.Joiner)
 	}
 	byAgent := func(t *words.Text, r words.Range) bool { return r.From > 0 && t.Words[r.From-1].Is(words.Agent) }
+	// "Tide is an album, released by Loam" is about Tide, as is "Tide came out".
+	topic := c.source.Words[c.source.SentenceOf(at).From].Key == c.text.Words[mine.From].Key
 	return same(mine.From-1, theirs.From-1) || same(mine.To, theirs.To) ||
-		mine.From == c.claim.From && byAgent(c.source, theirs) || theirs.From == c.source.SentenceOf(at).From && byAgent(c.text, mine)
+		mine.From == c.claim.From && byAgent(c.source, theirs) && !topic || theirs.From == c.source.SentenceOf(at).From && byAgent(c.text, mine)
 }
 
 // nameAround returns the run of capitalised words that holds the word at i.

@@ -19,8 +19,8 @@ type Weights struct {
 // Fitted returns the weights that ./fit prints.
 func Fitted() Weights {
 	return Weights{
-		Support:   [supportFeatures + 1]float64{2.64, -3.24, -2.09, -1.19},
-		Likeness:  [likenessFeatures + 1]float64{-0.24, 1.95, 1.97, -0.88, 1.4, -0.74},
+		Support:   [supportFeatures + 1]float64{2.64, -3.32, -2.07, -1.24},
+		Likeness:  [likenessFeatures + 1]float64{-0.24, 1.95, 1.99, -0.89, 1.4, -0.73},
 		Relevance: [relevanceFeatures + 1]float64{-2.66, 1.09, 0.52, 0.57, 0.96, 1.2},
 	}
 }

@@ -131,7 +131,7 @@ func (x *lexicon) synonyms(entries string) []*Term {
 
 func (x *lexicon) addRole(label, entries string) {
 	role := labelRole(label)
-	open := role&(Source|Telling|Holding|Knowledge|Generic|Denial|Mutual|Courtesy|Filler) != 0
+	open := role&(Source|Telling|Holding|Knowledge|Generic|Denial|Mutual|Courtesy|Obliging|Filler) != 0
 	opposed := false
 	for form := range strings.FieldsSeq(entries) {
 		if form == "<>" {
@@ -154,7 +154,7 @@ func labelRole(label string) Role {
 	// In the order of the Role constants.
 	labels := [...]string{"joiner", "contrast", "pronoun", "article", "self", "link", "hedge", "above", "below", "condition", "yes",
 		"with", "minus", "agent", "copula", "ask time", "ask amount", "ask name", "ask place", "source", "telling",
-		"holding", "knowledge", "generic", "denial", "only", "supposing", "perhaps", "indefinite", "infinitive", "mutual", "courtesy", "addressee", "unit", "month", "scale", "ordinal", "", "", "", "filler"}
+		"holding", "knowledge", "generic", "denial", "only", "supposing", "perhaps", "indefinite", "infinitive", "mutual", "courtesy", "addressee", "auxiliary", "obliging", "subject", "unit", "month", "scale", "ordinal", "", "", "", "filler"}
 	if i := slices.Index(labels[:], label); i >= 0 {
 		return 1 << i
 	}

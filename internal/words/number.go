@@ -121,6 +121,19 @@ func suffixScale(before, after string) (scale float64, size int) {
 	return scale, size
 }
 
+// heatScale reads the letter that follows the sign in "°C" and "° F", and returns its end.
+func (s *scanner) heatScale(text string, at int) (*Term, int) {
+	rest := strings.TrimPrefix(text[at:], " ")
+	switch end := len(text) - len(rest) + 1; {
+	case letterAt(rest, 1):
+	case strings.HasPrefix(rest, "C"):
+		return s.word("celsius"), end
+	case strings.HasPrefix(rest, "F"):
+		return s.word("fahrenheit"), end
+	}
+	return nil, 0
+}
+
 func parse(digits []byte) float64 {
 	v, _ := strconv.ParseFloat(string(digits[:min(len(digits), 300)]), 64) // only digits and a point get here
 	return v

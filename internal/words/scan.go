@@ -54,6 +54,11 @@ func (s *scanner) scan(from, to int) {
 			s.letters(text, &w)
 		case r == '%' || r == '％' || unicode.Is(unicode.Sc, r):
 			w.Term = s.word(text[at : at+size])
+		case r == '°':
+			if w.Term, w.End = s.heatScale(text, w.End); w.Term == nil {
+				at += size
+				continue
+			}
 		default:
 			at += size
 			continue
@@ -214,7 +219,8 @@ func (s *scanner) endsSentence(before, w *Word, after string) bool {
 		return w.Capital && (s.language != German || before.Value > 31) || strings.Contains(after, "\n")
 	}
 	switch before.form {
-	case "mr", "mrs", "ms", "dr", "prof", "st", "vs", "eg", "ie", "ca", "bzw", "nr", "approx", "mt", "jr":
+	case "mr", "mrs", "ms", "dr", "prof", "st", "vs", "eg", "ie", "ca", "bzw", "nr", "approx", "mt", "jr",
+		"mio", "mrd", "tsd", "inkl", "zzgl", "vgl", "sog", "evtl", "ggf":
 		return false
 	}
 	if len(before.form) == 1 && before.Capital || before.form == "no" && w.Kind == Number {

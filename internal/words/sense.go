@@ -43,6 +43,11 @@ func (t *Term) IsCommon() bool { return t.sense != nil && t.sense.frequency >= 3
 // IsVerb reports whether the word is English and most often a verb.
 func (t *Term) IsVerb() bool { return t.sense != nil && t.sense.class == thesaurus.Verb }
 
+// IsNoun reports whether the word is English and most often a noun.
+func (t *Term) IsNoun() bool {
+	return t.sense != nil && (t.sense.class == thesaurus.Thing || t.sense.class == thesaurus.Notion)
+}
+
 // Describes reports whether the word is English and most often a noun or adjective.
 func (t *Term) Describes() bool {
 	return t.sense != nil && t.sense.class != thesaurus.Verb && t.sense.class != thesaurus.Adverb

@@ -49,6 +49,9 @@ const (
 	Mutual                      // "marry": its two sides can swap
 	Courtesy                    // "please"
 	Addressee                   // "you", and the "do" of an order
+	Auxiliary                   // "had"
+	Obliging                    // "need"
+	Subject                     // "she": a pronoun that is a whole subject
 	Unit                        // "kg"
 	Month                       // "June"
 	Scale                       // "million"
