@@ -179,20 +179,24 @@ func (c *checker) isUnitOfNumber(i int) bool {
 
 // isConverted reports whether the word at i is the unit of an amount that the source gives in another.
 func (c *checker) isConverted(i int) bool {
-	if i == 0 || c.text.Words[i-1].Unit != c.text.Words[i].Term {
+	n := numberOf(c.text, i)
+	if n < 0 {
 		return false
 	}
-	at := c.source.FindNumber(c.source.All(), c.text, i-1)
-	return at >= 0 && c.source.Words[at].Unit != nil
+	at := c.source.FindNumber(c.source.All(), c.text, n)
+	return at >= 0 && (c.source.Words[at].Unit != nil || c.source.Words[at].Key != c.text.Words[n].Key)
 }
 
-func followsNumber(t *words.Text, i int) bool {
-	for at := max(0, i-2); at < i; at++ {
+func followsNumber(t *words.Text, i int) bool { return numberOf(t, i) >= 0 }
+
+// numberOf returns the number before the unit at i, or -1.
+func numberOf(t *words.Text, i int) int {
+	for at := i - 1; at >= max(0, i-2); at-- {
 		if t.Words[at].Unit == t.Words[i].Term {
-			return true
+			return at
 		}
 	}
-	return false
+	return -1
 }
 
 // inPlaceOf returns the number or name of the basis whose place the word at i

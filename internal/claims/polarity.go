@@ -149,9 +149,24 @@ func (s side) hasElsewhere(w *words.Word) bool {
 	})
 }
 
-// mirrors recognises "A is before B" against "B is after A".
+// mirrors recognises "A is before B" against "B is after A", and "A bought it"
+// against "it was sold to A". A passive turns the sides round once more.
 func (s side) mirrors(other side) bool {
-	return shared(s.Text, s.before(), other.Text, other.after()) > 0 && shared(s.Text, s.after(), other.Text, other.before()) > 0
+	if s.isPassive() != other.isPassive() {
+		return false
+	}
+	return s.comesAfter(other) && (other.comesAfter(s) || other.followedBy(words.Infinitive)) || other.comesAfter(s) && s.followedBy(words.Infinitive)
+}
+
+// comesAfter reports whether something before the word stands after it on the other side.
+func (s side) comesAfter(other side) bool {
+	return shared(s.Text, s.before(), other.Text, other.after()) > 0
+}
+
+func (s side) isPassive() bool { return s.followedBy(words.Agent) }
+
+func (s side) followedBy(role words.Role) bool {
+	return s.ClauseOf(s.at).Holds(s.at+1) && s.Words[s.at+1].Is(role)
 }
 
 func (s side) before() words.Range { return words.Range{From: s.ClauseOf(s.at).From, To: s.at} }
@@ -204,7 +219,8 @@ func (s side) compensated(other side) bool {
 		o := &theirs[i]
 		if o.Clause != other.Words[other.at].Clause {
 			// "does not cover drops, spills or theft" negates past its commas.
-			if o.Kind == words.Negation && o.Start < other.Words[other.at].Start && other.Weight(other.ClauseOf(other.at)) <= 3*words.Whole && other.isListItem() {
+			if o.Kind == words.Negation && (o.Start < other.Words[other.at].Start || other.leadsList(o)) &&
+				other.Weight(other.ClauseOf(other.at)) <= 3*words.Whole && other.isListItem() {
 				return true
 			}
 			continue
@@ -219,6 +235,16 @@ func (s side) compensated(other side) bool {
 		}
 	}
 	return false
+}
+
+// leadsList reports whether the word is among the subjects in "oil, tar and ash are not".
+func (s side) leadsList(negation *words.Word) bool {
+	for n := s.Words[s.at].Clause; n < negation.Clause; n++ {
+		if s.Weight(s.Clauses[n]) > 2*words.Whole || slices.ContainsFunc(s.In(s.Clauses[n]), func(w words.Word) bool { return w.Is(words.Copula | words.Pronoun) }) {
+			return false
+		}
+	}
+	return !hasRole(s.In(s.Clauses[negation.Clause]), words.Contrast|words.Pronoun)
 }
 
 // isListItem reports whether the clause has no verb of its own that we can see.

@@ -6,7 +6,7 @@ import "github.com/ragtest/ragtest/internal/words"
 // same thing, polarity aside. Loose likeness would turn every "not" into a fault.
 func (c *checker) restates(i, at int) bool {
 	clause, theirs := c.text.ClauseOf(i), c.source.ClauseOf(at)
-	if !c.sameMood(clause, theirs) {
+	if !c.sameMood(clause, theirs) || c.deniesOfAnother(at) {
 		return false
 	}
 	implied := c.implied(clause, at)
@@ -51,6 +51,15 @@ func (c *checker) sameMood(clause, theirs words.Range) bool {
 	condition := c.source.ClauseOf(c.source.SentenceOf(theirs.From).From)
 	return !c.source.Words[condition.From].Is(words.Supposing) || hasRole(c.text.In(c.claim), words.Supposing) ||
 		2*shared(c.source, condition, c.text, c.claim) > c.source.Weight(condition)
+}
+
+// deniesOfAnother reports whether the source, at a place, denies something of a
+// subject that the claim does not mention: "it is for owners; tenants are not eligible".
+func (c *checker) deniesOfAnother(at int) bool {
+	theirs := c.source.ClauseOf(at)
+	subject := words.Range{From: theirs.From, To: at}
+	return c.source.Words[at].Negated && theirs.From > c.source.SentenceOf(at).From && c.source.Words[theirs.From].IsNoun() && !c.source.Words[theirs.From].Negated &&
+		shared(c.source, subject, c.text, c.claim) == 0
 }
 
 // implied returns the weight of a clause's words that the source has no need to

@@ -58,10 +58,12 @@ func (t *Text) samePair(at int, other *Text, i int) bool {
 func (t *Text) FindNumber(r Range, other *Text, i int) int {
 	n := &other.Words[i]
 	hedge := other.hedgeOf(i)
+	decade := n.IsYear() && strings.HasPrefix(other.Raw[n.End-1:], "0s")
 	for at := r.From; at < r.To; at++ {
 		switch w := &t.Words[at]; {
 		case w.Kind == Number:
-			if SameNumber(n, w) || hedge != nil && Rounds(n, w) && hedge.admits(n.Value, w.Value) {
+			if SameNumber(n, w) || hedge != nil && Rounds(n, w) && hedge.admits(n.Value, w.Value) ||
+				decade && w.IsYear() && n.Value <= w.Value && w.Value < n.Value+10 {
 				return at
 			}
 		case w.Is(Month):

@@ -246,6 +246,10 @@ func (s *scanner) quantity(ws []Word) (*Term, int) {
 	return number(total+group, ws[0].Role&Spelled|ws[n-1].Role&Ordinal).or(ws[0].Term, n), n
 }
 
+func andAHalf(ws []Word) bool {
+	return len(ws) >= 3 && ws[0].form == "and" && ws[1].form == "a" && ws[2].form == "half"
+}
+
 // or keeps the second reading of a number that is one word.
 func (t *Term) or(first *Term, n int) *Term {
 	if n == 1 && !first.Is(Spelled) {
@@ -283,6 +287,7 @@ func (s *scanner) qualify(ws []Word) {
 				clock(w, next)
 			case next.Is(Unit):
 				w.Unit = next.Term
+			case j == i+1 && next.Is(Indefinite) && w.Is(Spelled) && w.Value < 1: // half an hour
 			case next.Kind == Function && !next.Is(Joiner) && next.form != "to" && next.form != "bis" && next.form != "个",
 				j > i+1 && next.Kind != Number:
 				break ahead
@@ -334,7 +339,7 @@ func clock(hour, half *Word) {
 func SameNumber(a, b *Word) bool {
 	equal := a.Key == b.Key || a.Alt != 0 && a.Alt == b.Value || b.Alt != 0 && b.Alt == a.Value
 	if a.Unit == nil || b.Unit == nil || a.Unit.Key == b.Unit.Key {
-		return equal
+		return equal || isPercentOf(a, b) || isPercentOf(b, a)
 	}
 	if a.Unit.Family != b.Unit.Family {
 		return false
@@ -343,6 +348,13 @@ func SameNumber(a, b *Word) bool {
 		return false
 	}
 	return near(a.Value*a.Unit.Value, b.Value*b.Unit.Value, 0.02)
+}
+
+var shareFamily = hash("unit share")
+
+// isPercentOf recognises 50% in "half".
+func isPercentOf(percent, fraction *Word) bool {
+	return percent.Unit != nil && percent.Unit.Family == shareFamily && fraction.Unit == nil && fraction.Is(Spelled) && fraction.Value < 1 && percent.Value == 100*fraction.Value
 }
 
 // SameAmount reports whether a number states one of a unit: "12 months", "a year".

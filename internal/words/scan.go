@@ -118,7 +118,7 @@ scan:
 		length++
 	}
 	w.End, w.Term = at, s.term(s.lower)
-	if w.Kind == Function && capitals == length && length <= 3 && s.isLabel(text, w) {
+	if w.Kind == Function && (capitals == length && length <= 3 && s.isLabel(text, w) || w.Capital && w.form == "plus") {
 		w.Term = &Term{Stem: w.form, Key: hash(w.form + "\x00"), form: w.form}
 		if w.form == "us" {
 			w.Term = s.term([]byte("usa"))
@@ -240,7 +240,13 @@ func (s *scanner) combine(from int) {
 		if w.Kind == Number {
 			w.Term, n = s.quantity(in[i:])
 		}
+		if half := in[i+n:]; w.Kind == Number && andAHalf(half) { // two and a half
+			w.Term, n = number(w.Value+0.5, w.Role), n+3
+		}
 		w.End = in[i+n-1].End
+		if last := len(out) - 1; w.Is(Unit) && last >= from && out[last].Is(Indefinite) && andAHalf(in[i+n:]) { // an hour and a half
+			out[last].Term, w.End, n = number(1.5, Spelled), in[i+n+2].End, n+3
+		}
 		out = append(out, w)
 		i += n
 	}
