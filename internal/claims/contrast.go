@@ -8,19 +8,7 @@ import "github.com/ragtest/ragtest/internal/words"
 // counterpart handles a number that the source gives to the counterpart of the
 // claim's subject. It returns the number of the subject itself, or -1.
 func (c *checker) counterpart(i int) int {
-	w, rival, n := &c.text.Words[i], -1, 0
-	for own := c.source.First(w.Key); own >= 0; own = c.source.Next(own) {
-		if !words.SameNumber(w, &c.source.Words[own]) {
-			continue
-		}
-		if n++; n > mostRivals {
-			return -1
-		}
-		if rival = c.rivalOf(i, own); rival < 0 {
-			return -1
-		}
-	}
-	return rival
+	return c.atEveryPlace(i, func(own int) int { return c.rivalOf(i, own) })
 }
 
 // rivalOf returns a number, in or beside the sentence of own, that the claim's clause fits instead.

@@ -2,7 +2,6 @@ package claims
 
 import (
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/ragtest/ragtest/internal/words"
@@ -12,7 +11,6 @@ import (
 // goes against. Basis is the sentence that supports its clause best. Polarity
 // and word order are checked only if the claim is near the source's wording.
 func (c *checker) faultAt(i int, basis words.Range, near bool) (Fault, words.Range) {
-	w := &c.text.Words[i]
 	if near {
 		if at := c.flipped(i); at >= 0 {
 			return Flipped, c.source.SentenceOf(at)
@@ -32,28 +30,35 @@ func (c *checker) faultAt(i int, basis words.Range, near bool) (Fault, words.Ran
 	if !near || !c.backed[i] || c.isHeading(i) || c.isModelNumber(i) {
 		return None, basis
 	}
-	if c.crossed(i, basis) || w.Kind == words.Number && c.miscounted(i, basis) || c.otherKind(i, basis) {
+	if c.crossed(i, basis) || c.miscounted(i, basis) || c.otherKind(i, basis) {
 		return WrongSubject, basis
 	}
-	if w.Kind == words.Number && !isVagueCount(w) && !c.text.InDate(i) || w.Name || w.Family != 0 && !w.Is(words.Unit) {
-		if at := c.misattached(i); at >= 0 {
-			return WrongSubject, c.source.SentenceOf(at)
-		}
-	}
-	if w.Kind == words.Number && !isVagueCount(w) && !c.text.InDate(i) {
-		if at := c.counterpart(i); at >= 0 {
-			return WrongSubject, c.source.SentenceOf(at)
-		}
-	}
-	if w.Capital {
-		if at := c.otherAgent(i); at >= 0 {
-			return WrongSubject, c.source.SentenceOf(at)
-		}
-	}
-	if at := max(c.otherSubject(i), c.reversed(i, basis)); at >= 0 {
+	if at := c.belongsElsewhere(i, basis); at >= 0 {
 		return WrongSubject, c.source.SentenceOf(at)
 	}
 	return None, basis
+}
+
+// belongsElsewhere returns a place in the source that gives the word at i to
+// another subject, or that subject another word. It returns -1 if there is none.
+func (c *checker) belongsElsewhere(i int, basis words.Range) int {
+	w, at := &c.text.Words[i], -1
+	amount := w.Kind == words.Number && !isVagueCount(w) && !c.text.InDate(i)
+	if amount || w.Name || w.Family != 0 && !w.Is(words.Unit) {
+		if at = c.misattached(i); at < 0 {
+			at = c.otherTopic(i)
+		}
+	}
+	switch {
+	case at < 0 && amount:
+		at = c.counterpart(i)
+	case at < 0 && w.Capital:
+		at = c.otherAgent(i)
+	}
+	if at >= 0 {
+		return at
+	}
+	return max(c.borrowed(i), c.otherSubject(i), c.reversed(i, basis))
 }
 
 // replaced checks for a number, name or choice that the source does not have.
@@ -237,40 +242,4 @@ func (c *checker) inPlaceOf(i int, basis words.Range) int {
 		}
 	}
 	return -1
-}
-
-// Characters that mark a Chinese name: the commonest surnames, the endings of
-// place names, and those used to spell foreign names.
-const (
-	surnames     = "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘蒋蔡余杜叶苏魏吕丁沈姚卢姜崔钟谭陆汪范廖贾夏韦邹孟熊秦邱尹薛闫雷侯龙陶黎贺顾毛郝龚邵钱"
-	placeEndings = "市省县州镇村岛山河江湖"
-	foreignNames = "斯尔德克特拉姆尼亚罗卡洛伊莱兹曼森顿迪娜玛莉丝蒂瓦埃奥阿巴贝弗菲杰乔约翰鲁萨塔沃逊"
-)
-
-// namedThings follow the names of Chinese firms, institutions and places.
-var namedThings = strings.Fields("公司 集团 银行 大学 学院 医院 中学 研究所 博物馆 图书馆 机场 车站 公园 大桥 市 省 县")
-
-// looksLikeName judges a run of words that capitals alone do not settle.
-func looksLikeName(t *words.Text, run words.Range) bool {
-	w := &t.Words[run.From]
-	if w.Is(words.Ideograph) {
-		foreign := 0
-		for _, c := range t.In(run) {
-			if strings.Contains(foreignNames, c.Stem) {
-				foreign++
-			}
-		}
-		n, after := run.To-run.From, t.Raw[t.Words[run.To-1].End:]
-		return foreign >= 2 || n >= 2 && n <= 4 && (strings.Contains(surnames, w.Stem) || strings.Contains(placeEndings, t.Words[run.To-1].Stem) ||
-			slices.ContainsFunc(namedThings, func(thing string) bool { return strings.HasPrefix(after, thing) }))
-	}
-	if w.Name || !w.Capital || w.Is(words.Listed) || w.Kind != words.Content {
-		return w.Name
-	}
-	if t.Language == words.German {
-		return run.From == t.SentenceOf(run.From).From
-	}
-	// At the start of a sentence, a word that stemming shortens much is a common one.
-	spelling := t.Spelling(run.From)
-	return !w.IsCommon() && len(spelling)-len(w.Stem) <= 1 && (w.IsRare() || !strings.HasSuffix(spelling, "s")) || strings.HasSuffix(spelling, "'s")
 }

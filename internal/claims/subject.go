@@ -136,31 +136,33 @@ func (c *checker) sameSlot(i, at int) bool {
 		mine.From == c.claim.From && byAgent(c.source, theirs) && !topic || theirs.From == c.source.SentenceOf(at).From && byAgent(c.text, mine)
 }
 
-// nameAround returns the run of capitalised words that holds the word at i.
-func nameAround(t *words.Text, i int) words.Range {
-	r, clause := words.Range{From: i, To: i + 1}, t.ClauseOf(i)
-	for r.From > clause.From && t.Words[r.From-1].Capital && t.Words[r.From-1].Kind == words.Content {
-		r.From--
+// atEveryPlace asks for a rival at each place where the source has the word at
+// i. It returns the last, or -1 if any place has none: there the claim may be right.
+func (c *checker) atEveryPlace(i int, rivalAt func(own int) int) int {
+	w, rival, n := &c.text.Words[i], -1, 0
+	for own := c.source.First(w.Key); own >= 0; own = c.source.Next(own) {
+		if w.Kind == words.Number && !words.SameNumber(w, &c.source.Words[own]) {
+			continue
+		}
+		if n++; n > mostRivals {
+			return -1
+		}
+		if rival = rivalAt(own); rival < 0 {
+			return -1
+		}
 	}
-	for r.To < clause.To && t.Words[r.To].Name {
-		r.To++
-	}
-	return r
+	return rival
 }
 
 // beatsAll reports whether the claim fits the rival better than every
 // occurrence of the word at i.
 func (c *checker) beatsAll(i, rival int) bool {
-	w, n := &c.text.Words[i], 0
-	for own := c.source.First(w.Key); own >= 0; own = c.source.Next(own) {
-		if w.Kind == words.Number && !words.SameNumber(w, &c.source.Words[own]) {
-			continue
+	return c.atEveryPlace(i, func(own int) int {
+		if c.beats(i, rival, own) {
+			return rival
 		}
-		if n++; n > mostRivals || !c.beats(i, rival, own) {
-			return false
-		}
-	}
-	return n > 0
+		return -1
+	}) >= 0
 }
 
 func (c *checker) beats(i, rival, own int) bool {
@@ -270,10 +272,6 @@ func (c *checker) differs(subject words.Range, at int) bool {
 	}
 	definite := hasRole(c.source.In(theirs), words.Article) || hasRole(c.text.Words[c.claim.From:subject.From], words.Article)
 	return !definite || !mine.Is(words.Generic) && !last.Is(words.Generic) && hasName(c.source.In(theirs)) == hasName(c.text.In(subject))
-}
-
-func hasName(ws []words.Word) bool {
-	return slices.ContainsFunc(ws, func(w words.Word) bool { return w.Name })
 }
 
 // ledElsewhere reports whether the subject leads a clause of the source, and

@@ -21,7 +21,7 @@ func Fitted() Weights {
 	return Weights{
 		Support:   [supportFeatures + 1]float64{2.64, -3.32, -2.07, -1.24},
 		Likeness:  [likenessFeatures + 1]float64{-0.24, 1.95, 1.99, -0.89, 1.4, -0.73},
-		Relevance: [relevanceFeatures + 1]float64{-2.66, 1.09, 0.52, 0.57, 0.96, 1.2},
+		Relevance: [relevanceFeatures + 1]float64{-2.66, 1.11, 0.49, 0.59, 0.95, 1.19},
 	}
 }
 

@@ -1,0 +1,60 @@
+package claims
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ragtest/ragtest/internal/words"
+)
+
+// Characters that mark a Chinese name: the commonest surnames, the endings of
+// place names, and those used to spell foreign names.
+const (
+	surnames     = "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘蒋蔡余杜叶苏魏吕丁沈姚卢姜崔钟谭陆汪范廖贾夏韦邹孟熊秦邱尹薛闫雷侯龙陶黎贺顾毛郝龚邵钱"
+	placeEndings = "市省县州镇村岛山河江湖"
+	foreignNames = "斯尔德克特拉姆尼亚罗卡洛伊莱兹曼森顿迪娜玛莉丝蒂瓦埃奥阿巴贝弗菲杰乔约翰鲁萨塔沃逊"
+)
+
+// namedThings follow the names of Chinese firms, institutions and places.
+var namedThings = strings.Fields("公司 集团 银行 大学 学院 医院 中学 研究所 博物馆 图书馆 机场 车站 公园 大桥 市 省 县")
+
+// looksLikeName judges a run of words that capitals alone do not settle.
+func looksLikeName(t *words.Text, run words.Range) bool {
+	w := &t.Words[run.From]
+	if w.Is(words.Ideograph) {
+		foreign := 0
+		for _, c := range t.In(run) {
+			if strings.Contains(foreignNames, c.Stem) {
+				foreign++
+			}
+		}
+		n, after := run.To-run.From, t.Raw[t.Words[run.To-1].End:]
+		return foreign >= 2 || n >= 2 && n <= 4 && (strings.Contains(surnames, w.Stem) || strings.Contains(placeEndings, t.Words[run.To-1].Stem) ||
+			slices.ContainsFunc(namedThings, func(thing string) bool { return strings.HasPrefix(after, thing) }))
+	}
+	if w.Name || !w.Capital || w.Is(words.Listed) || w.Kind != words.Content {
+		return w.Name
+	}
+	if t.Language == words.German {
+		return run.From == t.SentenceOf(run.From).From
+	}
+	// At the start of a sentence, a word that stemming shortens much is a common one.
+	spelling := t.Spelling(run.From)
+	return !w.IsCommon() && len(spelling)-len(w.Stem) <= 1 && (w.IsRare() || !strings.HasSuffix(spelling, "s")) || strings.HasSuffix(spelling, "'s")
+}
+
+// nameAround returns the run of capitalised words that holds the word at i.
+func nameAround(t *words.Text, i int) words.Range {
+	r, clause := words.Range{From: i, To: i + 1}, t.ClauseOf(i)
+	for r.From > clause.From && t.Words[r.From-1].Capital && t.Words[r.From-1].Kind == words.Content {
+		r.From--
+	}
+	for r.To < clause.To && t.Words[r.To].Name {
+		r.To++
+	}
+	return r
+}
+
+func hasName(ws []words.Word) bool {
+	return slices.ContainsFunc(ws, func(w words.Word) bool { return w.Name })
+}
