@@ -189,7 +189,7 @@ func (c *checker) isConverted(i int) bool {
 		return false
 	}
 	at := c.source.FindNumber(c.source.All(), c.text, n)
-	return at >= 0 && (c.source.Words[at].Unit != nil || c.source.Words[at].Key != c.text.Words[n].Key)
+	return at >= 0 && c.source.Words[at].Unit != nil
 }
 
 func followsNumber(t *words.Text, i int) bool { return numberOf(t, i) >= 0 }

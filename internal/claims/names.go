@@ -15,9 +15,6 @@ const (
 	foreignNames = "斯尔德克特拉姆尼亚罗卡洛伊莱兹曼森顿迪娜玛莉丝蒂瓦埃奥阿巴贝弗菲杰乔约翰鲁萨塔沃逊"
 )
 
-// namedThings follow the names of Chinese firms, institutions and places.
-var namedThings = strings.Fields("公司 集团 银行 大学 学院 医院 中学 研究所 博物馆 图书馆 机场 车站 公园 大桥 市 省 县")
-
 // looksLikeName judges a run of words that capitals alone do not settle.
 func looksLikeName(t *words.Text, run words.Range) bool {
 	w := &t.Words[run.From]
@@ -28,9 +25,8 @@ func looksLikeName(t *words.Text, run words.Range) bool {
 				foreign++
 			}
 		}
-		n, after := run.To-run.From, t.Raw[t.Words[run.To-1].End:]
-		return foreign >= 2 || n >= 2 && n <= 4 && (strings.Contains(surnames, w.Stem) || strings.Contains(placeEndings, t.Words[run.To-1].Stem) ||
-			slices.ContainsFunc(namedThings, func(thing string) bool { return strings.HasPrefix(after, thing) }))
+		n := run.To - run.From
+		return foreign >= 2 || n >= 2 && n <= 4 && (strings.Contains(surnames, w.Stem) || strings.Contains(placeEndings, t.Words[run.To-1].Stem))
 	}
 	if w.Name || !w.Capital || w.Is(words.Listed) || w.Kind != words.Content {
 		return w.Name

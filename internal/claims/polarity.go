@@ -150,12 +150,9 @@ func (s side) hasElsewhere(w *words.Word) bool {
 }
 
 // mirrors recognises "A is before B" against "B is after A", and "A bought it"
-// against "it was sold to A". A passive turns the sides round once more.
+// against "it was sold to A". A passive alone swaps the sides and not the sense.
 func (s side) mirrors(other side) bool {
-	if s.isPassive() != other.isPassive() {
-		return false
-	}
-	return s.comesAfter(other) && (other.comesAfter(s) || other.followedBy(words.Infinitive)) || other.comesAfter(s) && s.followedBy(words.Infinitive)
+	return s.receives(other) || other.receives(s) || s.isPassive() == other.isPassive() && s.comesAfter(other) && other.comesAfter(s)
 }
 
 // comesAfter reports whether something before the word stands after it on the other side.
@@ -163,11 +160,20 @@ func (s side) comesAfter(other side) bool {
 	return shared(s.Text, s.before(), other.Text, other.after()) > 0
 }
 
-func (s side) isPassive() bool { return s.followedBy(words.Agent) }
-
-func (s side) followedBy(role words.Role) bool {
-	return s.ClauseOf(s.at).Holds(s.at+1) && s.Words[s.at+1].Is(role)
+// receives reports whether a name before the word follows "to" or "from" on the other side.
+func (s side) receives(other side) bool {
+	for at, end := other.at+1, other.after().To; at < end; at++ {
+		if spelling := other.Spelling(at); spelling != "to" && spelling != "from" {
+			continue
+		}
+		if next := nextContent(other.Text, at); next >= 0 && other.Words[next].Name && s.Find(s.before(), other.Words[next].Key) >= 0 {
+			return true
+		}
+	}
+	return false
 }
+
+func (s side) isPassive() bool { return s.after().Holds(s.at+1) && s.Words[s.at+1].Is(words.Agent) }
 
 func (s side) before() words.Range { return words.Range{From: s.ClauseOf(s.at).From, To: s.at} }
 func (s side) after() words.Range  { return words.Range{From: s.at + 1, To: s.ClauseOf(s.at).To} }
@@ -239,12 +245,13 @@ func (s side) compensated(other side) bool {
 
 // leadsList reports whether the word is among the subjects in "oil, tar and ash are not".
 func (s side) leadsList(negation *words.Word) bool {
-	for n := s.Words[s.at].Clause; n < negation.Clause; n++ {
-		if s.Weight(s.Clauses[n]) > 2*words.Whole || slices.ContainsFunc(s.In(s.Clauses[n]), func(w words.Word) bool { return w.Is(words.Copula | words.Pronoun) }) {
+	last := s.Clauses[negation.Clause]
+	for i := s.ClauseOf(s.at).From; i < last.From; i++ {
+		if w := &s.Words[i]; w.Weight() == 0 && !w.Is(words.Article) || !leads(s.Text, i) && !w.IsNoun() || s.Weight(s.ClauseOf(i)) > 2*words.Whole {
 			return false
 		}
 	}
-	return !hasRole(s.In(s.Clauses[negation.Clause]), words.Contrast|words.Pronoun)
+	return s.Words[last.From].Is(words.Link) && s.Words[last.To-1].Start > negation.Start
 }
 
 // isListItem reports whether the clause has no verb of its own that we can see.

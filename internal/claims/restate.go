@@ -39,7 +39,7 @@ func (c *checker) restates(i, at int) bool {
 		return true
 	}
 	// But "does not cover damage" also denies "covers water damage".
-	return inClaim == weight && denies && sameNext(c.text, i, c.source, next) || last && (inClaim == weight || inClause == stated && denies)
+	return inClaim == weight && denies && sameNext(c.text, i, c.source, next) || last && (inClaim == weight || inClause == stated && joined)
 }
 
 // sameMood reports whether two clauses are both statements, or both conditions.
@@ -63,7 +63,7 @@ func (c *checker) deniesOfAnother(at int) bool {
 }
 
 // implied returns the weight of a clause's words that the source has no need to
-// repeat at a place: a name that it calls "it", and the "need" of "need not".
+// repeat at a place: a name that it calls "it", and "need" where it says "must".
 func (c *checker) implied(clause words.Range, at int) int {
 	sum, first := 0, clause.From
 	if c.text.Words[first].Is(words.Article) && first+1 < clause.To {
@@ -71,6 +71,9 @@ func (c *checker) implied(clause words.Range, at int) int {
 	}
 	if name := nameAround(c.text, first); c.backed[name.From] && looksLikeName(c.text, name) && c.tied(name, at) == 0 && isAnaphor(c.source, subjectClause(c.source, at)) {
 		sum += c.stated(name)
+	}
+	if !hasRole(c.source.In(c.source.SentenceOf(at)), words.Obliging) {
+		return sum
 	}
 	for i := clause.From + 1; i < clause.To; i++ {
 		if c.text.Words[i].Is(words.Obliging) && c.text.Words[i-1].Kind == words.Negation && c.states(i) && c.tie(at, c.text.Words[i].Key) < bySentence {

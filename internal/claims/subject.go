@@ -99,7 +99,7 @@ func (c *checker) misattached(i int) int {
 		for at := sentence.From; at < sentence.To && tried < mostRivals; at++ {
 			r := &c.source.Words[at]
 			counted := w.Kind == words.Number && r.Kind == words.Number && w.Unit == r.Unit && sameNext(c.text, i, c.source, at) && c.sameBefore(i, at)
-			if !alike(w, r) && !counted || c.text.Find(clause, r.Key) >= 0 || r.Kind == words.Number && words.SameNumber(w, r) {
+			if !alike(w, r) && !counted || c.text.Find(clause, r.Key) >= 0 || r.Kind == words.Number && c.source.Backs(words.Range{From: at, To: at + 1}, c.text, i) {
 				continue
 			}
 			if r.Kind != words.Number && r.Family == 0 && !c.sameSlot(i, at) {
@@ -140,6 +140,11 @@ func (c *checker) sameSlot(i, at int) bool {
 // i. It returns the last, or -1 if any place has none: there the claim may be right.
 func (c *checker) atEveryPlace(i int, rivalAt func(own int) int) int {
 	w, rival, n := &c.text.Words[i], -1, 0
+	if c.text.IsDecade(i) && !c.source.Has(w.Key) {
+		if own := c.source.FindNumber(c.source.All(), c.text, i); own >= 0 {
+			return rivalAt(own)
+		}
+	}
 	for own := c.source.First(w.Key); own >= 0; own = c.source.Next(own) {
 		if w.Kind == words.Number && !words.SameNumber(w, &c.source.Words[own]) {
 			continue

@@ -99,23 +99,24 @@ func (c *checker) statementEnd(i int) int {
 	return end
 }
 
-// hasNewSubject reports whether a clause between a topic and the word at i
-// opens with a word that could be a subject in other words.
+// hasNewSubject reports whether the subject may change between a topic and the
+// word at i: at "that", or where a clause opens with a noun in other words.
 func (c *checker) hasNewSubject(topic words.Range, i int) bool {
-	for at := c.text.ClauseOf(topic.From).To; at < i; at++ {
-		if c.states(at) && leads(c.text, at) && !c.backed[at] && !c.text.Words[at].IsVerb() {
+	for at := topic.To; at < i; at++ {
+		if c.text.Spelling(at) == "that" || c.states(at) && leads(c.text, at) && !c.backed[at] && !c.text.Words[at].IsVerb() {
 			return true
 		}
 	}
 	return false
 }
 
-// setApart reports whether one subject has words that another lacks, and the claim none of them.
+// setApart reports whether one subject has words that another lacks, and
+// neither the claim nor what is said of the other has any of them.
 func (c *checker) setApart(subject, other, said words.Range) bool {
 	found := false
 	for at := subject.From; at < subject.To; at++ {
 		if c.source.Find(other, c.source.Words[at].Key) < 0 {
-			if c.text.Backs(said, c.source, at) {
+			if c.text.Backs(said, c.source, at) || c.source.Words[at].Capital && c.source.Find(c.source.Thread(other), c.source.Words[at].Key) >= 0 {
 				return false
 			}
 			found = true

@@ -77,10 +77,11 @@ func (c *checker) exchanged(i int, basis words.Range) bool {
 // least half of a clause such as "and delivery is free".
 func (c *checker) appended(i int) bool {
 	w, clause := &c.text.Words[i], c.text.ClauseOf(i)
-	if w.Is(words.Generic) || w.Is(words.Denial) && nextContent(c.text, i) >= 0 { // "and avoid it" rewords a "not"
+	if w.Is(words.Generic|words.Holding) || w.Is(words.Denial) && nextContent(c.text, i) >= 0 { // "and avoid it" rewords a "not"
 		return false
 	}
-	return clause.From > c.claim.From && c.text.Words[clause.From].Is(words.Joiner) && c.stated(clause) <= 2*w.Weight() &&
+	return clause.From > c.claim.From && c.text.Words[clause.From].Is(words.Joiner) && c.text.Words[clause.From].Is(words.Link|words.Pronoun) &&
+		c.stated(clause) <= 2*w.Weight() &&
 		!c.source.Paraphrases(c.source.All(), w) && !c.question.Paraphrases(c.question.All(), w)
 }
 

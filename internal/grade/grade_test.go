@@ -56,6 +56,6 @@ func TestVersionCoversTheScores(t *testing.T) {
 	for _, g := range grades {
 		fmt.Fprintln(sum, g.Relevance, g.Similarity, g.Faithfulness, g.Hallucination)
 	}
-	assert.Equal(t, "v2-dfec37 scores 7b886722", fmt.Sprintf("%s scores %08x", Version(), sum.Sum32()),
+	assert.Equal(t, "v2-cea64a scores 7b886722", fmt.Sprintf("%s scores %08x", Version(), sum.Sum32()),
 		"if the scores changed and the version did not, raise the constant rules")
 }

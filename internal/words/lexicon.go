@@ -100,10 +100,13 @@ func (x *lexicon) addLine(label, entries string) {
 				t.Value, _ = strconv.ParseFloat(strings.TrimSpace(value), 64)
 			}
 		}
-	case "names":
+	case "peoples":
 		for group := range strings.SplitSeq(entries, "/") {
-			for _, t := range x.synonyms(group) {
+			for i, t := range x.synonyms(group) {
 				t.Role &^= Listed // or it would pass for a common word
+				if i > 0 {
+					t.Role |= People
+				}
 			}
 		}
 	case "same":

@@ -17,7 +17,7 @@ func (t *Text) Backs(r Range, other *Text, i int) bool {
 		at = r.From
 	}
 	for ; at >= 0 && at < r.To; at = t.Next(at) {
-		if at >= r.From && (!w.Is(Ideograph) || t.samePair(at, other, i)) {
+		if at >= r.From && (!w.Is(Ideograph) || t.samePair(at, other, i)) && (w.Is(People) || !t.isLanguage(at)) {
 			return true
 		}
 	}
@@ -34,6 +34,11 @@ func (t *Text) Backs(r Range, other *Text, i int) bool {
 		return false
 	}
 	return t.hasRelative(r, w) || w.Capital && t.abbreviates(r, other, i)
+}
+
+// isLanguage recognises "in French", which says nothing of France.
+func (t *Text) isLanguage(i int) bool {
+	return t.Words[i].Is(People) && i > 0 && t.Words[i-1].form == "in" && (!t.ClauseOf(i).Holds(i+1) || t.Words[i+1].Kind != Content)
 }
 
 // samePair reports whether two equal characters also share a neighbour, or
@@ -58,12 +63,12 @@ func (t *Text) samePair(at int, other *Text, i int) bool {
 func (t *Text) FindNumber(r Range, other *Text, i int) int {
 	n := &other.Words[i]
 	hedge := other.hedgeOf(i)
-	decade := n.IsYear() && strings.HasPrefix(other.Raw[n.End-1:], "0s")
+	decade := other.IsDecade(i)
 	for at := r.From; at < r.To; at++ {
 		switch w := &t.Words[at]; {
 		case w.Kind == Number:
 			if SameNumber(n, w) || hedge != nil && Rounds(n, w) && hedge.admits(n.Value, w.Value) ||
-				decade && w.IsYear() && n.Value <= w.Value && w.Value < n.Value+10 {
+				decade && w.IsYear() && other.spans(i, w.Value) {
 				return at
 			}
 		case w.Is(Month):
@@ -77,6 +82,24 @@ func (t *Text) FindNumber(r Range, other *Text, i int) int {
 		}
 	}
 	return -1
+}
+
+// IsDecade reports whether the word at i is one such as "1980s".
+func (t *Text) IsDecade(i int) bool {
+	w := &t.Words[i]
+	return w.IsYear() && strings.HasPrefix(t.Raw[w.End-1:], "0s")
+}
+
+// spans reports whether a year lies in the decade at i, and in its "early" or "late" half.
+func (t *Text) spans(i int, year float64) bool {
+	from, to := t.Words[i].Value, t.Words[i].Value+10
+	switch {
+	case i > 0 && t.Words[i-1].form == "early":
+		to -= 5
+	case i > 0 && t.Words[i-1].form == "late":
+		from += 5
+	}
+	return from <= year && year < to
 }
 
 // hedgeOf returns the "about" or "over" of the number at i, or nil.

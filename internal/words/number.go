@@ -282,6 +282,11 @@ func (s *scanner) qualify(ws []Word) {
 			if j == i+1 && next.Is(Ordinal) && next.Is(Spelled) && next.Value == 2 { // a 30 second wait
 				next.Term = s.word("seconds")
 			}
+			if j == i+1 && next.Len() == 1 { // 200 C
+				if scale, _ := s.heatScale(s.raw, next.Start); scale != nil {
+					next.Term = scale
+				}
+			}
 			switch {
 			case j == i+1 && (next.form == "am" && s.language != German || next.form == "pm") && w.Value < 13:
 				clock(w, next)
@@ -339,7 +344,7 @@ func clock(hour, half *Word) {
 func SameNumber(a, b *Word) bool {
 	equal := a.Key == b.Key || a.Alt != 0 && a.Alt == b.Value || b.Alt != 0 && b.Alt == a.Value
 	if a.Unit == nil || b.Unit == nil || a.Unit.Key == b.Unit.Key {
-		return equal || isPercentOf(a, b) || isPercentOf(b, a)
+		return equal
 	}
 	if a.Unit.Family != b.Unit.Family {
 		return false
@@ -348,13 +353,6 @@ func SameNumber(a, b *Word) bool {
 		return false
 	}
 	return near(a.Value*a.Unit.Value, b.Value*b.Unit.Value, 0.02)
-}
-
-var shareFamily = hash("unit share")
-
-// isPercentOf recognises 50% in "half".
-func isPercentOf(percent, fraction *Word) bool {
-	return percent.Unit != nil && percent.Unit.Family == shareFamily && fraction.Unit == nil && fraction.Is(Spelled) && fraction.Value < 1 && percent.Value == 100*fraction.Value
 }
 
 // SameAmount reports whether a number states one of a unit: "12 months", "a year".

@@ -118,7 +118,7 @@ scan:
 		length++
 	}
 	w.End, w.Term = at, s.term(s.lower)
-	if w.Kind == Function && (capitals == length && length <= 3 && s.isLabel(text, w) || w.Capital && w.form == "plus") {
+	if w.Kind == Function && capitals == length && length <= 3 && s.isLabel(text, w) {
 		w.Term = &Term{Stem: w.form, Key: hash(w.form + "\x00"), form: w.form}
 		if w.form == "us" {
 			w.Term = s.term([]byte("usa"))
@@ -242,6 +242,9 @@ func (s *scanner) combine(from int) {
 		}
 		if half := in[i+n:]; w.Kind == Number && andAHalf(half) { // two and a half
 			w.Term, n = number(w.Value+0.5, w.Role), n+3
+			if len(half) > 3 && half[3].Is(Scale) {
+				w.Term, n = number(w.Value*half[3].Value, w.Role), n+1
+			}
 		}
 		w.End = in[i+n-1].End
 		if last := len(out) - 1; w.Is(Unit) && last >= from && out[last].Is(Indefinite) && andAHalf(in[i+n:]) { // an hour and a half

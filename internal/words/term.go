@@ -60,6 +60,7 @@ const (
 	Ideograph                   // one character of a script without spaces
 	Listed                      // in the lexicon, so a common word
 	Filler                      // "additionally"
+	People                      // "French": has the key of its country
 )
 
 // Term is what all occurrences of a word share. It is never changed once made.
