@@ -89,6 +89,7 @@ func TestOfflineFlagsOneWrongFact(t *testing.T) {
 		{"number in words in a translation", "The warranty lasts two years.", "Die Garantie gilt fünf Jahre.", `"fünf Jahre"`},
 		{"negation of a neighbour", "Smoking harms health, and vaping is not safe.", "Smoking does not harm health.", "says the opposite"},
 		{"need not", "Items must be unused and in their original packaging.", "Items do not need to be in their original packaging.", "says the opposite"},
+		{"outright denial of a conditional", "If we hire your friend, you receive a referral bonus of £500.", "The referral bonus is not £500.", "says the opposite"},
 		{"another people", "Ekberg is a Swedish chemist.", "Ekberg is a Danish chemist.", `"Danish"`},
 		{"added clause of one word", "Brask became conductor in 2008.", "Brask became conductor in 2008 and also teaches.", `"teaches"`},
 		{"name with umlauts", "The prize went to Jürgen Brandt.", "Jürgen Müller-Köhler.", `"Müller"`},
@@ -138,6 +139,7 @@ func TestOfflineAcceptsRewordingsAndAbstentions(t *testing.T) {
 		"The Basic plan costs $10 and includes email support. The Pro plan costs $25 and has all Basic features.": {"The Pro plan costs $25 and includes email support."},
 		"The city has two and a half million residents.":                                                          {"The city has 2.5 million residents."},
 		"The kit comes with a charger and a cable.":                                                               {"The kit has a cable, and a charger is included."},
+		"If you cancel late, the deposit is kept. If you cancel early, it is refunded.":                           {"The deposit is not kept for early cancellations."},
 		"Мост построен в 1931 году.":                                                                              {"Мост был построен в 1931 году."},
 		germanContext: {
 			"Nora Quist gründete die Weberei 1952.", "Die Weberei hat 1200 Beschäftigte.", "Die Weberei färbt keine Wolle.",

@@ -1,6 +1,10 @@
 package claims
 
-import "github.com/ragtest/ragtest/internal/words"
+import (
+	"slices"
+
+	"github.com/ragtest/ragtest/internal/words"
+)
 
 // restates reports whether the clauses around two occurrences of a word say the
 // same thing, polarity aside. Loose likeness would turn every "not" into a fault.
@@ -47,8 +51,13 @@ func (c *checker) sameMood(clause, theirs words.Range) bool {
 	if c.text.Words[clause.From].Is(words.Supposing) != c.source.Words[theirs.From].Is(words.Supposing) || hasRole(c.text.In(clause), words.Perhaps) {
 		return false
 	}
-	// What holds only on a condition does not contradict a plain statement.
-	condition := c.source.ClauseOf(c.source.SentenceOf(theirs.From).From)
+	// What holds only on a condition does not contradict a plain statement, unless that denies it outright.
+	sentence := c.source.SentenceOf(theirs.From)
+	if hasNegation(c.text.In(clause)) && !hasNegation(c.source.In(theirs)) && clause == c.claim &&
+		!slices.ContainsFunc(c.text.In(clause), func(w words.Word) bool { return w.Weight() > 0 && !hasSense(c.source.In(sentence), &w) }) {
+		return true
+	}
+	condition := c.source.ClauseOf(sentence.From)
 	return !c.source.Words[condition.From].Is(words.Supposing) || hasRole(c.text.In(c.claim), words.Supposing) ||
 		2*shared(c.source, condition, c.text, c.claim) > c.source.Weight(condition)
 }
@@ -60,6 +69,10 @@ func (c *checker) deniesOfAnother(at int) bool {
 	subject := words.Range{From: theirs.From, To: at}
 	return c.source.Words[at].Negated && theirs.From > c.source.SentenceOf(at).From && c.source.Words[theirs.From].IsNoun() && !c.source.Words[theirs.From].Negated &&
 		shared(c.source, subject, c.text, c.claim) == 0
+}
+
+func hasSense(ws []words.Word, w *words.Word) bool {
+	return slices.ContainsFunc(ws, func(x words.Word) bool { return x.Key == w.Key && x.Opposed == w.Opposed })
 }
 
 // implied returns the weight of a clause's words that the source has no need to
