@@ -56,7 +56,8 @@ type checker struct {
 	skip, backed []bool // by word of text
 	scores       []int  // by sentence of source: the weight it shares with the clause at hand
 	claim        words.Range
-	mayAdd       bool // numbers and names that the source lacks are no fault
+	clues        []clue // of the claim; empty until needed
+	mayAdd       bool   // numbers and names that the source lacks are no fault
 }
 
 // Check compares text with source. Words of the question need no source.
@@ -66,11 +67,11 @@ func check(text, source, question *words.Text, mayAdd bool) Report {
 	n := len(text.Words)
 	flags := make([]bool, 3*n)
 	c := checker{text: text, source: source, question: question, skip: flags[:n], backed: flags[n : 2*n],
-		scores: make([]int, len(source.Sentences)), mayAdd: mayAdd}
-	report := Report{Novel: flags[2*n:], Refused: markRefusals(text, c.skip)}
+		scores: make([]int, len(source.Sentences)), clues: make([]clue, 0, 16), mayAdd: mayAdd}
+	report := Report{Claims: make([]Claim, 0, len(text.Sentences)), Novel: flags[2*n:], Refused: markRefusals(text, c.skip)}
 	quoted := 0 // the end of the bytes known to be copied
 	for _, sentence := range text.Sentences {
-		c.claim = sentence
+		c.claim, c.clues = sentence, c.clues[:0]
 		if text.Words[sentence.To-1].End > quoted {
 			quoted = c.quotedUpTo(max(quoted, text.Words[sentence.From].Start))
 		}
@@ -90,6 +91,7 @@ func check(text, source, question *words.Text, mayAdd bool) Report {
 		for i := range report.Claims {
 			claim := &report.Claims[i]
 			if c.claim = claim.Range; claim.Holds(at) && claim.Fault == None {
+				c.clues = c.clues[:0]
 				if basis := c.basis(text.ClauseOf(at)); c.exchanged(at, basis) {
 					claim.Fault, claim.At, claim.Basis = WrongWord, at, basis
 				}
@@ -180,40 +182,6 @@ func (c *checker) inspect(claim *Claim, novel []bool) {
 // order to prove a fault. A long text gives chance many tries, so there it takes more.
 func (c *checker) isClose(claim *Claim) bool {
 	return len(c.text.Sentences) <= 3 || 8*claim.Novel <= claim.Weight && 3*claim.Copied >= 2*claim.Weight
-}
-
-// mostOccurrences is how often a word may occur and still point to a sentence.
-const mostOccurrences = 200
-
-// basis returns the source's sentence that shares most with the claim, the
-// words of one clause counting double.
-func (c *checker) basis(clause words.Range) words.Range {
-	clear(c.scores)
-	best := -1
-	for i := c.claim.From; i < c.claim.To; i++ {
-		w := &c.text.Words[i]
-		if !c.states(i) || !clause.Holds(i) && c.text.First(w.Key) < i && c.text.Find(words.Range{From: c.claim.From, To: i}, w.Key) >= 0 {
-			continue
-		}
-		weight := w.Weight()
-		if clause.Holds(i) {
-			weight *= 2
-		}
-		last := -1
-		for at, n := c.source.First(w.Key), 0; at >= 0 && n < mostOccurrences; at, n = c.source.Next(at), n+1 {
-			if s := int(c.source.Words[at].Sentence); s != last {
-				c.scores[s] += weight
-				last = s
-				if best < 0 || c.scores[s] > c.scores[best] {
-					best = s
-				}
-			}
-		}
-	}
-	if best < 0 {
-		return words.Range{}
-	}
-	return c.source.Sentences[best]
 }
 
 // shared returns the weight of the words of a that b has too.

@@ -98,7 +98,7 @@ func (c *checker) misattached(i int) int {
 		sentence := c.source.Sentences[s]
 		for at := sentence.From; at < sentence.To && tried < mostRivals; at++ {
 			r := &c.source.Words[at]
-			counted := w.Kind == words.Number && r.Kind == words.Number && w.Unit == r.Unit && sameNext(c.text, i, c.source, at) && c.sameBefore(i, at)
+			counted := w.Kind == words.Number && r.Kind == words.Number && sameUnit(w, r) && sameNext(c.text, i, c.source, at) && c.sameBefore(i, at)
 			if !alike(w, r) && !counted || c.text.Find(clause, r.Key) >= 0 || r.Kind == words.Number && c.source.Backs(words.Range{From: at, To: at + 1}, c.text, i) {
 				continue
 			}
@@ -112,6 +112,11 @@ func (c *checker) misattached(i int) int {
 		}
 	}
 	return -1
+}
+
+// sameUnit compares keys, since a word that is read twice need not get the same term.
+func sameUnit(a, b *words.Word) bool {
+	return a.Unit == nil && b.Unit == nil || a.Unit != nil && b.Unit != nil && a.Unit.Key == b.Unit.Key
 }
 
 // mostRivals bounds the work for one word.

@@ -56,8 +56,19 @@ func (w Weights) Grade(e Evidence) Grades {
 	g.Similarity, likenessReason = e.Likeness.grade(w.Likeness[:])
 	g.Relevance, relevanceReason = e.Relevance.grade(w.Relevance[:])
 	g.Faithfulness, g.Similarity, g.Relevance = round(g.Faithfulness), round(g.Similarity), round(g.Relevance)
-	g.Reason = strings.Join(strings.Fields(supportReason+" "+likenessReason+" "+relevanceReason), " ")
+	g.Reason = sentences(supportReason, likenessReason, relevanceReason)
 	return g
+}
+
+// sentences joins the parts that are not blank.
+func sentences(parts ...string) string {
+	kept := parts[:0]
+	for _, p := range parts {
+		if p = strings.TrimSpace(p); p != "" {
+			kept = append(kept, p)
+		}
+	}
+	return strings.Join(kept, " ")
 }
 
 func round(score float64) float64 { return math.Round(score*100) / 100 }

@@ -9,7 +9,25 @@ import (
 
 // Line returns s as one line, with whitespace collapsed and control characters
 // spelled out. The caller must print it after a label of its own.
-func Line(s string) string { return defuse(strings.Join(strings.Fields(s), " ")) }
+func Line(s string) string {
+	if isPlainLine(s) {
+		return s
+	}
+	return defuse(strings.Join(strings.Fields(s), " "))
+}
+
+// isPlainLine recognises most text that [Line] would leave as it is.
+func isPlainLine(s string) bool {
+	last := byte(' ')
+	for i := range len(s) {
+		c := s[i]
+		if c < ' ' || c > '~' || c == '#' || c == ' ' && last == ' ' {
+			return false
+		}
+		last = c
+	}
+	return last != ' '
+}
 
 // Clip is [Line] cut to at most limit code points, the last being an ellipsis.
 func Clip(s string, limit int) string {

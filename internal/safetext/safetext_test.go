@@ -11,6 +11,15 @@ func TestLine(t *testing.T) {
 	assert.Equal(t, "\ufffd 港口", Line("\xff 港口"))
 }
 
+func TestLineChangesAnASCIILineWithOneFault(t *testing.T) {
+	for in, want := range map[string]string{
+		"a b": "a b", "": "", " a": "a", "a ": "a", "a  b": "a b", "a\tb": "a b", "a\nb": "a b",
+		"a\x7f": `a\x7f`, "a\x1b": `a\x1b`, "a ##[error]": `a ##\[error]`, "##vso[x]": `##vso\[x]`,
+	} {
+		assert.Equal(t, want, Line(in))
+	}
+}
+
 func TestClip(t *testing.T) {
 	assert.Equal(t, "港口的渡轮", Clip("港口的渡轮", 5))
 	assert.Equal(t, "港口的…", Clip("港口的渡轮", 4))

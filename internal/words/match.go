@@ -130,19 +130,16 @@ func (t *Text) InDate(i int) bool {
 // of German compounds.
 func (t *Text) hasRelative(r Range, w *Word) bool {
 	stem := w.Stem
-	if len(stem) < 4 || t.Language != German && !t.starts.mayHold(start(stem)) {
+	if len(stem) < 4 || t.Language != German && !t.heads.mayHold(spread(head(stem))) {
 		return false
 	}
-	parts := 0
+	parts, own := 0, head(stem)
 	for at := r.From; at < r.To; at++ {
-		c := t.Words[at].Term
-		if c.Kind != Content || len(c.Stem) < 4 {
-			continue
-		}
-		if c.Stem[0] == stem[0] && related(stem, c.Stem, w.Name || w.Capital && w.IsRare()) {
+		c := &t.Words[at]
+		if c.head == own && related(stem, c.Stem, w.Name || w.Capital && w.IsRare()) {
 			return true
 		}
-		if t.Language == German && (len(stem) > 7 || len(c.Stem) > 7) {
+		if t.Language == German && c.head != 0 && (len(stem) > 7 || len(c.Stem) > 7) {
 			if strings.Contains(c.Stem, stem) {
 				return true
 			}

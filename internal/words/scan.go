@@ -1,6 +1,7 @@
 package words
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -38,8 +39,16 @@ func (s *scanner) scan(from, to int) {
 		if r >= utf8.RuneSelf {
 			r, size = utf8.DecodeRuneInString(text[at:])
 		}
-		w := Word{Span: span.Span{Start: at, End: at + size}}
+		// Filling the word in where it will stay is much faster than copying it there.
+		n := len(s.words)
+		if n == cap(s.words) {
+			s.words = slices.Grow(s.words, 1)
+		}
+		w := &s.words[:n+1][n]
+		*w = Word{Span: span.Span{Start: at, End: at + size}}
 		switch {
+		case letterAt(text, at):
+			s.letters(text, w)
 		case isDigit(r):
 			if end := labelEnd(text[from:], at-from); end > 0 {
 				at = from + end
@@ -51,7 +60,7 @@ func (s *scanner) scan(from, to int) {
 				w.Term, w.End = s.word(text[at:at+size]), at+size
 			}
 		case unicode.IsLetter(r):
-			s.letters(text, &w)
+			s.letters(text, w)
 		case r == '%' || r == '％' || unicode.Is(unicode.Sc, r):
 			w.Term = s.word(text[at : at+size])
 		case r == '°':
@@ -64,10 +73,10 @@ func (s *scanner) scan(from, to int) {
 			continue
 		}
 		w.gap = gapSentence
-		if len(s.words) > count {
-			w.gap = s.gapBetween(&s.words[len(s.words)-1], &w)
+		if n > count {
+			w.gap = s.gapBetween(&s.words[n-1], w)
 		}
-		s.words = append(s.words, w)
+		s.words = s.words[:n+1]
 		at = w.End
 	}
 }
@@ -79,22 +88,28 @@ func (s *scanner) word(lower string) *Term {
 
 // letters reads the word that starts at w.Start.
 func (s *scanner) letters(text string, w *Word) {
-	s.lower = s.lower[:0]
+	lower := s.lower[:0]
 	at, capitals, length := w.Start, 0, 0
 scan:
 	for at < len(text) {
 		c := text[at]
 		switch {
+		case c == ' ':
+			break scan
 		case c >= 'a' && c <= 'z':
-			s.lower = append(s.lower, c)
-			at++
+			from := at
+			for at < len(text) && text[at]-'a' < 26 {
+				at++
+			}
+			lower, length = append(lower, text[from:at]...), length+at-from
+			continue
 		case c >= 'A' && c <= 'Z':
-			s.lower = append(s.lower, c+'a'-'A')
+			lower = append(lower, c+'a'-'A')
 			w.Capital = w.Capital || length == 0
 			capitals++
 			at++
 		case c == '\'' && length > 1 && letterAt(text, at+1) || c == '\'' && text[w.Start] == 'I' && letterAt(text, at+1):
-			s.lower = append(s.lower, c)
+			lower = append(lower, c)
 			at++
 		case c == '.' && at-w.Start == 2*length-1 && letterAt(text, at+1) && !letterAt(text, at+2): // U.S., a.m.
 			at++
@@ -112,12 +127,12 @@ scan:
 				w.Capital = w.Capital || length == 0
 				capitals++
 			}
-			s.lower = utf8.AppendRune(s.lower, unicode.ToLower(r))
+			lower = utf8.AppendRune(lower, unicode.ToLower(r))
 			at += size
 		}
 		length++
 	}
-	w.End, w.Term = at, s.term(s.lower)
+	s.lower, w.End, w.Term = lower, at, s.term(lower)
 	if w.Kind == Function && capitals == length && length <= 3 && s.isLabel(text, w) {
 		w.Term = &Term{Stem: w.form, Key: hash(w.form + "\x00"), form: w.form}
 		if w.form == "us" {
@@ -233,6 +248,13 @@ func (s *scanner) endsSentence(before, w *Word, after string) bool {
 func (s *scanner) combine(from int) {
 	in, out := s.words[from:], s.words[:from]
 	for i := 0; i < len(in); {
+		plain := i
+		for i < len(in) && in[i].phrases == nil && in[i].Kind != Number && !in[i].Is(Unit) {
+			i++
+		}
+		if out = append(out, in[plain:i]...); i == len(in) {
+			break
+		}
 		w, n := in[i], 1
 		if w.phrases != nil {
 			w.Term, n = phraseAt(in[i:])

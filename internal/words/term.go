@@ -102,8 +102,13 @@ type sketch [8]uint64
 func (s *sketch) add(h uint64)          { s[h>>6&7] |= 1 << (h & 63) }
 func (s *sketch) mayHold(h uint64) bool { return s[h>>6&7]>>(h&63)&1 != 0 }
 
-// start hashes the first four bytes of a stem.
-func start(stem string) uint64 { return hash(stem[:4]) >> 16 }
+// head packs the first four bytes of a stem.
+func head(stem string) uint32 {
+	return uint32(stem[0]) | uint32(stem[1])<<8 | uint32(stem[2])<<16 | uint32(stem[3])<<24
+}
+
+// spread hashes a head.
+func spread(head uint32) uint64 { return uint64(head) * 0x9e3779b97f4a7c15 >> 40 }
 
 // hash is FNV-1a, which unlike hash/maphash is the same in every process.
 func hash[T string | []byte](s T) uint64 {

@@ -16,6 +16,7 @@ type Word struct {
 	Unit     *Term  // of a number; nil: none
 	Sentence int32  // index into Text.Sentences
 	Clause   int32  // index into Text.Clauses
+	head     uint32 // the first four bytes of a content word's stem; 0: none
 	Capital  bool
 	Name     bool // capitalised where only a name would be
 	Negated  bool // in the scope of a negation
@@ -47,7 +48,7 @@ type Text struct {
 	// An open-addressed table from key to first occurrence, and chains from
 	// there on. Both hold an index plus one.
 	first, next []int32
-	starts      sketch // of the first four letters of each stem
+	heads       sketch // of every word's head
 	lower       []byte // the scanner's buffer
 }
 
@@ -152,18 +153,19 @@ func (t *Text) slot(key uint64) int {
 
 func (t *Text) index() {
 	size := 4
-	for size < len(t.Words)*3/2+1 {
+	for size < len(t.Words)*4 { // a sparse table settles most searches at the first slot
 		size *= 2
 	}
 	table := slices.Grow(t.first[:0], size+len(t.Words))[:size+len(t.Words)]
 	clear(table)
-	t.starts = sketch{}
+	t.heads = sketch{}
 	t.first, t.next = table[:size], table[size:]
 	for i := len(t.Words) - 1; i >= 0; i-- {
 		w := &t.Words[i]
 		w.Key, w.weight = w.Term.Key, w.Term.weight()
-		if len(w.Stem) >= 4 {
-			t.starts.add(start(w.Stem))
+		if w.Kind == Content && len(w.Stem) >= 4 {
+			w.head = head(w.Stem)
+			t.heads.add(spread(w.head))
 		}
 		at := t.slot(w.Key)
 		t.next[i], t.first[at] = t.first[at], int32(i+1)
