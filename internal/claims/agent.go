@@ -61,11 +61,10 @@ func isPossessive(t *words.Text, i int) bool { return strings.ContainsAny(t.Spel
 
 // passiveDoer returns the name in "built by the engineer Ada Roe".
 func passiveDoer(t *words.Text, verb int) words.Range {
-	clause := t.ClauseOf(verb)
-	if verb+1 == clause.To || !t.Words[verb+1].Is(words.Agent) {
+	if !(side{t, verb}).isPassive() {
 		return words.Range{}
 	}
-	for at := verb + 2; at < clause.To && onlyDescribes(t.Words[verb+2:at]); at++ {
+	for at := verb + 2; at < t.ClauseOf(verb).To && onlyDescribes(t.Words[verb+2:at]); at++ {
 		if t.Words[at].Name {
 			return nameAround(t, at)
 		}

@@ -71,7 +71,7 @@ func check(text, source, question *words.Text, mayAdd bool) Report {
 	report := Report{Claims: make([]Claim, 0, len(text.Sentences)), Novel: flags[2*n:], Refused: markRefusals(text, c.skip)}
 	quoted := 0 // the end of the bytes known to be copied
 	for _, sentence := range text.Sentences {
-		c.claim, c.clues = sentence, c.clues[:0]
+		c.turnTo(sentence)
 		if text.Words[sentence.To-1].End > quoted {
 			quoted = c.quotedUpTo(max(quoted, text.Words[sentence.From].Start))
 		}
@@ -90,8 +90,8 @@ func check(text, source, question *words.Text, mayAdd bool) Report {
 	if at := slices.Index(report.Novel, true); at >= 0 && !slices.Contains(report.Novel[at+1:], true) {
 		for i := range report.Claims {
 			claim := &report.Claims[i]
-			if c.claim = claim.Range; claim.Holds(at) && claim.Fault == None {
-				c.clues = c.clues[:0]
+			if claim.Holds(at) && claim.Fault == None {
+				c.turnTo(claim.Range)
 				if basis := c.basis(text.ClauseOf(at)); c.exchanged(at, basis) {
 					claim.Fault, claim.At, claim.Basis = WrongWord, at, basis
 				}
@@ -101,6 +101,9 @@ func check(text, source, question *words.Text, mayAdd bool) Report {
 	}
 	return report
 }
+
+// turnTo makes a sentence the claim at hand.
+func (c *checker) turnTo(sentence words.Range) { c.claim, c.clues = sentence, c.clues[:0] }
 
 // states reports whether the word at i carries a fact.
 func (c *checker) states(i int) bool {

@@ -160,12 +160,12 @@ func (c *checker) otherChoice(i int, basis words.Range) bool {
 	if c.source.Backs(basis, c.text, i) || c.isUnitOfNumber(i) || w.Is(words.Unit) && w.Len() == 1 {
 		return false
 	}
-	rest := c.text.Weight(clause) - w.Weight()
-	if 3*shared(c.text, clause, c.source, basis) < 2*rest || shared(c.text, c.claim, c.source, basis) < 2*words.Whole {
+	weight, fit := c.text.Weight(clause), shared(c.text, c.claim, c.source, basis)
+	if 3*shared(c.text, clause, c.source, basis) < 2*(weight-w.Weight()) || fit < 2*words.Whole {
 		return false
 	}
 	for own, n := c.source.First(w.Key), 0; own >= 0 && n < mostRivals; own, n = c.source.Next(own), n+1 {
-		if shared(c.text, c.claim, c.source, c.source.SentenceOf(own)) >= max(shared(c.text, c.claim, c.source, basis), c.text.Weight(clause)+words.Whole) {
+		if shared(c.text, c.claim, c.source, c.source.SentenceOf(own)) >= max(fit, weight+words.Whole) {
 			return false // the rest of the claim leads to the word's own sentence
 		}
 	}

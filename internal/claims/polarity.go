@@ -124,14 +124,11 @@ type side struct {
 
 func (s side) clause() []words.Word { return s.In(s.ClauseOf(s.at)) }
 
-// has reports whether the sentence has the word in the same sense.
-func (s side) has(w *words.Word) bool {
-	for _, x := range s.In(s.SentenceOf(s.at)) {
-		if x.Key == w.Key && x.Opposed == w.Opposed && x.Clause == s.Words[s.at].Clause {
-			return true
-		}
-	}
-	return false
+// has reports whether the clause has the word in the same sense.
+func (s side) has(w *words.Word) bool { return hasSense(s.clause(), w) }
+
+func hasSense(ws []words.Word, w *words.Word) bool {
+	return slices.ContainsFunc(ws, func(x words.Word) bool { return x.Key == w.Key && x.Opposed == w.Opposed })
 }
 
 // nearest returns the word with the key in the clause, or else in the sentence, or -1.
@@ -144,9 +141,8 @@ func (s side) nearest(key uint64) int {
 
 // hasElsewhere reports whether another clause of the sentence has the word in the same sense.
 func (s side) hasElsewhere(w *words.Word) bool {
-	return slices.ContainsFunc(s.In(s.SentenceOf(s.at)), func(x words.Word) bool {
-		return x.Key == w.Key && x.Opposed == w.Opposed && x.Clause != s.Words[s.at].Clause
-	})
+	sentence, clause := s.SentenceOf(s.at), s.ClauseOf(s.at)
+	return hasSense(s.Words[sentence.From:clause.From], w) || hasSense(s.Words[clause.To:sentence.To], w)
 }
 
 // mirrors recognises "A is before B" against "B is after A", and "A bought it"

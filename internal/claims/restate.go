@@ -20,12 +20,13 @@ func (c *checker) restates(i, at int) bool {
 		return false
 	}
 	ofTheirs, allTheirs := shared(c.source, theirs, c.text, c.claim), c.source.Weight(theirs)
+	inSentence := c.source.Weight(c.source.SentenceOf(at))
 	denies, next := negated(c.text, i), nextContent(c.source, at)
 	last := nextContent(c.text, i) < 0 && c.text.Words[i].Kind == words.Content
 	switch {
-	case inClause == stated && ofTheirs == c.source.Weight(c.source.SentenceOf(at)):
+	case inClause == stated && ofTheirs == inSentence:
 		return true
-	case inClaim < min(2*words.Whole, c.source.Weight(c.source.SentenceOf(at))):
+	case inClaim < min(2*words.Whole, inSentence):
 		return false
 	case inClaim == weight && denies && stated == c.text.Words[i].Weight() && next > at+1 && !c.source.Words[at+1].Is(words.Article|words.Indefinite):
 		// "And it was not built" denies "it was built in the spring of 1950".
@@ -69,10 +70,6 @@ func (c *checker) deniesOfAnother(at int) bool {
 	subject := words.Range{From: theirs.From, To: at}
 	return c.source.Words[at].Negated && theirs.From > c.source.SentenceOf(at).From && c.source.Words[theirs.From].IsNoun() && !c.source.Words[theirs.From].Negated &&
 		shared(c.source, subject, c.text, c.claim) == 0
-}
-
-func hasSense(ws []words.Word, w *words.Word) bool {
-	return slices.ContainsFunc(ws, func(x words.Word) bool { return x.Key == w.Key && x.Opposed == w.Opposed })
 }
 
 // implied returns the weight of a clause's words that the source has no need to

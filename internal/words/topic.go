@@ -1,12 +1,16 @@
 package words
 
-// longestSubject is in words.
-const longestSubject = 6
+const (
+	longestSubject = 6 // words
+	farthest       = 8 // clauses that a subject is followed through
+)
+
+func (t *Text) opensSentence(clause Range) bool { return clause.From == t.SentenceOf(clause.From).From }
 
 // Subject returns the words that open a clause and name what it is about. It is
 // empty where the clause goes on about something named earlier.
 func (t *Text) Subject(clause Range) Range {
-	opens := clause.From == t.SentenceOf(clause.From).From
+	opens := t.opensSentence(clause)
 	at, marked := clause.From, opens // marked: a common noun may follow
 	for ; at < clause.To && t.Words[at].Weight() == 0; at++ {
 		switch w := &t.Words[at]; {
@@ -59,7 +63,6 @@ func (t *Text) isPast(i int) bool {
 
 // Topic returns the subject that the word at i is said of. It may be empty.
 func (t *Text) Topic(i int) Range {
-	const farthest = 8 // clauses
 	n, sentence := int(t.Words[i].Clause), t.SentenceOf(i)
 	for last := max(n-farthest, 0); n >= last; n-- {
 		clause := t.Clauses[n]
@@ -74,7 +77,7 @@ func (t *Text) Topic(i int) Range {
 			}
 			return name
 		}
-		if clause.From == t.SentenceOf(clause.From).From {
+		if t.opensSentence(clause) {
 			if !w.Is(Subject) || clause.From == 0 || sentence.From != clause.From {
 				break
 			}
@@ -87,10 +90,9 @@ func (t *Text) Topic(i int) Range {
 
 // Thread returns the words from a subject up to the next.
 func (t *Text) Thread(subject Range) Range {
-	const farthest = 8 // clauses
 	r, first := t.ClauseOf(subject.From), int(t.Words[subject.From].Clause)
 	for _, clause := range t.Clauses[first+1 : min(first+farthest, len(t.Clauses))] {
-		if s := t.Subject(clause); s.From < s.To || clause.From == t.SentenceOf(clause.From).From && !t.Words[clause.From].Is(Subject) {
+		if s := t.Subject(clause); s.From < s.To || t.opensSentence(clause) && !t.Words[clause.From].Is(Subject) {
 			break
 		}
 		r.To = clause.To
