@@ -92,6 +92,11 @@ func (p *Provider) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 
 // Sleep waits for d, and reports whether the caller is still there.
 func (c Call) Sleep(d time.Duration) bool {
+	// Under synctest, timers that start out due fire on their callers' threads
+	// with one race context, which crashes -race: https://go.dev/issue/78156.
+	if d <= 0 {
+		return c.Context().Err() == nil
+	}
 	select {
 	case <-time.After(d):
 		return true
