@@ -32,7 +32,7 @@ func looksLikeName(t *words.Text, run words.Range) bool {
 		return w.Name
 	}
 	if t.Language == words.German {
-		return run.From == t.SentenceOf(run.From).From
+		return t.OpensSentence(run)
 	}
 	// At the start of a sentence, a word that stemming shortens much is a common one.
 	spelling := t.Spelling(run.From)

@@ -79,7 +79,7 @@ func isTitle(t *words.Text, subject words.Range) bool {
 // isJoined reports whether a subject is the second of two, as in "Ada and Bo met".
 func isJoined(t *words.Text, subject words.Range) bool {
 	clause := t.ClauseOf(subject.From)
-	if clause.From == t.SentenceOf(clause.From).From || !t.Words[clause.From].Is(words.Link) {
+	if t.OpensSentence(clause) || !t.Words[clause.From].Is(words.Link) {
 		return false
 	}
 	before := t.ClauseOf(clause.From - 1)

@@ -5,12 +5,13 @@ const (
 	farthest       = 8 // clauses that a subject is followed through
 )
 
-func (t *Text) opensSentence(clause Range) bool { return clause.From == t.SentenceOf(clause.From).From }
+// OpensSentence reports whether r begins with the first word of a sentence.
+func (t *Text) OpensSentence(r Range) bool { return r.From == t.SentenceOf(r.From).From }
 
 // Subject returns the words that open a clause and name what it is about. It is
 // empty where the clause goes on about something named earlier.
 func (t *Text) Subject(clause Range) Range {
-	opens := t.opensSentence(clause)
+	opens := t.OpensSentence(clause)
 	at, marked := clause.From, opens // marked: a common noun may follow
 	for ; at < clause.To && t.Words[at].Weight() == 0; at++ {
 		switch w := &t.Words[at]; {
@@ -77,7 +78,7 @@ func (t *Text) Topic(i int) Range {
 			}
 			return name
 		}
-		if t.opensSentence(clause) {
+		if t.OpensSentence(clause) {
 			if !w.Is(Subject) || clause.From == 0 || sentence.From != clause.From {
 				break
 			}
@@ -92,7 +93,7 @@ func (t *Text) Topic(i int) Range {
 func (t *Text) Thread(subject Range) Range {
 	r, first := t.ClauseOf(subject.From), int(t.Words[subject.From].Clause)
 	for _, clause := range t.Clauses[first+1 : min(first+farthest, len(t.Clauses))] {
-		if s := t.Subject(clause); s.From < s.To || t.opensSentence(clause) && !t.Words[clause.From].Is(Subject) {
+		if s := t.Subject(clause); s.From < s.To || t.OpensSentence(clause) && !t.Words[clause.From].Is(Subject) {
 			break
 		}
 		r.To = clause.To
