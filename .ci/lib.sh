@@ -30,3 +30,11 @@ conda_tool() {
 	fi
 	PATH="$PATH:$prefix/bin"
 }
+
+# go_tool PACKAGE VERSION installs a Go program once and puts it first on PATH.
+go_tool() {
+	local name="${1##*/}"
+	local prefix="$tools/$name-$2"
+	[ -x "$prefix/$name" ] || GOBIN="$prefix" go install "$1@$2"
+	PATH="$prefix:$PATH"
+}

@@ -2,8 +2,7 @@
 # Scores reach gotestsum's JUnit file, and annotations reach its log.
 source "$(dirname "$0")/../lib.sh"
 
-gotestsum="$tools/gotestsum-1.13.0"
-[ -x "$gotestsum/gotestsum" ] || GOBIN="$gotestsum" go install gotest.tools/gotestsum@v1.13.0
+go_tool gotest.tools/gotestsum v1.13.0
 out="$(mktemp -d)"
 trap 'rm -rf "$out"' EXIT
 
@@ -15,7 +14,7 @@ expect() {
 	fi
 }
 
-GITHUB_ACTIONS='' "$gotestsum/gotestsum" --junitfile "$out/junit.xml" ./examples/quickstart
+GITHUB_ACTIONS='' gotestsum --junitfile "$out/junit.xml" ./examples/quickstart
 for system in fixed recursive sentence markdown semantic; do
 	expect "<property name=\"ragtest.$system.overall\" value=\"[0-9.]+\"" "$out/junit.xml"
 	expect "<property name=\"ragtest.$system.total_questions\" value=\"21\"" "$out/junit.xml"
@@ -23,6 +22,6 @@ done
 
 # This scenario fails on purpose.
 GITHUB_ACTIONS=true GITHUB_WORKSPACE="$PWD" GITHUB_STEP_SUMMARY="$out/summary.md" \
-	"$gotestsum/gotestsum" -- -tags scenario -run TestHandbook ./internal/report/scenario >"$out/log" 2>&1 || true
+	gotestsum -- -tags scenario -run TestHandbook ./internal/report/scenario >"$out/log" 2>&1 || true
 expect '^ *::error file=examples/quickstart/testdata/questions.yaml,line=[0-9]+,.*%0ARerun: go test' "$out/log"
 expect '^## .* TestHandbook: 1 of 2 gates failed' "$out/summary.md"
