@@ -9,6 +9,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/ragtest/ragtest/internal/safetext"
 	"github.com/ragtest/ragtest/internal/settings"
 	"github.com/ragtest/ragtest/internal/transport"
 	"github.com/ragtest/ragtest/internal/transport/record"
@@ -97,8 +98,39 @@ func (r *testRecordings) clientDone(t testing.TB) {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	for _, folder := range r.folders {
+		if notice := folder.DefaultModel.NoticeOnce(); notice != "" {
+			t.Log("warning: " + safetext.Line(notice))
+		}
+	}
 	if mode, _ := settings.CurrentMode(); mode == settings.Prune && !r.watched {
 		t.Logf("recordings not pruned: a subtest cannot tell when its siblings are done; call evaltest.HTTPClient(t) once in %s itself", r.test)
+		if cmp.Or(incomplete(t), r.partial) == "" {
+			r.finishMove(t)
+		}
+	}
+}
+
+// notices returns what the test's reports should say about its default model.
+func (r *testRecordings) notices() []string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var notices []string
+	for _, folder := range r.folders {
+		if notice := folder.DefaultModel.Notice(); notice != "" {
+			notices = append(notices, notice)
+		}
+	}
+	return notices
+}
+
+// finishMove needs r.mu.
+func (r *testRecordings) finishMove(t testing.TB) {
+	t.Helper()
+	for _, folder := range r.folders {
+		if err := folder.DefaultModel.FinishMove(); err != nil {
+			t.Error(safetext.Line(err.Error()))
+		}
 	}
 }
 
@@ -120,6 +152,7 @@ func (r *testRecordings) prune(t testing.TB) {
 		}
 		t.Logf("unused recordings pruned from %s: %d", folder, removed)
 	}
+	r.finishMove(t)
 }
 
 // incomplete says why the top-level test t may have left out some of its

@@ -27,6 +27,7 @@ func newReport(t *testing.T, results []*Result) *report.Report {
 	asked := map[string]bool{}
 	for i, r := range rk.results {
 		system := reportSystem(r)
+		system.Warnings = append(system.Warnings, recordingsOf(t).notices()...)
 		system.TiedWithBest = i == 0 || slices.Contains(rk.tied, r)
 		for j := range r.Questions {
 			asked[r.Questions[j].Pair.ID] = true

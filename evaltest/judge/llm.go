@@ -26,7 +26,9 @@ type LLM struct {
 	// API is the endpoint. evaltest.OpenAI gives one that records and retries.
 	API openai.ClientConfig
 
-	// Model is the chat model. Empty means RAGTEST_MODEL, or else gpt-4o-mini.
+	// Model is the chat model. Empty means RAGTEST_MODEL, or else gpt-6-luna on
+	// OpenAI's own endpoint. On any other, and in a test that was recorded with
+	// it, the default is gpt-4o-mini.
 	Model string
 
 	// SystemPrompt replaces the rubric. The model is still told the criteria
@@ -74,12 +76,12 @@ const (
 	PlainText                // no response_format
 )
 
-// ID is the model's name and a hash of the prompts and settings. It does not
-// depend on the endpoint or the key.
+// ID is the model's name and a hash of the prompts and settings. The endpoint
+// and the key play no part, beyond deciding what an empty Model means.
 func (j LLM) ID() string {
-	req := j.request(true)
+	req := j.request(true).WithModel()
 	sum := sha256.Sum256(fmt.Appendf(nil, "%d %q %q %q %q", llmVersion, req.Settings(), j.system(true), j.template(), j.instructions(true)))
-	return fmt.Sprintf("%s@%x", chat.Model(j.Model), sum[:4])
+	return fmt.Sprintf("%s@%x", req.Model, sum[:4])
 }
 
 // Judge scores s. Without an expected answer, similarity is not measured.

@@ -157,7 +157,7 @@ func TestLLMID(t *testing.T) {
 	base := judge.LLM{}.ID()
 	assert.Regexp(t, `^gpt-4o-mini@[0-9a-f]{8}$`, base)
 	for _, same := range []judge.LLM{
-		{API: chattest.Sending(http.StatusOK, "").API()}, {API: openai.DefaultConfig("other")}, {Model: "gpt-4o-mini", MaxTokens: 500},
+		{API: chattest.Sending(http.StatusOK, "").API()}, {API: openai.DefaultConfig("key"), Model: "gpt-4o-mini"}, {Model: "gpt-4o-mini", MaxTokens: 500},
 	} {
 		assert.Equal(t, base, same.ID())
 	}
@@ -171,6 +171,8 @@ func TestLLMID(t *testing.T) {
 		assert.False(t, seen[j.ID()], "judge %d", i)
 		seen[j.ID()] = true
 	}
+
+	assert.Equal(t, judge.LLM{Model: "gpt-6-luna"}.ID(), judge.LLM{API: openai.DefaultConfig("key")}.ID())
 
 	t.Setenv("RAGTEST_MODEL", "gpt-6-luna")
 	assert.True(t, strings.HasPrefix(judge.LLM{}.ID(), "gpt-6-luna@"))

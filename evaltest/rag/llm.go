@@ -35,7 +35,8 @@ type LLM struct {
 	// API is the endpoint. evaltest.OpenAI gives one that records and retries.
 	API openai.ClientConfig
 
-	// Model is the chat model. Empty means RAGTEST_MODEL, or else gpt-4o-mini.
+	// Model is the chat model. Empty means RAGTEST_MODEL, or else the same
+	// default as for judge.LLM.
 	Model string
 
 	// SystemPrompt replaces the instruction to answer briefly from the context.

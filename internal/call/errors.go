@@ -1,6 +1,9 @@
 package call
 
-import "errors"
+import (
+	"errors"
+	"fmt"
+)
 
 // The transport wraps these so that a suite can tell them from one question's
 // bad luck. No allowance for failed questions covers any of them.
@@ -12,6 +15,8 @@ var (
 	// ErrFatal means that no later call can succeed either: a bad key, an
 	// unknown model, spent credit or a bad setting. It stops the run.
 	ErrFatal = errors.New("model calls cannot succeed")
+	// ErrUnknownModel is the ErrFatal of a model that the provider lacks or has shut down.
+	ErrUnknownModel = fmt.Errorf("%w: unknown model", ErrFatal)
 )
 
 // Stops reports whether err makes the rest of a run pointless.

@@ -9,6 +9,7 @@ import (
 	"github.com/sashabaranov/go-openai"
 
 	"github.com/ragtest/ragtest/internal/call"
+	"github.com/ragtest/ragtest/internal/defaultmodel"
 	"github.com/ragtest/ragtest/internal/exchange"
 	"github.com/ragtest/ragtest/internal/safetext"
 )
@@ -27,7 +28,9 @@ func Complete(ctx context.Context, r Request) (Reply, error) {
 	if err := r.check(); err != nil {
 		return Reply{}, fmt.Errorf("%w: %w", call.ErrFatal, err)
 	}
-	r.Model = Model(r.Model)
+	if r.Model == "" {
+		ctx, r = defaultmodel.Unnamed(ctx), r.WithModel()
+	}
 	first := r.firstChoice()
 	route := routeOf(r.API, r.Model, first)
 	p := first
@@ -68,6 +71,9 @@ func (r Request) send(ctx context.Context, first, p params) (Reply, error) {
 		resp, err = client.CreateChatCompletion(ctx, openai.ChatCompletionRequest{Model: r.Model, Messages: r.messages()})
 		return err
 	})
+	if _, direct := errors.AsType[*exchange.Failure](err); direct {
+		err = defaultmodel.Explain(err, r.Model) // the recording client has done so for its own errors
+	}
 	if err != nil {
 		return Reply{}, err
 	}

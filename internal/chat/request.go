@@ -10,13 +10,10 @@ import (
 
 	"github.com/sashabaranov/go-openai"
 
-	"github.com/ragtest/ragtest/internal/settings"
+	"github.com/ragtest/ragtest/internal/defaultmodel"
 )
 
-const (
-	defaultModel     = "gpt-4o-mini"
-	defaultMaxTokens = 500
-)
+const defaultMaxTokens = 500
 
 // Format is how firmly a reply is held to JSON, firmest first.
 type Format int
@@ -41,25 +38,26 @@ type Request struct {
 	Extra        map[string]json.RawMessage // set in the body last; nil removes a field
 }
 
-// Model returns name, or else RAGTEST_MODEL, or else the default.
-func Model(name string) string {
-	if name != "" {
-		return name
+// WithModel returns r with the default in place of an empty Model.
+func (r Request) WithModel() Request {
+	if r.Model == "" {
+		r.Model = defaultmodel.For(r.API)
 	}
-	return cmp.Or(settings.Model(), defaultModel)
+	return r
 }
 
 // Settings describes all that r asks for besides its messages and endpoint.
 func (r Request) Settings() string {
+	r = r.WithModel()
 	fields, err := r.patch([]byte("{}"), r.firstChoice())
 	if err != nil {
 		fields = []byte(err.Error())
 	}
-	return Model(r.Model) + string(fields)
+	return r.Model + string(fields)
 }
 
 func (r Request) firstChoice() params {
-	p := profileOf(cmp.Or(r.Profile, Model(r.Model)))
+	p := profileOf(cmp.Or(r.Profile, r.Model))
 	p.format = r.Format
 	return p
 }

@@ -38,6 +38,7 @@ func TestFailures(t *testing.T) {
 		{429, `{"error": {"message": "No credit", "type": "insufficient_quota", "code": null}}`, "No credit", true},
 		{429, `{"error": {"message": "Slow down"}}`, "Slow down", false},
 		{404, `{"error": {"message": "model 'm' not found"}}`, "RAGTEST_MODEL", true},
+		{410, `{"error": {"message": "The model associated with the deployment is deprecated"}}`, "RAGTEST_MODEL", true},
 		{404, `404 page not found`, "page not found", false},
 		{400, `[{"error": {"message": "In an array"}}]`, "Request: In an array", false},
 		{400, `{"error": "A string"}`, "Request: A string", false},

@@ -39,8 +39,11 @@ func (f *Failure) Error() string {
 }
 
 // Is reports whether target is [call.ErrFatal] and the failure is a bad key,
-// spent credit or an unknown model.
+// spent credit or an unknown model. The last also matches [call.ErrUnknownModel].
 func (f *Failure) Is(target error) bool {
+	if target == call.ErrUnknownModel {
+		return f.unknownModel()
+	}
 	return target == call.ErrFatal &&
 		(f.Status == http.StatusUnauthorized || f.Status == http.StatusPaymentRequired || f.unknownModel() ||
 			f.Mentions("insufficient_quota", "credit_balance_exhausted", "spend_limit_exceeded", "invalid_api_key"))
@@ -53,6 +56,7 @@ func (f *Failure) Mentions(phrases ...string) bool {
 
 func (f *Failure) unknownModel() bool {
 	return f.Mentions("model_not_found", "deploymentnotfound") ||
+		f.Status == http.StatusGone && f.Mentions("model", "deployment") ||
 		f.Status == http.StatusNotFound && f.Mentions("model") && f.Mentions("not found", "not exist", "not_found")
 }
 

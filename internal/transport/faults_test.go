@@ -165,6 +165,7 @@ func TestFatalErrorsStopAtOnce(t *testing.T) {
 		"model not pulled":   {404, `{"error":"model 'x' not found"}`, "RAGTEST_MODEL"},
 		"unknown to a route": {400, `{"error":{"message":"x is not a valid model ID","code":400}}`, "RAGTEST_MODEL"},
 		"unknown deployment": {404, `{"error":{"code":"DeploymentNotFound"}}`, "RAGTEST_MODEL"},
+		"retired deployment": {410, `{"error":{"message":"The model associated with the deployment is deprecated"}}`, "RAGTEST_MODEL"},
 		"wrong base URL":     {404, `404 page not found`, "OPENAI_BASE_URL"},
 		"quota by type":      {429, `{"error":{"type":"insufficient_quota","code":null}}`, "insufficient_quota"},
 		"quota by code":      {429, `{"error":{"type":"x","code":"project_spend_limit_exceeded"}}`, "no credit"},

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/ragtest/ragtest/internal/call"
+	"github.com/ragtest/ragtest/internal/defaultmodel"
 	"github.com/ragtest/ragtest/internal/transport/cost"
 	"github.com/ragtest/ragtest/internal/transport/halt"
 	"github.com/ragtest/ragtest/internal/transport/pace"
@@ -34,6 +35,9 @@ type Transport struct {
 	sunset *sunset.Transport
 	own    context.Context // holds the meter for calls that bring none
 
+	choice *defaultmodel.Choice
+	done   func()
+
 	mu      sync.Mutex
 	outcome Outcome
 }
@@ -52,14 +56,23 @@ func New(base http.RoundTripper, folder *record.Folder, shared *Shared) *Transpo
 	next = pace.Transport{Next: next, Limits: &shared.limits}
 	next = cost.Transport{Next: next, Ledger: &shared.ledger}
 	next = retry.Transport{Next: next}
-	t := &Transport{base: base, sunset: &sunset.Transport{Next: next, Base: base}}
-	t.stack = record.Transport{Next: t.sunset, Folder: folder}
+	t := &Transport{base: base, choice: folder.DefaultModel}
+	t.sunset = &sunset.Transport{Next: next, Base: base, Covered: t.choice.Covers}
+	next = record.Transport{Next: t.sunset, Folder: folder}
+	t.stack = defaultmodel.Transport{Next: next, Choice: t.choice}
+	t.done = defaultmodel.Open(t)
 	t.own, _ = call.WithMeter(context.Background())
 	return t
 }
 
+// DefaultModel implements [defaultmodel.Recorder].
+func (t *Transport) DefaultModel() *defaultmodel.Choice { return t.choice }
+
 // RoundTrip implements [http.RoundTripper].
 func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
+	if t.choice.AnswerProbe(req) {
+		return protocol.Respond(req, protocol.Reply{Status: http.StatusOK}, nil), nil
+	}
 	out := req.Clone(req.Context())
 	secret.Restore(out.Header)
 	modelCall, next := protocol.OperationOf(req) != "", t.passOn
@@ -127,6 +140,7 @@ func (t *Transport) call(req *http.Request) (*http.Response, error) {
 
 // Close ends what the transport does in the background.
 func (t *Transport) Close() Outcome {
+	t.done()
 	meter := call.MeterOf(t.own)
 	t.sunset.Close(meter)
 	t.mu.Lock()

@@ -63,8 +63,9 @@ func fatal(req *http.Request, f *protocol.Failure) error {
 
 	case named("model_not_found", "deploymentnotfound"),
 		missing && (says("model", "deployment") || named("not_found_error") && asked.Operation == protocol.Messages),
+		f.Status == http.StatusGone && says("model", "deployment"), // Azure, once it has retired a model
 		refused && says("not a valid model", "invalid model", "unknown model", "model not exist", "model not found"):
-		return protocol.Errorf(call.ErrFatal, "%s has no model %q (%v); name another in the code or in RAGTEST_MODEL", host, asked.Model, f)
+		return protocol.Errorf(call.ErrUnknownModel, "%s has no model %q (%v); name another in the code or in RAGTEST_MODEL", host, asked.Model, f)
 
 	case missing && asked.Operation != protocol.Responses: // which may be missing only an earlier response
 		return protocol.Errorf(call.ErrFatal, "%s has no %s for model %q (%v); check OPENAI_BASE_URL, which usually ends in /v1, and RAGTEST_MODEL",

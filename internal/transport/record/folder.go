@@ -15,6 +15,7 @@ import (
 
 	"github.com/ragtest/ragtest/internal/atomicfile"
 	"github.com/ragtest/ragtest/internal/call"
+	"github.com/ragtest/ragtest/internal/defaultmodel"
 	"github.com/ragtest/ragtest/internal/transport/protocol"
 	"github.com/ragtest/ragtest/internal/transport/secret"
 )
@@ -22,6 +23,8 @@ import (
 // Folder is the recordings of one top-level test, for one run of that test.
 // It has no index, so the folders of several shards merge by copying.
 type Folder struct {
+	DefaultModel *defaultmodel.Choice
+
 	test  string
 	dir   string // absolute, so that a later t.Chdir does not move it
 	shown string // dir as messages give it
@@ -40,10 +43,12 @@ type Folder struct {
 // touches no file.
 func NewFolder(root, test string) *Folder {
 	shown := filepath.Join("testdata", "ragtest", folderName(test))
-	return &Folder{
+	f := &Folder{
 		test: test, dir: filepath.Join(root, shown), shown: shown,
 		flights: map[string]*flight{}, used: map[string]bool{}, refreshed: map[string]bool{},
 	}
+	f.DefaultModel = defaultmodel.NewChoice(test, f)
+	return f
 }
 
 // folderName returns test itself if every file system and Go's module zips
@@ -117,6 +122,11 @@ func (f *Folder) names(prefix string) []string {
 		}
 	}
 	return names
+}
+
+// Path returns where a file of the folder is, and how messages name it.
+func (f *Folder) Path(name string) (path, shown string) {
+	return filepath.Join(f.dir, name), filepath.Join(f.shown, name)
 }
 
 // String returns the folder's path below its package.

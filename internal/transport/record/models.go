@@ -3,6 +3,7 @@ package record
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"sync"
 
@@ -46,6 +47,17 @@ func (f *Folder) noteModel(meter *call.Meter, asked protocol.Request, reported s
 	if all := f.models.note(asked, reported); len(all) > 1 {
 		meter.Warn(fmt.Sprintf("the model behind %q has changed: replies in %s have come from both %q and %q, and may not be comparable; "+
 			"a run with RAGTEST_MODE=refresh and then one with prune leave only the new model's", asked.Model, f.shown, safetext.Clip(all[0], 200), safetext.Clip(all[1], 200)))
+	}
+}
+
+// ChatModels yields the model that each readable chat recording asked for.
+func (f *Folder) ChatModels() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, name := range f.names(filePrefix(protocol.Chat)) {
+			if r, err := f.read(name); err == nil && !yield(r.askedModel()) {
+				return
+			}
+		}
 	}
 }
 

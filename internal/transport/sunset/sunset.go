@@ -28,6 +28,8 @@ const (
 type Transport struct {
 	Next http.RoundTripper
 	Base http.RoundTripper // for the list, which is no model call
+	// Covered reports whether the user hears of a model's end in another way.
+	Covered func(model string) bool
 
 	mu      sync.Mutex
 	lookups map[string]*lookup
@@ -42,6 +44,9 @@ type lookup struct {
 
 // RoundTrip implements [http.RoundTripper].
 func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
+	if t.Covered(protocol.Of(req).Model) {
+		return t.Next.RoundTrip(req)
+	}
 	if strings.EqualFold(req.URL.Hostname(), "api.openai.com") {
 		t.start(req)
 	}
