@@ -123,6 +123,16 @@ func TestWholeProcess(t *testing.T) {
 			assert.Equal(t, 1, o.notices())
 		},
 
+		"and keeps it when its only recording is damaged": func(t *testing.T, c checkout) {
+			c.tests = "TestNoSuite"
+			c.recordWithMini()
+			for path, text := range testkit.Files(t, c.dir) {
+				require.NoError(t, os.WriteFile(filepath.Join(c.dir, path), []byte(text[:len(text)-20]), 0o644))
+			}
+			assert.Contains(t, c.fail().output, "is damaged")
+			assert.Equal(t, []string{mini}, c.pass(key).models())
+		},
+
 		"trying the current model does not move it": func(t *testing.T, c checkout) {
 			c.recordWithMini()
 			c.fail(key, "RAGTEST_MODEL="+luna) // the baseline has another judge

@@ -52,13 +52,16 @@ func (t Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 func (c *Choice) beforeCall(req *http.Request, unnamed bool) (kept bool, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.load() // before the reply is saved, which would make a new test look old
 	model, atOpenAI := protocol.Of(req).Model, isOpenAI(req.URL)
+	if model == earlier {
+		c.load() // before the reply is saved, which would make a new test look old
+	}
 	switch {
 	case !unnamed:
 	case settings.Model() != "":
-		if model == current && c.hadEarlier {
-			c.moving, c.movingElsewhere = true, c.movingElsewhere || !atOpenAI
+		if mode, _ := settings.CurrentMode(); mode == settings.Prune && model == current {
+			c.load()
+			c.moving, c.movingElsewhere = c.hadEarlier, c.movingElsewhere || !atOpenAI
 		}
 	case c.pinErr != nil:
 		return false, c.pinErr

@@ -4,8 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
+	"os"
+	"path/filepath"
 	"slices"
 	"sync"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/ragtest/ragtest/internal/call"
 	"github.com/ragtest/ragtest/internal/safetext"
@@ -50,11 +54,13 @@ func (f *Folder) noteModel(meter *call.Meter, asked protocol.Request, reported s
 	}
 }
 
-// ChatModels yields the model that each readable chat recording asked for.
+// ChatModels yields the model that each chat recording asked for. It does not
+// decode them: that is slower, and a damaged file may still show its model.
 func (f *Folder) ChatModels() iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for _, name := range f.names(filePrefix(protocol.Chat)) {
-			if r, err := f.read(name); err == nil && !yield(r.askedModel()) {
+			data, err := os.ReadFile(filepath.Join(f.dir, name))
+			if err == nil && !yield(gjson.GetBytes(data, "request.model").Str) {
 				return
 			}
 		}
