@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/ragtest/ragtest/internal/testrun"
 )
 
 // Binary is a compiled test binary, for checks on exit status, flags and
@@ -18,6 +20,7 @@ type Binary string
 // seconds, so share the result among subtests.
 func Build(t testing.TB, pkg string) Binary {
 	t.Helper()
+	testrun.Uncache() // Go's test cache cannot see that the built code has changed
 	path := filepath.Join(t.TempDir(), "scenario.test.exe")
 	cmd := exec.Command("go", "test", "-c", "-vet=off", "-ldflags=-s -w", "-tags=scenario", "-o", path, pkg)
 	if out, err := cmd.CombinedOutput(); err != nil {
