@@ -133,7 +133,7 @@ func TestWholeProcess(t *testing.T) {
 			assert.Equal(t, []string{mini}, c.pass(key).models())
 		},
 
-		"trying the current model does not move it": func(t *testing.T, c checkout) {
+		"trying the current model does not move it": func(_ *testing.T, c checkout) {
 			c.recordWithMini()
 			c.fail(key, "RAGTEST_MODEL="+luna) // the baseline has another judge
 			c.replays(mini)
@@ -162,7 +162,7 @@ func TestWholeProcess(t *testing.T) {
 			assert.Zero(t, c.replays(luna).notices())
 		},
 
-		"it moves a test whose system names the earlier model": func(t *testing.T, c checkout) {
+		"it moves a test whose system names the earlier model": func(_ *testing.T, c checkout) {
 			c.recordWithMini("ANSWERER=" + mini)
 			c.move("ANSWERER=" + mini)
 			c.replays(luna, "ANSWERER="+mini)
@@ -204,7 +204,7 @@ func TestWholeProcess(t *testing.T) {
 			assert.Len(t, c.pass(update).calls, 4)
 		},
 
-		"model not found gives an old test the command": func(t *testing.T, c checkout) {
+		"model not found gives an old test the command": func(_ *testing.T, c checkout) {
 			c.recordWithMini()
 			c.script = shutDown
 			o := c.fail(key, "EDIT=?")
