@@ -24,10 +24,11 @@ func newReport(t *testing.T, results []*Result) *report.Report {
 		out.Shard = s.shard.String()
 	}
 	passages := newPassageTable(s.plan)
+	notices := recordingsOf(t).notices()
 	asked := map[string]bool{}
 	for i, r := range rk.results {
 		system := reportSystem(r)
-		system.Warnings = append(system.Warnings, recordingsOf(t).notices()...)
+		system.Warnings = append(system.Warnings, notices...)
 		system.TiedWithBest = i == 0 || slices.Contains(rk.tied, r)
 		for j := range r.Questions {
 			asked[r.Questions[j].Pair.ID] = true

@@ -47,8 +47,8 @@ func (r Request) WithModel() Request {
 }
 
 // Settings describes all that r asks for besides its messages and endpoint.
+// Call [Request.WithModel] first.
 func (r Request) Settings() string {
-	r = r.WithModel()
 	fields, err := r.patch([]byte("{}"), r.firstChoice())
 	if err != nil {
 		fields = []byte(err.Error())
