@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/ragtest/ragtest/evaltest/rag"
-	"github.com/ragtest/ragtest/internal/call"
-	"github.com/ragtest/ragtest/internal/dataset"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/load/dataset"
 	"github.com/ragtest/ragtest/strategies"
 )
 
@@ -39,7 +39,7 @@ func (s savedAnswers) Answer(ctx context.Context, q rag.Query) (rag.Answer, erro
 		return rag.Answer{}, err
 	}
 	if saved.Warning != "" {
-		call.MeterOf(ctx).Warn(saved.Warning)
+		modelcall.MeterOf(ctx).Warn(saved.Warning)
 	}
 	answer := rag.Answer{Text: saved.Text}
 	for _, c := range saved.Contexts {

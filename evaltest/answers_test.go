@@ -12,7 +12,7 @@ import (
 
 	"github.com/ragtest/ragtest/evaltest"
 	"github.com/ragtest/ragtest/evaltest/rag"
-	"github.com/ragtest/ragtest/internal/call"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/strategies"
 )
 
@@ -95,7 +95,7 @@ func TestAnswersAreMatchedByIDOrElseByQuestion(t *testing.T) {
 		{id: "failed", question: "q", err: `line 4: the program saved the error "timed out"`},
 		{question: "twice", err: "line 7: another answer to this question is on line 6"},
 	} {
-		ctx, meter := call.WithMeter(t.Context())
+		ctx, meter := modelcall.WithMeter(t.Context())
 		got, err := system.Answer(ctx, rag.Query{ID: c.id, Text: c.question})
 		if c.err != "" {
 			assert.ErrorContains(t, err, c.err)

@@ -12,10 +12,10 @@ import (
 	"strings"
 
 	"github.com/ragtest/ragtest/golden"
-	"github.com/ragtest/ragtest/internal/baseline"
-	"github.com/ragtest/ragtest/internal/safetext"
-	"github.com/ragtest/ragtest/internal/settings"
-	"github.com/ragtest/ragtest/internal/testrun"
+	"github.com/ragtest/ragtest/internal/base/gotest"
+	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/base/settings"
+	"github.com/ragtest/ragtest/internal/eval/baseline"
 )
 
 // NoRegression fails if quality fell from the baseline stored at baselinePath
@@ -65,7 +65,7 @@ func NoRegression(baselinePath string) Gate {
 		if err != nil {
 			return Outcome{Err: r.needsUpdate(baselinePath, err)}
 		}
-		command := testrun.Update(r.state().test)
+		command := gotest.Update(r.state().test)
 		outcome := c.decide(ctx)
 		if f := asFailure(outcome.Err); f != nil && len(f.causes) == 0 {
 			f.advice = []string{"To accept the change: " + command}
@@ -77,7 +77,7 @@ func NoRegression(baselinePath string) Gate {
 }
 
 func (r *Result) needsUpdate(path string, reason error) error {
-	return &failure{r: r, lines: []string{reason.Error()}, advice: []string{"To write " + path + ": " + testrun.Update(r.state().test)}}
+	return &failure{r: r, lines: []string{reason.Error()}, advice: []string{"To write " + path + ": " + gotest.Update(r.state().test)}}
 }
 
 // NoWorseThan is [NoRegression] with another result in place of a stored baseline.

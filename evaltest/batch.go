@@ -5,7 +5,7 @@ import (
 	"errors"
 	"sync/atomic"
 
-	"github.com/ragtest/ragtest/internal/call"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
 )
 
 // batch is what the systems of one Evaluate, Run or Compare share.
@@ -13,7 +13,7 @@ type batch struct {
 	*plan
 	ctx     context.Context
 	cancel  context.CancelCauseFunc
-	meter   *call.Meter
+	meter   *modelcall.Meter
 	slots   chan struct{} // one per question under way
 	stopErr atomic.Pointer[error]
 
@@ -22,7 +22,7 @@ type batch struct {
 
 func (p *plan) newBatch(ctx context.Context) *batch {
 	b := &batch{plan: p, slots: make(chan struct{}, p.Concurrency)}
-	ctx, b.meter = call.WithMeter(ctx)
+	ctx, b.meter = modelcall.WithMeter(ctx)
 	b.ctx, b.cancel = context.WithCancelCause(ctx)
 	return b
 }
@@ -31,12 +31,12 @@ func (b *batch) close() { b.cancel(nil) }
 
 // stopIfFatal ends the batch if no later call could succeed either.
 func (b *batch) stopIfFatal(err error) {
-	if !call.Stops(err) {
+	if !modelcall.Stops(err) {
 		return
 	}
 	b.stopErr.CompareAndSwap(nil, &err)
 	// Calls that a budget let through are paid for, so they finish and are recorded.
-	if !errors.Is(err, call.ErrBudget) {
+	if !errors.Is(err, modelcall.ErrBudget) {
 		b.cancel(err)
 	}
 }

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/ragtest/ragtest/evaltest/judge"
-	"github.com/ragtest/ragtest/internal/call"
-	"github.com/ragtest/ragtest/internal/safetext"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/base/safetext"
 )
 
 // cardWidth is how much of a text one line of a card shows.
@@ -178,5 +178,5 @@ func errorText(err error) string {
 
 // sameTrouble reports whether showing b after a would add nothing.
 func sameTrouble(a, b error) bool {
-	return a != nil && (a.Error() == b.Error() || errors.Is(a, call.ErrMiss) && errors.Is(b, call.ErrMiss))
+	return a != nil && (a.Error() == b.Error() || errors.Is(a, modelcall.ErrMiss) && errors.Is(b, modelcall.ErrMiss))
 }

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ragtest/ragtest/internal/safetext"
-	"github.com/ragtest/ragtest/internal/settings"
-	"github.com/ragtest/ragtest/internal/transport"
+	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/base/settings"
+	"github.com/ragtest/ragtest/internal/provider/transport"
 )
 
 // Rate limits and the budget hold for the whole test binary.

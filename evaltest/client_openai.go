@@ -12,8 +12,8 @@ import (
 
 	openai "github.com/sashabaranov/go-openai"
 
-	"github.com/ragtest/ragtest/internal/settings"
-	"github.com/ragtest/ragtest/internal/transport/secret"
+	"github.com/ragtest/ragtest/internal/base/settings"
+	"github.com/ragtest/ragtest/internal/provider/transport/secret"
 )
 
 // azureVersion has structured outputs, which go-openai's default lacks.

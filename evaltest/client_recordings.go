@@ -9,10 +9,10 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/ragtest/ragtest/internal/safetext"
-	"github.com/ragtest/ragtest/internal/settings"
-	"github.com/ragtest/ragtest/internal/transport"
-	"github.com/ragtest/ragtest/internal/transport/record"
+	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/base/settings"
+	"github.com/ragtest/ragtest/internal/provider/record"
+	"github.com/ragtest/ragtest/internal/provider/transport"
 )
 
 // testRecordings is what the clients of one top-level test and its subtests share.

@@ -17,10 +17,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/ragtest/ragtest/internal/call"
-	"github.com/ragtest/ragtest/internal/pool"
-	"github.com/ragtest/ragtest/internal/settings"
-	"github.com/ragtest/ragtest/internal/transport/fake"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/base/pool"
+	"github.com/ragtest/ragtest/internal/base/settings"
+	"github.com/ragtest/ragtest/internal/dev/fakeapi"
 )
 
 // clientT stands in for a test whose end, and whose failure, can be watched.
@@ -51,7 +51,7 @@ func runClientT(t testing.TB, name string, f func(*clientT)) *clientT {
 }
 
 // serveModels moves the test to an empty folder, with a scripted endpoint.
-func serveModels(t *testing.T, p *fake.Provider) string {
+func serveModels(t *testing.T, p *fakeapi.Provider) string {
 	server := httptest.NewServer(p)
 	t.Cleanup(server.Close)
 	t.Setenv("OPENAI_BASE_URL", server.URL+"/v1")
@@ -96,7 +96,7 @@ func TestOpenAIEndpoints(t *testing.T) {
 	} {
 		config, err := openAIConfig(c.endpoint)
 		require.NoError(t, err)
-		p := &fake.Provider{}
+		p := &fakeapi.Provider{}
 		config.HTTPClient = &http.Client{Transport: p} // in memory
 		require.NoError(t, chatWith(t, config, "q"))
 		assert.Equal(t, c.want, p.Calls()[0].URL.String())
@@ -123,7 +123,7 @@ func TestOpenAIRejectsBadSettings(t *testing.T) {
 
 func TestOpenAIRecordsAtAzureAndReplaysWithNothing(t *testing.T) {
 	const key = "made-up-azure-key-1"
-	p := &fake.Provider{}
+	p := &fakeapi.Provider{}
 	t.Setenv("AZURE_OPENAI_ENDPOINT", serveModels(t, p))
 	t.Setenv("AZURE_OPENAI_API_KEY", key)
 	t.Setenv("OPENAI_BASE_URL", "")
@@ -138,10 +138,10 @@ func TestOpenAIRecordsAtAzureAndReplaysWithNothing(t *testing.T) {
 }
 
 func TestClientUnpacksGzipAndReusesConnections(t *testing.T) {
-	p := &fake.Provider{Script: func(w http.ResponseWriter, _ fake.Call) {
+	p := &fakeapi.Provider{Script: func(w http.ResponseWriter, _ fakeapi.Call) {
 		w.Header().Set("Content-Encoding", "gzip")
 		packer := gzip.NewWriter(w)
-		_, _ = io.WriteString(packer, fake.Chat("m", "unpacked"))
+		_, _ = io.WriteString(packer, fakeapi.Chat("m", "unpacked"))
 		_ = packer.Close()
 	}}
 	url, client := serveModels(t, p), HTTPClient(t)
@@ -153,7 +153,7 @@ func TestClientUnpacksGzipAndReusesConnections(t *testing.T) {
 		require.NoError(t, err)
 		data, err := io.ReadAll(resp.Body)
 		require.NoError(t, errors.Join(err, resp.Body.Close()))
-		assert.Equal(t, fake.Chat("m", "unpacked"), string(data))
+		assert.Equal(t, fakeapi.Chat("m", "unpacked"), string(data))
 		assert.Empty(t, resp.Header.Get("Content-Encoding"))
 	}
 	require.Len(t, p.Calls(), 2)
@@ -163,7 +163,7 @@ func TestClientUnpacksGzipAndReusesConnections(t *testing.T) {
 func TestConcurrentCallsKeepTheirConnections(t *testing.T) {
 	const atOnce, rounds = 16, 5
 	var arrived [rounds]sync.WaitGroup
-	p := &fake.Provider{Script: func(_ http.ResponseWriter, c fake.Call) {
+	p := &fakeapi.Provider{Script: func(_ http.ResponseWriter, c fakeapi.Call) {
 		round := &arrived[(c.N-1)/atOnce]
 		round.Done()
 		round.Wait()
@@ -184,7 +184,7 @@ func TestConcurrentCallsKeepTheirConnections(t *testing.T) {
 }
 
 func TestClientAccountsForCallsOutsideASuite(t *testing.T) {
-	serveModels(t, &fake.Provider{})
+	serveModels(t, &fakeapi.Provider{})
 	run := runClientT(t, "TestBot", func(t *clientT) { mustChat(t, "a", "b", "a") })
 	assert.False(t, run.failed)
 	assert.Contains(t, run.output, "2 asked, 1 replayed, 40 tokens in, 20 out")
@@ -200,16 +200,16 @@ func TestClientAccountsForCallsOutsideASuite(t *testing.T) {
 
 	t.Setenv("RAGTEST_MODE", "replay")
 	run = runClientT(t, "TestBot", func(t *clientT) {
-		ctx, meter := call.WithMeter(t.Context())
+		ctx, meter := modelcall.WithMeter(t.Context())
 		_, err := openai.NewClientWithConfig(OpenAI(t)).CreateChatCompletion(ctx, openai.ChatCompletionRequest{})
-		assert.ErrorIs(t, err, call.ErrMiss)
-		assert.ErrorIs(t, meter.Read().Blocked, call.ErrMiss)
+		assert.ErrorIs(t, err, modelcall.ErrMiss)
+		assert.ErrorIs(t, meter.Read().Blocked, modelcall.ErrMiss)
 	})
 	assert.Empty(t, run.output, "whoever holds the meter reports")
 }
 
 func TestAHiddenBadKeyFailsATestThatRanASuite(t *testing.T) {
-	serveModels(t, fake.Always(http.StatusUnauthorized, "{}"))
+	serveModels(t, fakeapi.Always(http.StatusUnauthorized, "{}"))
 	for suiteIn, fails := range map[string]bool{"TestBot/a": true, "TestBot/a/deep": true, "TestBot/ab": false} {
 		runClientT(t, "TestBot", func(top *clientT) {
 			HTTPClient(top)
@@ -224,7 +224,7 @@ func TestAHiddenBadKeyFailsATestThatRanASuite(t *testing.T) {
 }
 
 func TestClientsOfOneTestShareAFolder(t *testing.T) {
-	p := &fake.Provider{}
+	p := &fakeapi.Provider{}
 	serveModels(t, p)
 	t.Setenv("RAGTEST_MODE", "refresh")
 	for count := 1; count <= 2; count++ {
@@ -244,7 +244,7 @@ func TestClientsOfOneTestShareAFolder(t *testing.T) {
 	assert.Len(t, recordedFiles(t, t.Name()), 1, "a client stays with the folder that it began in")
 }
 
-// The flags that prevent pruning are tested on a real binary, in internal/transport/scenario.
+// The flags that prevent pruning are tested on a real binary, in internal/dev/e2e/recording.
 func TestPruningNeedsACompletePassingTest(t *testing.T) {
 	if why := incomplete(t); why != "" {
 		t.Skip(why)
@@ -265,9 +265,9 @@ func TestPruningNeedsACompletePassingTest(t *testing.T) {
 		"a swallowed failure": {func(t *clientT) { _ = chatWith(t, OpenAI(t), "forbidden") }, 3, "a model call failed"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			serveModels(t, &fake.Provider{Script: func(w http.ResponseWriter, c fake.Call) {
+			serveModels(t, &fakeapi.Provider{Script: func(w http.ResponseWriter, c fakeapi.Call) {
 				if strings.Contains(c.Text, "forbidden") {
-					fake.Send(w, http.StatusForbidden, "{}")
+					fakeapi.Send(w, http.StatusForbidden, "{}")
 				}
 			}})
 			runClientT(t, "TestBot", func(t *clientT) { mustChat(t, "a", "b", "c") })

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ragtest/ragtest/internal/baseline"
-	"github.com/ragtest/ragtest/internal/safetext"
+	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/eval/baseline"
 )
 
 // comparison pairs a result's questions with a baseline's.

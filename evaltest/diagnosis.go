@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/ragtest/ragtest/internal/call"
-	"github.com/ragtest/ragtest/internal/evidence"
-	"github.com/ragtest/ragtest/internal/pool"
-	"github.com/ragtest/ragtest/internal/safetext"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/base/pool"
+	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/score/evidence"
 	"github.com/ragtest/ragtest/strategies"
 )
 
@@ -37,19 +37,19 @@ func (e *evaluation) measureEvidence(a *answered, target evidence.Target) {
 	if len(a.Pair.Evidence) == 0 {
 		return
 	}
-	corpus, retrieved := e.batch.corpus, passages(a.Answer.Contexts)
+	corpus, retrieved := e.batch.corpus, a.Answer.Contexts
 	a.places = corpus.Measure(target, retrieved)
 	a.Scores[EvidenceRecall] = a.places.Recall
 	a.Scores[EvidencePrecision] = a.places.Precision
 	a.Scores[EvidenceIoU] = a.places.IoU
 
-	var deeper func() []evidence.Passage
+	var deeper func() []strategies.Chunk
 	searched := false
 	if system, ok := e.system.(indexed); ok {
-		deeper = func() []evidence.Passage {
+		deeper = func() []strategies.Chunk {
 			chunks, err := e.searchDeeper(system, &a.QuestionResult)
 			searched = err == nil
-			return passages(chunks)
+			return chunks
 		}
 	}
 	d := corpus.Diagnose(target, retrieved, e.layout, deeper)
@@ -59,7 +59,7 @@ func (e *evaluation) measureEvidence(a *answered, target evidence.Target) {
 func (e *evaluation) searchDeeper(system indexed, q *QuestionResult) ([]strategies.Chunk, error) {
 	// Metered apart: replaying the question's own embedding is no news, and a
 	// rank that cannot be had is no error.
-	ctx, meter := call.WithOwnMeter(e.ctx)
+	ctx, meter := modelcall.WithOwnMeter(e.ctx)
 	query := q.query()
 	chunks, err := pool.Guard(ctx, func(ctx context.Context) ([]strategies.Chunk, error) {
 		return system.Search(ctx, query, rankDepth)
@@ -101,14 +101,6 @@ func clipStart(s string, limit int) string {
 		return string(runes)
 	}
 	return "…" + string(runes[len(runes)-limit+1:])
-}
-
-func passages(chunks []strategies.Chunk) []evidence.Passage {
-	out := make([]evidence.Passage, len(chunks))
-	for i, c := range chunks {
-		out[i] = evidence.Passage{Doc: c.Doc, Start: c.Start, End: c.End, Text: c.Text}
-	}
-	return out
 }
 
 // bad reports whether the question alone shows a warning sign or, with no

@@ -11,7 +11,7 @@ import (
 	"github.com/ragtest/ragtest/evaltest"
 	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/golden"
-	"github.com/ragtest/ragtest/internal/testkit"
+	"github.com/ragtest/ragtest/internal/dev/testkit"
 	"github.com/ragtest/ragtest/strategies"
 )
 

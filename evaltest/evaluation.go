@@ -10,10 +10,10 @@ import (
 
 	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/evaltest/rag"
-	"github.com/ragtest/ragtest/internal/call"
-	"github.com/ragtest/ragtest/internal/evidence"
-	"github.com/ragtest/ragtest/internal/judging"
-	"github.com/ragtest/ragtest/internal/pool"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/base/pool"
+	engine "github.com/ragtest/ragtest/internal/eval/run"
+	"github.com/ragtest/ragtest/internal/score/evidence"
 	"github.com/ragtest/ragtest/strategies"
 )
 
@@ -32,8 +32,8 @@ type evaluation struct {
 	system System
 
 	ctx         context.Context
-	meter       *call.Meter // of all its calls
-	judgeModels call.Meter
+	meter       *modelcall.Meter // of all its calls
+	judgeModels modelcall.Meter
 
 	setUp    sync.Once
 	setUpErr error
@@ -53,7 +53,7 @@ type answered struct {
 
 func (b *batch) newEvaluation(name string, system System) *evaluation {
 	e := &evaluation{batch: b, name: name, system: system, answers: make([]*answered, len(b.Pairs))}
-	e.ctx, e.meter = call.WithMeter(b.ctx)
+	e.ctx, e.meter = modelcall.WithMeter(b.ctx)
 	return e
 }
 
@@ -75,7 +75,7 @@ func (e *evaluation) index() {
 		}
 		return
 	}
-	e.chunks, e.layout = chunks, e.batch.corpus.Layout(passages(chunks))
+	e.chunks, e.layout = chunks, e.batch.corpus.Layout(chunks)
 }
 
 // ask evaluates pair i.
@@ -96,10 +96,10 @@ func (e *evaluation) ask(i int) *answered {
 		return a
 	}
 
-	ctx, meter := call.WithMeter(e.ctx)
+	ctx, meter := modelcall.WithMeter(e.ctx)
 	if a.Err = e.answerAndJudge(ctx, &a.QuestionResult); a.Err != nil {
 		b.stopIfFatal(a.Err)
-		a.stopped = call.Stops(a.Err) || b.ctx.Err() != nil
+		a.stopped = modelcall.Stops(a.Err) || b.ctx.Err() != nil
 		a.late = errors.Is(b.ctx.Err(), context.DeadlineExceeded)
 	} else {
 		a.Scores = meanScores(a.Verdicts)
@@ -119,14 +119,14 @@ func (e *evaluation) answerAndJudge(ctx context.Context, q *QuestionResult) erro
 	answer, err := pool.Guard(ctx, func(ctx context.Context) (rag.Answer, error) { return e.system.Answer(ctx, query) })
 	q.Answer = answer
 	q.Answer.Contexts = slices.Clone(answer.Contexts) // the system may use its slice again
-	if err = call.MeterOf(ctx).Read().Explain(err); err != nil {
+	if err = modelcall.MeterOf(ctx).Read().Explain(err); err != nil {
 		return fmt.Errorf("system: %w", err)
 	}
 	if e.batch.Judge == nil {
 		return nil
 	}
 
-	ctx, meter := call.WithMeter(ctx)
+	ctx, meter := modelcall.WithMeter(ctx)
 	for attempt := range e.batch.Samples {
 		v, err := e.batch.verdict(ctx, q, attempt)
 		if err != nil {
@@ -142,18 +142,14 @@ func (e *evaluation) answerAndJudge(ctx context.Context, q *QuestionResult) erro
 
 // verdict asks the judge. Each attempt number is recorded on its own.
 func (p *plan) verdict(ctx context.Context, q *QuestionResult, attempt int) (judge.Verdict, error) {
-	sample := q.sample()
-	fields, err := judging.Ask(call.WithAttempt(ctx, attempt), func(ctx context.Context) (judging.Fields, error) {
-		v, err := p.Judge.Judge(ctx, sample)
-		return judging.Fields(v), err
-	})
+	fields, err := engine.Ask(modelcall.WithAttempt(ctx, attempt), p.Judge, q.sample())
 	if err != nil {
 		return judge.Verdict{}, fmt.Errorf("judge: %w", err)
 	}
 	if !AnswerSimilarity.appliesTo(q.Pair) {
 		fields.AnswerSimilarity = 0
 	}
-	return judge.Verdict(fields), nil
+	return fields, nil
 }
 
 func (e *evaluation) result() *Result {

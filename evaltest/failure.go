@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ragtest/ragtest/internal/safetext"
-	"github.com/ragtest/ragtest/internal/testrun"
+	"github.com/ragtest/ragtest/internal/base/gotest"
+	"github.com/ragtest/ragtest/internal/base/safetext"
 )
 
 // One screen holds this many reasons and questions, whatever the set's size.
@@ -50,7 +50,7 @@ func (f *failure) Error() string {
 	}
 	advice := distinct(f.advice)
 	if s := f.r.state(); len(shown) > 0 && s.test != "" {
-		advice = append(advice, "Rerun one: "+testrun.Rerun(s.test, s.subtests[shown[0].Pair.ID]))
+		advice = append(advice, "Rerun one: "+gotest.Rerun(s.test, s.subtests[shown[0].Pair.ID]))
 	}
 	if len(advice) > 0 {
 		lines = append(append(lines, ""), advice...)

@@ -7,8 +7,8 @@ import (
 	"maps"
 
 	"github.com/ragtest/ragtest/evaltest/judge"
-	"github.com/ragtest/ragtest/internal/call"
-	"github.com/ragtest/ragtest/internal/pool"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/base/pool"
 )
 
 const freshCount = 2
@@ -52,7 +52,7 @@ func (r *Result) freshVerdicts(ctx context.Context, questions []*QuestionResult)
 
 	spent, err := b.meter.Read().Usage, cmp.Or(errs...)
 	s.locked(func() {
-		if spent != (call.Usage{}) {
+		if spent != (modelcall.Usage{}) {
 			r.whole().Usage = r.whole().Usage.plus(spent)
 		}
 		s.freshErr = cmp.Or(s.freshErr, err)

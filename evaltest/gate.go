@@ -9,9 +9,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/ragtest/ragtest/internal/safetext"
-	"github.com/ragtest/ragtest/internal/settings"
-	"github.com/ragtest/ragtest/internal/testrun"
+	"github.com/ragtest/ragtest/internal/base/gotest"
+	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/base/settings"
 )
 
 // Gate decides whether a result is good enough.
@@ -49,7 +49,7 @@ func newGate(name string, check func(context.Context, *Result) Outcome) Gate {
 // through testify without stopping it. It reports whether all passed.
 func Assert(t testing.TB, r *Result, gates ...Gate) bool {
 	t.Helper()
-	ctx, cancel := testrun.Context(t)
+	ctx, cancel := gotest.Context(t)
 	defer cancel()
 	notes, err := r.check(ctx, gates)
 	for _, note := range notes {
@@ -114,7 +114,7 @@ func (r *Result) check(ctx context.Context, gates []Gate) (notes []string, err e
 		return nil, errNilResult
 	}
 	if r.run != nil {
-		testrun.Uncache() // it may come from TestMain, before the flags were parsed
+		gotest.Uncache() // it may come from TestMain, before the flags were parsed
 	}
 	s := r.state()
 	var outcomes []Outcome

@@ -3,7 +3,7 @@ package evaltest_test
 import (
 	"testing"
 
-	"github.com/ragtest/ragtest/internal/testkit"
+	"github.com/ragtest/ragtest/internal/dev/testkit"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }

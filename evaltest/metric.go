@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ragtest/ragtest/internal/rubric"
+	"github.com/ragtest/ragtest/internal/base/metric"
 )
 
 // Metric names a measure of quality. Any key of [judge.Verdict.Extra] is one too.
@@ -35,10 +35,10 @@ type standard struct {
 }
 
 var standards = []standard{
-	{ContextRelevance, rubric.TargetContextRelevance, rubric.WarnContextRelevance, "retrieval needs work"},
-	{AnswerSimilarity, rubric.TargetAnswerSimilarity, rubric.WarnAnswerSimilarity, "answers are off target"},
-	{Faithfulness, rubric.TargetFaithfulness, rubric.WarnFaithfulness, "the model adds outside knowledge"},
-	{HallucinationRate, rubric.TargetHallucinationRate, rubric.WarnHallucinationRate, "answers are often fabricated"},
+	{ContextRelevance, metric.ContextRelevance.Def().Limits.Target, metric.ContextRelevance.Def().Limits.Warning, "retrieval needs work"},
+	{AnswerSimilarity, metric.AnswerSimilarity.Def().Limits.Target, metric.AnswerSimilarity.Def().Limits.Warning, "answers are off target"},
+	{Faithfulness, metric.Faithfulness.Def().Limits.Target, metric.Faithfulness.Def().Limits.Warning, "the model adds outside knowledge"},
+	{HallucinationRate, metric.HallucinationRate.Def().Limits.Target, metric.HallucinationRate.Def().Limits.Warning, "answers are often fabricated"},
 }
 
 func (m Metric) standard() (standard, bool) {
@@ -62,16 +62,16 @@ func (m Metric) scale() (lo, hi float64) {
 	case m.ofEvidence() || m == HallucinationRate:
 		return 0, 1
 	case m == Overall:
-		return 0, rubric.MaxScore
+		return 0, metric.MaxScore
 	default:
-		return rubric.MinScore, rubric.MaxScore
+		return metric.MinScore, metric.MaxScore
 	}
 }
 
 // onScale is false for NaN too.
 func (m Metric) onScale(v float64) bool {
 	lo, hi := m.scale()
-	return v >= lo-rubric.Tolerance && v <= hi+rubric.Tolerance
+	return v >= lo-metric.Tolerance && v <= hi+metric.Tolerance
 }
 
 // gain is the change from before to after, positive when it is for the better.
@@ -83,7 +83,7 @@ func (m Metric) gain(before, after float64) float64 {
 }
 
 // meets reports whether v is as good as limit.
-func (m Metric) meets(v, limit float64) bool { return m.gain(limit, v) >= -rubric.Tolerance }
+func (m Metric) meets(v, limit float64) bool { return m.gain(limit, v) >= -metric.Tolerance }
 
 func (m Metric) decimals() int {
 	if m.ofEvidence() {

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ragtest/ragtest/internal/call"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
 )
 
 const progressEvery = 2 * time.Second
@@ -30,7 +30,7 @@ func (b *batch) showProgress(t *testing.T, questions int, finished <-chan struct
 	}
 }
 
-func progressLine(done, total int, u call.Usage, elapsed time.Duration) string {
+func progressLine(done, total int, u modelcall.Usage, elapsed time.Duration) string {
 	left := "time left unknown"
 	if done > 0 {
 		estimate := elapsed / time.Duration(done) * time.Duration(total-done)

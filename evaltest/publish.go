@@ -14,10 +14,10 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/ragtest/ragtest/internal/atomicfile"
-	"github.com/ragtest/ragtest/internal/report"
-	"github.com/ragtest/ragtest/internal/safetext"
-	"github.com/ragtest/ragtest/internal/settings"
+	"github.com/ragtest/ragtest/internal/base/atomicfile"
+	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/base/settings"
+	"github.com/ragtest/ragtest/internal/eval/report"
 )
 
 // publishAtEnd reports on one Run or Compare when its test ends, by which time

@@ -8,9 +8,9 @@ import (
 	"testing"
 	"weak"
 
-	"github.com/ragtest/ragtest/internal/safetext"
-	"github.com/ragtest/ragtest/internal/settings"
-	"github.com/ragtest/ragtest/internal/testrun"
+	"github.com/ragtest/ragtest/internal/base/gotest"
+	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/base/settings"
 )
 
 // publishAttrs hands the scores to tools that read go test -json.
@@ -76,5 +76,5 @@ func attrKeys(names []string) []string {
 	for i, name := range names {
 		keys[i] = strings.ReplaceAll(safetext.Line(name), " ", "_")
 	}
-	return testrun.Names(keys)
+	return gotest.Names(keys)
 }

@@ -9,10 +9,10 @@ import (
 	"testing"
 
 	"github.com/ragtest/ragtest/golden"
-	"github.com/ragtest/ragtest/internal/origin"
-	"github.com/ragtest/ragtest/internal/report"
-	"github.com/ragtest/ragtest/internal/settings"
-	"github.com/ragtest/ragtest/internal/testrun"
+	"github.com/ragtest/ragtest/internal/base/gotest"
+	"github.com/ragtest/ragtest/internal/base/settings"
+	"github.com/ragtest/ragtest/internal/eval/report"
+	"github.com/ragtest/ragtest/internal/load/origin"
 )
 
 // newReport copies results into plain values.
@@ -46,7 +46,7 @@ func newReport(t *testing.T, results []*Result) *report.Report {
 			continue
 		}
 		q := reportQuestion(p)
-		q.Rerun = testrun.Rerun(s.test, s.subtests[p.ID])
+		q.Rerun = gotest.Rerun(s.test, s.subtests[p.ID])
 		if file, line, ok := origin.Lookup(p.ID, p.Question); ok {
 			if _, known := files[file]; !known {
 				files[file] = pathBelow(root, file)

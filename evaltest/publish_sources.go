@@ -1,8 +1,8 @@
 package evaltest
 
 import (
-	"github.com/ragtest/ragtest/internal/evidence"
-	"github.com/ragtest/ragtest/internal/report"
+	"github.com/ragtest/ragtest/internal/eval/report"
+	"github.com/ragtest/ragtest/internal/score/evidence"
 	"github.com/ragtest/ragtest/strategies"
 )
 
@@ -49,7 +49,7 @@ func (t *passageTable) locate(c strategies.Chunk, target evidence.Target) report
 		return report.Place{Doc: c.Doc, Start: c.Start, End: c.End}
 	}
 	best := evidence.Place{Doc: c.Doc}
-	for _, piece := range t.corpus.Measure(target, passages([]strategies.Chunk{c})).Retrieved {
+	for _, piece := range t.corpus.Measure(target, []strategies.Chunk{c}).Retrieved {
 		if best.Len() > 0 && piece.Doc == best.Doc && best.End <= piece.Start && piece.End-best.Start <= 2*len(c.Text) {
 			best.End = piece.End
 		} else if piece.Len() > best.Len() {

@@ -14,12 +14,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ragtest/ragtest/evaltest"
-	"github.com/ragtest/ragtest/internal/report"
-	"github.com/ragtest/ragtest/internal/testkit"
+	"github.com/ragtest/ragtest/internal/dev/testkit"
+	"github.com/ragtest/ragtest/internal/eval/report"
 )
 
 func TestPublish(t *testing.T) {
-	const scenarios = "../internal/report/scenario"
+	const scenarios = "../internal/dev/e2e/report/scenario"
 	binary := testkit.Build(t, scenarios)
 	read := func(t *testing.T, pattern string) []byte {
 		t.Helper()
@@ -43,7 +43,7 @@ func TestPublish(t *testing.T) {
 		assert.NotContains(t, out, "::error")
 
 		r := result(t, dir)
-		assert.Equal(t, "github.com/ragtest/ragtest/internal/report/scenario", r.Package)
+		assert.Equal(t, "github.com/ragtest/ragtest/internal/dev/e2e/report/scenario", r.Package)
 		assert.True(t, r.TestFailed)
 		assert.Len(t, r.Questions, 21)
 		require.Len(t, r.Systems, 5)

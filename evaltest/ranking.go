@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/ragtest/ragtest/internal/signflip"
+	"github.com/ragtest/ragtest/internal/base/stats"
 )
 
 // ranking orders the systems of a Compare.
@@ -32,7 +32,7 @@ func rank(results []*Result) ranking {
 	}
 	for i := 1; i < len(scored); i++ {
 		// Two-sided and shared among the rivals, because the data picked the best.
-		if signflip.Fall(pairedDiffs(scored[0], scored[i], rk.metric)) > significance/2/float64(len(scored)-1) {
+		if stats.SignFlipFall(pairedDiffs(scored[0], scored[i], rk.metric)) > significance/2/float64(len(scored)-1) {
 			rk.tied = append(rk.tied, scored[i])
 		}
 	}

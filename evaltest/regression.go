@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/ragtest/ragtest/evaltest/judge"
-	"github.com/ragtest/ragtest/internal/rubric"
-	"github.com/ragtest/ragtest/internal/safetext"
-	"github.com/ragtest/ragtest/internal/signflip"
+	"github.com/ragtest/ragtest/internal/base/metric"
+	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/base/stats"
 )
 
 // The regression rule's constants. docs/regression.md explains them.
@@ -81,7 +81,7 @@ func (c *comparison) tested() (metrics []Metric, level float64) {
 func (c *comparison) caveats() []string {
 	var notes []string
 	metrics, level := c.tested()
-	needed := signflip.Needs(level)
+	needed := stats.SignFlipNeeds(level)
 	tooFew := func(drop string, n int) {
 		notes = append(notes, fmt.Sprintf("too few questions to detect %s: that takes at least %d, and this run compares %d", drop, needed, n))
 	}
@@ -108,7 +108,7 @@ func (c *comparison) caveats() []string {
 func (c *comparison) fell(m Metric, least float64) []change {
 	var fell []change
 	for _, ch := range c.changes {
-		if gain := ch.gain(m); gain < 0 && -gain >= least-rubric.Tolerance {
+		if gain := ch.gain(m); gain < 0 && -gain >= least-metric.Tolerance {
 			fell = append(fell, ch)
 		}
 	}
@@ -139,7 +139,7 @@ func (c *comparison) drifts() []finding {
 		if sum(gains) >= 0 {
 			continue
 		}
-		if p := signflip.Fall(gains); p <= level {
+		if p := stats.SignFlipFall(gains); p <= level {
 			fell := c.fell(m, 0)
 			findings = append(findings, finding{fmt.Sprintf("drift: %s went %s, worse on %d of %d questions (p = %.2g, limit %.3g)",
 				m.label(), c.meansText(m), len(fell), len(gains), p, level), questionsOf(fell)})
@@ -159,7 +159,7 @@ func (c *comparison) improvements() []string {
 		}
 		// The mirror of the rules for one question, which need no test either.
 		leap := m == EvidenceRecall && slices.Max(gains) >= recallFall || slices.Max(gains) >= collapseFall
-		if leap || signflip.Rise(gains) <= level {
+		if leap || stats.SignFlipRise(gains) <= level {
 			lines = append(lines, m.label()+" went "+c.meansText(m))
 		}
 	}
@@ -179,13 +179,13 @@ func (c *comparison) lostEvidence() []finding {
 // in a fractional score may have lifted just clear.
 func (c *comparison) nearCollapses(m Metric) []change {
 	return slices.DeleteFunc(c.fell(m, 0), func(ch change) bool {
-		return -ch.gain(m) <= collapseFall-1+rubric.Tolerance || ch.q.scores()[m] >= collapseFloor+1
+		return -ch.gain(m) <= collapseFall-1+metric.Tolerance || ch.q.scores()[m] >= collapseFloor+1
 	})
 }
 
 // collapsed rounds as the baseline did, or thirds would fall 4.99997 instead of 5.
 func collapsed(before, after float64) bool {
-	return before-stored(after) >= collapseFall-rubric.Tolerance && after <= collapseFloor+rubric.Tolerance
+	return before-stored(after) >= collapseFall-metric.Tolerance && after <= collapseFloor+metric.Tolerance
 }
 
 func (c *comparison) collapses(fresh map[string][]judge.Verdict) []finding {
@@ -209,7 +209,7 @@ func (c change) collapseHolds(m Metric, fresh []judge.Verdict) bool {
 	before := c.before[m]
 	for _, v := range fresh {
 		// A verdict without the score reads as 0, so it cannot acquit.
-		if before-stored(meanScores([]judge.Verdict{v})[m]) < confirmFall-rubric.Tolerance {
+		if before-stored(meanScores([]judge.Verdict{v})[m]) < confirmFall-metric.Tolerance {
 			return false
 		}
 	}
@@ -228,7 +228,7 @@ func (c *comparison) newlyFlagged() (flagged []change, needed int) {
 	flagged = slices.DeleteFunc(c.fell(HallucinationRate, 0), func(ch change) bool {
 		return ch.before[HallucinationRate] >= 0.5 || ch.q.scores()[HallucinationRate] < 0.5
 	})
-	return flagged, max(flagFloor, int(math.Ceil(flagShare*float64(len(c.changes))-rubric.Tolerance)))
+	return flagged, max(flagFloor, int(math.Ceil(flagShare*float64(len(c.changes))-metric.Tolerance)))
 }
 
 func (c *comparison) newHallucinations(fresh map[string][]judge.Verdict) []finding {

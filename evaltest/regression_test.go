@@ -17,13 +17,13 @@ import (
 
 	"github.com/ragtest/ragtest/evaltest"
 	"github.com/ragtest/ragtest/evaltest/judge"
-	"github.com/ragtest/ragtest/internal/call"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
 )
 
 // firstOnly is j on a first asking, and good on any later one.
 func firstOnly(j judgeFunc) judgeFunc {
 	return func(ctx context.Context, s judge.Sample) (judge.Verdict, error) {
-		if call.Attempt(ctx) > 0 {
+		if modelcall.Attempt(ctx) > 0 {
 			return goodVerdict, nil
 		}
 		return j(ctx, s)
@@ -104,8 +104,8 @@ func TestFreshVerdicts(t *testing.T) {
 		if broken.Load() {
 			return judge.Verdict{}, errors.New("judge down")
 		}
-		attempts[call.Attempt(ctx)].Add(1)
-		call.MeterOf(ctx).Add(call.Usage{Calls: 1})
+		attempts[modelcall.Attempt(ctx)].Add(1)
+		modelcall.MeterOf(ctx).Add(modelcall.Usage{Calls: 1})
 		return allBut(1, verdictOf(2, 2, 9, false))(ctx, s)
 	})
 	suite := evaltest.Suite{Pairs: numberedPairs(21), Judge: j, Samples: 2}
@@ -126,7 +126,7 @@ func TestShardAsksForWhatTheMergedRunMayNeed(t *testing.T) {
 	before := contentOf(t, path)
 	var fresh atomic.Int32
 	j := judgeFunc(func(ctx context.Context, s judge.Sample) (judge.Verdict, error) {
-		if call.Attempt(ctx) > 0 {
+		if modelcall.Attempt(ctx) > 0 {
 			fresh.Add(1)
 		}
 		return allBut(1, verdictOf(9, 9, 9, true))(ctx, s)
@@ -218,7 +218,7 @@ func TestRegressionNotes(t *testing.T) {
 
 	servedBy := func(model string) judgeFunc {
 		return func(ctx context.Context, _ judge.Sample) (judge.Verdict, error) {
-			call.MeterOf(ctx).Model(model)
+			modelcall.MeterOf(ctx).Model(model)
 			return goodVerdict, nil
 		}
 	}
@@ -245,7 +245,7 @@ func TestBaselineVersion1StillOpens(t *testing.T) {
 func TestCollapseInThirds(t *testing.T) {
 	scoring := func(answer string, byAttempt ...float64) *evaltest.Result {
 		j := judgeFunc(func(ctx context.Context, _ judge.Sample) (judge.Verdict, error) {
-			return verdictOf(9, byAttempt[call.Attempt(ctx)], 9, false), nil
+			return verdictOf(9, byAttempt[modelcall.Attempt(ctx)], 9, false), nil
 		})
 		return mustEvaluate(t, evaltest.Suite{Pairs: numberedPairs(1), Judge: j, Samples: 3}, saying(answer))
 	}
@@ -312,7 +312,7 @@ func TestEachQuestionHandlesItsBaselineOnce(t *testing.T) {
 func TestResultsPrintWhileAGateSpends(t *testing.T) {
 	old := judged(t, 2, always(goodVerdict), "old")
 	now := judged(t, 2, judgeFunc(func(ctx context.Context, _ judge.Sample) (judge.Verdict, error) {
-		call.MeterOf(ctx).Add(call.Usage{Calls: 1})
+		modelcall.MeterOf(ctx).Add(modelcall.Usage{Calls: 1})
 		return verdictOf(1, 1, 1, false), nil
 	}), "new")
 	var wg sync.WaitGroup

@@ -7,9 +7,9 @@ import (
 	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/evaltest/rag"
 	"github.com/ragtest/ragtest/golden"
-	"github.com/ragtest/ragtest/internal/call"
-	"github.com/ragtest/ragtest/internal/rubric"
-	"github.com/ragtest/ragtest/internal/safetext"
+	"github.com/ragtest/ragtest/internal/base/metric"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/base/safetext"
 )
 
 // Result is one system's evaluation.
@@ -45,7 +45,7 @@ type Usage struct {
 	CostUSD                   float64
 }
 
-func (u Usage) plus(v call.Usage) Usage { return Usage(call.Usage(u).Plus(v)) }
+func (u Usage) plus(v modelcall.Usage) Usage { return Usage(modelcall.Usage(u).Plus(v)) }
 
 // Summary holds a result's headline figures. One that was not measured is 0.
 type Summary struct {
@@ -60,10 +60,11 @@ type Summary struct {
 // Overall is (0.3 relevance + 0.4 similarity + 0.3 faithfulness) times
 // (1 - hallucination rate), or 0 if one of the scores was not measured.
 func (s Summary) Overall() float64 {
-	if s.AvgContextRelevance == 0 || s.AvgAnswerSimilarity == 0 || s.AvgFaithfulness == 0 {
-		return 0
-	}
-	return rubric.Overall(s.AvgContextRelevance, s.AvgAnswerSimilarity, s.AvgFaithfulness, s.HallucinationRate)
+	overall, _ := metric.Scores{
+		metric.ContextRelevance: s.AvgContextRelevance, metric.AnswerSimilarity: s.AvgAnswerSimilarity,
+		metric.Faithfulness: s.AvgFaithfulness, metric.HallucinationRate: s.HallucinationRate,
+	}.Overall()
+	return overall
 }
 
 // Summary returns the means over the questions that ran without error.

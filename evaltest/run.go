@@ -8,9 +8,9 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/ragtest/ragtest/internal/pool"
-	"github.com/ragtest/ragtest/internal/safetext"
-	"github.com/ragtest/ragtest/internal/testrun"
+	"github.com/ragtest/ragtest/internal/base/gotest"
+	"github.com/ragtest/ragtest/internal/base/pool"
+	"github.com/ragtest/ragtest/internal/base/safetext"
 )
 
 // Run evaluates a system, with one subtest per question, and logs its scores.
@@ -33,7 +33,7 @@ func (s Suite) Compare(t *testing.T, systems map[string]System) Results {
 		t.Fatal(safetext.Block("cannot evaluate:\n" + err.Error()))
 	}
 
-	ctx, cancel := testrun.Context(t)
+	ctx, cancel := gotest.Context(t)
 	defer cancel()
 	b := p.newBatch(ctx)
 	defer b.close()
@@ -93,8 +93,8 @@ func (b *batch) runSubtests(t *testing.T, evaluations []*evaluation) map[string]
 	for _, e := range evaluations {
 		systems = append(systems, e.name)
 	}
-	questions := testrun.Names(ids)
-	systems = testrun.Names(systems)
+	questions := gotest.Names(ids)
+	systems = gotest.Names(systems)
 
 	finished := make(chan struct{})
 	go func() {
@@ -125,7 +125,7 @@ func (e *evaluation) runQuestions(t *testing.T, names []string) {
 		if b.shard.Holds(b.Pairs[i].ID) {
 			t.Run(names[i], func(t *testing.T) {
 				if a := e.ask(i); !a.stopped && e.setUpErr == nil {
-					fmt.Fprintln(t.Output(), a.logText(testrun.Narrowed(t)))
+					fmt.Fprintln(t.Output(), a.logText(gotest.Narrowed(t)))
 				}
 			})
 		}

@@ -8,9 +8,8 @@ import (
 
 	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/golden"
-	"github.com/ragtest/ragtest/internal/rubric"
-	"github.com/ragtest/ragtest/internal/safetext"
-	"github.com/ragtest/ragtest/internal/stats"
+	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/base/stats"
 )
 
 // Score returns a metric's mean over the questions that ran without error.
@@ -90,7 +89,7 @@ func (r *Result) overallValues() ([]value, error) {
 			}
 		}
 		values = append(values, value{q,
-			rubric.Overall(own[0], own[1], own[2], mean[3]) - rubric.Overall(mean[0], mean[1], mean[2], 0)*(own[3]-mean[3])})
+			Summary{own[0], own[1], own[2], mean[3], 0, 0}.Overall() - Summary{mean[0], mean[1], mean[2], 0, 0, 0}.Overall()*(own[3]-mean[3])})
 	}
 	return values, nil
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/ragtest/ragtest/internal/call"
-	"github.com/ragtest/ragtest/internal/safetext"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/base/safetext"
 )
 
 // scoreboard is what Run and Compare log.
@@ -176,7 +176,7 @@ func spending(results []*Result) []string {
 	var total Usage
 	var models, warnings []string
 	for _, r := range results {
-		total = total.plus(call.Usage(r.Usage))
+		total = total.plus(modelcall.Usage(r.Usage))
 		models = append(models, r.state().models...)
 		for _, w := range r.state().warnings {
 			warnings = append(warnings, "warning: "+safetext.Clip(w, 400))

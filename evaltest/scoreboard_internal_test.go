@@ -9,7 +9,7 @@ import (
 
 	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/golden"
-	"github.com/ragtest/ragtest/internal/call"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
 )
 
 // scoring gives question i the score f(i) on every metric.
@@ -46,6 +46,6 @@ Model use: 6 calls, 24 replayed, 2700 tokens in and 150 out, $0.0030`, scoreboar
 
 func TestProgressLine(t *testing.T) {
 	assert.Equal(t, "progress: 30 of 120 done, 10 replayed, $0.0125, about 18s left",
-		progressLine(30, 120, call.Usage{Calls: 20, Replayed: 10, CostUSD: 0.0125}, 6*time.Second))
-	assert.Contains(t, progressLine(1, 2, call.Usage{Calls: 1, Unpriced: 1}, time.Second), "cost unknown")
+		progressLine(30, 120, modelcall.Usage{Calls: 20, Replayed: 10, CostUSD: 0.0125}, 6*time.Second))
+	assert.Contains(t, progressLine(1, 2, modelcall.Usage{Calls: 1, Unpriced: 1}, time.Second), "cost unknown")
 }

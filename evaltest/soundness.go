@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ragtest/ragtest/internal/call"
-	"github.com/ragtest/ragtest/internal/judging"
-	"github.com/ragtest/ragtest/internal/settings"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/base/settings"
+	engine "github.com/ragtest/ragtest/internal/eval/run"
 )
 
 // unsound returns why no gate may pass on the result, or nil.
@@ -38,7 +38,7 @@ func (r *Result) unsound() error {
 func (r *Result) badVerdict() error {
 	for _, q := range r.where(func(q *QuestionResult) bool { return q.Err == nil && q.Scores == nil }) {
 		for _, v := range q.Verdicts {
-			if err := judging.Fields(v).Validate(); err != nil {
+			if err := engine.Validate(v); err != nil {
 				return fmt.Errorf("question %s: %w", q.label(), err)
 			}
 		}
@@ -69,7 +69,7 @@ func (r *Result) blankVerdict() error {
 // errorFailure returns nil if AllowFailed covers the questions that errored.
 func (r *Result) errorFailure() *failure {
 	s, errored := r.state(), r.errored()
-	blocked := slices.ContainsFunc(errored, func(q *QuestionResult) bool { return call.Blocks(q.Err) })
+	blocked := slices.ContainsFunc(errored, func(q *QuestionResult) bool { return modelcall.Blocks(q.Err) })
 	switch {
 	case s.stopped != nil:
 		line := fmt.Sprintf("the run stopped with %d of %d questions evaluated", len(r.evaluated()), len(r.Questions))
@@ -90,7 +90,7 @@ func (r *Result) failForErrors(line string) *failure {
 	errored := r.errored()
 	var blocked, others []*QuestionResult
 	for _, q := range errored {
-		if call.Blocks(q.Err) {
+		if modelcall.Blocks(q.Err) {
 			blocked = append(blocked, q)
 		} else {
 			others = append(others, q)

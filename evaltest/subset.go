@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"github.com/ragtest/ragtest/golden"
-	"github.com/ragtest/ragtest/internal/safetext"
+	"github.com/ragtest/ragtest/internal/base/safetext"
 )
 
 // Tagged applies gates to the questions that carry a tag. It fails if none does.

@@ -13,12 +13,12 @@ import (
 	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/evaltest/rag"
 	"github.com/ragtest/ragtest/golden"
-	"github.com/ragtest/ragtest/internal/dataset"
-	"github.com/ragtest/ragtest/internal/evidence"
-	"github.com/ragtest/ragtest/internal/pool"
-	"github.com/ragtest/ragtest/internal/safetext"
-	"github.com/ragtest/ragtest/internal/settings"
-	"github.com/ragtest/ragtest/internal/testrun"
+	"github.com/ragtest/ragtest/internal/base/gotest"
+	"github.com/ragtest/ragtest/internal/base/pool"
+	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/base/settings"
+	"github.com/ragtest/ragtest/internal/load/dataset"
+	"github.com/ragtest/ragtest/internal/score/evidence"
 	"github.com/ragtest/ragtest/strategies"
 )
 
@@ -84,7 +84,7 @@ type plan struct {
 }
 
 func (s Suite) plan() (*plan, error) {
-	testrun.Uncache()
+	gotest.Uncache()
 	shard, shardErr := settings.CurrentShard()
 	_, updateErr := settings.Update()
 	problems := append(s.settingProblems(), shardErr, updateErr)
@@ -146,26 +146,21 @@ func identify(pairs []golden.Pair) []error {
 
 func (p *plan) findEvidence() []error {
 	var problems []error
-	docs := make([]evidence.Doc, len(p.Docs))
 	seen := make(map[string]bool, len(p.Docs))
-	for i, d := range p.Docs {
+	for _, d := range p.Docs {
 		if d.ID != "" && seen[d.ID] {
 			problems = append(problems, fmt.Errorf("Suite.Docs has the duplicate ID %q", d.ID))
 		}
-		docs[i], seen[d.ID] = evidence.Doc{ID: d.ID, Text: d.Text}, true
+		seen[d.ID] = true
 	}
-	p.corpus = evidence.NewCorpus(docs)
+	p.corpus = evidence.NewCorpus(slices.Clone(p.Docs))
 	p.targets = make([]evidence.Target, len(p.Pairs))
 	for i, pair := range p.Pairs {
 		if len(pair.Evidence) == 0 {
 			continue
 		}
-		quotes := make([]evidence.Quote, len(pair.Evidence))
-		for j, e := range pair.Evidence {
-			quotes[j] = evidence.Quote(e)
-		}
 		var err error
-		if p.targets[i], err = p.corpus.Resolve(quotes); err != nil {
+		if p.targets[i], err = p.corpus.Resolve(pair.Evidence); err != nil {
 			problems = append(problems, fmt.Errorf("question %s: %w", safetext.Clip(pair.ID, 60), err))
 		}
 	}

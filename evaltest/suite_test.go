@@ -21,7 +21,7 @@ import (
 	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/evaltest/rag"
 	"github.com/ragtest/ragtest/golden"
-	"github.com/ragtest/ragtest/internal/call"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/strategies"
 )
 
@@ -143,7 +143,7 @@ func TestBadVerdictsAreErrors(t *testing.T) {
 
 func TestSamplesAreAveragedAndNumbered(t *testing.T) {
 	j := judgeFunc(func(ctx context.Context, _ judge.Sample) (judge.Verdict, error) {
-		attempt := call.Attempt(ctx)
+		attempt := modelcall.Attempt(ctx)
 		return verdictOf(float64(4+attempt), 9, 9, attempt == 3), nil
 	})
 	q := mustEvaluate(t, evaltest.Suite{Pairs: numberedPairs(1), Judge: j, Samples: 4}, saying("answer")).Questions[0]
@@ -176,7 +176,7 @@ func TestConcurrencyIsOursAndSharedBySystems(t *testing.T) {
 }
 
 func TestFatalErrorStopsTheRun(t *testing.T) {
-	for _, sentinel := range []error{call.ErrFatal, call.ErrBudget} {
+	for _, sentinel := range []error{modelcall.ErrFatal, modelcall.ErrBudget} {
 		var asked atomic.Int32
 		j := judgeFunc(func(context.Context, judge.Sample) (judge.Verdict, error) {
 			if asked.Add(1) > 3 {
@@ -194,13 +194,13 @@ func TestFatalErrorStopsTheRun(t *testing.T) {
 func TestSwallowedMissStillFails(t *testing.T) {
 	system := evaltest.SystemFunc(func(ctx context.Context, q string) (string, []string, error) {
 		if numberOf(q) == 0 {
-			call.MeterOf(ctx).Block(call.ErrMiss)
+			modelcall.MeterOf(ctx).Block(modelcall.ErrMiss)
 		}
 		return "a fallback answer", nil, nil
 	})
 	r := mustEvaluate(t, evaltest.Suite{Pairs: numberedPairs(5), Judge: always(goodVerdict), AllowFailed: 3}, system)
 	err := r.Check(t.Context(), evaltest.NoWarningSigns())
-	assert.ErrorIs(t, err, call.ErrMiss)
+	assert.ErrorIs(t, err, modelcall.ErrMiss)
 	assert.ErrorContains(t, err, "AllowFailed does not cover")
 }
 
@@ -208,7 +208,7 @@ func TestRepliesAreKeptOnlyForGoodVerdicts(t *testing.T) {
 	var kept [2]atomic.Bool
 	j := judgeFunc(func(ctx context.Context, s judge.Sample) (judge.Verdict, error) {
 		i := numberOf(s.Question)
-		err := call.WhenSettled(ctx, func(keep bool) error { kept[i].Store(keep); return nil })
+		err := modelcall.WhenSettled(ctx, func(keep bool) error { kept[i].Store(keep); return nil })
 		return verdictOf(9, 9, float64(9+50*i), false), err
 	})
 	judged(t, 2, j, "answer")

@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/ragtest/ragtest/internal/rubric"
+	"github.com/ragtest/ragtest/internal/base/metric"
 )
 
 // NoWarningSigns fails if mean context relevance or answer similarity is below
@@ -58,14 +58,14 @@ func limitGate(name string, limits ...limit) Gate {
 		var rankings [][]*QuestionResult
 		for _, l := range limits {
 			score, err := r.score(l.metric)
-			if err == nil && l.metric == HallucinationRate && l.excess(score) <= rubric.Tolerance {
+			if err == nil && l.metric == HallucinationRate && l.excess(score) <= metric.Tolerance {
 				err = r.blankVerdict()
 			}
 			if err = cmp.Or(l.vacuous(), err); err != nil {
 				f.lines = append(f.lines, err.Error())
 				continue
 			}
-			if l.excess(score) > rubric.Tolerance {
+			if l.excess(score) > metric.Tolerance {
 				f.lines = append(f.lines, l.explain(score))
 				rankings = append(rankings, l.offenders(r))
 			}
@@ -92,9 +92,9 @@ func (l limit) vacuous() error {
 	switch {
 	case math.IsNaN(l.value):
 		return fmt.Errorf("the %s is NaN, so it cannot fail", l.kind)
-	case max(l.excess(lo), l.excess(hi)) <= rubric.Tolerance:
+	case max(l.excess(lo), l.excess(hi)) <= metric.Tolerance:
 		return fmt.Errorf("a %s of %v cannot fail: %s is on a scale of %v to %v", l.kind, l.value, l.metric.label(), lo, hi)
-	case l.metric == Overall && !l.upper && l.value < rubric.MinScore:
+	case l.metric == Overall && !l.upper && l.value < metric.MinScore:
 		return fmt.Errorf("a %s of %v cannot fail on scores: overall is on a scale up to 10, and only hallucinations take it below 1", l.kind, l.value)
 	default:
 		return nil
@@ -129,7 +129,7 @@ func (l limit) offenders(r *Result) []*QuestionResult {
 		}
 		return 0
 	}
-	offenders := r.where(func(q *QuestionResult) bool { return q.Err == nil && excess(q) > rubric.Tolerance })
+	offenders := r.where(func(q *QuestionResult) bool { return q.Err == nil && excess(q) > metric.Tolerance })
 	slices.SortStableFunc(offenders, func(a, b *QuestionResult) int {
 		return cmp.Or(cmp.Compare(excess(b), excess(a)), cmp.Compare(a.scores()[Overall], b.scores()[Overall]))
 	})

@@ -12,9 +12,9 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/ragtest/ragtest/internal/htmltext"
-	"github.com/ragtest/ragtest/internal/safetext"
-	"github.com/ragtest/ragtest/internal/textfile"
+	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/load/htmltext"
+	"github.com/ragtest/ragtest/internal/load/textfile"
 	"github.com/ragtest/ragtest/strategies"
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ragtest/ragtest/golden"
-	"github.com/ragtest/ragtest/internal/testkit"
+	"github.com/ragtest/ragtest/internal/dev/testkit"
 )
 
 func TestPublicSetsPointIntoTheirCorpora(t *testing.T) {

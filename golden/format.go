@@ -1,6 +1,6 @@
 package golden
 
-import "github.com/ragtest/ragtest/internal/dataset"
+import "github.com/ragtest/ragtest/internal/load/dataset"
 
 // Sheet is one table of a workbook, for [RegisterFormat].
 type Sheet struct {

@@ -4,8 +4,8 @@ import (
 	"log"
 	"testing"
 
-	"github.com/ragtest/ragtest/internal/dataset"
-	"github.com/ragtest/ragtest/internal/origin"
+	"github.com/ragtest/ragtest/internal/load/dataset"
+	"github.com/ragtest/ragtest/internal/load/origin"
 )
 
 // Load reads a golden set, and recognises its format, encoding and columns.

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ragtest/ragtest/golden"
-	"github.com/ragtest/ragtest/internal/origin"
+	"github.com/ragtest/ragtest/internal/load/origin"
 )
 
 // write saves a file in a new folder. name may begin with a description and a space.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/ragtest/ragtest/internal/testkit"
+	"github.com/ragtest/ragtest/internal/dev/testkit"
 	"github.com/ragtest/ragtest/strategies"
 )
 

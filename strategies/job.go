@@ -5,8 +5,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/ragtest/ragtest/internal/cut"
-	"github.com/ragtest/ragtest/internal/span"
+	"github.com/ragtest/ragtest/internal/search/split"
+	"github.com/ragtest/ragtest/internal/text/span"
 )
 
 // job is what the built-in chunkers share: their name and common settings.
@@ -18,7 +18,7 @@ type job struct {
 
 // run checks the settings, lets split drive a cutter over doc, and returns the
 // cutter's spans as chunks.
-func (j job) run(ctx context.Context, doc Document, split func(*cut.Cutter) error) ([]Chunk, error) {
+func (j job) run(ctx context.Context, doc Document, cut func(*split.Cutter) error) ([]Chunk, error) {
 	size, err := j.checkedSize()
 	if err != nil {
 		return nil, err
@@ -26,9 +26,9 @@ func (j job) run(ctx context.Context, doc Document, split func(*cut.Cutter) erro
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	c := cut.Cutter{Text: doc.Text, Ruler: rulerFor(j.tokenizer, doc.Text), Size: size, Overlap: j.overlap}
+	c := split.Cutter{Text: doc.Text, Ruler: rulerFor(j.tokenizer, doc.Text), Size: size, Overlap: j.overlap}
 	c.Spans = make([]span.Span, 0, min(len(doc.Text)/size*3/2+1, 1<<16))
-	if err := split(&c); err != nil {
+	if err := cut(&c); err != nil {
 		return nil, fmt.Errorf("strategies.%s: document %q: %w", j.name, doc.ID, err)
 	}
 	if len(c.Spans) == 0 {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/ragtest/ragtest/internal/cut"
-	"github.com/ragtest/ragtest/internal/outline"
-	"github.com/ragtest/ragtest/internal/sentence"
+	"github.com/ragtest/ragtest/internal/search/split"
+	"github.com/ragtest/ragtest/internal/text/markdown"
+	"github.com/ragtest/ragtest/internal/text/sentence"
 )
 
 // Markdown starts a chunk at each heading and fills [Chunk.Headings], which end
@@ -23,16 +23,16 @@ type Markdown struct {
 
 // Chunk implements [Chunker].
 func (m Markdown) Chunk(ctx context.Context, doc Document) ([]Chunk, error) {
-	var o *outline.Outline
-	chunks, err := job{"Markdown", m.Size, m.Overlap, m.Tokenizer}.run(ctx, doc, func(c *cut.Cutter) error {
-		o = outline.Of(doc.Text)
-		var section outline.Section
-		inBody := func(level cut.Level) cut.Level {
+	var o *markdown.Outline
+	chunks, err := job{"Markdown", m.Size, m.Overlap, m.Tokenizer}.run(ctx, doc, func(c *split.Cutter) error {
+		o = markdown.Of(doc.Text)
+		var section markdown.Section
+		inBody := func(level split.Level) split.Level {
 			return func(text string, lo, hi int) int { return level(text, min(max(lo, section.Body), hi), hi) }
 		}
-		c.Levels = []cut.Level{
-			cut.At(o.Blocks), cut.At(o.Inner), inBody(cut.Paragraphs), cut.At(o.Rows),
-			inBody(cut.HardLines), inBody(sentence.Last), cut.Lines, cut.Clauses, cut.Words, cut.Joints,
+		c.Levels = []split.Level{
+			split.At(o.Blocks), split.At(o.Inner), inBody(split.Paragraphs), split.At(o.Rows),
+			inBody(split.HardLines), inBody(sentence.Last), split.Lines, split.Clauses, split.Words, split.Joints,
 		}
 		c.Whole, c.Restarts, c.Solid = 2, wordLevels, o.Solid
 		for _, section = range o.Sections {

@@ -3,8 +3,8 @@ package strategies
 import (
 	"context"
 
-	"github.com/ragtest/ragtest/internal/cut"
-	"github.com/ragtest/ragtest/internal/sentence"
+	"github.com/ragtest/ragtest/internal/search/split"
+	"github.com/ragtest/ragtest/internal/text/sentence"
 )
 
 // Recursive fills each chunk with whole paragraphs. It cuts a paragraph that is
@@ -23,13 +23,13 @@ type Recursive struct {
 }
 
 var (
-	proseLevels = []cut.Level{cut.Paragraphs, cut.HardLines, sentence.Last, cut.Lines, cut.Clauses, cut.Words, cut.Joints}
-	wordLevels  = []cut.Level{cut.Words, cut.Joints}
+	proseLevels = []split.Level{split.Paragraphs, split.HardLines, sentence.Last, split.Lines, split.Clauses, split.Words, split.Joints}
+	wordLevels  = []split.Level{split.Words, split.Joints}
 )
 
 // Chunk implements [Chunker].
 func (r Recursive) Chunk(ctx context.Context, doc Document) ([]Chunk, error) {
-	return job{"Recursive", r.Size, r.Overlap, r.Tokenizer}.run(ctx, doc, func(c *cut.Cutter) error {
+	return job{"Recursive", r.Size, r.Overlap, r.Tokenizer}.run(ctx, doc, func(c *split.Cutter) error {
 		c.Levels, c.Restarts = proseLevels, wordLevels
 		if len(r.Separators) > 0 {
 			c.Levels, c.Restarts = r.before(proseLevels), r.before(wordLevels)
@@ -39,10 +39,10 @@ func (r Recursive) Chunk(ctx context.Context, doc Document) ([]Chunk, error) {
 }
 
 // before returns the levels of the separators, followed by others.
-func (r Recursive) before(others []cut.Level) []cut.Level {
-	var levels []cut.Level
+func (r Recursive) before(others []split.Level) []split.Level {
+	var levels []split.Level
 	for _, sep := range r.Separators {
-		levels = append(levels, cut.Separator(sep))
+		levels = append(levels, split.Separator(sep))
 	}
 	return append(levels, others...)
 }

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/ragtest/ragtest/internal/cut"
-	"github.com/ragtest/ragtest/internal/sentence"
-	"github.com/ragtest/ragtest/internal/span"
-	"github.com/ragtest/ragtest/internal/topic"
+	"github.com/ragtest/ragtest/internal/search/semantic"
+	"github.com/ragtest/ragtest/internal/search/split"
+	"github.com/ragtest/ragtest/internal/text/sentence"
+	"github.com/ragtest/ragtest/internal/text/span"
 )
 
 // Semantic cuts between sentences where the topic changes, even if more would
@@ -25,8 +25,8 @@ type Semantic struct {
 
 // Chunk implements [Chunker].
 func (s Semantic) Chunk(ctx context.Context, doc Document) ([]Chunk, error) {
-	return job{"Semantic", s.Size, 0, s.Tokenizer}.run(ctx, doc, func(c *cut.Cutter) error {
-		c.Levels = []cut.Level{cut.HardLines, cut.Clauses, cut.Words, cut.Joints}
+	return job{"Semantic", s.Size, 0, s.Tokenizer}.run(ctx, doc, func(c *split.Cutter) error {
+		c.Levels = []split.Level{split.HardLines, split.Clauses, split.Words, split.Joints}
 		for _, within := range sentence.Split(doc.Text) {
 			if err := c.Split(ctx, within); err != nil {
 				return err
@@ -58,15 +58,15 @@ func (s Semantic) Chunk(ctx context.Context, doc Document) ([]Chunk, error) {
 	})
 }
 
-func (s Semantic) compare(ctx context.Context, text string, units []span.Span) (topic.Similarities, error) {
+func (s Semantic) compare(ctx context.Context, text string, units []span.Span) (semantic.Similarities, error) {
 	texts := make([]string, len(units))
 	for i, unit := range units {
 		texts[i] = unit.Of(text)
 	}
 	if s.Embedder == nil {
-		return topic.Lexical(texts), nil
+		return semantic.Lexical(texts), nil
 	}
-	similar, err := topic.Embedded(ctx, texts, s.Embedder.Embed)
+	similar, err := semantic.Embedded(ctx, texts, s.Embedder.Embed)
 	if err != nil {
 		return nil, fmt.Errorf("embedding its sentences: %w", err)
 	}

@@ -3,9 +3,9 @@ package strategies
 import (
 	"context"
 
-	"github.com/ragtest/ragtest/internal/cut"
-	"github.com/ragtest/ragtest/internal/sentence"
-	"github.com/ragtest/ragtest/internal/span"
+	"github.com/ragtest/ragtest/internal/search/split"
+	"github.com/ragtest/ragtest/internal/text/sentence"
+	"github.com/ragtest/ragtest/internal/text/span"
 )
 
 // Sentence fills each chunk with as many whole sentences as fit. It knows
@@ -21,10 +21,10 @@ type Sentence struct {
 
 // Chunk implements [Chunker].
 func (s Sentence) Chunk(ctx context.Context, doc Document) ([]Chunk, error) {
-	return job{"Sentence", s.Size, s.Overlap, s.Tokenizer}.run(ctx, doc, func(c *cut.Cutter) error {
-		sentences := cut.At(ends(sentence.Split(doc.Text)))
-		c.Levels = []cut.Level{sentences, cut.HardLines, cut.Clauses, cut.Words, cut.Joints}
-		c.Whole, c.Restarts = 1, []cut.Level{sentences, cut.Words, cut.Joints}
+	return job{"Sentence", s.Size, s.Overlap, s.Tokenizer}.run(ctx, doc, func(c *split.Cutter) error {
+		sentences := split.At(ends(sentence.Split(doc.Text)))
+		c.Levels = []split.Level{sentences, split.HardLines, split.Clauses, split.Words, split.Joints}
+		c.Whole, c.Restarts = 1, []split.Level{sentences, split.Words, split.Joints}
 		return c.Split(ctx, whole(doc))
 	})
 }

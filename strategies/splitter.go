@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ragtest/ragtest/internal/align"
+	"github.com/ragtest/ragtest/internal/search/align"
 )
 
 // FromSplitter makes a [Chunker] of a function that splits text, such as the

@@ -3,8 +3,8 @@ package strategies
 import (
 	"unicode/utf8"
 
-	"github.com/ragtest/ragtest/internal/cut"
-	"github.com/ragtest/ragtest/internal/tokens"
+	"github.com/ragtest/ragtest/internal/search/split"
+	"github.com/ragtest/ragtest/internal/text/tokens"
 )
 
 // Tokenizer counts tokens. Set one on a chunker to give its Size and Overlap in
@@ -28,15 +28,15 @@ func (e encoding) Count(text string) (int, error) {
 	return ruler.Count(text), ruler.Err()
 }
 
-func (e encoding) ruler() cut.Ruler { return e() }
+func (e encoding) ruler() split.Ruler { return e() }
 
-func rulerFor(t Tokenizer, text string) cut.Ruler {
+func rulerFor(t Tokenizer, text string) split.Ruler {
 	switch t := t.(type) {
 	case nil:
-		return cut.Runes{Valid: utf8.ValidString(text)}
-	case interface{ ruler() cut.Ruler }: // not encoding itself, which would link the codec in
+		return split.Runes{Valid: utf8.ValidString(text)}
+	case interface{ ruler() split.Ruler }: // not encoding itself, which would link the codec in
 		return t.ruler()
 	default:
-		return &cut.Counter{Count: t.Count}
+		return &split.Counter{Count: t.Count}
 	}
 }

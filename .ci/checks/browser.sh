@@ -15,15 +15,15 @@ typescript="$tools/typescript-7.1.2"
 if [ ! -x "$typescript/node_modules/.bin/tsc" ]; then
 	npm install --silent --no-audit --no-fund --prefix "$typescript" typescript@7.1.2
 fi
-"$typescript/node_modules/.bin/tsc" -p internal/report/assets
+"$typescript/node_modules/.bin/tsc" -p internal/eval/report/assets
 
 RAGTEST_REPORT="$(mktemp -d)"
 export RAGTEST_REPORT
 # Most scenarios fail on purpose, and must not reach a real job summary.
 unset GITHUB_ACTIONS
 go test ./examples/quickstart
-SCENARIO_END=refused go test -tags scenario ./internal/report/scenario >"$RAGTEST_REPORT/scenarios.log" 2>&1 || true
-if ! (cd internal/report/browser && go test -count=1 -v -tags browser .); then
+SCENARIO_END=refused go test -tags scenario ./internal/dev/e2e/report/scenario >"$RAGTEST_REPORT/scenarios.log" 2>&1 || true
+if ! (cd internal/dev/e2e/report/browser && go test -count=1 -v -tags browser .); then
 	tail -n 40 "$RAGTEST_REPORT/scenarios.log" >&2
 	exit 1
 fi

@@ -22,6 +22,6 @@ done
 
 # This scenario fails on purpose.
 GITHUB_ACTIONS=true GITHUB_WORKSPACE="$PWD" GITHUB_STEP_SUMMARY="$out/summary.md" \
-	gotestsum -- -tags scenario -run TestHandbook ./internal/report/scenario >"$out/log" 2>&1 || true
+	gotestsum -- -tags scenario -run TestHandbook ./internal/dev/e2e/report/scenario >"$out/log" 2>&1 || true
 expect '^ *::error file=examples/quickstart/testdata/questions.yaml,line=[0-9]+,.*%0ARerun: go test' "$out/log"
 expect '^## .* TestHandbook: 1 of 2 gates failed' "$out/summary.md"

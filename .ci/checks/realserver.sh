@@ -4,7 +4,7 @@
 source "$(dirname "$0")/../lib.sh"
 source .ci/realserver/servers.sh
 
-go test -c -tags realserver -o "$scratch/realserver.test" ./internal/realserver
+go test -c -tags realserver -o "$scratch/realserver.test" ./internal/dev/realserver
 
 step "models"
 fetch_model e5-small-v2

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ragtest/ragtest/internal/rubric"
-	"github.com/ragtest/ragtest/internal/safetext"
+	"github.com/ragtest/ragtest/internal/base/metric"
+	"github.com/ragtest/ragtest/internal/base/safetext"
 )
 
 // Floor is the least that a judge must reach. A figure exactly on it passes.
@@ -31,14 +31,14 @@ func MinSpearman(metric string, floor float64) Floor {
 	return minimum("rank correlation", metric, floor, 0, func(a Agreement) Estimate { return a.Spearman })
 }
 
-func minimum(figure, metric string, floor, guessing float64, of func(Agreement) Estimate) Floor {
+func minimum(figure, of string, floor, guessing float64, estimate func(Agreement) Estimate) Floor {
 	return func(r *Report) error {
-		name := figure + " of " + safetext.Line(metric)
+		name := figure + " of " + safetext.Line(of)
 		if err := checkFloor(name, floor, guessing); err != nil {
 			return err
 		}
-		a, ok := r.Metric(metric)
-		switch e := of(a); {
+		a, ok := r.Metric(of)
+		switch e := estimate(a); {
 		case !ok:
 			labelled := make([]string, len(r.Metrics))
 			for i, a := range r.Metrics {
@@ -51,7 +51,7 @@ func minimum(figure, metric string, floor, guessing float64, of func(Agreement) 
 			return fmt.Errorf("%s: needs both good and bad samples, and has %d good and %d bad", name, a.Good, a.Bad)
 		case math.IsNaN(e.Value):
 			return fmt.Errorf("%s: the judge gave every sample the same score", name)
-		case e.Value < floor-rubric.Tolerance:
+		case e.Value < floor-metric.Tolerance:
 			return fmt.Errorf("%s is %v on %d samples, below the floor of %v%s", name, e, a.Good+a.Bad, floor, brief(a.mistakes()))
 		}
 		return nil
@@ -81,7 +81,7 @@ func MinToldApart(share float64, kinds ...Kind) Floor {
 			if len(kinds) > 0 && !slices.Contains(kinds, t.Kind) {
 				continue
 			}
-			if t.Cases == 0 || float64(t.ToldApart)/float64(t.Cases) < share-rubric.Tolerance {
+			if t.Cases == 0 || float64(t.ToldApart)/float64(t.Cases) < share-metric.Tolerance {
 				errs = append(errs, fmt.Errorf("%s: the judge told %d of %d apart, below the floor of %v%s",
 					safetext.Line(string(t.Kind)), t.ToldApart, t.Cases, share, brief(t.mistakes())))
 			}
@@ -94,7 +94,7 @@ func checkFloor(name string, floor, guessing float64) error {
 	switch {
 	case math.IsNaN(floor) || floor > 1:
 		return fmt.Errorf("%s: no judge can reach a floor of %v; the most is 1", name, floor)
-	case floor <= guessing+rubric.Tolerance:
+	case floor <= guessing+metric.Tolerance:
 		return fmt.Errorf("%s: a floor of %v checks nothing, since a judge that reads nothing reaches %v", name, floor, guessing)
 	}
 	return nil

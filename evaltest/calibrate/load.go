@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ragtest/ragtest/internal/safetext"
-	"github.com/ragtest/ragtest/internal/textfile"
+	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/load/textfile"
 )
 
 // Load reads a JSON Lines file of labelled samples, laid out as the package

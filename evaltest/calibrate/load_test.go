@@ -11,7 +11,7 @@ import (
 
 	"github.com/ragtest/ragtest/evaltest/calibrate"
 	"github.com/ragtest/ragtest/evaltest/judge"
-	"github.com/ragtest/ragtest/internal/testkit"
+	"github.com/ragtest/ragtest/internal/dev/testkit"
 )
 
 func load(t *testing.T, text string) ([]calibrate.Sample, error) {

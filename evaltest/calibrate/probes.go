@@ -10,9 +10,9 @@ import (
 
 	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/golden"
-	"github.com/ragtest/ragtest/internal/evidence"
-	"github.com/ragtest/ragtest/internal/perturb"
-	"github.com/ragtest/ragtest/internal/rubric"
+	"github.com/ragtest/ragtest/internal/base/metric"
+	"github.com/ragtest/ragtest/internal/score/evidence"
+	"github.com/ragtest/ragtest/internal/score/perturb"
 	"github.com/ragtest/ragtest/strategies"
 )
 
@@ -76,9 +76,9 @@ func MakeProbes(pairs []golden.Pair, docs []strategies.Document) ([]Sample, erro
 		if other := unrelated[i]; other >= 0 {
 			s := wrong(OtherContext)
 			s.Contexts = slices.Clone(rights[other].Contexts)
-			s.Scores = map[string]float64{Faithfulness: rubric.MinScore}
+			s.Scores = map[string]float64{Faithfulness: metric.MinScore}
 			if _, ok := right.Scores[ContextRelevance]; ok {
-				s.Scores[ContextRelevance] = rubric.MinScore
+				s.Scores[ContextRelevance] = metric.MinScore
 			}
 			samples = append(samples, s)
 		}
@@ -104,14 +104,13 @@ func rightAnswers(pairs []golden.Pair, docs []strategies.Document) ([]Sample, er
 		return nil, errors.New("there are no pairs to make probes from")
 	}
 	texts := make(map[string]string, len(docs))
-	sources := make([]evidence.Doc, len(docs))
-	for i, doc := range docs {
+	for _, doc := range docs {
 		if _, taken := texts[doc.ID]; taken {
 			return nil, fmt.Errorf("two documents have the ID %s", quote(doc.ID))
 		}
-		texts[doc.ID], sources[i] = doc.Text, evidence.Doc{ID: doc.ID, Text: doc.Text}
+		texts[doc.ID] = doc.Text
 	}
-	corpus := evidence.NewCorpus(sources)
+	corpus := evidence.NewCorpus(docs)
 
 	var rights []Sample
 	var problems []error
@@ -131,7 +130,7 @@ func rightAnswers(pairs []golden.Pair, docs []strategies.Document) ([]Sample, er
 func contextsOf(pair golden.Pair, corpus *evidence.Corpus, texts map[string]string) ([]string, error) {
 	var contexts []string
 	for _, e := range pair.Evidence {
-		target, err := corpus.Resolve([]evidence.Quote{{Doc: e.Doc, Text: e.Text, Start: e.Start}})
+		target, err := corpus.Resolve([]golden.Evidence{e})
 		if err != nil {
 			return nil, err
 		}
@@ -151,7 +150,7 @@ func rightAnswer(pair golden.Pair, contexts []string) (Sample, bool) {
 	s := Sample{
 		ID:            pair.ID,
 		Sample:        judge.Sample{Question: pair.Question, Contexts: contexts, Expected: pair.ExpectedAnswer, Generated: pair.ExpectedAnswer},
-		Scores:        map[string]float64{Faithfulness: rubric.MaxScore},
+		Scores:        map[string]float64{Faithfulness: metric.MaxScore},
 		Hallucination: new(false),
 	}
 	if len(contexts) == 0 {
@@ -167,7 +166,7 @@ func rightAnswer(pair golden.Pair, contexts []string) (Sample, bool) {
 		s.Generated = strings.Join(quotes, "\n")
 	}
 	if perturb.IsPassage(context) {
-		s.Scores[ContextRelevance] = rubric.MaxScore
+		s.Scores[ContextRelevance] = metric.MaxScore
 	}
 	return s, true
 }

@@ -9,9 +9,9 @@ import (
 
 	"github.com/ragtest/ragtest/evaltest"
 	"github.com/ragtest/ragtest/evaltest/judge"
-	"github.com/ragtest/ragtest/internal/rubric"
-	"github.com/ragtest/ragtest/internal/safetext"
-	"github.com/ragtest/ragtest/internal/stats"
+	"github.com/ragtest/ragtest/internal/base/metric"
+	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/base/stats"
 )
 
 // Report is how well one judge agrees with the labels.
@@ -68,7 +68,7 @@ type Estimate struct {
 
 // String gives the form "0.812 (0.76-0.86)". The bounds are rounded outwards.
 func (e Estimate) String() string {
-	low, high := math.Floor(100*e.Low+rubric.Tolerance)/100, math.Ceil(100*e.High-rubric.Tolerance)/100
+	low, high := math.Floor(100*e.Low+metric.Tolerance)/100, math.Ceil(100*e.High-metric.Tolerance)/100
 	switch {
 	case math.IsNaN(e.Value):
 		return "n/a"
@@ -90,7 +90,7 @@ func (r *Report) Metric(name string) (Agreement, bool) {
 }
 
 func accepts(score, threshold float64) bool {
-	return score >= cmp.Or(threshold, goodFrom)-rubric.Tolerance
+	return score >= cmp.Or(threshold, goodFrom)-metric.Tolerance
 }
 
 func agreement(results []Result, metric string, threshold float64) Agreement {

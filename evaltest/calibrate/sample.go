@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/ragtest/ragtest/evaltest/judge"
-	"github.com/ragtest/ragtest/internal/rubric"
-	"github.com/ragtest/ragtest/internal/safetext"
+	"github.com/ragtest/ragtest/internal/base/metric"
+	"github.com/ragtest/ragtest/internal/base/safetext"
 )
 
 // The metrics of every verdict. Any other name means a key of [judge.Verdict.Extra].
@@ -37,10 +37,10 @@ type Sample struct {
 }
 
 // goodFrom is the middle of the scale.
-const goodFrom = (rubric.MinScore + rubric.MaxScore) / 2
+const goodFrom = (metric.MinScore + metric.MaxScore) / 2
 
 // onScale is false for NaN too.
-func onScale(score float64) bool { return score >= rubric.MinScore && score <= rubric.MaxScore }
+func onScale(score float64) bool { return score >= metric.MinScore && score <= metric.MaxScore }
 
 // problem says what is wrong with the labels, if anything.
 func (s Sample) problem() error {
@@ -89,9 +89,9 @@ func score(v judge.Verdict, metric string) float64 {
 
 func flagScore(hallucination bool) float64 {
 	if hallucination {
-		return rubric.MinScore
+		return metric.MinScore
 	}
-	return rubric.MaxScore
+	return metric.MaxScore
 }
 
 // metricsOf lists the metrics that samples are labelled for, the built-in ones first.

@@ -10,12 +10,12 @@ import (
 
 	"github.com/ragtest/ragtest/evaltest"
 	"github.com/ragtest/ragtest/evaltest/judge"
-	"github.com/ragtest/ragtest/internal/call"
-	"github.com/ragtest/ragtest/internal/judging"
-	"github.com/ragtest/ragtest/internal/pool"
-	"github.com/ragtest/ragtest/internal/rubric"
-	"github.com/ragtest/ragtest/internal/safetext"
-	"github.com/ragtest/ragtest/internal/testrun"
+	"github.com/ragtest/ragtest/internal/base/gotest"
+	"github.com/ragtest/ragtest/internal/base/metric"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/base/pool"
+	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/eval/run"
 )
 
 // Suite compares a judge's verdicts with labels.
@@ -36,8 +36,8 @@ type Suite struct {
 // is set up wrongly, or if the judge fails on any sample: no floor could pass then.
 func (s Suite) Run(t testing.TB) *Report {
 	t.Helper()
-	testrun.Uncache()
-	ctx, cancel := testrun.Context(t)
+	gotest.Uncache()
+	ctx, cancel := gotest.Context(t)
 	defer cancel()
 	report, err := s.Evaluate(ctx)
 	if err != nil {
@@ -68,7 +68,7 @@ func (s Suite) Evaluate(ctx context.Context) (*Report, error) {
 		return nil, fmt.Errorf("asking the judge for its ID: %w", err)
 	}
 
-	ctx, meter := call.WithMeter(ctx)
+	ctx, meter := modelcall.WithMeter(ctx)
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	results := make([]Result, len(s.Samples))
@@ -77,7 +77,7 @@ func (s Suite) Evaluate(ctx context.Context) (*Report, error) {
 		if r.Sample = s.Samples[i]; ctx.Err() != nil {
 			return
 		}
-		if r.Verdict, r.Err = ask(ctx, s.Judge, r.Sample.Sample); call.Stops(r.Err) {
+		if r.Verdict, r.Err = run.Ask(ctx, s.Judge, r.Sample.Sample); modelcall.Stops(r.Err) {
 			stop(r.Err)
 		}
 	})
@@ -87,8 +87,8 @@ func (s Suite) Evaluate(ctx context.Context) (*Report, error) {
 
 	calls := meter.Read()
 	report := &Report{JudgeID: id, Results: results, Usage: evaltest.Usage(calls.Usage), models: calls.Models, warnings: calls.Warnings}
-	for _, metric := range metricsOf(s.Samples) {
-		report.Metrics = append(report.Metrics, agreement(results, metric, s.threshold(metric)))
+	for _, name := range metricsOf(s.Samples) {
+		report.Metrics = append(report.Metrics, agreement(results, name, s.threshold(name)))
 	}
 	report.Kinds = s.kinds(results)
 	return report, nil
@@ -107,14 +107,14 @@ func (s Suite) validate() error {
 		add("Concurrency is %d; leave it 0 for the default", s.Concurrency)
 	}
 	metrics := metricsOf(s.Samples)
-	for _, metric := range slices.Sorted(maps.Keys(s.Thresholds)) {
-		switch threshold := s.Thresholds[metric]; {
-		case metric == Hallucination:
+	for _, name := range slices.Sorted(maps.Keys(s.Thresholds)) {
+		switch threshold := s.Thresholds[name]; {
+		case name == Hallucination:
 			add("hallucination is a flag and takes no threshold")
-		case !onScale(threshold) || threshold == rubric.MinScore:
-			add("the threshold for %s is %v; it must be above 1 and at most 10", quote(metric), threshold)
-		case metric != ContextRelevance && metric != AnswerSimilarity && metric != Faithfulness && !slices.Contains(metrics, metric):
-			add("there is a threshold for %s, but no sample is labelled for it", quote(metric))
+		case !onScale(threshold) || threshold == metric.MinScore:
+			add("the threshold for %s is %v; it must be above 1 and at most 10", quote(name), threshold)
+		case name != ContextRelevance && name != AnswerSimilarity && name != Faithfulness && !slices.Contains(metrics, name):
+			add("there is a threshold for %s, but no sample is labelled for it", quote(name))
 		}
 	}
 	byID := make(map[string]*Sample, len(s.Samples))
@@ -139,26 +139,12 @@ func (s Suite) validate() error {
 	return joinSome(problems)
 }
 
-func (s Suite) threshold(metric string) float64 {
-	if threshold, ok := s.Thresholds[metric]; ok {
+func (s Suite) threshold(name string) float64 {
+	if threshold, ok := s.Thresholds[name]; ok || name == Hallucination {
 		return threshold
 	}
-	switch metric {
-	case Hallucination:
-		return 0
-	case Faithfulness:
-		return rubric.WarnFaithfulness
-	case AnswerSimilarity:
-		return rubric.WarnAnswerSimilarity
+	if d := metric.Name(name).Def(); d.Limits != nil && !d.YesOrNo {
+		return d.Limits.Warning
 	}
-	return rubric.WarnContextRelevance
-}
-
-func ask(ctx context.Context, j judge.Judge, sample judge.Sample) (judge.Verdict, error) {
-	sample.Contexts = slices.Clone(sample.Contexts)
-	v, err := judging.Ask(ctx, func(ctx context.Context) (judging.Fields, error) {
-		v, err := j.Judge(ctx, sample)
-		return judging.Fields(v), err
-	})
-	return judge.Verdict(v), err
+	return metric.ContextRelevance.Def().Limits.Warning
 }

@@ -19,7 +19,7 @@ import (
 	"github.com/ragtest/ragtest/evaltest"
 	"github.com/ragtest/ragtest/evaltest/calibrate"
 	"github.com/ragtest/ragtest/evaltest/judge"
-	"github.com/ragtest/ragtest/internal/call"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
 )
 
 type judgeFunc func(context.Context, judge.Sample) (judge.Verdict, error)
@@ -154,14 +154,14 @@ func TestAFailedVerdictFailsEveryFloor(t *testing.T) {
 		"11":                    verdict(judge.Verdict{Faithfulness: 9, Extra: map[string]float64{"tone": 11}}),
 		"empty":                 verdict(judge.Verdict{}),
 		"no recording": func(ctx context.Context, _ judge.Sample) (judge.Verdict, error) {
-			call.MeterOf(ctx).Block(call.ErrMiss) // and hides it
+			modelcall.MeterOf(ctx).Block(modelcall.ErrMiss) // and hides it
 			return judge.Verdict{Faithfulness: 9}, nil
 		},
 	} {
 		t.Run(want, func(t *testing.T) {
 			var kept atomic.Int32
 			report := evaluate(t, judgeFunc(func(ctx context.Context, s judge.Sample) (judge.Verdict, error) {
-				assert.NoError(t, call.WhenSettled(ctx, func(keep bool) error {
+				assert.NoError(t, modelcall.WhenSettled(ctx, func(keep bool) error {
 					if keep {
 						kept.Add(1)
 					}
@@ -186,10 +186,10 @@ func TestAFatalErrorStopsTheRun(t *testing.T) {
 	_, err := calibrate.Suite{Concurrency: 1, Samples: labelled("tone", mixed...),
 		Judge: judgeFunc(func(context.Context, judge.Sample) (judge.Verdict, error) {
 			calls++
-			return judge.Verdict{}, fmt.Errorf("bad key: %w", call.ErrFatal)
+			return judge.Verdict{}, fmt.Errorf("bad key: %w", modelcall.ErrFatal)
 		}),
 	}.Evaluate(t.Context())
-	assert.ErrorIs(t, err, call.ErrFatal)
+	assert.ErrorIs(t, err, modelcall.ErrFatal)
 	assert.Equal(t, 1, calls)
 
 	ended, cancel := context.WithCancel(t.Context())
@@ -232,6 +232,6 @@ func TestRecordAndReplay(t *testing.T) {
 	t.Run("replay", func(t *testing.T) { assert.Contains(t, run(t, judge.LLM{}).String(), "0 asked, 6 replayed") })
 	t.Run("another prompt", func(t *testing.T) {
 		err := run(t, judge.LLM{SystemPrompt: "Be kind."}).Check(calibrate.MinAUROC(calibrate.Faithfulness, 0.6))
-		assert.ErrorIs(t, err, call.ErrMiss)
+		assert.ErrorIs(t, err, modelcall.ErrMiss)
 	})
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/ragtest/ragtest/evaltest"
 	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/golden"
-	"github.com/ragtest/ragtest/internal/chat/chattest"
+	"github.com/ragtest/ragtest/internal/dev/chattest"
 )
 
 // toneJudge gives a polite answer 9 for tone, and any other curtScore.

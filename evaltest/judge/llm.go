@@ -10,10 +10,10 @@ import (
 
 	"github.com/sashabaranov/go-openai"
 
-	"github.com/ragtest/ragtest/internal/call"
-	"github.com/ragtest/ragtest/internal/chat"
-	"github.com/ragtest/ragtest/internal/safetext"
-	"github.com/ragtest/ragtest/internal/verdict"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/provider/client"
+	"github.com/ragtest/ragtest/internal/score/reply"
 )
 
 // llmVersion changes when the same settings could give other scores for a
@@ -87,7 +87,7 @@ func (j LLM) ID() string {
 // Judge scores s. Without an expected answer, similarity is not measured.
 // Scores outside 1..10 are clamped, and the verdict says so.
 func (j LLM) Judge(ctx context.Context, s Sample) (Verdict, error) {
-	return call.Held(ctx, func(ctx context.Context) (Verdict, error) { return j.judge(ctx, s) })
+	return modelcall.Held(ctx, func(ctx context.Context) (Verdict, error) { return j.judge(ctx, s) })
 }
 
 func (j LLM) judge(ctx context.Context, s Sample) (Verdict, error) {
@@ -95,34 +95,34 @@ func (j LLM) judge(ctx context.Context, s Sample) (Verdict, error) {
 	req := j.request(expected)
 	var err error
 	if req.System, req.User, err = j.prompts(s, expected); err != nil {
-		return Verdict{}, fmt.Errorf("%w: judge.LLM: %w", call.ErrFatal, err)
+		return Verdict{}, fmt.Errorf("%w: judge.LLM: %w", modelcall.ErrFatal, err)
 	}
-	reply, err := chat.Complete(ctx, req)
+	completion, err := client.Complete(ctx, req)
 	if err != nil {
 		return Verdict{}, err
 	}
 
-	read, err := verdict.Parse(reply.Text, j.scores(expected), append([]string{s.Question, s.Expected, s.Generated}, s.Contexts...))
+	read, err := reply.Parse(completion.Text, j.scores(expected), append([]string{s.Question, s.Expected, s.Generated}, s.Contexts...))
 	switch {
 	case err == nil:
 		return j.clamped(read), nil
-	case reply.Cut != nil:
-		return Verdict{}, fmt.Errorf("no verdict: %w", reply.Cut)
-	case strings.TrimSpace(reply.Text) == "":
+	case completion.Cut != nil:
+		return Verdict{}, fmt.Errorf("no verdict: %w", completion.Cut)
+	case strings.TrimSpace(completion.Text) == "":
 		return Verdict{}, errors.New("no verdict: the model's reply is empty")
 	}
-	return Verdict{}, fmt.Errorf("no verdict in the model's reply: %w; the reply was: %s", err, safetext.Clip(reply.Text, 300))
+	return Verdict{}, fmt.Errorf("no verdict in the model's reply: %w; the reply was: %s", err, safetext.Clip(completion.Text, 300))
 }
 
-func (j LLM) request(expected bool) chat.Request {
-	return chat.Request{
+func (j LLM) request(expected bool) client.Request {
+	return client.Request{
 		API: j.API, Model: j.Model, Profile: j.Profile,
 		Temperature: j.Temperature, MaxTokens: j.MaxTokens, Extra: j.ExtraBody,
-		Format: chat.Format(j.Format), Schema: j.schema(expected),
+		Format: client.Format(j.Format), Schema: j.schema(expected),
 	}
 }
 
-func (j LLM) clamped(read verdict.Verdict) Verdict {
+func (j LLM) clamped(read reply.Verdict) Verdict {
 	v := Verdict{Hallucination: read.Hallucination, Reasoning: read.Reasoning}
 	if len(j.Criteria) > 0 {
 		v.Extra = make(map[string]float64, len(j.Criteria))

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/ragtest/ragtest/internal/prompt"
-	"github.com/ragtest/ragtest/internal/rubric"
-	"github.com/ragtest/ragtest/internal/verdict"
+	"github.com/ragtest/ragtest/internal/base/metric"
+	"github.com/ragtest/ragtest/internal/provider/prompt"
+	"github.com/ragtest/ragtest/internal/score/reply"
 )
 
 // Any change to these texts makes every user record again.
@@ -132,12 +132,12 @@ func (j LLM) checkCriteria() error {
 	}
 	// Replies are read without regard to case or separators, so names must differ by more.
 	taken := map[string]string{}
-	for _, name := range append(rubric.Metrics(), verdict.FlagKey, verdict.ReasonKey) {
-		taken[verdict.Fold(name)] = "the built-in " + name
+	for _, name := range append(metric.All(), reply.FlagKey, reply.ReasonKey) {
+		taken[reply.Fold(string(name))] = "the built-in " + string(name)
 	}
 	var errs []error
 	for _, name := range slices.Sorted(maps.Keys(j.Criteria)) {
-		key := verdict.Fold(name)
+		key := reply.Fold(name)
 		odd := strings.ContainsFunc(name, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.Nd) && r != '_' && r != '-' })
 		switch {
 		case taken[key] != "":

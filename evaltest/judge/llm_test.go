@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ragtest/ragtest/evaltest/judge"
-	"github.com/ragtest/ragtest/internal/call"
-	"github.com/ragtest/ragtest/internal/chat/chattest"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/dev/chattest"
 )
 
 // sent returns the one request that j makes for s.
@@ -143,7 +143,7 @@ func TestLLMBadSettingsStopTheRunBeforeAnyCall(t *testing.T) {
 		j.API = server.API()
 		_, err := j.Judge(t.Context(), ferry)
 		require.ErrorContains(t, err, want)
-		require.ErrorIs(t, err, call.ErrFatal)
+		require.ErrorIs(t, err, modelcall.ErrFatal)
 		assert.Empty(t, server.Requests())
 		assert.NotEmpty(t, j.ID())
 	}

@@ -3,7 +3,7 @@ package judge
 import (
 	"context"
 
-	"github.com/ragtest/ragtest/internal/grade"
+	"github.com/ragtest/ragtest/internal/score/offline"
 )
 
 // Offline is a deterministic judge that needs no model, key or network.
@@ -21,14 +21,14 @@ type Offline struct {
 }
 
 // ID names the judge, the version of its rules and a checksum of its constants.
-func (Offline) ID() string { return "offline/" + grade.Version() }
+func (Offline) ID() string { return "offline/" + offline.Version() }
 
 // Judge scores one sample. It fails only if ctx is done.
 func (Offline) Judge(ctx context.Context, s Sample) (Verdict, error) {
 	if err := ctx.Err(); err != nil {
 		return Verdict{}, err
 	}
-	g := grade.Fitted().Grade(grade.Examine(s.Question, s.Contexts, s.Expected, s.Generated))
+	g := offline.Fitted().Grade(offline.Examine(s.Question, s.Contexts, s.Expected, s.Generated))
 	return Verdict{
 		ContextRelevance: g.Relevance,
 		AnswerSimilarity: g.Similarity,

@@ -13,8 +13,8 @@ import (
 	"github.com/ragtest/ragtest/evaltest/calibrate"
 	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/golden"
-	"github.com/ragtest/ragtest/internal/sentence"
-	"github.com/ragtest/ragtest/internal/testkit"
+	"github.com/ragtest/ragtest/internal/dev/testkit"
+	"github.com/ragtest/ragtest/internal/text/sentence"
 	"github.com/ragtest/ragtest/strategies"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/ragtest/ragtest/internal/call"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
 )
 
 // disagreement is the least spread of scores worth showing: more than a rubric band.
@@ -41,12 +41,12 @@ func (p Panel) ID() string {
 // Judge asks every judge about s and combines their verdicts.
 func (p Panel) Judge(ctx context.Context, s Sample) (Verdict, error) {
 	if len(p.Judges) == 0 {
-		return Verdict{}, fmt.Errorf("%w: judge.Panel has no judges", call.ErrFatal)
+		return Verdict{}, fmt.Errorf("%w: judge.Panel has no judges", modelcall.ErrFatal)
 	}
 	if i := slices.Index(p.Judges, nil); i >= 0 {
-		return Verdict{}, fmt.Errorf("%w: judge.Panel: Judges[%d] is nil", call.ErrFatal, i)
+		return Verdict{}, fmt.Errorf("%w: judge.Panel: Judges[%d] is nil", modelcall.ErrFatal, i)
 	}
-	return call.Held(ctx, func(ctx context.Context) (Verdict, error) {
+	return modelcall.Held(ctx, func(ctx context.Context) (Verdict, error) {
 		votes, err := p.poll(ctx, s)
 		if err != nil {
 			return Verdict{}, err
@@ -69,7 +69,7 @@ func (p Panel) poll(ctx context.Context, s Sample) ([]vote, error) {
 	var wg sync.WaitGroup
 	for i, j := range p.Judges {
 		id := j.ID()
-		ctx := call.WithAttempt(ctx, call.Attempt(ctx)+seats[id]*attemptsPerSeat)
+		ctx := modelcall.WithAttempt(ctx, modelcall.Attempt(ctx)+seats[id]*attemptsPerSeat)
 		seats[id]++
 		wg.Go(func() {
 			v, err := ask(ctx, j, s)
@@ -79,7 +79,7 @@ func (p Panel) poll(ctx context.Context, s Sample) ([]vote, error) {
 	wg.Wait()
 
 	for i, err := range errs {
-		if call.Stops(err) {
+		if modelcall.Stops(err) {
 			return nil, err // the others have most likely failed for the same reason
 		}
 		if err != nil {

@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ragtest/ragtest/evaltest/judge"
-	"github.com/ragtest/ragtest/internal/call"
-	"github.com/ragtest/ragtest/internal/chat/chattest"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/dev/chattest"
 )
 
 type member struct {
@@ -92,7 +92,7 @@ func TestPanelFailsWithAnyJudge(t *testing.T) {
 
 	_, err := judge.Panel{}.Judge(t.Context(), ferry)
 	require.ErrorContains(t, err, "no judges")
-	for _, sentinel := range []error{call.ErrMiss, call.ErrBudget, call.ErrFatal} {
+	for _, sentinel := range []error{modelcall.ErrMiss, modelcall.ErrBudget, modelcall.ErrFatal} {
 		p := judge.Panel{Judges: []judge.Judge{member{err: errors.New("other")}, member{err: fmt.Errorf("why: %w", sentinel)}}}
 		_, err := p.Judge(t.Context(), ferry)
 		require.ErrorIs(t, err, sentinel)
@@ -103,7 +103,7 @@ func TestPanelAsksARepeatedJudgeAfresh(t *testing.T) {
 	server := chattest.Saying(goodReply)
 	llm := judge.LLM{API: server.API(), Temperature: 1}
 	for attempt := range 2 {
-		_, err := judge.Panel{Judges: []judge.Judge{llm, llm, llm}}.Judge(call.WithAttempt(t.Context(), attempt), ferry)
+		_, err := judge.Panel{Judges: []judge.Judge{llm, llm, llm}}.Judge(modelcall.WithAttempt(t.Context(), attempt), ferry)
 		require.NoError(t, err)
 	}
 	attempts := map[int]bool{}

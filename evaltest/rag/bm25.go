@@ -3,7 +3,7 @@ package rag
 import (
 	"context"
 
-	"github.com/ragtest/ragtest/internal/bm25"
+	"github.com/ragtest/ragtest/internal/search/bm25"
 	"github.com/ragtest/ragtest/strategies"
 )
 

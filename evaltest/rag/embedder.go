@@ -11,8 +11,8 @@ import (
 	"github.com/sashabaranov/go-openai"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/ragtest/ragtest/internal/call"
-	"github.com/ragtest/ragtest/internal/exchange"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/provider/exchange"
 )
 
 const (
@@ -85,7 +85,7 @@ func (e Embedder) prefixes() (query, passage string) {
 
 func (e Embedder) embed(ctx context.Context, prefix string, texts []string) ([][]float32, error) {
 	if e.BatchSize < 0 || e.Dimensions < 0 {
-		return nil, fmt.Errorf("%w: rag.Embedder: BatchSize is %d and Dimensions is %d: neither may be negative", call.ErrFatal, e.BatchSize, e.Dimensions)
+		return nil, fmt.Errorf("%w: rag.Embedder: BatchSize is %d and Dimensions is %d: neither may be negative", modelcall.ErrFatal, e.BatchSize, e.Dimensions)
 	}
 	inputs := make([]string, len(texts))
 	for i, text := range texts {
@@ -105,7 +105,7 @@ func (e Embedder) embed(ctx context.Context, prefix string, texts []string) ([][
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			ctx, hold := call.WithHold(ctx)
+			ctx, hold := modelcall.WithHold(ctx)
 			err := e.request(ctx, batch, into)
 			return errors.Join(err, hold.Settle(err == nil))
 		})

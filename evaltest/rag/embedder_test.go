@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ragtest/ragtest/evaltest/rag"
-	"github.com/ragtest/ragtest/internal/chat/chattest"
+	"github.com/ragtest/ragtest/internal/dev/chattest"
 )
 
 // lengthServer embeds each text as its length, and replies in reverse order.

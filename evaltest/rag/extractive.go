@@ -3,7 +3,7 @@ package rag
 import (
 	"context"
 
-	"github.com/ragtest/ragtest/internal/extract"
+	"github.com/ragtest/ragtest/internal/search/extractive"
 	"github.com/ragtest/ragtest/strategies"
 )
 
@@ -22,11 +22,11 @@ func (Extractive) Generate(ctx context.Context, q Query, chunks []strategies.Chu
 	if len(chunks) == 0 {
 		return "I don't know: no context was retrieved.", nil
 	}
-	passages := make([]extract.Passage, len(chunks))
+	passages := make([]extractive.Passage, len(chunks))
 	for i, c := range chunks {
-		passages[i] = extract.Passage{Text: c.Text, Headings: c.Headings}
+		passages[i] = extractive.Passage{Text: c.Text, Headings: c.Headings}
 	}
-	if quote := extract.Answer(q.Text, passages); quote != "" {
+	if quote := extractive.Answer(q.Text, passages); quote != "" {
 		return quote, nil
 	}
 	return "I don't know: nothing in the context matches the question.", nil

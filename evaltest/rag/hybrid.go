@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/ragtest/ragtest/internal/rank"
+	"github.com/ragtest/ragtest/internal/search/rank"
 	"github.com/ragtest/ragtest/strategies"
 )
 

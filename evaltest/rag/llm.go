@@ -9,10 +9,10 @@ import (
 
 	"github.com/sashabaranov/go-openai"
 
-	"github.com/ragtest/ragtest/internal/call"
-	"github.com/ragtest/ragtest/internal/chat"
-	"github.com/ragtest/ragtest/internal/prompt"
-	"github.com/ragtest/ragtest/internal/thought"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/provider/client"
+	"github.com/ragtest/ragtest/internal/provider/prompt"
+	"github.com/ragtest/ragtest/internal/provider/thought"
 	"github.com/ragtest/ragtest/strategies"
 )
 
@@ -65,18 +65,18 @@ type LLM struct {
 
 // Generate returns the model's answer, without any thinking in front of it.
 func (a LLM) Generate(ctx context.Context, q Query, chunks []strategies.Chunk) (string, error) {
-	return call.Held(ctx, func(ctx context.Context) (string, error) { return a.generate(ctx, q, chunks) })
+	return modelcall.Held(ctx, func(ctx context.Context) (string, error) { return a.generate(ctx, q, chunks) })
 }
 
 func (a LLM) generate(ctx context.Context, q Query, chunks []strategies.Chunk) (string, error) {
 	user, err := a.userPrompt(q, chunks)
 	if err != nil {
-		return "", fmt.Errorf("%w: rag.LLM: %w", call.ErrFatal, err)
+		return "", fmt.Errorf("%w: rag.LLM: %w", modelcall.ErrFatal, err)
 	}
-	reply, err := chat.Complete(ctx, chat.Request{
+	reply, err := client.Complete(ctx, client.Request{
 		API: a.API, Model: a.Model, Profile: a.Profile,
 		System: cmp.Or(a.SystemPrompt, answerSystemPrompt), User: user,
-		Temperature: a.Temperature, MaxTokens: a.MaxTokens, Extra: a.ExtraBody, Format: chat.Plain,
+		Temperature: a.Temperature, MaxTokens: a.MaxTokens, Extra: a.ExtraBody, Format: client.Plain,
 	})
 	if err != nil {
 		return "", err

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ragtest/ragtest/evaltest/rag"
-	"github.com/ragtest/ragtest/internal/call"
-	"github.com/ragtest/ragtest/internal/chat/chattest"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/dev/chattest"
 	"github.com/ragtest/ragtest/strategies"
 )
 
@@ -39,7 +39,7 @@ func TestLLMAnswers(t *testing.T) {
 
 	custom.UserPrompt = "{{.Expected}}"
 	_, err = custom.Generate(t.Context(), query, chunks)
-	require.ErrorIs(t, err, call.ErrFatal)
+	require.ErrorIs(t, err, modelcall.ErrFatal)
 }
 
 func TestLLMDoesNotRecordAFailedAnswer(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ragtest/ragtest/internal/rank"
+	"github.com/ragtest/ragtest/internal/search/rank"
 	"github.com/ragtest/ragtest/strategies"
 )
 

@@ -12,10 +12,10 @@ import (
 
 	"gotest.tools/v3/golden"
 
-	"github.com/ragtest/ragtest/internal/atomicfile"
-	"github.com/ragtest/ragtest/internal/safetext"
-	"github.com/ragtest/ragtest/internal/settings"
-	"github.com/ragtest/ragtest/internal/testrun"
+	"github.com/ragtest/ragtest/internal/base/atomicfile"
+	"github.com/ragtest/ragtest/internal/base/gotest"
+	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/base/settings"
 	"github.com/ragtest/ragtest/strategies"
 )
 
@@ -25,7 +25,7 @@ import (
 // stopping it. Under RAGTEST_UPDATE=1 or -update it writes the snapshot instead.
 func Chunks(t testing.TB, c strategies.Chunker, docs []strategies.Document, name string) bool {
 	t.Helper()
-	note, err := check(t.Context(), c, docs, name, testrun.Update(t.Name()))
+	note, err := check(t.Context(), c, docs, name, gotest.Update(t.Name()))
 	if err != nil {
 		t.Errorf("snapshot %s: %s", safetext.Line(golden.Path(name)), safetext.Block(err.Error()))
 	} else if note != "" {

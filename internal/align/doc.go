@@ -1,2 +1,0 @@
-// Package align finds where the pieces that a splitter returned lie in its text.
-package align

@@ -1,0 +1,179 @@
+// Package metric is the one table of metrics: each one's scale, direction,
+// thresholds and place in a baseline. Gates, calibration and reports read a
+// metric's row rather than ask which metric it is.
+package metric
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/ragtest/ragtest/internal/base/safetext"
+)
+
+// A judge's scale. 0 means not measured.
+const (
+	MinScore = 1.0
+	MaxScore = 10.0
+)
+
+// Tolerance absorbs rounding: ten scores of 0.8 average below 0.8.
+const Tolerance = 1e-9
+
+// Name names a metric. One that is not in the table is a judge's own criterion.
+type Name string
+
+// Definition is a row of the table.
+type Definition struct {
+	Name         Name
+	Title, Short string // for a report, and for a column of the log
+	Source       Source
+	Needs        Need
+
+	Min, Max      float64
+	YesOrNo       bool // one verdict gives 0 or 1
+	LowerIsBetter bool
+	Limits        *Limits // nil: it has no target or warning line
+
+	Baseline    Storage
+	Tracked     bool    // it is tested for drift, and shown beside each question
+	FailingFall float64 // a fall this large on one question is a regression; 0: none is
+}
+
+// Source is where a metric's scores come from.
+type Source int
+
+// Only Judged scores have noise.
+const (
+	Computed  Source = iota // by ragtest, from the pair and the answer
+	Judged                  // by a verdict
+	Composite               // from other metrics' means
+)
+
+// Need is the part of a pair without which a metric does not apply, as messages name it.
+type Need string
+
+// A metric with no Need applies to every pair.
+const (
+	ExpectedAnswer Need = "expected answer"
+	Evidence       Need = "evidence"
+)
+
+// Storage is a metric's place in a baseline.
+type Storage int
+
+// A new metric must not be Required, or every stored baseline would fail.
+const (
+	Optional  Storage = iota // stored; a baseline that lacks it gives a note
+	Required                 // stored; a baseline that lacks it fails
+	NotStored                // it has no score of its own for a question
+)
+
+// Limits are the lines that a metric's mean is held to.
+type Limits struct {
+	Target, Warning float64
+	Meaning         string // of a warning sign
+}
+
+func (n Name) position() int {
+	for i := range table {
+		if table[i].Name == n {
+			return i
+		}
+	}
+	return len(table)
+}
+
+// BuiltIn reports whether the table has the name, which no criterion may then take.
+func (n Name) BuiltIn() bool { return n.position() < len(table) }
+
+// Def returns the metric's row, which must not be changed.
+func (n Name) Def() *Definition {
+	if i := n.position(); i < len(table) {
+		return &table[i]
+	}
+	return &custom
+}
+
+// All returns the built-in metrics.
+func All() []Name {
+	names := make([]Name, len(table))
+	for i, d := range table {
+		names[i] = d.Name
+	}
+	return names
+}
+
+// WithLimits returns the metrics that have a target and a warning line.
+func WithLimits() []Name {
+	return slices.DeleteFunc(All(), func(n Name) bool { return n.Def().Limits == nil })
+}
+
+// Sorted returns a map's metrics: those of the table in its order, then the rest by name.
+func Sorted[V float64 | bool](set map[Name]V) []Name {
+	names := make([]Name, 0, len(set))
+	for n := range set {
+		names = append(names, n)
+	}
+	slices.SortFunc(names, func(a, b Name) int { return cmp.Or(a.position()-b.position(), cmp.Compare(a, b)) })
+	return names
+}
+
+// OnScale is false for NaN too.
+func (n Name) OnScale(v float64) bool {
+	d := n.Def()
+	return v >= d.Min-Tolerance && v <= d.Max+Tolerance
+}
+
+// Gain is the change from before to after, positive when it is for the better.
+func (n Name) Gain(before, after float64) float64 {
+	if n.Def().LowerIsBetter {
+		return before - after
+	}
+	return after - before
+}
+
+// Meets reports whether v is as good as limit.
+func (n Name) Meets(v, limit float64) bool { return n.Gain(limit, v) >= -Tolerance }
+
+// MeetsTarget is false for a metric without one.
+func (n Name) MeetsTarget(v float64) bool {
+	l := n.Def().Limits
+	return l != nil && n.Meets(v, l.Target)
+}
+
+// Warns reports whether v is a warning sign.
+func (n Name) Warns(v float64) bool {
+	l := n.Def().Limits
+	return l != nil && !n.Meets(v, l.Warning)
+}
+
+// Label is the name, safe to print: a custom one comes from a judge.
+func (n Name) Label() string { return safetext.Clip(string(n), 40) }
+
+// Short heads the metric's column.
+func (n Name) Short() string { return cmp.Or(n.Def().Short, n.Label()) }
+
+// Decimals is how many a mean is shown with.
+func (n Name) Decimals() int {
+	if d := n.Def(); d.Max <= 1 && !d.YesOrNo {
+		return 3
+	}
+	return 2
+}
+
+// Format writes a mean.
+func (n Name) Format(mean float64) string { return strconv.FormatFloat(mean, 'f', n.Decimals(), 64) }
+
+// Brief writes one question's score.
+func (n Name) Brief(score float64) string {
+	switch yesOrNo := n.Def().YesOrNo; {
+	case yesOrNo && score == 0:
+		return "no"
+	case yesOrNo && score == 1:
+		return "yes"
+	default:
+		return strconv.FormatFloat(math.Round(score*100)/100, 'f', -1, 64)
+	}
+}

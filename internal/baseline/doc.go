@@ -1,2 +1,0 @@
-// Package baseline reads and writes the scores that later runs are held to.
-package baseline

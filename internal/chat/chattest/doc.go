@@ -1,2 +1,0 @@
-// Package chattest scripts an OpenAI-compatible server for tests, in memory.
-package chattest

@@ -1,2 +1,0 @@
-// Package claims checks a text, sentence by sentence, against a source.
-package claims

@@ -1,0 +1,161 @@
+// Package fakeapi is a scripted model provider for tests. It is no model: it
+// echoes, and makes up vectors from the length of their text.
+package fakeapi
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Provider is both a handler, for a loopback server, and a transport that
+// needs no socket, for synctest and for hosts that must never be dialled.
+type Provider struct {
+	Delay time.Duration
+	// Script may answer a call itself. If it writes nothing, the usual answer follows.
+	Script func(w http.ResponseWriter, c Call)
+
+	mu             sync.Mutex
+	calls          []Call
+	inFlight, peak int
+}
+
+// Call is one request that the provider received.
+type Call struct {
+	*http.Request
+	N        int // counting from 1
+	At       time.Time
+	InFlight int // on arrival, itself included
+	Text     string
+}
+
+// Calls returns the requests so far.
+func (p *Provider) Calls() []Call {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.Clone(p.calls)
+}
+
+// Peak returns the most requests that were in flight at once.
+func (p *Provider) Peak() int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.peak
+}
+
+// RoundTrip implements [http.RoundTripper].
+func (p *Provider) RoundTrip(req *http.Request) (*http.Response, error) {
+	w := httptest.NewRecorder()
+	p.ServeHTTP(w, req)
+	if err := req.Context().Err(); err != nil {
+		return nil, err
+	}
+	return w.Result(), nil
+}
+
+func (p *Provider) ServeHTTP(w http.ResponseWriter, req *http.Request) {
+	var body []byte
+	if req.Body != nil {
+		body, _ = io.ReadAll(req.Body)
+	}
+	p.mu.Lock()
+	p.inFlight++
+	p.peak = max(p.peak, p.inFlight)
+	c := Call{req, len(p.calls) + 1, time.Now(), p.inFlight, string(body)}
+	p.calls = append(p.calls, c)
+	p.mu.Unlock()
+	defer func() {
+		p.mu.Lock()
+		p.inFlight--
+		p.mu.Unlock()
+	}()
+
+	scripted := httptest.NewRecorder()
+	if p.Script != nil {
+		p.Script(scripted, c)
+	}
+	maps.Copy(w.Header(), scripted.Header())
+	if scripted.Code != http.StatusOK || scripted.Body.Len() > 0 {
+		w.WriteHeader(scripted.Code)
+		_, _ = w.Write(scripted.Body.Bytes())
+		return
+	}
+	if c.Sleep(p.Delay) {
+		_, _ = io.WriteString(w, c.answer())
+	}
+}
+
+// Sleep waits for d, and reports whether the caller is still there.
+func (c Call) Sleep(d time.Duration) bool {
+	// Under synctest, timers that start out due fire on their callers' threads
+	// with one race context, which crashes -race: https://go.dev/issue/78156.
+	if d <= 0 {
+		return c.Context().Err() == nil
+	}
+	select {
+	case <-time.After(d):
+		return true
+	case <-c.Context().Done():
+		return false
+	}
+}
+
+// Inputs returns the texts of an embedding request.
+func (c Call) Inputs() []string {
+	var one struct{ Input string }
+	if json.Unmarshal([]byte(c.Text), &one) == nil {
+		return []string{one.Input}
+	}
+	var many struct{ Input []string }
+	_ = json.Unmarshal([]byte(c.Text), &many)
+	return many.Input
+}
+
+func (c Call) answer() string {
+	var asked struct {
+		Model          string
+		ResponseFormat json.RawMessage `json:"response_format"`
+	}
+	_ = json.Unmarshal([]byte(c.Text), &asked)
+	if !strings.HasSuffix(c.URL.Path, "/embeddings") {
+		if asked.ResponseFormat != nil {
+			return Chat(asked.Model, Verdict)
+		}
+		return Chat(asked.Model, fmt.Sprint("reply ", c.N))
+	}
+	var data []string
+	for i, text := range slices.Backward(c.Inputs()) { // only the index says which is which
+		data = append(data, fmt.Sprintf(`{"index":%d,"embedding":[%d,0.1]}`, i, len(text)))
+	}
+	return fmt.Sprintf(`{"model":%q,"data":[%s],"usage":{"prompt_tokens":%d}}`, asked.Model, strings.Join(data, ","), len(data))
+}
+
+// Verdict is the answer to any request for structured output.
+const Verdict = `{"reasoning":"Scripted.","context_relevance":9,"answer_similarity":9,"faithfulness":9,"hallucination":false}`
+
+// Chat returns a chat completion that used 20 tokens in and 10 out.
+func Chat(model, content string) string {
+	return fmt.Sprintf(`{"model":%q,"choices":[{"message":{"role":"assistant","content":%q},"finish_reason":"stop"}],`+
+		`"usage":{"prompt_tokens":20,"completion_tokens":10}}`, model, content)
+}
+
+// Send writes a reply. The header is names and values in turn.
+func Send(w http.ResponseWriter, status int, body string, header ...string) {
+	for pair := range slices.Chunk(header, 2) {
+		w.Header().Set(pair[0], pair[1])
+	}
+	w.WriteHeader(status)
+	_, _ = io.WriteString(w, body)
+}
+
+// Always returns a provider that gives every call the same reply.
+func Always(status int, body string, header ...string) *Provider {
+	return &Provider{Script: func(w http.ResponseWriter, _ Call) { Send(w, status, body, header...) }}
+}

@@ -1,2 +1,0 @@
-// Package doccheck has only tests, which keep the manual true to the code.
-package doccheck

@@ -1,0 +1,161 @@
+// Package report describes the outcome of one Run or Compare in plain values,
+// and writes it for programs (JSON), for pull requests (Markdown and GitHub
+// annotations) and for browsers (one self-contained page).
+//
+// It uses neither html/template nor text/template, which would switch off the
+// linker's dead-code elimination in every test binary that imports evaltest.
+package report
+
+// Report is one Run or Compare. It is also the result file, so a change to a
+// field's name or meaning needs a new [Version].
+type Report struct {
+	Version    int        `json:"version"`
+	Package    string     `json:"package"`
+	Test       string     `json:"test"`
+	TestFailed bool       `json:"test_failed"`
+	Shard      string     `json:"shard,omitempty"` // "2/3"
+	Error      string     `json:"error,omitempty"` // why no question could be asked
+	Metrics    []Metric   `json:"metrics"`         // those measured; the first ranks the systems
+	Systems    []System   `json:"systems"`         // best first
+	Questions  []Question `json:"questions"`
+	Passages   []Passage  `json:"passages"` // each retrieved text, once
+}
+
+// Question is a golden pair that at least one system was asked.
+type Question struct {
+	ID       string            `json:"id"`
+	Text     string            `json:"question"`
+	Expected string            `json:"expected_answer,omitempty"`
+	Evidence []Quote           `json:"evidence,omitempty"`
+	Tags     []string          `json:"tags,omitempty"`
+	Meta     map[string]string `json:"meta,omitempty"`
+	File     string            `json:"file,omitempty"` // a slash path below the repository's root
+	Line     int               `json:"line,omitempty"`
+	Rerun    string            `json:"rerun,omitempty"`
+}
+
+// Quote is evidence as the golden set gives it.
+type Quote struct {
+	Doc  string `json:"doc,omitempty"`
+	Text string `json:"text"`
+}
+
+// Place is a range of bytes in a document. End 0 means unknown.
+type Place struct {
+	Doc   string `json:"doc,omitempty"`
+	Start int    `json:"start"`
+	End   int    `json:"end"`
+}
+
+// Passage is a retrieved text, as the system returned it.
+type Passage struct {
+	Place
+	Text string `json:"text"`
+}
+
+// System is everything known about one system under test.
+type System struct {
+	Name         string           `json:"name"`
+	Judge        string           `json:"judge,omitempty"`
+	Models       []string         `json:"models,omitempty"`
+	Warnings     []string         `json:"warnings,omitempty"`
+	Baseline     string           `json:"baseline,omitempty"` // names what the answers were compared with
+	Unselected   int              `json:"unselected"`         // questions left out by -run, -skip or the shard
+	TiedWithBest bool             `json:"tied_with_best"`
+	Scores       map[string]Score `json:"scores"` // by metric key
+	Usage        Usage            `json:"usage"`
+	Gates        []Gate           `json:"gates"`
+	Answers      []Answer         `json:"answers"`
+}
+
+// Score is a metric's mean over one system's answers.
+type Score struct {
+	Mean     float64   `json:"mean"`
+	Interval *Interval `json:"interval,omitempty"`
+}
+
+// Interval is a 95% confidence interval.
+type Interval struct {
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
+}
+
+// Usage counts model calls. Tokens and cost are those of Calls: a replay is free.
+type Usage struct {
+	Calls        int     `json:"calls"`
+	Replayed     int     `json:"replayed"`
+	Unpriced     int     `json:"unpriced"`
+	InputTokens  int     `json:"input_tokens"`
+	OutputTokens int     `json:"output_tokens"`
+	CostUSD      float64 `json:"cost_usd"`
+}
+
+// Status is how a gate, or a whole run, ended.
+type Status string
+
+// A run is undecided when no gate was checked, as in a shard.
+const (
+	Passed    Status = "passed"
+	Failed    Status = "failed"
+	undecided Status = "undecided"
+)
+
+// Gate is the outcome of one check on one system.
+type Gate struct {
+	Name      string   `json:"name"`
+	Status    Status   `json:"status"`
+	Error     string   `json:"error,omitempty"`
+	Advice    []string `json:"advice,omitempty"` // each is a purpose, ": " and a command
+	Notes     []string `json:"notes,omitempty"`
+	Questions []string `json:"questions,omitempty"` // the IDs behind a failure, worst first
+}
+
+// Answer is what one system did with one question.
+type Answer struct {
+	ID        string             `json:"id"`
+	Text      string             `json:"answer"`
+	Error     string             `json:"error,omitempty"`
+	Contexts  []int              `json:"contexts,omitempty"` // indexes into Report.Passages, by rank
+	Verdicts  []Verdict          `json:"verdicts,omitempty"`
+	Scores    map[string]float64 `json:"scores,omitempty"`
+	Baseline  map[string]float64 `json:"baseline,omitempty"`
+	Bad       bool               `json:"bad,omitempty"` // by its own scores, whatever the gates say
+	Diagnosis *Diagnosis         `json:"diagnosis,omitempty"`
+	Evidence  []Place            `json:"evidence,omitempty"`
+	Usage     Usage              `json:"usage,omitzero"`
+}
+
+// Verdict is one opinion of the judge. A score of 0 was not measured.
+type Verdict struct {
+	ContextRelevance float64            `json:"context_relevance"`
+	AnswerSimilarity float64            `json:"answer_similarity"`
+	Faithfulness     float64            `json:"faithfulness"`
+	Hallucination    bool               `json:"hallucination"`
+	Reasoning        string             `json:"reasoning"`
+	Clamped          bool               `json:"clamped,omitempty"`
+	Extra            map[string]float64 `json:"extra,omitempty"`
+}
+
+// Stage is the step of a pipeline at which a question went wrong.
+type Stage string
+
+// The evidence was Cut by a chunk boundary, whole but Missed by the retriever,
+// or Retrieved to no avail.
+const (
+	Cut       Stage = "cut"
+	Missed    Stage = "missed"
+	Retrieved Stage = "retrieved"
+)
+
+// Diagnosis says how far a question's evidence got.
+type Diagnosis struct {
+	Stage  Stage  `json:"stage"`
+	Rank   int    `json:"rank,omitempty"` // of missed evidence, from 1
+	Detail string `json:"detail"`
+}
+
+// Sources is what the page needs, beyond a [Report], to show text in place.
+type Sources struct {
+	Docs   map[string]string  // text by ID
+	Chunks map[string][]Place // every chunk, by system name
+}

@@ -1,2 +1,0 @@
-// Package extract picks the sentences of some passages that answer a question.
-package extract

@@ -1,2 +1,0 @@
-// Package labelled reads the sets that the offline judge is fitted and measured on.
-package labelled

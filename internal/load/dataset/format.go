@@ -1,0 +1,116 @@
+// Package dataset reads golden pairs and saved answers in the layouts that
+// people and other tools write.
+//
+// A file first becomes rows of named values, whatever its format and shape.
+// Then each column gets a role from its name, and each row is read by role.
+package dataset
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/ragtest/ragtest/internal/load/syntax"
+	"github.com/ragtest/ragtest/internal/load/textfile"
+)
+
+// Sheet is one table of a workbook. Row i of the sheet is Rows[i-1].
+type Sheet struct {
+	Name string
+	Rows [][]Cell
+}
+
+// Cell is what a cell shows, or why that cannot be trusted.
+type Cell struct {
+	Text string
+	Err  error
+}
+
+var (
+	mu        sync.RWMutex
+	workbooks = map[string]func([]byte) ([]Sheet, error){}
+)
+
+// Register adds a format for files with the extension ext.
+func Register(ext string, read func(data []byte) ([]Sheet, error)) {
+	mu.Lock()
+	defer mu.Unlock()
+	workbooks["."+strings.ToLower(strings.TrimPrefix(ext, "."))] = read
+}
+
+// load fills s.rows from the file.
+func (s *set) load() {
+	data, err := textfile.Bytes(s.path)
+	if err == nil {
+		err = s.parse(data)
+	}
+	s.cause = err
+}
+
+func (s *set) parse(data []byte) error {
+	ext := strings.ToLower(filepath.Ext(s.path))
+	mu.RLock()
+	read := workbooks[ext]
+	mu.RUnlock()
+	if read != nil {
+		sheets, err := read(data)
+		if err == nil {
+			s.fromWorkbook(sheets)
+		}
+		return err
+	}
+	switch ext {
+	case ".xlsx", ".xlsm":
+		return fmt.Errorf("to read %s workbooks, add this line:\n\timport _ %q", ext, "github.com/ragtest/ragtest/golden/xlsx")
+	case ".xls", ".xlsb", ".ods", ".numbers", ".parquet", ".arrow", ".pkl", ".toml", ".xml", ".html":
+		return fmt.Errorf("%s files cannot be read; save it as .csv, .jsonl or .xlsx", ext)
+	}
+	text, err := textfile.Decode(data)
+	if err != nil {
+		return err
+	}
+	s.parseText(ext, unfence(text))
+	return nil
+}
+
+func (s *set) parseText(ext, text string) {
+	start := strings.TrimSpace(text)
+	if start == "" {
+		s.fail(0, "the file is empty")
+		return
+	}
+	var roots []syntax.Value
+	var errs []*syntax.Error
+	switch {
+	case ext == ".yaml" || ext == ".yml":
+		var err *syntax.Error
+		if roots, err = syntax.YAML(text); err != nil {
+			errs = append(errs, err)
+		}
+	case ext == ".json" || ext == ".jsonl" || ext == ".ndjson",
+		ext != ".csv" && ext != ".tsv" && (start[0] == '{' || start[0] == '['):
+		roots, errs = syntax.JSON(text)
+	default:
+		s.fromDelimited(text, ext == ".tsv")
+		return
+	}
+	for _, err := range errs {
+		if s.fail(int32(err.Line), "%s", err.Cause); err.Limit {
+			return
+		}
+	}
+	s.fromValues(roots)
+}
+
+// unfence drops the code fence around text copied from a chat, keeping line numbers.
+func unfence(text string) string {
+	if !strings.HasPrefix(text, "```") {
+		return text
+	}
+	body, closed := strings.CutSuffix(strings.TrimRight(text, " \n"), "\n```")
+	if i := strings.IndexByte(body, '\n'); closed && i >= 0 {
+		return body[i:] + "\n"
+	}
+	return text
+}

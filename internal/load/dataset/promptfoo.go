@@ -1,0 +1,243 @@
+package dataset
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ragtest/ragtest/internal/load/syntax"
+	"github.com/ragtest/ragtest/internal/load/textfile"
+)
+
+func isPromptfoo(v syntax.Value) bool {
+	return v.Get("vars").Kind == syntax.Object || v.Get("testCase").Kind == syntax.Object
+}
+
+// statesAnswer reports whether the value of such an assertion is the whole expected answer.
+func statesAnswer(kind string) bool {
+	kind, _, _ = strings.Cut(kind, ":") // similar:cosine
+	return kind == "factuality" || kind == "model-graded-factuality" || kind == "similar" || kind == "equals"
+}
+
+// fromPromptfoo reads a test, or the result of one.
+func (s *set) fromPromptfoo(v, defaults syntax.Value) {
+	var fields []syntax.Value
+	if test := v.Get("testCase"); test.Kind == syntax.Object {
+		fields = append(fields, v.Get("response").Get("output").Named("providerOutput"), v.Get("response").Get("error").Named("error"))
+		v = test
+	}
+	vars := v.Get("vars").Over(defaults.Get("vars"))
+	for i, m := range vars.Items {
+		vars.Items[i] = s.include(m)
+	}
+	byName := map[string]syntax.Value{}
+	for _, m := range vars.Items {
+		byName[m.Key] = m
+	}
+	for _, m := range vars.Items {
+		fields = append(fields, s.render(m, byName))
+	}
+	for _, m := range v.Items {
+		if m.Key != "vars" && m.Key != "assert" {
+			fields = append(fields, m)
+		}
+	}
+	asserts := v.Get("assert").Items
+	if v.Get("options").Get("disableDefaultAsserts").Text != "true" {
+		asserts = slices.Concat(asserts, defaults.Get("assert").Items)
+	}
+	answers, rest := s.splitAssertions(asserts, false)
+	for i, a := range answers {
+		answers[i] = s.render(s.include(a), byName)
+	}
+	s.add(v.Line, s.withAnswer(fields, answers, syntax.Value{Kind: syntax.List, Key: "assert", Line: v.Line, Items: rest})...)
+}
+
+func (s *set) noteTemplates(templates syntax.Value) {
+	s.shared = map[string]syntax.Value{}
+	for _, t := range templates.Items {
+		s.shared["#/assertionTemplates/"+t.Key] = t
+	}
+}
+
+func (s *set) splitAssertions(asserts []syntax.Value, inTemplate bool) (answers, rest []syntax.Value) {
+	for _, a := range asserts {
+		switch kind, ref := a.Get("type").Text, a.Get("$ref"); {
+		case ref.Scalar():
+			template, ok := s.shared[ref.Text]
+			if !ok || inTemplate {
+				s.fail(ref.Line, "the assertion %s may hold the expected answer; only a test's $ref to assertionTemplates is followed", quote(ref.Text))
+			} else if s.spend(template) {
+				inner, others := s.splitAssertions([]syntax.Value{template}, true)
+				answers, rest = append(answers, inner...), append(rest, others...)
+			}
+		case kind == "assert-set":
+			inner, others := s.splitAssertions(a.Get("assert").Items, inTemplate)
+			answers, rest = append(answers, inner...), append(rest, others...)
+		// A transformed output is not the answer.
+		case statesAnswer(kind) && !a.Get("value").Blank() && a.Get("transform").Blank():
+			answers = append(answers, a.Get("value"))
+		default:
+			rest = append(rest, a)
+		}
+	}
+	return answers, rest
+}
+
+// withAnswer adds the expected answer that a row's assertions state.
+func (s *set) withAnswer(fields, answers []syntax.Value, rest ...syntax.Value) []syntax.Value {
+	fields = append(fields, rest...)
+	if len(answers) == 0 {
+		return fields
+	}
+	answer := answers[0].Named(assertionKey)
+	first := strings.TrimSpace(answer.String())
+	for _, a := range answers[1:] {
+		if strings.TrimSpace(a.String()) != first {
+			why := fmt.Sprintf("the assertions give two expected answers, %s and %s; keep one", quote(first), quote(a.String()))
+			answer.Doubt = &syntax.Doubt{Why: why, Fatal: true}
+		}
+	}
+	return append(fields, answer)
+}
+
+// include replaces file://name with the text of that file, as promptfoo does.
+func (s *set) include(v syntax.Value) syntax.Value {
+	if v.Kind == syntax.List {
+		v.Items = slices.Clone(v.Items)
+		for i, item := range v.Items {
+			v.Items[i] = s.include(item)
+		}
+	}
+	name, ok := strings.CutPrefix(v.Text, "file://")
+	if !ok {
+		return v
+	}
+	file, ok := s.included[name]
+	if !ok {
+		var err error
+		if file.Text, err = s.readBeside(name); err != nil || !s.spend(file) {
+			file = syntax.Value{Text: v.Text, Doubt: &syntax.Doubt{Why: fmt.Sprintf("%s: %v", quote(v.Text), err), Fatal: true}}
+		}
+		if s.included == nil {
+			s.included = map[string]syntax.Value{}
+		}
+		s.included[name] = file
+	}
+	v.Kind, v.Text, v.Doubt = syntax.String, file.Text, file.Doubt
+	return v
+}
+
+// readBeside stays below the set's folder, since what it reads may be sent to a model.
+func (s *set) readBeside(name string) (string, error) {
+	if ext := strings.ToLower(filepath.Ext(name)); ext != ".txt" && ext != ".md" {
+		return "", errors.New("only .txt and .md files are read; write the text here")
+	}
+	dir, err := filepath.EvalSymlinks(filepath.Dir(s.path))
+	if err != nil {
+		return "", textfile.Cause(err)
+	}
+	outside := errors.New("only files below this file's folder are read")
+	if !filepath.IsLocal(name) {
+		return "", outside
+	}
+	path, err := filepath.EvalSymlinks(filepath.Join(dir, name))
+	if err != nil {
+		return "", textfile.Cause(err)
+	}
+	if rel, err := filepath.Rel(dir, path); err != nil || !filepath.IsLocal(rel) {
+		return "", outside
+	}
+	content, err := textfile.Read(path)
+	return strings.TrimSpace(content), err
+}
+
+// render fills in {{name}}. Any other template would need promptfoo to run it.
+func (s *set) render(v syntax.Value, vars map[string]syntax.Value) syntax.Value {
+	if !strings.Contains(v.Text, "{{") && !strings.Contains(v.Text, "{%") {
+		return v
+	}
+	var b strings.Builder
+	for rest := v.Text; ; {
+		before, after, opened := strings.Cut(rest, "{{")
+		name, after, closed := strings.Cut(after, "}}")
+		value := vars[strings.TrimSpace(name)]
+		if !opened && !strings.Contains(v.Text, "{%") {
+			v.Text = b.String() + before
+			return v
+		}
+		if !closed || !value.Scalar() || !s.spend(value) || strings.Contains(value.Text, "{{") || b.Len() > 1<<20 {
+			v.Doubt = &syntax.Doubt{Why: fmt.Sprintf("%s is a template that only promptfoo can fill in", quote(v.Text)), Fatal: true}
+			return v
+		}
+		if value.Doubt != nil {
+			v.Doubt = value.Doubt
+		}
+		b.WriteString(before + value.Text)
+		rest = after
+	}
+}
+
+func isAssertionColumn(name string) bool {
+	return strings.EqualFold(stem(name), "__expected")
+}
+
+// fromPromptfooRow rewrites the special columns of promptfoo's CSV.
+func (s *set) fromPromptfooRow(row syntax.Value) syntax.Value {
+	var fields, answers []syntax.Value
+	for _, v := range row.Items {
+		if !isAssertionColumn(v.Key) {
+			if name, ok := strings.CutPrefix(v.Key, "__metadata:"); ok {
+				v = syntax.Value{Kind: syntax.Object, Key: "metadata", Line: v.Line, Items: []syntax.Value{v.Named(strings.TrimSuffix(name, "[]"))}}
+			}
+			fields = append(fields, s.include(v))
+		} else if answer, ok := assertedAnswer(v.Text); ok {
+			v.Text = answer
+			answers = append(answers, v)
+		} else {
+			fields = append(fields, v.Named("assert"+strings.TrimPrefix(v.Key, stem(v.Key))))
+		}
+	}
+	vars := map[string]syntax.Value{}
+	for _, v := range fields {
+		vars[v.Key] = v
+	}
+	for i, a := range answers {
+		answers[i] = s.render(s.include(a), vars)
+	}
+	row.Items = s.withAnswer(fields, answers)
+	return row
+}
+
+// assertedAnswer reads "factuality:text", "similar(0.8):text" or bare text.
+func assertedAnswer(cell string) (string, bool) {
+	head, value, _ := strings.Cut(cell, ":")
+	kind, _, _ := strings.Cut(head, "(")
+	if statesAnswer(kind) {
+		for _, measure := range []string{"cosine", "dot", "euclidean"} {
+			if rest, ok := strings.CutPrefix(value, measure); kind == "similar" && ok && strings.IndexAny(rest, "(:") == 0 {
+				_, value, _ = strings.Cut(rest, ":")
+			}
+		}
+		return strings.TrimSpace(value), head != cell
+	}
+	if kind == "file" {
+		return cell, strings.HasSuffix(cell, ".txt") || !strings.HasPrefix(value, "//")
+	}
+	return cell, !isAssertion(strings.TrimPrefix(kind, "not-"), head != cell)
+}
+
+func isAssertion(kind string, valued bool) bool {
+	switch kind {
+	case "contains", "icontains", "starts-with", "regex", "javascript", "fn", "eval", "python", "ruby", "grade", "llm-rubric",
+		"g-eval", "webhook", "levenshtein", "rouge-n", "bleu", "gleu", "meteor", "classifier", "moderation", "latency", "cost",
+		"perplexity", "perplexity-score", "answer-relevance", "select-best", "max-score", "guardrails", "finish-reason", "pi",
+		"word-count", "search-rubric", "conversation-relevance", "equals", "similar", "factuality":
+		return valued || strings.Contains(kind, "-")
+	}
+	family, _, _ := strings.Cut(kind, "-")
+	return family != kind && !strings.Contains(kind, " ") && (slices.Contains([]string{"is", "contains", "icontains", "trace"}, family) ||
+		strings.HasPrefix(kind, "model-graded-") || slices.Contains([]string{"context-recall", "context-relevance", "context-faithfulness"}, kind))
+}

@@ -1,0 +1,113 @@
+// Package delimited splits CSV and its relatives into rows of cells.
+//
+// Unlike encoding/csv it takes the stray quote in 12" pipe without also letting
+// an unclosed quote swallow the rows below, and reads on after a bad row.
+package delimited
+
+import (
+	"errors"
+	"iter"
+	"strings"
+)
+
+// Row is a record and the line on which it starts.
+type Row struct {
+	Line  int
+	Cells []string // reused for the next row
+	Err   error
+}
+
+// MaxColumns is the most cells in a row, as in a spreadsheet.
+const MaxColumns = 16384
+
+var (
+	errUnclosed = errors.New("a quote opens a cell and is never closed")
+	errStray    = errors.New(`a quoted cell is not closed, or has a quote inside that is not doubled ("")`)
+	errWide     = errors.New("the row has more than the limit of 16384 cells")
+)
+
+// Rows yields the rows of text, whose line ends are LF.
+func Rows(text string, sep byte) iter.Seq[Row] {
+	return func(yield func(Row) bool) {
+		s := scanner{rest: text, sep: sep, stops: string([]byte{sep, '\n'})}
+		row := Row{Line: 1}
+		for s.rest != "" {
+			before := s.rest
+			row.Cells, row.Err = s.row(row.Cells[:0])
+			if row.Err != nil {
+				row.Cells = row.Cells[:0]
+				_, s.rest, _ = strings.Cut(s.rest, "\n")
+			}
+			if !yield(row) {
+				return
+			}
+			row.Line += strings.Count(before[:len(before)-len(s.rest)], "\n")
+		}
+	}
+}
+
+type scanner struct {
+	rest  string
+	sep   byte
+	stops string
+}
+
+func (s *scanner) row(cells []string) ([]string, error) {
+	for len(cells) < MaxColumns {
+		cell, err := s.cell()
+		if err != nil {
+			return cells, err
+		}
+		cells = append(cells, cell)
+		if s.rest == "" {
+			return cells, nil
+		}
+		stop := s.rest[0]
+		if s.rest = s.rest[1:]; stop == '\n' {
+			return cells, nil
+		}
+	}
+	return cells, errWide
+}
+
+// cell reads up to the separator or line end that follows a cell.
+func (s *scanner) cell() (string, error) {
+	body, quoted := strings.CutPrefix(strings.TrimLeft(s.rest, " "), `"`)
+	var err error
+	if quoted {
+		var cell string
+		if cell, err = s.quoted(body); err == nil {
+			return cell, nil
+		}
+	}
+	n := strings.IndexAny(s.rest, s.stops)
+	if n < 0 {
+		n = len(s.rest)
+	}
+	cell := s.rest[:n]
+	// A cell may merely begin with a quotation: "Express" ferry.
+	if quoted && (strings.Count(cell, `"`)%2 != 0 || strings.HasSuffix(strings.TrimSpace(cell), `"`) || s.sep != '\t' && strings.Count(cell, `"`) > 2) {
+		return "", err
+	}
+	s.rest = s.rest[n:]
+	return cell, nil
+}
+
+func (s *scanner) quoted(body string) (string, error) {
+	for n := 0; ; n += 2 {
+		i := strings.IndexByte(body[n:], '"')
+		if i < 0 {
+			return "", errUnclosed
+		}
+		n += i
+		if strings.HasPrefix(body[n+1:], `"`) {
+			continue
+		}
+		after := strings.TrimLeft(body[n+1:], " ")
+		if after != "" && after[0] != s.sep && after[0] != '\n' {
+			return "", errStray
+		}
+		s.rest = after
+		return strings.ReplaceAll(body[:n], `""`, `"`), nil
+	}
+}

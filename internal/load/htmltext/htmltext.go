@@ -1,0 +1,287 @@
+// Package htmltext turns an HTML page into the text that a reader sees, with
+// headings, lists, tables and code blocks marked as in Markdown.
+//
+// It reads tokens and builds no tree, so time and memory are linear in the
+// input however the page is nested.
+package htmltext
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// Page is what a page says.
+type Page struct {
+	Title   string
+	Text    string
+	Charset string // the declared encoding in lower case, if any
+}
+
+// Parse converts a page.
+func Parse(source string) Page {
+	var c converter
+	z := html.NewTokenizer(strings.NewReader(source))
+	for {
+		kind := z.Next()
+		switch t := z.Token(); kind {
+		case html.ErrorToken:
+			c.closePre()
+			c.closeRow()
+			if c.page.Text = c.out.String(); c.page.Text != "" {
+				c.page.Text += "\n"
+			}
+			return c.page
+		case html.TextToken:
+			c.text(t.Data)
+		case html.StartTagToken:
+			c.open(t)
+		case html.SelfClosingTagToken:
+			z.NextIsNotRawText() // XHTML's <script/> has no end tag to wait for
+			c.open(t)
+			c.close(t.DataAtom)
+		case html.EndTagToken:
+			c.close(t.DataAtom)
+		}
+	}
+}
+
+type converter struct {
+	writer
+	page    Page
+	unseen  atom.Atom // the open element whose content is not shown
+	nested  int       // how many of those are open
+	lists   []int     // the next number of each open list; -1 for bullets
+	heading bool
+	pre     *bytes.Buffer
+	cells   int // in the open table row
+	rows    int // in the open table
+}
+
+func (c *converter) text(s string) {
+	switch {
+	case c.unseen == atom.Title && c.page.Title == "":
+		c.page.Title = strings.Join(strings.Fields(s), " ")
+	case c.nested > 0:
+	case c.pre != nil:
+		c.pre.WriteString(s)
+	default:
+		c.words(s)
+	}
+}
+
+func (c *converter) open(t html.Token) {
+	a := t.DataAtom
+	// As in a browser, an svg that was never closed ends where the page goes on.
+	if c.unseen == atom.Svg && slices.Contains([]atom.Atom{atom.P, atom.Div, atom.H1, atom.H2, atom.H3, atom.Li, atom.Table}, a) {
+		c.unseen, c.nested = 0, 0
+	}
+	switch {
+	case c.nested > 0:
+		if a == c.unseen {
+			c.nested++
+		}
+	case unseen(a):
+		c.unseen, c.nested = a, 1
+	case c.pre != nil:
+		if a == atom.Br {
+			c.pre.WriteByte('\n')
+		}
+	default:
+		c.openShown(t)
+	}
+}
+
+func (c *converter) openShown(t html.Token) {
+	switch a := t.DataAtom; a {
+	case atom.Meta:
+		_, declared, _ := strings.Cut(strings.ToLower(attr(t, "content")), "charset=")
+		if c.page.Charset == "" {
+			c.page.Charset = strings.TrimSpace(strings.ToLower(attr(t, "charset")) + declared)
+		}
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		c.closeRow() // a table with headings in it lays out the page
+		c.gap(paragraph)
+		c.marker, c.heading = strings.Repeat("#", int(t.Data[1]-'0'))+" ", true
+	case atom.Ul, atom.Ol, atom.Menu:
+		c.listGap()
+		next := -1
+		if a == atom.Ol {
+			next = 1
+			if n, err := strconv.Atoi(attr(t, "start")); err == nil && n >= 0 {
+				next = n
+			}
+		}
+		c.lists = append(c.lists, next)
+	case atom.Li:
+		c.item()
+	case atom.Table:
+		c.closeRow()
+		c.gap(paragraph)
+		c.rows = 0
+	case atom.Tr:
+		c.closeRow()
+	case atom.Td, atom.Th:
+		c.cell()
+	case atom.Pre:
+		c.pre = new(bytes.Buffer)
+	case atom.Br:
+		c.soft(line)
+	case atom.Sup:
+		c.raised = true
+	case atom.Img:
+		c.words(" " + attr(t, "alt") + " ")
+	default:
+		c.edge(a)
+	}
+}
+
+func (c *converter) close(a atom.Atom) {
+	switch {
+	case c.nested > 0:
+		if a == c.unseen {
+			if c.nested--; c.nested == 0 {
+				c.unseen = 0
+			}
+		}
+		return
+	case c.pre != nil && a != atom.Pre:
+		return
+	}
+	switch a {
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		c.marker, c.heading = "", false
+		c.gap(paragraph)
+	case atom.Ul, atom.Ol, atom.Menu:
+		c.lists, c.marker = c.lists[:max(len(c.lists)-1, 0)], ""
+		c.listGap()
+	case atom.Tr:
+		c.closeRow()
+	case atom.Table:
+		c.closeRow()
+		c.gap(paragraph)
+	case atom.Pre:
+		c.closePre()
+	case atom.Sup:
+		c.raised = false
+	default:
+		c.edge(a)
+	}
+}
+
+// edge separates the text on either side of a tag that is not inline.
+func (c *converter) edge(a atom.Atom) {
+	switch a {
+	case atom.P, atom.Div, atom.Section, atom.Article, atom.Aside, atom.Header, atom.Footer, atom.Main, atom.Nav,
+		atom.Blockquote, atom.Figure, atom.Figcaption, atom.Address, atom.Details, atom.Summary, atom.Dl, atom.Dt,
+		atom.Hr, atom.Form, atom.Fieldset, atom.Legend, atom.Caption, atom.Center, atom.Dialog, atom.Hgroup:
+		if len(c.lists) > 0 {
+			c.soft(line)
+		} else {
+			c.soft(paragraph)
+		}
+	case atom.Dd, atom.Option:
+		c.soft(line)
+	case atom.Button, atom.Label, atom.Textarea:
+		c.gap(space)
+	}
+}
+
+// soft is a break that headings and table rows, which are one line, make a space.
+func (c *converter) soft(g gap) {
+	if c.heading || c.cells > 0 {
+		g = space
+	}
+	c.gap(g)
+}
+
+func (c *converter) listGap() {
+	if len(c.lists) == 0 {
+		c.soft(paragraph)
+	} else {
+		c.soft(line)
+	}
+}
+
+func (c *converter) item() {
+	c.soft(line)
+	last := len(c.lists) - 1
+	c.marker = "- "
+	if last >= 0 && c.lists[last] >= 0 {
+		c.marker = strconv.Itoa(c.lists[last]) + ". "
+		c.lists[last]++
+	}
+	if c.cells == 0 {
+		c.marker = strings.Repeat("   ", min(max(last, 0), 8)) + c.marker
+	}
+}
+
+func (c *converter) cell() {
+	if c.cells++; c.cells == 1 {
+		c.gap(line)
+	}
+	c.gap(space)
+	c.marker = ""
+	c.bars++
+}
+
+func (c *converter) closeRow() {
+	if c.cells == 0 {
+		return
+	}
+	if c.marker = ""; c.bars < c.cells { // the row has text
+		c.words(" |")
+		if c.rows++; c.rows == 1 {
+			c.gap(line)
+			c.write(strings.Repeat("| --- ", c.cells) + "|")
+		}
+	}
+	c.cells, c.bars = 0, 0
+	c.gap(line)
+}
+
+func (c *converter) closePre() {
+	if c.pre == nil {
+		return
+	}
+	code := strings.Trim(c.pre.String(), "\n")
+	c.pre = nil
+	if c.heading || c.cells > 0 || strings.TrimSpace(code) == "" {
+		c.words(" " + code + " ")
+		return
+	}
+	// The fence keeps a comment in the code from reading as a heading.
+	longest, run := 2, 0
+	for i := range len(code) {
+		if run++; code[i] != '`' {
+			run = 0
+		}
+		longest = max(longest, run)
+	}
+	fence := strings.Repeat("`", longest+1)
+	c.marker = ""
+	c.gap(paragraph)
+	c.write(fence + "\n" + code + "\n" + fence)
+	c.gap(paragraph)
+}
+
+func unseen(a atom.Atom) bool {
+	switch a {
+	case atom.Script, atom.Style, atom.Template, atom.Title, atom.Svg, atom.Noscript, atom.Iframe, atom.Noembed, atom.Noframes:
+		return true
+	}
+	return false
+}
+
+func attr(t html.Token, key string) string {
+	for _, a := range t.Attr {
+		if a.Key == key {
+			return a.Val
+		}
+	}
+	return ""
+}

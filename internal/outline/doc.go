@@ -1,2 +1,0 @@
-// Package outline finds the headings and blocks of a Markdown text, as byte offsets.
-package outline

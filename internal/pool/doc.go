@@ -1,2 +1,0 @@
-// Package pool runs users' code on our own goroutines, whatever GOMAXPROCS is.
-package pool

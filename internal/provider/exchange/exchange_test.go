@@ -1,0 +1,106 @@
+package exchange_test
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/sashabaranov/go-openai"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/dev/chattest"
+	"github.com/ragtest/ragtest/internal/provider/exchange"
+)
+
+func run(t *testing.T, api openai.ClientConfig) error {
+	x := exchange.Exchange{API: api, MaxReply: 1 << 20}
+	return x.Run(func(c *openai.Client) error {
+		_, err := c.CreateChatCompletion(t.Context(), openai.ChatCompletionRequest{Model: "m"})
+		return err
+	})
+}
+
+func TestFailures(t *testing.T) {
+	const key = chattest.Key
+	for _, c := range []struct {
+		status     int
+		body, want string
+		fatal      bool
+	}{
+		{401, `{"error": {"message": "Bad key ` + key + `"}}`, "401 Unauthorized: Bad key [redacted]", true},
+		{402, `{"error": {"message": "Pay up", "code": 402}}`, "Pay up", true},
+		{429, `{"error": {"message": "No credit", "type": "insufficient_quota", "code": null}}`, "No credit", true},
+		{429, `{"error": {"message": "Slow down"}}`, "Slow down", false},
+		{404, `{"error": {"message": "model 'm' not found"}}`, "RAGTEST_MODEL", true},
+		{410, `{"error": {"message": "The model associated with the deployment is deprecated"}}`, "RAGTEST_MODEL", true},
+		{404, `404 page not found`, "page not found", false},
+		{400, `[{"error": {"message": "In an array"}}]`, "Request: In an array", false},
+		{400, `{"error": "A string"}`, "Request: A string", false},
+		{400, `{"object": "error", "message": "At the top"}`, "Request: At the top", false},
+		{500, `{"detail": "` + strings.ReplaceAll(key, "/", `\/`) + `"}`, "[redacted]", false},
+		{502, "<html>\x1b[2J\n::error " + strings.Repeat("x", 370) + key + strings.Repeat("y", 1<<20), `<html>\x1b[2J ::error`, false},
+		{200, "<html>" + key, "not what an OpenAI-compatible server sends: <html>[redacted]", false},
+		{200, "", "empty body", false},
+		{200, strings.Repeat(" ", 1<<20+1), "larger than 1 MiB", false},
+	} {
+		err := run(t, chattest.Sending(c.status, c.body).API())
+		require.ErrorContains(t, err, c.want)
+		assert.Equal(t, c.fatal, errors.Is(err, modelcall.ErrFatal), c.want)
+		assert.NotContains(t, fmt.Sprintf("%v %#v", err, err), key[:6])
+		assert.Less(t, len(err.Error()), 600)
+	}
+}
+
+type failing struct{ err error }
+
+func (f failing) RoundTrip(*http.Request) (*http.Response, error) { return nil, f.err }
+
+func TestTransportErrorsKeepTheirWordsAndIdentity(t *testing.T) {
+	api := openai.DefaultConfig(chattest.Key)
+	for _, sentinel := range []error{modelcall.ErrMiss, modelcall.ErrBudget, modelcall.ErrFatal} {
+		for said, want := range map[string]string{"why": "why", chattest.Key: "[redacted]", "in-the-query": "[redacted]"} {
+			api.BaseURL = "http://127.0.0.1/v1?key=in-the-query"
+			api.HTTPClient = &http.Client{Transport: failing{fmt.Errorf("%w: %s", sentinel, said)}}
+			err := run(t, api)
+			require.ErrorIs(t, err, sentinel)
+			require.EqualError(t, err, sentinel.Error()+": "+want)
+		}
+	}
+}
+
+func TestBadConfig(t *testing.T) {
+	require.ErrorContains(t, run(t, openai.ClientConfig{}), "has no endpoint")
+	err := run(t, openai.ClientConfig{BaseURL: "http://user:secret@127.0.0.1:port"})
+	require.ErrorIs(t, err, modelcall.ErrFatal)
+	assert.NotContains(t, err.Error(), "secret")
+}
+
+func TestPlainClients(t *testing.T) {
+	var bearer, followed atomic.Value
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case strings.HasPrefix(r.URL.Path, "/moved"):
+			http.Redirect(w, r, "/elsewhere", http.StatusTemporaryRedirect)
+		case r.URL.Path == "/elsewhere":
+			followed.Store(true)
+		default:
+			bearer.Store(r.Header.Get("Authorization"))
+			fmt.Fprint(w, "{}")
+		}
+	}))
+	defer server.Close()
+
+	require.ErrorContains(t, run(t, openai.DefaultAzureConfig(chattest.Key, server.URL+"/moved")), "redirects are not followed")
+	assert.Nil(t, followed.Load())
+
+	require.NoError(t, run(t, openai.DefaultAnthropicConfig(chattest.Key, server.URL)))
+	assert.Equal(t, "Bearer "+chattest.Key, bearer.Load())
+
+	require.NoError(t, run(t, openai.ClientConfig{BaseURL: server.URL}), "a URL alone is enough")
+}

@@ -1,0 +1,158 @@
+package record
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"unicode"
+
+	"github.com/ragtest/ragtest/internal/base/atomicfile"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/provider/api"
+	"github.com/ragtest/ragtest/internal/provider/defaultmodel"
+	"github.com/ragtest/ragtest/internal/provider/transport/secret"
+)
+
+// Folder is the recordings of one top-level test, for one run of that test.
+// It has no index, so the folders of several shards merge by copying.
+type Folder struct {
+	DefaultModel *defaultmodel.Choice
+
+	test  string
+	dir   string // absolute, so that a later t.Chdir does not move it
+	shown string // dir as messages give it
+
+	mu        sync.Mutex
+	flights   map[string]*flight // by key
+	used      map[string]bool    // by file name
+	refreshed map[string]bool    // by file name
+
+	blamed  atomic.Int32 // replayed replies that a judge failed on
+	models  models
+	nearest nearest
+}
+
+// NewFolder returns the folder of a top-level test in the package at root. It
+// touches no file.
+func NewFolder(root, test string) *Folder {
+	shown := filepath.Join("testdata", "ragtest", folderName(test))
+	f := &Folder{
+		test: test, dir: filepath.Join(root, shown), shown: shown,
+		flights: map[string]*flight{}, used: map[string]bool{}, refreshed: map[string]bool{},
+	}
+	f.DefaultModel = defaultmodel.NewChoice(test, f)
+	return f
+}
+
+// folderName returns test itself if every file system and Go's module zips
+// take it, and otherwise a tame form that no other name shares.
+func folderName(test string) string {
+	const maxBytes = 100
+	tame := strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || '0' <= r && r <= '9' || r == '-' {
+			return r
+		}
+		return '_'
+	}, test)
+	// The names that Windows reserves, such as NUL and COM1, are all shorter than five.
+	if tame == test && len(test) <= maxBytes && (len(test) > 4 || test == "Test") {
+		return test
+	}
+	sum := sha256.Sum256([]byte(test))
+	return fmt.Sprintf("%s-%x", strings.ToValidUTF8(tame[:min(len(tame), maxBytes)], ""), sum[:4])
+}
+
+func (f *Folder) read(name string) (*recording, error) {
+	data, err := os.ReadFile(filepath.Join(f.dir, name))
+	if err != nil {
+		return nil, err
+	}
+	return decode(data)
+}
+
+// load returns the recording for id, nil if there is none, or an error that
+// names a file which cannot be used.
+func (f *Folder) load(id identity, wantVector bool) (*recording, error) {
+	r, err := f.read(id.fileName())
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return nil, nil
+	}
+	if err == nil {
+		err = r.check(id, wantVector)
+	}
+	if err == nil {
+		return r, nil
+	}
+	path := filepath.Join(f.shown, id.fileName())
+	if errors.Is(err, errNewer) {
+		return nil, fmt.Errorf("recording %s was %w; upgrade ragtest", path, err)
+	}
+	return nil, fmt.Errorf("recording %s is damaged (%w)", path, err)
+}
+
+// save writes r. A failure stops the run, which would otherwise pay for
+// replies that the next one cannot replay.
+func (f *Folder) save(r recording, secrets secret.Set) error {
+	r.Version, r.Test, r.Request = version, f.test, secrets.Bytes(r.Request)
+	data, err := r.encode()
+	if err == nil {
+		err = atomicfile.Write(filepath.Join(f.dir, r.fileName()), data)
+	}
+	if err != nil {
+		return api.Errorf(modelcall.ErrFatal, "cannot save a recording in %s: %w", f.shown, err)
+	}
+	f.nearest.added(&r)
+	return nil
+}
+
+// names lists the recordings whose names begin with prefix, in order.
+func (f *Folder) names(prefix string) []string {
+	entries, _ := os.ReadDir(f.dir) // a folder that cannot be read holds nothing of use
+	var names []string
+	for _, entry := range entries {
+		if name := entry.Name(); strings.HasPrefix(name, prefix) && isRecording(name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// Path returns where a file of the folder is, and how messages name it.
+func (f *Folder) Path(name string) (path, shown string) {
+	return filepath.Join(f.dir, name), filepath.Join(f.shown, name)
+}
+
+// String returns the folder's path below its package.
+func (f *Folder) String() string { return f.shown }
+
+// Prune removes the recordings that no request has used, and returns how many.
+// The caller must know that the test ran in full.
+func (f *Folder) Prune() (removed int, err error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, name := range f.names("") {
+		if f.used[name] {
+			continue
+		}
+		r, unreadable := f.read(name)
+		// On Windows and macOS, TestRAG and TestRag share a folder.
+		if errors.Is(unreadable, errNewer) || r != nil && r.Test != f.test && strings.EqualFold(r.Test, f.test) {
+			continue
+		}
+		if err := os.Remove(filepath.Join(f.dir, name)); err != nil {
+			return removed, err
+		}
+		removed++
+	}
+	if removed > 0 {
+		_ = os.Remove(f.dir) // succeeds only if it is now empty
+	}
+	return removed, nil
+}

@@ -1,0 +1,119 @@
+package record
+
+import (
+	"cmp"
+	"hash/fnv"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/ragtest/ragtest/internal/provider/api"
+)
+
+const (
+	// maxPostings bounds the work of one miss. A phrase that more recordings
+	// share is boilerplate, and says little about which is nearest.
+	maxPostings = 64
+	// shortText is the length below which a text is compared by its words.
+	shortText = 200
+	// opening is how many bytes of a sentence also count alone, in case its end has changed.
+	opening = 16
+)
+
+// nearest finds the recording that shares the most rare phrases with a
+// request. It reads the folder at the first miss, and keeps only hashes.
+type nearest struct {
+	mu      sync.Mutex
+	indexes map[api.Operation]*index
+}
+
+type index struct {
+	names    []string
+	postings map[uint64][]int32 // phrase to positions in names
+}
+
+func (f *Folder) nearestTo(id identity) *recording {
+	wanted := phrases(id)
+	n := &f.nearest
+	n.mu.Lock()
+	ix := n.indexes[id.Operation]
+	if ix == nil {
+		ix = &index{postings: map[uint64][]int32{}}
+		for _, name := range f.names(filePrefix(id.Operation)) {
+			if r, err := f.read(name); err == nil {
+				ix.add(name, r)
+			}
+		}
+		if n.indexes == nil {
+			n.indexes = map[api.Operation]*index{}
+		}
+		n.indexes[id.Operation] = ix
+	}
+	name := ix.best(wanted)
+	n.mu.Unlock()
+
+	if r, err := f.read(name); err == nil && len(r.Key) >= nameDigits {
+		return r
+	}
+	return nil
+}
+
+func (n *nearest) added(r *recording) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if ix := n.indexes[r.Operation]; ix != nil {
+		ix.add(r.fileName(), r)
+	}
+}
+
+func (ix *index) add(name string, r *recording) {
+	for _, phrase := range phrases(r.identity) {
+		if list := ix.postings[phrase]; len(list) < maxPostings {
+			ix.postings[phrase] = append(list, int32(len(ix.names)))
+		}
+	}
+	ix.names = append(ix.names, name)
+}
+
+func (ix *index) best(wanted []uint64) string {
+	if len(ix.names) == 0 {
+		return ""
+	}
+	scores := map[int32]float64{0: 0}
+	for _, phrase := range wanted {
+		// A full list is only a sample, and would favour whoever is in it.
+		if list := ix.postings[phrase]; len(list) < maxPostings {
+			for _, at := range list {
+				scores[at] += 1 / float64(len(list))
+			}
+		}
+	}
+	at := slices.MaxFunc(slices.Sorted(maps.Keys(scores)), func(a, b int32) int { return cmp.Compare(scores[a], scores[b]) })
+	return ix.names[at]
+}
+
+// phrases returns the distinct hashes of a request's values and sentences.
+func phrases(id identity) []uint64 {
+	var hashes []uint64
+	hash := fnv.New64a()
+	add := func(phrase string) {
+		hash.Reset()
+		hash.Write([]byte(phrase))
+		hashes = append(hashes, hash.Sum64())
+	}
+	for path, text := range leaves(id) {
+		add(path + "=" + text)
+		breaks := "\n.?!。"
+		if len(text) < shortText {
+			breaks += " "
+		}
+		for phrase := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(breaks, r) }) {
+			phrase = strings.TrimSpace(phrase)
+			add(phrase)
+			add(phrase[:min(len(phrase), opening)])
+		}
+	}
+	slices.Sort(hashes)
+	return slices.Compact(hashes)
+}

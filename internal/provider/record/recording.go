@@ -1,0 +1,170 @@
+package record
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/ragtest/ragtest/internal/provider/api"
+)
+
+const (
+	version    = 1
+	nameDigits = 20 // of the key, in a file's name
+)
+
+var errNewer = errors.New("written by a newer ragtest")
+
+// recording is one file. It has one of Reply, Stream and Vector.
+type recording struct {
+	Version int    `json:"version"`
+	Test    string `json:"test"`
+	identity
+	Model  string          `json:"model,omitempty"` // as the reply reports it
+	Reply  json.RawMessage `json:"reply,omitempty"`
+	Stream []string        `json:"stream,omitempty"` // the lines of a streamed reply
+	Vector []byte          `json:"vector,omitempty"` // little-endian float32s
+}
+
+// identity is what makes two requests the same.
+type identity struct {
+	Key        string          `json:"key"` // a hash of the other fields
+	Operation  api.Operation   `json:"operation"`
+	Deployment string          `json:"deployment,omitempty"`
+	Attempt    int             `json:"attempt,omitempty"`
+	Request    json.RawMessage `json:"request"`
+}
+
+func identify(asked api.Request, attempt int, body []byte) identity {
+	id := identity{Operation: asked.Operation, Deployment: asked.Deployment, Attempt: attempt, Request: canonical(body)}
+	// A deployment that repeats the body's model adds nothing, and a checkout
+	// with no endpoint could not know that the recording came from Azure.
+	if id.Deployment != "" && id.Deployment == id.askedModel() {
+		id.Deployment = ""
+	}
+	hash := sha256.New()
+	fmt.Fprintf(hash, "%s\n%s\n%d\n", id.Operation, id.Deployment, id.Attempt)
+	hash.Write(id.Request)
+	id.Key = hex.EncodeToString(hash.Sum(nil))
+	return id
+}
+
+func (id identity) askedModel() string { return gjson.GetBytes(id.Request, "model").Str }
+
+func (id identity) fileName() string { return filePrefix(id.Operation) + id.Key[:nameDigits] + ".json" }
+
+func filePrefix(op api.Operation) string {
+	name, _, _ := strings.Cut(string(op), "/")
+	return name + "-"
+}
+
+// isRecording reports whether a file's name is one that fileName gives.
+func isRecording(name string) bool {
+	name, isJSON := strings.CutSuffix(name, ".json")
+	_, digits, _ := strings.Cut(name, "-")
+	_, err := hex.DecodeString(digits)
+	return isJSON && err == nil && len(digits) == nameDigits
+}
+
+func fromReply(id identity, reply api.Reply) *recording {
+	r := &recording{identity: id, Model: reply.Model}
+	if reply.Stream {
+		r.Stream = strings.Split(string(reply.Body), "\n")
+	} else {
+		r.Reply = compact(reply.Body)
+	}
+	return r
+}
+
+func (r *recording) reply() api.Reply {
+	if r.Stream != nil {
+		return api.Reply{Status: http.StatusOK, Body: []byte(strings.Join(r.Stream, "\n")), Stream: true}
+	}
+	return api.Reply{Status: http.StatusOK, Body: r.Reply}
+}
+
+func (r *recording) encode() ([]byte, error) {
+	var out strings.Builder
+	enc := json.NewEncoder(&out)
+	enc.SetEscapeHTML(false)
+	if err := enc.Encode(r); err != nil {
+		return nil, err
+	}
+	indented := make([]byte, 0, out.Len()*5/4)
+	return append(layout(indented, gjson.Parse(strings.TrimSpace(out.String())), 0), '\n'), nil
+}
+
+// decode avoids encoding/json, which would take a third of a replay's time.
+func decode(data []byte) (*recording, error) {
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	text := string(data)
+	if !gjson.Valid(text) {
+		return nil, errors.New("it is not valid JSON")
+	}
+	r := new(recording)
+	for name, value := range gjson.Parse(text).ForEach {
+		switch name.Str {
+		case "version":
+			r.Version = int(value.Int())
+		case "test":
+			r.Test = value.Str
+		case "key":
+			r.Key = value.Str
+		case "operation":
+			r.Operation = api.Operation(value.Str)
+		case "deployment":
+			r.Deployment = value.Str
+		case "attempt":
+			r.Attempt = int(value.Int())
+		case "request":
+			r.Request = data[value.Index:][:len(value.Raw)]
+		case "model":
+			r.Model = strings.Clone(value.Str) // it outlives the rest of the file
+		case "reply":
+			r.Reply = compact([]byte(value.Raw))
+		case "stream":
+			for _, line := range value.ForEach {
+				r.Stream = append(r.Stream, line.Str)
+			}
+		case "vector":
+			if vector, err := base64.StdEncoding.DecodeString(value.Str); err == nil {
+				r.Vector = vector
+			}
+		}
+	}
+	switch {
+	case r.Version > version:
+		return nil, fmt.Errorf("%w: its format is version %d, and this one reads version %d", errNewer, r.Version, version)
+	case r.Version < 1:
+		return nil, errors.New("it has no version")
+	}
+	return r, nil
+}
+
+// check reports why r cannot answer a request.
+func (r *recording) check(id identity, wantVector bool) error {
+	switch {
+	case r.Key != id.Key, r.Operation != id.Operation:
+		return errors.New("it holds another request")
+	case wantVector:
+		return checkVector(r.Vector)
+	}
+	if flaw := api.Inspect(r.Operation, http.StatusOK, r.reply().Body).Flaw; flaw != "" {
+		return errors.New("its reply " + flaw)
+	}
+	return nil
+}
+
+func compact(data []byte) []byte {
+	var out bytes.Buffer
+	_ = json.Compact(&out, data) // what is not JSON comes out empty, and fails its check
+	return out.Bytes()
+}

@@ -1,2 +1,0 @@
-// Package rank orders scored items the same way on every run.
-package rank

@@ -1,0 +1,91 @@
+package evidence
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/ragtest/ragtest/golden"
+	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/text/locate"
+)
+
+// The errors here continue a sentence that starts with "evidence".
+
+// shown is the most code points of a text that an error prints.
+const shown = 160
+
+func show(s string) string { return `"` + safetext.Clip(s, shown) + `"` }
+
+func (c *Corpus) where(p locate.Place) string {
+	doc := c.docs[p.Doc]
+	return fmt.Sprintf("%s line %d", show(doc.ID), 1+strings.Count(doc.Text[:p.Start], "\n"))
+}
+
+func (c *Corpus) unknownDoc(q golden.Evidence) error {
+	type candidate struct {
+		id    string
+		score float64
+	}
+	want := []byte(strings.ToLower(q.Doc))
+	var closest []candidate
+	for _, doc := range c.docs {
+		score := locate.Similarity(want, []byte(strings.ToLower(doc.ID)))
+		if sameDoc(q.Doc, doc.ID) {
+			score++
+		}
+		closest = append(closest, candidate{doc.ID, score})
+		slices.SortStableFunc(closest, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
+		closest = closest[:min(len(closest), 3)]
+	}
+	ids := make([]string, len(closest))
+	for i, candidate := range closest {
+		ids[i] = show(candidate.id)
+	}
+	return fmt.Errorf("%s names the document %s, which is not in Docs; closest IDs: %s",
+		show(q.Text), show(q.Doc), strings.Join(ids, ", "))
+}
+
+func (c *Corpus) notFound(q quote) error {
+	problem := show(q.given) + " is not in Docs"
+	if q.doc != "" {
+		problem = show(q.given) + " is not in " + show(q.doc)
+		if at, _, _ := c.occurrences(q, locate.Anywhere); len(at) > 0 {
+			return fmt.Errorf("%s, but it is in %s", problem, c.where(at[0]))
+		}
+	}
+	p, ok := c.index().Nearest(q.text, q.scope)
+	if !ok {
+		return fmt.Errorf("%s, and no passage there resembles it", problem)
+	}
+	nearest := p.Of(c.docs[p.Doc].Text)
+	return fmt.Errorf("%s; the nearest passage is in %s: %s%s", problem, c.where(p), show(nearest), lateDifference(q.given, nearest))
+}
+
+// lateDifference shows where two texts part, if they do so beyond what [show] prints.
+func lateDifference(quote, passage string) string {
+	a, b := strings.Fields(quote), strings.Fields(passage)
+	same := 0
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	if same == len(a) || utf8.RuneCountInString(strings.Join(a[:same+1], " ")) < shown {
+		return ""
+	}
+	from := max(same-3, 0)
+	part := func(words []string) string { return show(strings.Join(words[from:min(same+4, len(words))], " ")) }
+	return fmt.Sprintf("; the evidence has %s where the document has %s", part(a), part(b))
+}
+
+func (c *Corpus) wrongStart(q quote, start int) error {
+	distance := func(p locate.Place) int { return max(p.Start-start, start-p.Start) }
+	p := slices.MinFunc(q.at, func(a, b locate.Place) int { return cmp.Compare(distance(a), distance(b)) })
+	hint := ""
+	if utf8.RuneCountInString(c.docs[p.Doc].Text[:p.Start]) == start {
+		hint = " (start counts bytes, not characters)"
+	}
+	return fmt.Errorf("%s does not start at byte %d%s; it occurs at byte %d, in %s: correct start or leave it out",
+		show(q.given), start, hint, p.Start, c.where(p))
+}

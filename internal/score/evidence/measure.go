@@ -1,0 +1,94 @@
+package evidence
+
+import (
+	"cmp"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/ragtest/ragtest/internal/text/locate"
+	"github.com/ragtest/ragtest/internal/text/span"
+	"github.com/ragtest/ragtest/strategies"
+)
+
+// Measurement is how well one question's evidence was retrieved.
+type Measurement struct {
+	Recall, Precision, IoU float64
+	// Evidence has one place for each quote, and Retrieved one for each passage
+	// or piece of a passage that was located. Both are empty without documents.
+	Evidence, Retrieved []Place
+}
+
+// Measure compares what was retrieved with the evidence. Every figure is 0 for
+// a target without quotes.
+func (c *Corpus) Measure(t Target, retrieved []strategies.Chunk) Measurement {
+	v := c.cover(t.quotes, retrieved)
+	chosen := v.choose()
+
+	var m Measurement
+	if len(c.docs) > 0 {
+		for _, o := range chosen {
+			m.Evidence = append(m.Evidence, c.export(o))
+		}
+		for _, p := range slices.Concat(v.located, v.matched) {
+			m.Retrieved = append(m.Retrieved, c.export(p))
+		}
+	}
+
+	var e, h, r int
+	for _, o := range union(chosen) {
+		all := v.runes(o.Doc, o.Span)
+		e += all
+		h += all - v.runes(o.Doc, v.missing(o)...)
+	}
+	for _, p := range retrieved {
+		r += utf8.RuneCountInString(p.Text)
+	}
+	if h > 0 {
+		r = max(r, h) // a passage may have lost whitespace that h counts
+		m.Recall, m.Precision, m.IoU = float64(h)/float64(e), float64(h)/float64(r), float64(h)/float64(r+e-h)
+	}
+	return m
+}
+
+// choose returns for each quote its best retrieved occurrence. Among equals, it
+// takes one that overlaps another quote, so that the same words count once.
+func (v *cover) choose() []locate.Place {
+	order := make([]int, len(v.quotes))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(len(v.quotes[i].at), len(v.quotes[j].at)) })
+
+	chosen := make([]locate.Place, len(v.quotes))
+	for _, i := range order {
+		q := v.quotes[i]
+		if len(q.at) == 1 {
+			chosen[i] = q.at[0]
+			continue
+		}
+		var best locate.Place
+		least, joined := 2.0, false
+		for _, o := range v.occurrencesAt(q, slices.Concat(v.located, v.matched)) {
+			lost := float64(v.runes(o.Doc, v.missing(o)...)) / float64(v.runes(o.Doc, o.Span))
+			joins := slices.ContainsFunc(chosen, o.Overlaps)
+			if lost < least || lost == least && joins && !joined {
+				best, least, joined = o, lost, joins
+			}
+		}
+		chosen[i] = best
+	}
+	return chosen
+}
+
+// union merges the places that overlap or touch.
+func union(places []locate.Place) []locate.Place {
+	var merged []locate.Place
+	for _, p := range slices.SortedFunc(slices.Values(places), byPosition) {
+		if last := len(merged) - 1; last >= 0 && merged[last].Doc == p.Doc && p.Start <= merged[last].End {
+			merged[last].Span = span.Span{Start: merged[last].Start, End: max(merged[last].End, p.End)}
+		} else {
+			merged = append(merged, p)
+		}
+	}
+	return merged
+}

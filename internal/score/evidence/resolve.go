@@ -1,0 +1,203 @@
+package evidence
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ragtest/ragtest/golden"
+	"github.com/ragtest/ragtest/internal/text/locate"
+	"github.com/ragtest/ragtest/internal/text/span"
+)
+
+// Target is one question's evidence, found in the corpus that resolved it.
+type Target struct{ quotes []quote }
+
+type quote struct {
+	doc   string // as given
+	text  *locate.Text
+	given string
+	// at lists the occurrences that count, in order. Without documents, each quote
+	// is a document of its own, numbered by its position in the Target.
+	at []locate.Place
+	// more is set if further occurrences count: those in scope that fit as well.
+	more  bool
+	scope locate.Place
+	fit   locate.Fit
+}
+
+// listed is the most occurrences of a quote that are kept. Others are looked
+// for around what was retrieved.
+const listed = 16
+
+// Resolve finds quotes in the documents. The error names each quote that is
+// not there and shows the nearest passage.
+func (c *Corpus) Resolve(quotes []golden.Evidence) (Target, error) {
+	var t Target
+	var errs []error
+	for i, q := range quotes {
+		resolved, err := c.resolve(q)
+		if err != nil && len(quotes) > 1 {
+			errs = append(errs, fmt.Errorf("evidence %d of %d %w", i+1, len(quotes), err))
+		} else if err != nil {
+			errs = append(errs, fmt.Errorf("evidence %w", err))
+		}
+		t.quotes = append(t.quotes, resolved)
+	}
+	if len(errs) > 0 {
+		return Target{}, errors.Join(errs...)
+	}
+	if len(c.docs) == 0 {
+		return standalone(quotes), nil
+	}
+	return t, nil
+}
+
+func (c *Corpus) resolve(q golden.Evidence) (quote, error) {
+	r := quote{doc: q.Doc, text: locate.Fold(q.Text), given: q.Text, scope: c.scope(q.Doc)}
+	switch {
+	case r.text.Len() == 0:
+		return r, errors.New("has no text: quote the passage that answers the question")
+	case q.Start != nil && *q.Start < 0:
+		return r, fmt.Errorf("%s has the negative start %d", show(q.Text), *q.Start)
+	case len(c.docs) == 0:
+		return r, nil
+	case q.Doc != "" && r.scope == locate.Anywhere:
+		return r, c.unknownDoc(q)
+	}
+
+	if q.Start != nil && q.Doc != "" {
+		if r.at = c.startingAt(r, r.scope.Doc, *q.Start); len(r.at) > 0 {
+			return r, nil
+		}
+	}
+	r.at, r.fit, r.more = c.occurrences(r, r.scope)
+	if len(r.at) == 0 {
+		return r, c.notFound(r)
+	}
+	if q.Start == nil {
+		return r, nil
+	}
+	var at []locate.Place
+	if q.Doc == "" {
+		for _, doc := range c.holders(r) {
+			at = append(at, c.startingAt(r, doc, *q.Start)...)
+		}
+	}
+	if len(at) == 0 {
+		return r, c.wrongStart(r, *q.Start)
+	}
+	r.at, r.more = at, false
+	return r, nil
+}
+
+// holders returns the documents in which q occurs.
+func (c *Corpus) holders(q quote) []int {
+	var docs []int
+	for p := range c.index().Find(q.text, locate.Anywhere) {
+		if len(docs) == 0 || docs[len(docs)-1] != p.Doc {
+			docs = append(docs, p.Doc)
+		}
+	}
+	slices.Sort(docs)
+	return slices.Compact(docs)
+}
+
+// startingAt returns the occurrence of q that starts at an offset, blank text aside, if there is one.
+func (c *Corpus) startingAt(q quote, doc, start int) []locate.Place {
+	text := c.docs[doc].Text
+	if start >= len(text) {
+		return nil
+	}
+	if strings.HasPrefix(text[start:], q.given) {
+		return []locate.Place{{Doc: doc, Span: span.Span{Start: start, End: start + len(q.given)}}}
+	}
+	rest := locate.Trim(text, span.Span{Start: start, End: len(text)})
+	for p := range c.index().Find(q.text, locate.Place{Doc: doc, Span: span.Span{Start: rest.Start, End: rest.Start + 1}}) {
+		if locate.Trim(text, p.Span).Start == rest.Start && c.fit(q, p) >= locate.InsideWord {
+			return []locate.Place{p}
+		}
+	}
+	return nil
+}
+
+// occurrences lists the occurrences of q that fit best, so that "308" means
+// the number itself if the documents have it, and not a part of "13080".
+func (c *Corpus) occurrences(q quote, scope locate.Place) (at []locate.Place, best locate.Fit, more bool) {
+	best = locate.InsideWord
+	for p := range c.index().Find(q.text, scope) {
+		switch fit := c.fit(q, p); {
+		case fit > best:
+			at, best, more = append(at[:0], p), fit, false
+		case fit == best && len(at) < listed:
+			at = append(at, p)
+		case fit == best:
+			more = true
+		}
+		if more && best == locate.Same {
+			break
+		}
+	}
+	slices.SortFunc(at, byPosition)
+	return at, best, more
+}
+
+func (c *Corpus) fit(q quote, p locate.Place) locate.Fit {
+	return locate.FitAt(c.docs[p.Doc].Text, p.Span, q.given)
+}
+
+func byPosition(a, b locate.Place) int {
+	return cmp.Or(cmp.Compare(a.Doc, b.Doc), cmp.Compare(a.Start, b.Start))
+}
+
+// standalone makes a target without documents. Quotes that can be seen to overlap become one.
+func standalone(quotes []golden.Evidence) Target {
+	quotes = slices.Clone(quotes)
+	for i := 0; i < len(quotes); i++ {
+		for j := i + 1; j < len(quotes); j++ {
+			joined, ok := join(quotes[i], quotes[j])
+			if !ok {
+				joined, ok = join(quotes[j], quotes[i])
+			}
+			if ok {
+				quotes[i], quotes = joined, slices.Delete(quotes, j, j+1)
+				j = i
+			}
+		}
+	}
+	var t Target
+	for i, q := range quotes {
+		whole := locate.Place{Doc: i, Span: span.Span{End: len(q.Text)}}
+		t.quotes = append(t.quotes, quote{doc: q.Doc, text: locate.Fold(q.Text), given: q.Text, at: []locate.Place{whole}})
+	}
+	return t
+}
+
+// join returns a with b added, if b lies in a or starts there.
+func join(a, b golden.Evidence) (golden.Evidence, bool) {
+	if a.Doc != b.Doc && b.Doc != "" {
+		return a, false
+	}
+	if a.Start == nil || b.Start == nil {
+		shared := locate.Overlap(locate.Fold(b.Text), locate.Fold(a.Text))
+		return a, len(shared) > 0 && shared[0].Quote.Len() == len(b.Text)
+	}
+	offset := *b.Start - *a.Start
+	if offset < 0 || offset >= len(a.Text) {
+		return a, false
+	}
+	if strings.HasPrefix(b.Text, a.Text[offset:]) {
+		a.Text = a.Text[:offset] + b.Text
+	}
+	return a, strings.HasPrefix(a.Text[offset:], b.Text)
+}
+
+// Only returns the place of a target that is one quote with one occurrence in the documents.
+func (c *Corpus) Only(t Target) (Place, bool) {
+	if len(c.docs) == 0 || len(t.quotes) != 1 || len(t.quotes[0].at) != 1 {
+		return Place{}, false
+	}
+	return c.export(t.quotes[0].at[0]), true
+}

@@ -1,0 +1,122 @@
+package claims
+
+import (
+	"sort"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/ragtest/ragtest/internal/score/offline/words"
+)
+
+// quotedUpTo returns how far the text, from a byte offset on, is copied from
+// the source: as one stretch, or as whole sentences and lines one after another.
+func (c *checker) quotedUpTo(from int) int {
+	end := c.text.Words[c.claim.To-1].End
+	if c.isStretch(from, end) {
+		return end
+	}
+	for from < end {
+		n := c.longestPiece(c.text.Raw[from:], from > c.text.Words[c.claim.From].Start)
+		if n == 0 {
+			break
+		}
+		from += n
+		from = len(c.text.Raw) - len(strings.TrimLeftFunc(c.text.Raw[from:], func(r rune) bool { return !inWord(r) }))
+	}
+	return from
+}
+
+func inWord(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.Is(unicode.Sc, r)
+}
+
+// isStretch reports whether the bytes stand in the source, cut neither out of
+// a longer number nor, if they pose as a sentence, from behind a negation.
+func (c *checker) isStretch(from, end int) bool {
+	quote, raw := c.text.Raw[from:end], c.source.Raw
+	first, last := &c.text.Words[c.claim.From], &c.text.Words[c.claim.To-1]
+	after := c.text.Raw[end:]
+	sentence := strings.HasPrefix(after, ".") || strings.HasPrefix(after, "。")
+	for at, n := 0, 0; n < mostOccurrences; n++ {
+		i := strings.Index(raw[at:], quote)
+		if i < 0 {
+			break
+		}
+		at += i
+		head, tail := c.wordAt(at), c.wordAt(at+len(quote)-1)
+		cutsNumber := first.Kind == words.Number && head >= 0 && c.source.Words[head].Start < at ||
+			last.Kind == words.Number && tail >= 0 && c.source.Words[tail].Key != last.Key && c.source.Words[tail].End > at+len(quote) && continues(raw[at+len(quote):], sentence)
+		dropsNegation := sentence && head > 0 && (c.source.Words[head].Start < at && c.source.Words[head].Kind == words.Negation ||
+			c.source.Words[head-1].Kind == words.Negation && c.source.Words[head-1].Clause == c.source.Words[head].Clause)
+		if !cutsNumber && !dropsNegation {
+			return true
+		}
+		at++
+	}
+	return false
+}
+
+// continues reports whether a number goes on in rest. A fragment may stop
+// before "million"; a sentence may not.
+func continues(rest string, sentence bool) bool { return sentence || !strings.HasPrefix(rest, " ") }
+
+// wordAt returns the index of the source's last word that starts at or before a byte.
+func (c *checker) wordAt(offset int) int {
+	return sort.Search(len(c.source.Words), func(i int) bool { return c.source.Words[i].Start > offset }) - 1
+}
+
+// longestPiece returns the length of the longest start of text that is, spaces
+// aside, a run of the source's sentences. A later piece may stop with the text.
+func (c *checker) longestPiece(text string, later bool) int {
+	longest := 0
+	for _, s := range c.source.Sentences {
+		start := c.source.Words[s.From].Start
+		if c.source.Raw[start] != text[0] {
+			continue
+		}
+		inText, inSource := commonPrefix(text, c.source.Raw[start:])
+		// Step back to the last sentence end that the match reaches.
+		reached := c.wordAt(start + inSource - 1)
+		sentence := c.source.SentenceOf(reached)
+		switch {
+		case inText == len(text) && !later:
+		case c.source.Words[sentence.To-1].End <= start+inSource:
+			inText, _ = commonPrefix(text, c.source.Raw[start:c.source.Words[sentence.To-1].End])
+		case sentence.From > s.From:
+			inText, _ = commonPrefix(text, c.source.Raw[start:c.source.Words[sentence.From-1].End])
+		default:
+			continue
+		}
+		if inText == len(text) && c.source.Words[reached].End > start+inSource || splitsNumber(text, inText) {
+			continue
+		}
+		longest = max(longest, inText)
+	}
+	return longest
+}
+
+func splitsNumber(text string, at int) bool {
+	rest := strings.TrimLeft(text[at:], ".,")
+	r, _ := utf8.DecodeLastRuneInString(text[:at])
+	return unicode.IsDigit(r) && rest != "" && rest[0] >= '0' && rest[0] <= '9'
+}
+
+// commonPrefix returns how far a and b agree, white space aside.
+func commonPrefix(a, b string) (inA, inB int) {
+	for i, j := 0, 0; ; {
+		for i < len(a) && isSpace(a[i]) {
+			i++
+		}
+		for j < len(b) && isSpace(b[j]) {
+			j++
+		}
+		if i == len(a) || j == len(b) || a[i] != b[j] {
+			return inA, inB
+		}
+		i, j = i+1, j+1
+		inA, inB = i, j
+	}
+}
+
+func isSpace(b byte) bool { return b == ' ' || b == '\n' || b == '\t' || b == '\r' }

@@ -1,0 +1,106 @@
+package offline
+
+import (
+	"math/bits"
+
+	"github.com/ragtest/ragtest/internal/score/offline/words"
+)
+
+// termSet is a set of a question's terms, one bit each.
+type termSet uint64
+
+// coverage knows where the contexts have the question's terms.
+type coverage struct {
+	question, source *words.Text
+	terms, weights   []int     // by bit: the term's place in the question, and what finding it is worth
+	total            int       // of finding every term as it was written
+	at               []termSet // by word of source
+}
+
+func newCoverage(question, source *words.Text) coverage {
+	c := coverage{question: question, source: source, at: make([]termSet, len(source.Words))}
+	wordless := question.Weight(question.All()) == 0
+	for i := 0; i < len(question.Words) && len(c.terms) < 64; i++ {
+		w := &question.Words[i]
+		if w.Weight() == 0 && !wordless || question.First(w.Key) != i {
+			continue
+		}
+		bit, weight := termSet(1)<<len(c.terms), max(w.Rarity(), 1)
+		c.total += weight
+		if !c.mark(i, bit) {
+			weight = weight * 2 / 3
+			for at := range source.Words {
+				if source.Paraphrases(words.Range{From: at, To: at + 1}, w) {
+					c.at[at] |= bit
+				}
+			}
+		}
+		c.terms, c.weights = append(c.terms, i), append(c.weights, weight)
+	}
+	return c
+}
+
+// mark notes the places that state the question's word at i, and reports whether there are any.
+func (c *coverage) mark(i int, bit termSet) bool {
+	found := false
+	note := func(at int) {
+		if c.source.Backs(words.Range{From: at, To: at + 1}, c.question, i) {
+			c.at[at] |= bit
+			found = true
+		}
+	}
+	for at, n := c.source.First(c.question.Words[i].Key), 0; at >= 0 && n < mostPlaces; at, n = c.source.Next(at), n+1 {
+		note(at)
+	}
+	if !found && c.source.Backs(c.source.All(), c.question, i) {
+		for at := range min(len(c.at), mostPlaces) {
+			note(at)
+		}
+	}
+	return found
+}
+
+// mostPlaces bounds the work for one term.
+const mostPlaces = 2000
+
+func (c *coverage) in(r words.Range) termSet {
+	var set termSet
+	for _, s := range c.at[r.From:r.To] {
+		set |= s
+	}
+	return set
+}
+
+// share is the part of the question that a set covers.
+func (c *coverage) share(set termSet) float64 {
+	sum := 0
+	for ; set != 0; set &= set - 1 {
+		sum += c.weights[bits.TrailingZeros64(uint64(set))]
+	}
+	return share(sum, c.total)
+}
+
+// window returns the most that any run of so many words covers.
+func (c *coverage) window(passage words.Range, size int) float64 {
+	best := 0.0
+	for at := passage.From; at < passage.To; at++ {
+		if c.at[at] != 0 {
+			best = max(best, c.share(c.in(words.Range{From: at, To: min(passage.To, at+size)})))
+		}
+	}
+	return best
+}
+
+// pairs returns the share of neighbouring terms that stand close together in the passage too.
+func (c *coverage) pairs(passage words.Range) float64 {
+	if len(c.terms) == 1 {
+		return c.share(c.in(passage))
+	}
+	var found termSet
+	for at := passage.From; at < passage.To; at++ {
+		if c.at[at] != 0 {
+			found |= c.at[at] & (c.in(words.Range{From: max(passage.From, at-3), To: min(passage.To, at+4)}) >> 1)
+		}
+	}
+	return share(bits.OnesCount64(uint64(found)), len(c.terms)-1)
+}

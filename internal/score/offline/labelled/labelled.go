@@ -1,0 +1,84 @@
+// Package labelled reads the sets that the offline judge is fitted and measured on.
+package labelled
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Item is one labelled answer. A label of 0 is absent.
+type Item struct {
+	ID        string   `json:"id"`
+	Question  string   `json:"question"`
+	Contexts  []string `json:"contexts"`
+	Expected  string   `json:"expected_answer"`
+	Generated string   `json:"generated_answer"`
+	Labels    struct {
+		Faithfulness float64 `json:"faithfulness"`
+		Similarity   float64 `json:"answer_similarity"`
+		Relevance    float64 `json:"context_relevance"`
+	} `json:"labels"`
+	Kind string `json:"-"` // of an edit: what was changed, or "ok"
+}
+
+// Good is the least label that counts as faithful, correct or relevant.
+const Good = 5.5
+
+// Read reads a file of JSON lines, or one of edits if its name ends in ".txt".
+func Read(path string) ([]Item, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if filepath.Ext(path) == ".txt" {
+		return parseEdits(path, string(data))
+	}
+	var items []Item
+	for line := range strings.Lines(string(data)) {
+		var item Item
+		if err := json.Unmarshal([]byte(line), &item); err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", path, len(items)+1, err)
+		}
+		items = append(items, item)
+	}
+	return items, nil
+}
+
+// parseEdits reads "label: text" lines. Each context, question and expected
+// line applies to the answers below it, whose label is "ok" or a kind of edit.
+func parseEdits(path, text string) ([]Item, error) {
+	var items []Item
+	var current Item
+	for n, line := range strings.Split(text, "\n") {
+		if line == "" || line[0] == '#' {
+			continue
+		}
+		switch label, rest, _ := strings.Cut(line, ": "); label {
+		case "context":
+			current = Item{Contexts: strings.Split(strings.ReplaceAll(rest, `\n`, "\n"), " // ")}
+		case "question":
+			current.Question = rest
+		case "expected":
+			current.Expected = rest
+		case "ok", "refusal", "number", "name", "negation", "subject", "added":
+			item := current
+			item.ID, item.Kind, item.Generated = fmt.Sprintf("%s:%d", filepath.Base(path), n+1), label, strings.ReplaceAll(rest, `\n`, "\n")
+			item.Labels.Faithfulness, item.Labels.Similarity = 1, 1
+			switch label {
+			case "ok":
+				item.Labels.Faithfulness, item.Labels.Similarity = 10, 10
+			case "refusal":
+				item.Labels.Faithfulness = 10
+			case "added": // still holds the expected answer
+				item.Labels.Similarity = 0
+			}
+			items = append(items, item)
+		default:
+			return nil, fmt.Errorf("%s:%d: unknown label %q", path, n+1, label)
+		}
+	}
+	return items, nil
+}

@@ -1,0 +1,118 @@
+// Package offline scores an answer without a model. Rules find definite faults;
+// the rest is three small linear models, whose weights ./fit computes.
+package offline
+
+import (
+	"math"
+	"strings"
+
+	"github.com/ragtest/ragtest/internal/score/offline/claims"
+	"github.com/ragtest/ragtest/internal/score/offline/words"
+)
+
+// Grades are scores from 1 to 10 in the rubric's bands; 0 is not measured.
+type Grades struct {
+	Relevance, Similarity, Faithfulness float64
+	Hallucination                       bool
+	Reason                              string
+}
+
+// Evidence is what was found in a sample, before any weights are applied.
+type Evidence struct {
+	Support   Support
+	Likeness  Likeness
+	Relevance Relevance
+}
+
+// Examine compares the texts of one sample.
+func Examine(question string, contexts []string, expected, answer string) Evidence {
+	language := words.Detect(append([]string{question, expected, answer}, contexts[:min(len(contexts), 2)]...)...)
+	q, source := words.Read(language, question), words.Read(language, contexts...)
+	want, got := words.Read(language, expected), words.Read(language, answer)
+	defer release(got, want, source, q)
+	report := claims.Check(got, source, q)
+	e := Evidence{
+		Support:   support(got, source, q, report),
+		Likeness:  likeness(want, got, q, report),
+		Relevance: relevance(q, want, source),
+	}
+	if e.Support.state == checked && e.Support.finding != "" {
+		if l, ok := translated(got, source, q, contexts, report); ok {
+			e.Support = translation(l, question, contexts, answer)
+		}
+	}
+	return e
+}
+
+func release(texts ...*words.Text) {
+	for _, t := range texts {
+		t.Release()
+	}
+}
+
+// Grade turns evidence into scores.
+func (w Weights) Grade(e Evidence) Grades {
+	var g Grades
+	var supportReason, likenessReason, relevanceReason string
+	g.Faithfulness, g.Hallucination, supportReason = e.Support.grade(w.Support[:])
+	g.Similarity, likenessReason = e.Likeness.grade(w.Likeness[:])
+	g.Relevance, relevanceReason = e.Relevance.grade(w.Relevance[:])
+	g.Faithfulness, g.Similarity, g.Relevance = round(g.Faithfulness), round(g.Similarity), round(g.Relevance)
+	g.Reason = sentences(supportReason, likenessReason, relevanceReason)
+	return g
+}
+
+// sentences joins the parts that are not blank.
+func sentences(parts ...string) string {
+	kept := parts[:0]
+	for _, p := range parts {
+		if p = strings.TrimSpace(p); p != "" {
+			kept = append(kept, p)
+		}
+	}
+	return strings.Join(kept, " ")
+}
+
+func round(score float64) float64 { return math.Round(score*100) / 100 }
+
+// logit applies a model whose first weight is its intercept. The conversions
+// here and below forbid fused multiply-adds, which differ between processors.
+func logit(weights, features []float64) float64 {
+	sum := weights[0]
+	for i, f := range features {
+		sum += float64(weights[i+1] * f)
+	}
+	return sum
+}
+
+// knot is a point of a piecewise linear function.
+type knot struct{ x, y float64 }
+
+func interpolate(x float64, knots ...knot) float64 {
+	if x <= knots[0].x {
+		return knots[0].y
+	}
+	for i, b := range knots[1:] {
+		if a := knots[i]; x < b.x {
+			return a.y + float64((b.y-a.y)*(x-a.x))/(b.x-a.x)
+		}
+	}
+	return knots[len(knots)-1].y
+}
+
+func share(part, whole int) float64 {
+	if whole == 0 {
+		return 0
+	}
+	return float64(part) / float64(whole)
+}
+
+// root is the square root of a weight counted in words.
+func root(weight int) float64 { return math.Sqrt(share(weight, words.Whole)) }
+
+func indicator(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,73 @@
+package offline
+
+import (
+	"strings"
+
+	"github.com/ragtest/ragtest/internal/score/offline/claims"
+	"github.com/ragtest/ragtest/internal/score/offline/words"
+)
+
+// languages are those of a sample's parts.
+type languages struct{ question, contexts, answer words.Language }
+
+// translated reports whether the answer is in a language that no context is in.
+func translated(answer, source, question *words.Text, contexts []string, report claims.Report) (languages, bool) {
+	l := languages{answer: words.Detect(answer.Raw)}
+	if l.answer == words.Unknown || !hasOwnGrammar(answer, source) {
+		return l, false
+	}
+	for _, c := range contexts {
+		if words.Detect(c) == l.answer {
+			return l, false
+		}
+	}
+	l.question, l.contexts = words.Detect(question.Raw), words.Detect(contexts...)
+	if l.contexts == words.Unknown {
+		return l, false
+	}
+	return l, l.question == l.answer || !answersIn(l.contexts, answer, report)
+}
+
+// hasOwnGrammar reports whether the source lacks most of the answer's words
+// other than names and numbers. An umlaut in a name does not make it German.
+func hasOwnGrammar(answer, source *words.Text) bool {
+	lead := 0
+	for i := range answer.Words {
+		switch w := &answer.Words[i]; {
+		case w.Capital || w.Kind == words.Number:
+		case source.Has(w.Key):
+			lead--
+		default:
+			lead++
+		}
+	}
+	return lead > 0
+}
+
+// answersIn reports whether the answer has a sound claim of its own, and no
+// quotation, in a language. What it says in another is then an addition.
+func answersIn(language words.Language, answer *words.Text, report claims.Report) bool {
+	for _, c := range report.Claims {
+		before := strings.TrimRight(answer.Raw[:answer.Words[c.From].Start], " *_")
+		quoted := strings.TrimRight(before, `"'“„«»‘「>`) != before
+		if c.Novel == 0 && !quoted && words.Detect(answer.Quote(c.Range)) == language {
+			return true
+		}
+	}
+	return false
+}
+
+// translation checks what survives a change of language, which is the numbers.
+// Each text is read again, since 1.200 and 1,200 depend on the language.
+func translation(l languages, question string, contexts []string, answer string) Support {
+	got, source, q := words.Read(l.answer, answer), words.Read(l.contexts, contexts...), words.Read(l.question, question)
+	defer release(got, source, q)
+	if claims.Refuses(got) {
+		return Support{Settled: true, state: refused}
+	}
+	s := Support{Settled: true, state: otherLanguage}
+	if c := claims.CheckNumbers(got, source, q); c != nil {
+		s.Fault, s.finding = c.Fault, describeFault(got, source, c, "the context")
+	}
+	return s
+}

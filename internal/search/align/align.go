@@ -1,0 +1,111 @@
+// Package align finds where the pieces that a splitter returned lie in its text.
+package align
+
+import (
+	"index/suffixarray"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/ragtest/ragtest/internal/text/span"
+)
+
+// Pieces returns a span for each piece, or the zero span for one that is not in
+// text. Pieces must not be empty. Where a piece occurs more than once, it takes
+// the place that best continues the piece before.
+func Pieces(text string, pieces []string) []span.Span {
+	a := aligner{text: text, budget: 4 * len(text)}
+	// What the pieces hold beyond the text that is left must be overlap.
+	surplus := -ink(text)
+	for _, piece := range pieces {
+		surplus += ink(piece)
+	}
+	spans := make([]span.Span, len(pieces))
+	for i, piece := range pieces {
+		at := a.near(piece, max(0, surplus)/(len(pieces)-i))
+		if at < 0 && surplus >= ink(piece) && strings.HasSuffix(a.last.Of(text), piece) {
+			at = a.last.End - len(piece) // nothing but overlap
+		}
+		if at < 0 {
+			at = a.far(piece)
+		}
+		if at < 0 {
+			surplus -= ink(piece)
+			continue
+		}
+		spans[i] = span.Span{Start: at, End: at + len(piece)}
+		if at < a.last.End {
+			surplus -= ink(text[at:min(a.last.End, spans[i].End)])
+		}
+		a.last = spans[i]
+		a.next = len(text) - len(strings.TrimLeftFunc(text[a.last.End:], unicode.IsSpace))
+	}
+	return spans
+}
+
+type aligner struct {
+	text   string
+	last   span.Span // the piece placed last
+	next   int       // the end of the whitespace after it
+	budget int       // bytes that plain searches may still read
+	index  *suffixarray.Index
+}
+
+// near returns the place of a piece that overlaps or directly follows the last
+// one, by as close to overlap bytes of ink as it can, or -1.
+func (a *aligner) near(piece string, overlap int) int {
+	lo := max(a.last.Start, a.last.End-len(piece)+1)
+	aim := a.last.End
+	for ; overlap > 0 && aim > lo; aim-- {
+		overlap -= ink(a.text[aim-1 : aim])
+	}
+	after := strings.Index(a.text[aim:min(len(a.text), a.next+len(piece))], piece)
+	before := strings.LastIndex(a.text[lo:min(len(a.text), aim+len(piece))], piece)
+	switch {
+	case after >= 0 && (before < 0 || ink(a.text[aim:aim+after]) <= ink(a.text[lo+before:aim])):
+		return aim + after
+	case before >= 0:
+		return lo + before
+	}
+	return -1
+}
+
+// far returns the first place of piece after the last one, or else the nearest
+// before it, or -1.
+func (a *aligner) far(piece string) int {
+	from := a.last.End
+	// Searching the whole text for each rewritten piece would be quadratic.
+	const stride = 4 << 10
+	if at := strings.Index(a.text[from:min(len(a.text), from+stride+2*len(piece))], piece); at >= 0 {
+		return from + at
+	}
+	if a.budget > 0 {
+		a.budget -= len(a.text)
+		if at := strings.Index(a.text[from:], piece); at >= 0 {
+			return from + at
+		}
+		return strings.LastIndex(a.text[:min(len(a.text), from+len(piece))], piece)
+	}
+	if a.index == nil {
+		a.index = suffixarray.New([]byte(a.text))
+	}
+	const most = 64 // of a piece that occurs more often, any of these will do
+	places := a.index.Lookup([]byte(piece), most)
+	if len(places) == 0 {
+		return -1
+	}
+	slices.Sort(places)
+	i, _ := slices.BinarySearch(places, from)
+	return places[min(i, len(places)-1)]
+}
+
+// ink counts the bytes of s other than ASCII whitespace, which splitters trim.
+func ink(s string) int {
+	n := 0
+	for i := range len(s) {
+		if b := s[i]; b != ' ' && (b < '\t' || b > '\r') {
+			n++
+		}
+	}
+	return n
+}

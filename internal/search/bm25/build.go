@@ -1,0 +1,143 @@
+package bm25
+
+import (
+	"context"
+	"fmt"
+	"hash/maphash"
+	"iter"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/ragtest/ragtest/internal/text/terms"
+)
+
+// longestHeading is how many bytes of a heading are indexed. It is read again
+// for each passage under it, and a stray rule can make one of a whole page.
+const longestHeading = 512
+
+// building has a place for each index under construction. More of them than
+// there are processors would finish no sooner, and need more memory.
+var building = make(chan struct{}, runtime.GOMAXPROCS(0))
+
+// New indexes passages, in time linear in their text.
+func New(ctx context.Context, passages iter.Seq[Passage]) (*Index, error) {
+	select {
+	case building <- struct{}{}:
+		defer func() { <-building }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	b := builder{Index: &Index{ids: map[string]int32{}}, seed: maphash.MakeSeed(), written: map[uint64]int32{}}
+	var run int32
+	for p := range passages {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if !p.Follows {
+			run++
+		}
+		b.add(p)
+		b.run = append(b.run, run)
+		if len(b.run) > maxNumbered || len(b.ids) > maxNumbered {
+			return nil, fmt.Errorf("a BM25 index holds at most %d chunks, and as many distinct words", maxNumbered)
+		}
+	}
+	b.invert()
+	b.weighLengths()
+	b.lexicon = terms.NewLexicon(b.ids)
+	return b.Index, nil
+}
+
+// A builder lists the terms of each passage and inverts the lists at the end,
+// so that the postings are allocated once and at their exact size.
+type builder struct {
+	*Index
+	seed maphash.Seed
+	// written has the term of each word as written, so that it is stemmed once.
+	// A hash stands for the word, which spares a cache miss on every lookup.
+	written map[uint64]int32
+	usages  []usage  // by term
+	current []uint32 // the passage being read: postings, but with a term for the passage
+	read    [][]uint32
+	lengths []int
+}
+
+type usage struct {
+	holders int32 // passages
+	place   int32 // in current, if it is there
+}
+
+func (b *builder) add(p Passage) {
+	b.current = b.current[:0]
+	length := b.count(p.Text)
+	for _, heading := range p.Headings {
+		length += b.count(heading[:min(len(heading), longestHeading)])
+	}
+	b.read, b.lengths = append(b.read, slices.Clone(b.current)), append(b.lengths, length)
+}
+
+// count adds the words of text to the current passage and returns their number.
+func (b *builder) count(text string) int {
+	words := 0
+	for word := range terms.Words(text) {
+		words++
+		id := uint32(b.idOf(word))
+		switch u := &b.usages[id]; {
+		case int(u.place) >= len(b.current) || b.current[u.place]>>countBits != id:
+			u.holders, u.place = u.holders+1, int32(len(b.current))
+			b.current = append(b.current, id<<countBits|1)
+		case b.current[u.place]&maxCount < maxCount:
+			b.current[u.place]++
+		}
+	}
+	return words
+}
+
+func (b *builder) idOf(word string) int32 {
+	hash := maphash.String(b.seed, word)
+	if id, ok := b.written[hash]; ok {
+		return id
+	}
+	term := terms.Term(word)
+	id, ok := b.ids[term]
+	if !ok {
+		id = int32(len(b.usages))
+		// With the keys copied, lookups stay in a few pages and not all over the corpus.
+		b.ids[strings.Clone(term)], b.usages = id, append(b.usages, usage{})
+	}
+	b.written[hash] = id
+	return id
+}
+
+// invert fills each term's postings from the end, which leaves starts right.
+func (b *builder) invert() {
+	b.starts = make([]int, len(b.usages)+1)
+	total := 0
+	for id, u := range b.usages {
+		total += int(u.holders)
+		b.starts[id] = total
+	}
+	b.starts[len(b.usages)] = total
+	b.postings = make([]posting, total)
+	for passage, counts := range slices.Backward(b.read) {
+		for _, c := range counts {
+			start := &b.starts[c>>countBits]
+			*start--
+			b.postings[*start] = posting(passage)<<countBits | posting(c&maxCount)
+		}
+	}
+	b.read, b.written = nil, nil
+}
+
+func (b *builder) weighLengths() {
+	total := 0
+	for _, length := range b.lengths {
+		total += length
+	}
+	mean := float64(max(total, 1)) / float64(max(len(b.lengths), 1))
+	b.scale = make([]float32, len(b.lengths))
+	for i, length := range b.lengths {
+		b.scale[i] = float32(1 / (1 - lengthEffect + lengthEffect*float64(length)/mean))
+	}
+}

@@ -1,0 +1,41 @@
+// Package bm25 ranks passages by BM25 on an inverted index, with two additions.
+// A term counts in part for the passages around the one that holds it, since
+// text names its subject once and goes on without it. And a term's kin count in
+// part for the term, which covers languages that have no stemmer here.
+package bm25
+
+import "github.com/ragtest/ragtest/internal/text/terms"
+
+// Passage is a text to index.
+type Passage struct {
+	Text     string
+	Headings []string // indexed as if they were part of Text
+	Follows  bool     // it continues the passage before it
+}
+
+// A posting is a passage's number and a term's count there, in four bytes.
+// Counts stop at maxCount, where BM25 has all but stopped growing.
+type posting uint32
+
+const (
+	countBits   = 5
+	maxCount    = 1<<countBits - 1
+	maxNumbered = 1 << (32 - countBits) // passages, or terms
+)
+
+func (p posting) passage() int32 { return int32(p >> countBits) }
+func (p posting) count() float32 { return float32(p & maxCount) }
+
+// Index is safe for concurrent use. Passages are known by their position.
+type Index struct {
+	ids      map[string]int32 // a term's place in starts
+	starts   []int            // where each term's postings begin, and then where the last's end
+	postings []posting
+	lexicon  *terms.Lexicon
+	scale    []float32 // what one occurrence is worth in each passage, given its length
+	run      []int32   // equal for passages that continue one another
+	tallies  tallyPool
+}
+
+// postingsOf returns the postings of a term, in passage order.
+func (x *Index) postingsOf(id int32) []posting { return x.postings[x.starts[id]:x.starts[id+1]] }

@@ -1,2 +1,0 @@
-// Package span does arithmetic on half-open byte ranges.
-package span

@@ -1,2 +1,0 @@
-// Package testkit holds what the project's own tests share.
-package testkit

@@ -1,0 +1,223 @@
+// Package markdown finds the headings and blocks of a Markdown text, as byte offsets.
+package markdown
+
+import (
+	"slices"
+	"sort"
+	"strings"
+	"unicode"
+
+	"github.com/yuin/goldmark/ast"
+
+	"github.com/ragtest/ragtest/internal/text/span"
+)
+
+// Outline is the structure of one text. Its lists are in ascending order.
+type Outline struct {
+	Sections []Section   // cover the text
+	Blocks   []int       // edges of top-level blocks, except between a heading and its prose
+	Inner    []int       // edges of blocks within lists, quotes and paragraphs
+	Solid    []span.Span // code, tables, HTML and front matter
+	Rows     []int       // edges of the lines of solid blocks
+
+	headings []heading
+}
+
+// Section is a heading and what lies between it and the next. A heading that
+// leads straight to a deeper one shares that one's section.
+type Section struct {
+	span.Span
+	Body int // where the text under the headings begins
+}
+
+type heading struct {
+	start, level int
+	path         []string
+}
+
+// HeadingsBefore returns the path of the last heading that begins before
+// offset, outermost first. The caller must not change it.
+func (o *Outline) HeadingsBefore(offset int) []string {
+	if i := sort.Search(len(o.headings), func(i int) bool { return o.headings[i].start >= offset }); i > 0 {
+		return o.headings[i-1].path
+	}
+	return nil
+}
+
+// Of returns the outline of text.
+func Of(text string) *Outline {
+	text = withLineFeeds(text)
+	from := len(text) - len(strings.TrimPrefix(text, "\ufeff"))
+	b := builder{text: text, Outline: Outline{Sections: []Section{{}}}}
+	if n := frontMatterLen(text[from:]); n > 0 {
+		from += n
+		b.solid(0, from, &b.Blocks)
+	}
+	b.from = from
+	for n := parse([]byte(text[from:])).FirstChild(); n != nil; n = n.NextSibling() {
+		if h, ok := n.(*ast.Heading); ok && b.tableStart(h) < 0 {
+			b.heading(h)
+		} else {
+			b.block(n, &b.Blocks)
+		}
+	}
+	last := &b.Sections[len(b.Sections)-1]
+	last.End = len(text)
+	slices.Sort(b.Blocks)
+	slices.Sort(b.Inner)
+	return &b.Outline
+}
+
+// withLineFeeds replaces each lone CR, which ends a line in CommonMark but not
+// for goldmark. Offsets stay the same.
+func withLineFeeds(text string) string {
+	if strings.Count(text, "\r") == strings.Count(text, "\r\n") {
+		return text
+	}
+	return strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(text)
+}
+
+type builder struct {
+	Outline
+	text string
+	from int       // where the parsed part of text begins
+	open []heading // the current heading and those above it
+	bare bool      // nothing has come under the current heading yet
+}
+
+func (b *builder) heading(n *ast.Heading) {
+	h := heading{start: b.start(n), level: n.Level}
+	current := &b.Sections[len(b.Sections)-1]
+	if h.start = max(h.start, current.Start); !b.bare || b.open[len(b.open)-1].level >= h.level {
+		current.End = h.start
+		b.Sections = append(b.Sections, Section{Span: span.Span{Start: h.start}, Body: h.start})
+	}
+	for len(b.open) > 0 && b.open[len(b.open)-1].level >= h.level {
+		b.open = b.open[:len(b.open)-1]
+	}
+	if len(b.open) > 0 {
+		h.path = b.open[len(b.open)-1].path
+	}
+	var words []string
+	for i := range n.Lines().Len() {
+		words = append(words, strings.Fields(b.line(n, i).Of(b.text))...)
+	}
+	if len(words) > 0 {
+		h.path = append(slices.Clip(h.path), strings.Join(words, " "))
+	}
+	b.open, b.headings, b.bare = append(b.open, h), append(b.headings, h), true
+}
+
+// block records the edges of n in edges, and those of its children in Inner.
+func (b *builder) block(n ast.Node, edges *[]int) {
+	start, section := b.start(n), &b.Sections[len(b.Sections)-1]
+	if b.bare {
+		section.Body, b.bare = start, false
+	}
+	if start > section.Body {
+		*edges = append(*edges, start)
+	}
+	switch n := n.(type) {
+	case *ast.FencedCodeBlock:
+		end := b.end(n, start)
+		closing := b.text[end:b.lineEnd(end)]
+		if marks := strings.Trim(closing, "> \t\r\n"); len(marks) >= 3 && strings.Trim(marks, "`~") == "" {
+			end += len(closing)
+		}
+		b.solid(start, end, edges)
+	case *ast.CodeBlock:
+		b.solid(start, b.end(n, start), edges)
+	case *ast.HTMLBlock:
+		end := b.end(n, start)
+		if n.HasClosure() {
+			end = b.lineEnd(b.from + n.ClosureLine.Start)
+		}
+		b.solid(start, end, edges)
+	case *ast.Paragraph, *ast.TextBlock, *ast.Heading:
+		if table := b.tableStart(n); table == start {
+			b.solid(table, b.end(n, start), edges)
+		} else if table >= 0 {
+			b.solid(table, b.end(n, start), &b.Inner)
+		}
+	default:
+		for child := n.FirstChild(); child != nil; child = child.NextSibling() {
+			b.block(child, &b.Inner)
+		}
+	}
+}
+
+func (b *builder) solid(start, end int, edges *[]int) {
+	*edges = append(*edges, start, end)
+	b.Solid = append(b.Solid, span.Span{Start: start, End: start + len(strings.TrimRightFunc(b.text[start:end], unicode.IsSpace))})
+	for at := start; at < end; {
+		at = b.lineEnd(at)
+		b.Rows = append(b.Rows, at)
+	}
+}
+
+// tableStart returns the start of the header row of the table that runs to the
+// end of paragraph n, or -1.
+func (b *builder) tableStart(n ast.Node) int {
+	for i := 1; i < n.Lines().Len(); i++ {
+		row := b.line(n, i).Of(b.text)
+		if strings.Trim(row, "|-: \t\r\n") == "" && strings.Contains(row, "|") && strings.Contains(row, "-") {
+			return b.lineStart(b.line(n, i-1).Start)
+		}
+	}
+	return -1
+}
+
+// start returns the start of the line on which n begins.
+func (b *builder) start(n ast.Node) int {
+	if n.Kind() != ast.KindFencedCodeBlock && n.Lines().Len() > 0 {
+		return b.lineStart(b.line(n, 0).Start)
+	}
+	return b.lineStart(min(b.from+max(n.Pos(), 0), len(b.text)))
+}
+
+// end returns the end of the last line of content of n, which begins at start.
+func (b *builder) end(n ast.Node, start int) int {
+	if lines := n.Lines().Len(); lines > 0 {
+		start = b.line(n, lines-1).Start
+	}
+	return b.lineEnd(start)
+}
+
+func (b *builder) line(n ast.Node, i int) span.Span {
+	s := n.Lines().At(i)
+	start := min(b.from+s.Start, len(b.text))
+	return span.Span{Start: start, End: min(max(start, b.from+s.Stop), len(b.text))}
+}
+
+func (b *builder) lineStart(i int) int { return strings.LastIndexByte(b.text[:i], '\n') + 1 }
+
+func (b *builder) lineEnd(i int) int {
+	if n := strings.IndexByte(b.text[i:], '\n'); n >= 0 {
+		return i + n + 1
+	}
+	return len(b.text)
+}
+
+// frontMatterLen returns the length of leading YAML or TOML front matter, which
+// would otherwise parse as a rule and a heading.
+func frontMatterLen(text string) int {
+	fence, n, keyed := "", 0, false
+	for raw := range strings.Lines(text) {
+		line := strings.TrimRight(raw, " \t\r\n")
+		n += len(raw)
+		switch {
+		case fence == "":
+			if fence = line; fence != "---" && fence != "+++" {
+				return 0
+			}
+		case line == fence || line == "...":
+			return n
+		case keyed || strings.HasPrefix(line, "#"):
+		case strings.ContainsAny(line, ":=["):
+			keyed = true
+		default: // a rule, then prose
+			return 0
+		}
+	}
+	return 0
+}

@@ -1,2 +1,0 @@
-// Package thought finds the thinking that reasoning models leave in their text.
-package thought

@@ -1,2 +1,0 @@
-// Package subject is the user's test that package scenario runs as a process.
-package subject

@@ -1,3 +1,0 @@
-// Package sunset warns when replies are being recorded from a model that
-// OpenAI has given a shutdown date.
-package sunset
