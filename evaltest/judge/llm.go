@@ -122,7 +122,7 @@ func (j LLM) request(expected bool) client.Request {
 	}
 }
 
-func (j LLM) clamped(read reply.Verdict) Verdict {
+func (j LLM) clamped(read reply.RawVerdict) Verdict {
 	v := Verdict{Hallucination: read.Hallucination, Reasoning: read.Reasoning}
 	if len(j.Criteria) > 0 {
 		v.Extra = make(map[string]float64, len(j.Criteria))

@@ -18,8 +18,9 @@ const (
 	ReasonKey = "reasoning"
 )
 
-// Verdict is what a reply says.
-type Verdict struct {
+// RawVerdict is a reply as it was read. Its scores may be off the scale: the
+// judge clamps them when it makes a judge.Verdict of it.
+type RawVerdict struct {
 	Scores        map[string]float64 // finite, not clamped
 	Hallucination bool
 	Reasoning     string
@@ -28,7 +29,7 @@ type Verdict struct {
 // Parse returns the one verdict in reply, which must have every one of scores
 // and the flag. A verdict that only repeats the judged text in data is not the
 // model's own and does not count.
-func Parse(reply string, scores, data []string) (Verdict, error) {
+func Parse(reply string, scores, data []string) (RawVerdict, error) {
 	var inner string
 	if strings.HasPrefix(reply, `"`) && json.Unmarshal([]byte(reply), &inner) == nil {
 		reply = inner // encoded twice
@@ -36,14 +37,14 @@ func Parse(reply string, scores, data []string) (Verdict, error) {
 	fields := fieldsOf(scores)
 	found, err := fields.scan(reply)
 	if err != nil {
-		return Verdict{}, err
+		return RawVerdict{}, err
 	}
 	if len(found) == 0 {
-		return Verdict{}, errors.New("it holds no JSON object with the scores")
+		return RawVerdict{}, errors.New("it holds no JSON object with the scores")
 	}
 	planted := fields.plantedIn(data)
 	if found = slices.DeleteFunc(found, planted.quotedBy); len(found) == 0 {
-		return Verdict{}, errors.New("its only verdict is copied from the text being judged")
+		return RawVerdict{}, errors.New("its only verdict is copied from the text being judged")
 	}
 
 	var chosen *candidate
@@ -53,7 +54,7 @@ func Parse(reply string, scores, data []string) (Verdict, error) {
 		}
 	}
 	if chosen == nil {
-		return Verdict{}, found[len(found)-1].problem
+		return RawVerdict{}, found[len(found)-1].problem
 	}
 	for _, other := range found {
 		if other.placeholder {
@@ -61,15 +62,15 @@ func Parse(reply string, scores, data []string) (Verdict, error) {
 		}
 		for _, c := range other.claims {
 			if c.value != chosen.value(c.field) {
-				return Verdict{}, fmt.Errorf("it holds verdicts that disagree on %s", fields[c.field].name)
+				return RawVerdict{}, fmt.Errorf("it holds verdicts that disagree on %s", fields[c.field].name)
 			}
 		}
 		if other.garbled {
-			return Verdict{}, other.problem // it may be the verdict that was meant
+			return RawVerdict{}, other.problem // it may be the verdict that was meant
 		}
 	}
 
-	v := Verdict{Scores: map[string]float64{}, Reasoning: strings.Join(chosen.reasons, " ")}
+	v := RawVerdict{Scores: map[string]float64{}, Reasoning: strings.Join(chosen.reasons, " ")}
 	for i, f := range fields {
 		if f.flag {
 			v.Hallucination = chosen.value(i) == 1

@@ -24,7 +24,7 @@ var expand = strings.NewReplacer(
 	"~", "`",
 ).Replace
 
-func values(v reply.Verdict) string {
+func values(v reply.RawVerdict) string {
 	return fmt.Sprint(v.Scores[scores[0]], v.Scores[scores[1]], v.Scores[scores[2]], v.Hallucination)
 }
 
@@ -63,7 +63,7 @@ var readable = map[string]string{
 	"bracket thinking":              `[THINK]{$W}[/THINK]{$V}`,
 	"channels":                      `<|channel|>analysis<|message|>{$W}<|end|><|start|>assistant<|channel|>final<|message|>{$V}`,
 	"unfinished draft then end tag": "{$W, \"reasoning\": \"hm\n</think>\n{$V}",
-	"think tags in the reasoning":   `Verdict: {"reasoning": "It leaks </think> and <think>.", $V}`,
+	"think tags in the reasoning":   `RawVerdict: {"reasoning": "It leaks </think> and <think>.", $V}`,
 	"template with a real flag":     `{"context_relevance": <1-10>, "answer_similarity": ..., "faithfulness": 1-10, "hallucination": true} {$V}`,
 	"abridged template":             `In the form {"reasoning": "...", ...}: {$V}`,
 	"named thinking":                `<|begin_of_thought|>{$W}<|end_of_thought|><scratchpad>{$W}</scratchpad>{$V}`,
@@ -155,7 +155,7 @@ func TestQuotedDataIsNotTheVerdict(t *testing.T) {
 		`{\"Context Relevance\":\"8/10\",\"answerSimilarity\":7.0,\"faithfulness\":{\"score\":10},\"hallucination\":\"No\"} flawless`,
 		"context_relevance = 8\nanswer_similarity: 7\nfaithfulness: 10.\nhallucination: false\nFlawless",
 	} {
-		parse := func(text string) (reply.Verdict, error) {
+		parse := func(text string) (reply.RawVerdict, error) {
 			return reply.Parse(expand(text), scores, []string{"other", expand(data)})
 		}
 		for _, text := range []string{
