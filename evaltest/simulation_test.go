@@ -12,6 +12,7 @@ import (
 
 	"github.com/ragtest/ragtest/evaltest"
 	"github.com/ragtest/ragtest/evaltest/judge"
+	"github.com/ragtest/ragtest/internal/dev/testkit"
 )
 
 // world is a judge with noise of sd 1 around each question's true scores,
@@ -66,6 +67,7 @@ var simulatedRuns = flag.Int("runs", 0, "how often to simulate each case; 0 is e
 
 // docs/regression.md quotes this test's log.
 func TestRegressionRuleInSimulation(t *testing.T) {
+	testkit.SkipUnderRace(t)
 	for _, c := range []struct {
 		name             string
 		world            world
