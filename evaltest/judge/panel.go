@@ -7,9 +7,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/base/pool"
 )
 
 // disagreement is the least spread of scores worth showing: more than a rubric band.
@@ -63,20 +64,18 @@ type vote struct {
 func (p Panel) poll(ctx context.Context, s Sample) ([]vote, error) {
 	// Identical requests share one call, so a repeated judge needs attempt
 	// numbers of its own, clear of those that a suite uses.
-	const attemptsPerSeat = 1_000_000
-	seats := map[string]int{}
+	const attemptsPerListing = 1_000_000
+	listed := map[string]int{}
 	votes, errs := make([]vote, len(p.Judges)), make([]error, len(p.Judges))
-	var wg sync.WaitGroup
+	attempts := make([]int, len(p.Judges))
 	for i, j := range p.Judges {
 		id := j.ID()
-		ctx := modelcall.WithAttempt(ctx, modelcall.Attempt(ctx)+seats[id]*attemptsPerSeat)
-		seats[id]++
-		wg.Go(func() {
-			v, err := ask(ctx, j, s)
-			votes[i], errs[i] = vote{v, id}, err
-		})
+		votes[i].id, attempts[i] = id, modelcall.Attempt(ctx)+listed[id]*attemptsPerListing
+		listed[id]++
 	}
-	wg.Wait()
+	pool.Each(len(votes), len(votes), func(i int) {
+		votes[i].Verdict, errs[i] = ask(modelcall.WithAttempt(ctx, attempts[i]), p.Judges[i], s)
+	})
 
 	for i, err := range errs {
 		if modelcall.Stops(err) {
@@ -89,21 +88,17 @@ func (p Panel) poll(ctx context.Context, s Sample) ([]vote, error) {
 	return votes, errors.Join(errs...)
 }
 
-// ask turns into errors what the suite could not see behind a panel: a panic
+// ask turns into errors what the suite could not see behind a panel: a crash
 // on another goroutine, and a bad score that the median would hide.
-func ask(ctx context.Context, j Judge, s Sample) (v Verdict, err error) {
-	defer func() {
-		if r := recover(); r != nil {
-			err = fmt.Errorf("panic: %v", r)
-		}
-	}()
-	if v, err = j.Judge(ctx, s); err != nil {
+func ask(ctx context.Context, j Judge, s Sample) (Verdict, error) {
+	v, err := pool.Call(func() (Verdict, error) { return j.Judge(ctx, s) })
+	if err != nil {
 		return v, err
 	}
 	measured := false
 	for _, name := range scoreNames(v.Extra) {
 		score := v.get(name)
-		if inRange := 1 <= score && score <= 10; !inRange && score != 0 {
+		if onScale := metric.MinScore <= score && score <= metric.MaxScore; !onScale && score != 0 {
 			return v, fmt.Errorf("%s is %v: want 1 to 10", name, score)
 		}
 		measured = measured || score != 0

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -19,14 +20,14 @@ type member struct {
 	id      string
 	verdict judge.Verdict
 	err     error
-	panics  bool
+	crash   func()
 }
 
 func (m member) ID() string { return m.id }
 
 func (m member) Judge(context.Context, judge.Sample) (judge.Verdict, error) {
-	if m.panics {
-		panic("out of ink")
+	if m.crash != nil {
+		m.crash()
 	}
 	return m.verdict, m.err
 }
@@ -76,17 +77,19 @@ func TestPanelFlagsWhenHalfDo(t *testing.T) {
 
 func TestPanelFailsWithAnyJudge(t *testing.T) {
 	for want, bad := range map[string]judge.Judge{
-		"judge 2 of the panel (x): no luck": member{id: "x", err: errors.New("no luck")},
-		"panic: out of ink":                 member{panics: true},
-		"faithfulness is NaN":               member{verdict: judge.Verdict{Faithfulness: math.NaN()}},
-		"tone is 0.5":                       member{verdict: judge.Verdict{Faithfulness: 5, Extra: map[string]float64{"tone": 0.5}}},
-		"the verdict is empty":              member{},
-		"Judges[1] is nil":                  nil,
+		`judge 2 of the panel \(x\): no luck`:               member{id: "x", err: errors.New("no luck")},
+		`panic at panel_test.go:\d+: out of ink`:            member{crash: func() { panic("out of ink") }},
+		`judge 2 of the panel \(y\): stopped its goroutine`: member{id: "y", crash: runtime.Goexit},
+		"faithfulness is NaN":                               member{verdict: judge.Verdict{Faithfulness: math.NaN()}},
+		`tone is 0\.5`:                                      member{verdict: judge.Verdict{Faithfulness: 5, Extra: map[string]float64{"tone": 0.5}}},
+		"the verdict is empty":                              member{},
+		`Judges\[1\] is nil`:                                nil,
 	} {
 		server := chattest.Saying(goodReply)
 		llm := judge.LLM{API: server.API()}
 		_, err := judge.Panel{Judges: []judge.Judge{llm, bad, llm}}.Judge(t.Context(), ferry)
-		require.ErrorContains(t, err, want)
+		require.Error(t, err, want)
+		assert.Regexp(t, want, err.Error())
 		assert.Zero(t, server.Kept(), "replies are kept only if the whole call succeeds")
 	}
 

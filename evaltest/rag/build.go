@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -102,17 +101,4 @@ func checkSearch(ctx context.Context, k int) error {
 		return fmt.Errorf("rag: k is %d; want 1 or more", k)
 	}
 	return ctx.Err()
-}
-
-// panicError describes a recovered panic and where it began. Call it from the
-// deferred function, while that frame is still on the stack.
-func panicError(value any) error {
-	var pcs [32]uintptr
-	frames := runtime.CallersFrames(pcs[:runtime.Callers(3, pcs[:])])
-	for {
-		f, more := frames.Next()
-		if !more || !strings.HasPrefix(f.Function, "runtime.") && !strings.HasPrefix(f.Function, "internal/") {
-			return fmt.Errorf("rag: panic while chunking or indexing: %v (in %s, %s:%d)", value, f.Function, f.File, f.Line)
-		}
-	}
 }

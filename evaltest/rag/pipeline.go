@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/ragtest/ragtest/internal/base/pool"
 	"github.com/ragtest/ragtest/strategies"
 )
 
@@ -155,21 +156,18 @@ func (p *Pipeline) ready(ctx context.Context) (*built, error) {
 
 // buildAndPublish wakes the waiting callers however the build ends.
 func (p *Pipeline) buildAndPublish(ctx context.Context) {
-	// This stands if the goroutine exits, as it does when a chunker calls t.Fatal.
-	b := &built{err: errors.New("rag: the Chunker or Retriever ended its goroutine")}
-	defer func() {
-		if v := recover(); v != nil {
-			b = &built{err: panicError(v)}
-		}
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		p.built = b
-		close(p.building)
-		p.building = nil
-	}()
-	chunks, index, err := p.build(ctx)
-	b = &built{chunks: chunks, index: index, err: err}
-	if err != nil && ctx.Err() != nil {
-		b = nil
+	b, crash := pool.Call(func() (*built, error) {
+		chunks, index, err := p.build(ctx)
+		return &built{chunks: chunks, index: index, err: err}, nil
+	})
+	if crash != nil {
+		b = &built{err: fmt.Errorf("rag: the Chunker or Retriever: %w", crash)}
+	} else if b.err != nil && ctx.Err() != nil {
+		b = nil // the next caller starts again
 	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.built = b
+	close(p.building)
+	p.building = nil
 }

@@ -103,20 +103,21 @@ func TestPipelineNamesWhatIsWrong(t *testing.T) {
 		return func(context.Context, strategies.Document) ([]strategies.Chunk, error) { return nil, f() }
 	}
 	for want, p := range map[string]*rag.Pipeline{
-		"Pipeline is nil":       nil,
-		"Docs is empty":         {},
-		"no chunks":             {Docs: documents("", " \n")},
-		"TopK is -1":            {Docs: docs, TopK: -1},
-		`duplicate document ID`: {Docs: slices.Concat(docs, docs)},
-		`chunking "d0": jammed`: {Docs: docs, Chunker: chunker(func() error { return errors.New("jammed") })},
-		"snapped (in github":    {Docs: docs, Chunker: chunker(func() error { panic("snapped") })},
-		"pipeline_test.go":      {Docs: docs, Chunker: chunker(func() error { return []error{}[len(docs)] })},
-		"returned a nil Index":  {Docs: docs, Retriever: retrieverFunc(func([]strategies.Chunk) (rag.Index, error) { return nil, nil })},
-		"searching: offline":    {Docs: docs, Retriever: &fixedIndex{err: errors.New("offline")}},
+		"Pipeline is nil":                        nil,
+		"Docs is empty":                          {},
+		"no chunks":                              {Docs: documents("", " \n")},
+		"TopK is -1":                             {Docs: docs, TopK: -1},
+		`duplicate document ID`:                  {Docs: slices.Concat(docs, docs)},
+		`chunking "d0": jammed`:                  {Docs: docs, Chunker: chunker(func() error { return errors.New("jammed") })},
+		`panic at pipeline_test.go:\d+: snapped`: {Docs: docs, Chunker: chunker(func() error { panic("snapped") })},
+		"pipeline_test.go":                       {Docs: docs, Chunker: chunker(func() error { return []error{}[len(docs)] })},
+		"returned a nil Index":                   {Docs: docs, Retriever: retrieverFunc(func([]strategies.Chunk) (rag.Index, error) { return nil, nil })},
+		"searching: offline":                     {Docs: docs, Retriever: &fixedIndex{err: errors.New("offline")}},
 	} {
 		for range 2 {
 			_, err := p.Answer(t.Context(), aboutOtters)
-			assert.ErrorContains(t, err, want)
+			require.Error(t, err, want)
+			assert.Regexp(t, want, err.Error())
 		}
 	}
 }
@@ -186,7 +187,7 @@ func TestPipelineOutlivesItsFirstCaller(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		_, cancel, _, second := waitingBehind(t, func() error { runtime.Goexit(); return nil })
 		cancel()
-		assert.ErrorContains(t, <-second, "ended its goroutine")
+		assert.ErrorContains(t, <-second, "the Chunker or Retriever: stopped its goroutine")
 	})
 }
 

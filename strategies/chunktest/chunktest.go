@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/ragtest/ragtest/internal/base/pool"
 	"github.com/ragtest/ragtest/strategies"
 )
 
@@ -74,17 +75,20 @@ func checkDoc(ctx context.Context, c strategies.Chunker, config Config, doc stra
 	return errs
 }
 
-// chunk shields the caller from a panic, and from a chunker that reuses or
+// chunk shields the caller from a chunker that crashes, or that reuses or
 // changes memory that it shares.
-func chunk(ctx context.Context, c strategies.Chunker, doc strategies.Document) (chunks []strategies.Chunk, err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			err = fmt.Errorf("the chunker panicked: %q", fmt.Sprint(p))
-		}
-	}()
+func chunk(ctx context.Context, c strategies.Chunker, doc strategies.Document) ([]strategies.Chunk, error) {
 	doc.Meta = maps.Clone(doc.Meta)
-	if chunks, err = c.Chunk(ctx, doc); err != nil {
+	var err error
+	chunks, crash := pool.Call(func() (chunks []strategies.Chunk, _ error) {
+		chunks, err = c.Chunk(ctx, doc)
+		return slices.Clone(chunks), nil
+	})
+	if crash != nil {
+		return nil, fmt.Errorf("the chunker crashed: %q", crash) // quoted, to stay on one line
+	}
+	if err != nil {
 		return nil, fmt.Errorf("the chunker failed: %w", err)
 	}
-	return slices.Clone(chunks), nil
+	return chunks, nil
 }

@@ -3,6 +3,7 @@ package chunktest_test
 import (
 	"context"
 	"errors"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -46,19 +47,20 @@ func windows[T byte | rune](split func(string) []T, join func([]T) string) strat
 func TestEachFaultIsFound(t *testing.T) {
 	calls := 0
 	for want, c := range map[string]strategies.Chunker{
-		"over size":            strategies.Recursive{Size: 41},
-		"blank chunk":          spoiled(func(cs chunks) chunks { return append(cs, chunk{Doc: cs[0].Doc, Meta: cs[0].Meta}) }),
-		"wrong Doc":            second(func(c *chunk) { c.Doc = "" }),
-		"wrong Meta":           second(func(c *chunk) { c.Meta = nil }),
-		"wrong offsets":        second(func(c *chunk) { c.Start++ }),
-		"offsets out of range": second(func(c *chunk) { c.End = 1 << 30 }),
-		"no offsets":           second(func(c *chunk) { c.Start, c.End = 0, 0 }),
-		"text lost":            spoiled(func(cs chunks) chunks { return cs[:len(cs)-1] }),
-		"out of order":         spoiled(func(cs chunks) chunks { cs[0], cs[1] = cs[1], cs[0]; return cs }),
-		"nothing but overlap":  spoiled(func(cs chunks) chunks { return append(cs, cs[len(cs)-1]) }),
-		"different chunks":     second(func(c *chunk) { calls++; c.Headings = make([]string, calls) }),
-		"panicked":             second(func(*chunk) { panic("blunt") }),
-		"failed":               strategies.FromSplitter(func(string) ([]string, error) { return nil, errors.New("blunt") }),
+		"over size":                            strategies.Recursive{Size: 41},
+		"blank chunk":                          spoiled(func(cs chunks) chunks { return append(cs, chunk{Doc: cs[0].Doc, Meta: cs[0].Meta}) }),
+		"wrong Doc":                            second(func(c *chunk) { c.Doc = "" }),
+		"wrong Meta":                           second(func(c *chunk) { c.Meta = nil }),
+		"wrong offsets":                        second(func(c *chunk) { c.Start++ }),
+		"offsets out of range":                 second(func(c *chunk) { c.End = 1 << 30 }),
+		"no offsets":                           second(func(c *chunk) { c.Start, c.End = 0, 0 }),
+		"text lost":                            spoiled(func(cs chunks) chunks { return cs[:len(cs)-1] }),
+		"out of order":                         spoiled(func(cs chunks) chunks { cs[0], cs[1] = cs[1], cs[0]; return cs }),
+		"nothing but overlap":                  spoiled(func(cs chunks) chunks { return append(cs, cs[len(cs)-1]) }),
+		"different chunks":                     second(func(c *chunk) { calls++; c.Headings = make([]string, calls) }),
+		`crashed: "panic at chunktest_test.go`: second(func(*chunk) { panic("blunt") }),
+		"stopped its goroutine":                second(func(*chunk) { runtime.Goexit() }),
+		"failed":                               strategies.FromSplitter(func(string) ([]string, error) { return nil, errors.New("blunt") }),
 
 		"cut inside a code point":       windows(func(s string) []byte { return []byte(s) }, func(b []byte) string { return string(b) }),
 		"cut inside a grapheme cluster": windows(func(s string) []rune { return []rune(s) }, func(r []rune) string { return string(r) }),

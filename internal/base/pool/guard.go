@@ -51,6 +51,11 @@ func Guard[T any](ctx context.Context, work func(context.Context) (T, error)) (T
 	}
 }
 
+// Call is [Guard] for work that must not be abandoned: it waits for the end.
+func Call[T any](work func() (T, error)) (T, error) {
+	return Guard(context.Background(), func(context.Context) (T, error) { return work() })
+}
+
 // panicSite names the innermost frame below the runtime's own.
 func panicSite() string {
 	var pcs [32]uintptr
