@@ -25,25 +25,11 @@ type bm25Index struct {
 // Index builds an inverted index in memory. It keeps chunks, which must not
 // change afterwards.
 func (BM25) Index(ctx context.Context, chunks []strategies.Chunk) (Index, error) {
-	index, err := bm25.New(ctx, func(yield func(bm25.Passage) bool) {
-		for i, c := range chunks {
-			if !yield(bm25.Passage{Text: c.Text, Headings: c.Headings, Follows: i > 0 && follows(chunks[i-1], c)}) {
-				return
-			}
-		}
-	})
+	index, err := bm25.New(ctx, chunks)
 	if err != nil {
 		return nil, err
 	}
 	return bm25Index{chunks: chunks, index: index}, nil
-}
-
-// follows reports whether next is known to come later in the document of c.
-func follows(c, next strategies.Chunk) bool {
-	if c.End == 0 || next.End == 0 {
-		return c.Doc == next.Doc && c.Doc != ""
-	}
-	return c.Doc == next.Doc && c.Start < next.Start
 }
 
 func (x bm25Index) Search(ctx context.Context, q Query, k int) ([]strategies.Chunk, error) {

@@ -22,11 +22,7 @@ func (Extractive) Generate(ctx context.Context, q Query, chunks []strategies.Chu
 	if len(chunks) == 0 {
 		return "I don't know: no context was retrieved.", nil
 	}
-	passages := make([]extractive.Passage, len(chunks))
-	for i, c := range chunks {
-		passages[i] = extractive.Passage{Text: c.Text, Headings: c.Headings}
-	}
-	if quote := extractive.Answer(q.Text, passages); quote != "" {
+	if quote := extractive.Answer(q.Text, chunks); quote != "" {
 		return quote, nil
 	}
 	return "I don't know: nothing in the context matches the question.", nil

@@ -4,12 +4,12 @@ import (
 	"context"
 	"fmt"
 	"hash/maphash"
-	"iter"
 	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/ragtest/ragtest/internal/text/terms"
+	"github.com/ragtest/ragtest/strategies"
 )
 
 // longestHeading is how many bytes of a heading are indexed. It is read again
@@ -20,8 +20,8 @@ const longestHeading = 512
 // there are processors would finish no sooner, and need more memory.
 var building = make(chan struct{}, runtime.GOMAXPROCS(0))
 
-// New indexes passages, in time linear in their text.
-func New(ctx context.Context, passages iter.Seq[Passage]) (*Index, error) {
+// New indexes chunks, with their headings as part of their text, in linear time.
+func New(ctx context.Context, chunks []strategies.Chunk) (*Index, error) {
 	select {
 	case building <- struct{}{}:
 		defer func() { <-building }()
@@ -30,14 +30,14 @@ func New(ctx context.Context, passages iter.Seq[Passage]) (*Index, error) {
 	}
 	b := builder{Index: &Index{ids: map[string]int32{}}, seed: maphash.MakeSeed(), written: map[uint64]int32{}}
 	var run int32
-	for p := range passages {
+	for i, c := range chunks {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if !p.Follows {
+		if i == 0 || !follows(chunks[i-1], c) {
 			run++
 		}
-		b.add(p)
+		b.add(c)
 		b.run = append(b.run, run)
 		if len(b.run) > maxNumbered || len(b.ids) > maxNumbered {
 			return nil, fmt.Errorf("a BM25 index holds at most %d chunks, and as many distinct words", maxNumbered)
@@ -68,10 +68,10 @@ type usage struct {
 	place   int32 // in current, if it is there
 }
 
-func (b *builder) add(p Passage) {
+func (b *builder) add(c strategies.Chunk) {
 	b.current = b.current[:0]
-	length := b.count(p.Text)
-	for _, heading := range p.Headings {
+	length := b.count(c.Text)
+	for _, heading := range c.Headings {
 		length += b.count(heading[:min(len(heading), longestHeading)])
 	}
 	b.read, b.lengths = append(b.read, slices.Clone(b.current)), append(b.lengths, length)
@@ -140,4 +140,12 @@ func (b *builder) weighLengths() {
 	for i, length := range b.lengths {
 		b.scale[i] = float32(1 / (1 - lengthEffect + lengthEffect*float64(length)/mean))
 	}
+}
+
+// follows reports whether next is known to come later in the document of c.
+func follows(c, next strategies.Chunk) bool {
+	if c.End == 0 || next.End == 0 {
+		return c.Doc == next.Doc && c.Doc != ""
+	}
+	return c.Doc == next.Doc && c.Start < next.Start
 }

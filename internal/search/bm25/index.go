@@ -6,13 +6,6 @@ package bm25
 
 import "github.com/ragtest/ragtest/internal/text/terms"
 
-// Passage is a text to index.
-type Passage struct {
-	Text     string
-	Headings []string // indexed as if they were part of Text
-	Follows  bool     // it continues the passage before it
-}
-
 // A posting is a passage's number and a term's count there, in four bytes.
 // Counts stop at maxCount, where BM25 has all but stopped growing.
 type posting uint32

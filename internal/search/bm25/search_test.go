@@ -11,24 +11,30 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/ragtest/ragtest/strategies"
 )
 
 // randomPassages draws numbers for words, since those have no stems or kin.
-func randomPassages(random *rand.Rand, n, vocabulary int) []Passage {
+func randomPassages(random *rand.Rand, n, vocabulary int) []strategies.Chunk {
 	zipf := rand.NewZipf(random, 1.1, 2, uint64(vocabulary))
-	passages := make([]Passage, n)
+	passages := make([]strategies.Chunk, n)
+	doc := 0
 	for i := range passages {
 		var text []byte
 		for range 5 + random.IntN(20) {
 			text = fmt.Append(text, zipf.Uint64(), " ")
 		}
-		passages[i] = Passage{Text: string(text), Follows: random.IntN(8) > 0}
+		if random.IntN(8) == 0 {
+			doc++
+		}
+		passages[i] = strategies.Chunk{Doc: fmt.Sprint(doc), Text: string(text)}
 	}
 	return passages
 }
 
 // textbook scores every passage from the definition, with no index.
-func textbook(passages []Passage, question []string, w Weights) []float64 {
+func textbook(passages []strategies.Chunk, question []string, w Weights) []float64 {
 	n, total := float64(len(passages)), 0.0
 	for _, p := range passages {
 		total += float64(len(strings.Fields(p.Text)))
@@ -42,10 +48,10 @@ func textbook(passages []Passage, question []string, w Weights) []float64 {
 			holders += min(count, 1)
 			count /= 0.25 + 0.75*float64(len(words))*n/total
 			counts[i] += count
-			for d := 1; d <= reach && i+d < len(passages) && passages[i+d].Follows; d++ {
+			for d := 1; d <= reach && i+d < len(passages) && passages[i+d].Doc == p.Doc; d++ {
 				counts[i+d] += count * float64(w.Next) * math.Pow(float64(w.Fade), float64(d-1))
 			}
-			for d := 1; d <= reach && i-d >= 0 && passages[i-d+1].Follows; d++ {
+			for d := 1; d <= reach && i-d >= 0 && passages[i-d].Doc == p.Doc; d++ {
 				counts[i-d] += count * float64(w.Previous) * math.Pow(float64(w.Fade), float64(d-1))
 			}
 		}
@@ -59,7 +65,7 @@ func textbook(passages []Passage, question []string, w Weights) []float64 {
 func TestSearchFollowsTheDefinition(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	passages := randomPassages(random, shortlist, 60)
-	x, err := New(t.Context(), slices.Values(passages))
+	x, err := New(t.Context(), passages)
 	require.NoError(t, err)
 	for range 30 {
 		question := strings.Fields(strings.Trim(fmt.Sprint(random.Perm(60)[:4]), "[]"))
@@ -79,7 +85,7 @@ func TestSearchFollowsTheDefinition(t *testing.T) {
 
 func TestLargerKExtendsTheRanking(t *testing.T) {
 	passages := randomPassages(rand.New(rand.NewPCG(3, 4)), 25_000, 12)
-	x, err := New(t.Context(), slices.Values(passages))
+	x, err := New(t.Context(), passages)
 	require.NoError(t, err)
 	const question = "0 1 2 3 4 5 6 7 8 9 10 11 12"
 	size := 0
@@ -96,21 +102,21 @@ func TestLargerKExtendsTheRanking(t *testing.T) {
 }
 
 func TestCountsStopWithoutSpillingOver(t *testing.T) {
-	x, err := New(t.Context(), slices.Values([]Passage{{Text: strings.Repeat("echo ", 1000)}, {Text: "silence"}}))
+	x, err := New(t.Context(), []strategies.Chunk{{Text: strings.Repeat("echo ", 1000)}, {Text: "silence"}})
 	require.NoError(t, err)
 	assert.Equal(t, []int32{0}, x.Search("echo", 5, Default()))
 }
 
 func TestCommonKinDoNotOutrankTheTerm(t *testing.T) {
-	passages := append(slices.Repeat([]Passage{{Text: "marsh marsh"}}, 9), Passage{Text: "marshland bird"})
-	x, err := New(t.Context(), slices.Values(passages))
+	passages := append(slices.Repeat([]strategies.Chunk{{Text: "marsh marsh"}}, 9), strategies.Chunk{Text: "marshland bird"})
+	x, err := New(t.Context(), passages)
 	require.NoError(t, err)
 	assert.Equal(t, []int32{9, 0, 1}, x.Search("marshland", 3, Default()))
 }
 
 func TestLongHeadingsAreReadInPart(t *testing.T) {
 	heading := "otter " + strings.Repeat("and ", longestHeading) + "heron"
-	x, err := New(t.Context(), slices.Values([]Passage{{Text: "text", Headings: []string{heading}}}))
+	x, err := New(t.Context(), []strategies.Chunk{{Text: "text", Headings: []string{heading}}})
 	require.NoError(t, err)
 	assert.Len(t, x.Search("otter", 5, Default()), 1)
 	assert.Empty(t, x.Search("heron", 5, Default()))
@@ -119,6 +125,6 @@ func TestLongHeadingsAreReadInPart(t *testing.T) {
 func TestNewStopsWhenCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	_, err := New(ctx, slices.Values([]Passage{{Text: "text"}}))
+	_, err := New(ctx, []strategies.Chunk{{Text: "text"}})
 	assert.ErrorIs(t, err, context.Canceled)
 }

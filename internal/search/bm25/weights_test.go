@@ -23,13 +23,7 @@ type weighted struct {
 }
 
 func (w weighted) Index(ctx context.Context, chunks []strategies.Chunk) (rag.Index, error) {
-	index, err := bm25.New(ctx, func(yield func(bm25.Passage) bool) {
-		for i, c := range chunks {
-			if !yield(bm25.Passage{Text: c.Text, Follows: i > 0 && chunks[i-1].Doc == c.Doc}) {
-				return
-			}
-		}
-	})
+	index, err := bm25.New(ctx, chunks)
 	return weighted{w.weights, chunks, index}, err
 }
 

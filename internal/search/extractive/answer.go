@@ -4,13 +4,9 @@ package extractive
 import (
 	"math"
 	"strings"
-)
 
-// Passage is a text to quote from.
-type Passage struct {
-	Text     string
-	Headings []string
-}
+	"github.com/ragtest/ragtest/strategies"
+)
 
 const (
 	fromTitle    = 0.7  // what a term in a heading or a table's header is worth to the text below
@@ -23,7 +19,7 @@ const (
 
 // Answer returns the slice of one passage that best answers question, or "" if
 // none shares a telling word with it. Passages come best first.
-func Answer(question string, passages []Passage) string {
+func Answer(question string, passages []strategies.Chunk) string {
 	m := newMatcher(question)
 	read := make([][]line, len(passages))
 	for i, p := range passages {

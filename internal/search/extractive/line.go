@@ -8,6 +8,7 @@ import (
 	"github.com/ragtest/ragtest/internal/text/sentence"
 	"github.com/ragtest/ragtest/internal/text/span"
 	"github.com/ragtest/ragtest/internal/text/terms"
+	"github.com/ragtest/ragtest/strategies"
 )
 
 type role uint8
@@ -36,7 +37,7 @@ func (l line) score(weights []float32) float32 {
 }
 
 // read splits a passage into lines and matches each with the question.
-func (m *matcher) read(p Passage) []line {
+func (m *matcher) read(p strategies.Chunk) []line {
 	section, _ := m.match(strings.Join(p.Headings, "\n"))
 	var header, previous cover
 	var lines []line
