@@ -9,6 +9,12 @@ import (
 	"github.com/ragtest/ragtest/internal/text/span"
 )
 
+// The sizes that a zero Size stands for.
+const (
+	defaultSize   = 800 // code points
+	defaultTokens = 200
+)
+
 // job is what the built-in chunkers share: their name and common settings.
 type job struct {
 	name          string
@@ -16,7 +22,7 @@ type job struct {
 	tokenizer     Tokenizer
 }
 
-// run checks the settings, lets split drive a cutter over doc, and returns the
+// run checks the settings, lets cut drive a cutter over doc, and returns the
 // cutter's spans as chunks.
 func (j job) run(ctx context.Context, doc Document, cut func(*split.Cutter) error) ([]Chunk, error) {
 	size, err := j.checkedSize()

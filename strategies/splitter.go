@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ragtest/ragtest/internal/search/align"
+	"github.com/ragtest/ragtest/internal/search/split"
 )
 
 // FromSplitter makes a [Chunker] of a function that splits text, such as the
@@ -20,20 +20,20 @@ func FromSplitter(split func(string) ([]string, error)) Chunker { return splitte
 
 type splitter func(string) ([]string, error)
 
-func (split splitter) Chunk(ctx context.Context, doc Document) ([]Chunk, error) {
-	if split == nil {
+func (f splitter) Chunk(ctx context.Context, doc Document) ([]Chunk, error) {
+	if f == nil {
 		return nil, errors.New("strategies.FromSplitter: the function is nil")
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	pieces, err := split(doc.Text)
+	pieces, err := f(doc.Text)
 	if err != nil {
 		return nil, fmt.Errorf("strategies.FromSplitter: document %q: %w", doc.ID, err)
 	}
 	pieces = slices.DeleteFunc(slices.Clone(pieces), func(piece string) bool { return strings.TrimSpace(piece) == "" })
 	var chunks []Chunk
-	for i, s := range align.Pieces(doc.Text, pieces) {
+	for i, s := range split.Align(doc.Text, pieces) {
 		chunks = append(chunks, Chunk{Doc: doc.ID, Start: s.Start, End: s.End, Text: pieces[i], Meta: doc.Meta})
 	}
 	return chunks, nil

@@ -1,5 +1,4 @@
-// Package align finds where the pieces that a splitter returned lie in its text.
-package align
+package split
 
 import (
 	"index/suffixarray"
@@ -10,10 +9,10 @@ import (
 	"github.com/ragtest/ragtest/internal/text/span"
 )
 
-// Pieces returns a span for each piece, or the zero span for one that is not in
-// text. Pieces must not be empty. Where a piece occurs more than once, it takes
-// the place that best continues the piece before.
-func Pieces(text string, pieces []string) []span.Span {
+// Align finds the pieces that another splitter made of text. It returns a span
+// for each, or the zero span for one that is not there. No piece may be empty.
+// One that occurs more than once takes the place that best continues the last.
+func Align(text string, pieces []string) []span.Span {
 	a := aligner{text: text, budget: 4 * len(text)}
 	// What the pieces hold beyond the text that is left must be overlap.
 	surplus := -ink(text)
