@@ -3,6 +3,7 @@ package judge
 import (
 	"context"
 
+	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/score/offline"
 )
 
@@ -28,12 +29,12 @@ func (Offline) Judge(ctx context.Context, s Sample) (Verdict, error) {
 	if err := ctx.Err(); err != nil {
 		return Verdict{}, err
 	}
-	g := offline.Fitted().Grade(offline.Examine(s.Question, s.Contexts, s.Expected, s.Generated))
+	scores, reason := offline.Fitted().Grade(offline.Examine(s.Question, s.Contexts, s.Expected, s.Generated))
 	return Verdict{
-		ContextRelevance: g.Relevance,
-		AnswerSimilarity: g.Similarity,
-		Faithfulness:     g.Faithfulness,
-		Hallucination:    g.Hallucination,
-		Reasoning:        g.Reason,
+		ContextRelevance: scores[metric.ContextRelevance],
+		AnswerSimilarity: scores[metric.AnswerSimilarity],
+		Faithfulness:     scores[metric.Faithfulness],
+		Hallucination:    scores[metric.HallucinationRate] == 1,
+		Reasoning:        reason,
 	}, nil
 }

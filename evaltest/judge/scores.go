@@ -1,10 +1,12 @@
 package judge
 
+import "github.com/ragtest/ragtest/internal/base/metric"
+
 // The built-in scores, by the names that prompts and gates use.
 const (
-	relevanceKey    = "context_relevance"
-	similarityKey   = "answer_similarity"
-	faithfulnessKey = "faithfulness"
+	relevanceKey    = string(metric.ContextRelevance)
+	similarityKey   = string(metric.AnswerSimilarity)
+	faithfulnessKey = string(metric.Faithfulness)
 )
 
 // set stores a score by name. Extra must exist if name is a custom criterion.

@@ -6,16 +6,10 @@ import (
 	"math"
 	"strings"
 
+	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/score/offline/claims"
 	"github.com/ragtest/ragtest/internal/score/offline/words"
 )
-
-// Grades are scores from 1 to 10 in the rubric's bands; 0 is not measured.
-type Grades struct {
-	Relevance, Similarity, Faithfulness float64
-	Hallucination                       bool
-	Reason                              string
-}
 
 // Evidence is what was found in a sample, before any weights are applied.
 type Evidence struct {
@@ -50,16 +44,18 @@ func release(texts ...*words.Text) {
 	}
 }
 
-// Grade turns evidence into scores.
-func (w Weights) Grade(e Evidence) Grades {
-	var g Grades
-	var supportReason, likenessReason, relevanceReason string
-	g.Faithfulness, g.Hallucination, supportReason = e.Support.grade(w.Support[:])
-	g.Similarity, likenessReason = e.Likeness.grade(w.Likeness[:])
-	g.Relevance, relevanceReason = e.Relevance.grade(w.Relevance[:])
-	g.Faithfulness, g.Similarity, g.Relevance = round(g.Faithfulness), round(g.Similarity), round(g.Relevance)
-	g.Reason = sentences(supportReason, likenessReason, relevanceReason)
-	return g
+// Grade turns evidence into the judged metrics, and gives the reason for them.
+// A score of 0 is not measured.
+func (w Weights) Grade(e Evidence) (metric.Scores, string) {
+	faithfulness, hallucination, supportReason := e.Support.grade(w.Support[:])
+	similarity, likenessReason := e.Likeness.grade(w.Likeness[:])
+	relevance, relevanceReason := e.Relevance.grade(w.Relevance[:])
+	return metric.Scores{
+		metric.ContextRelevance:  round(relevance),
+		metric.AnswerSimilarity:  round(similarity),
+		metric.Faithfulness:      round(faithfulness),
+		metric.HallucinationRate: indicator(hallucination),
+	}, sentences(supportReason, likenessReason, relevanceReason)
 }
 
 // sentences joins the parts that are not blank.

@@ -8,16 +8,17 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/score/offline/labelled"
 )
 
-func gradeEdits(t *testing.T, name string) ([]labelled.Item, []Grades) {
+func gradeEdits(t *testing.T, name string) ([]labelled.Item, []metric.Scores) {
 	t.Helper()
 	items, err := labelled.Read("testdata/" + name)
 	require.NoError(t, err)
-	grades := make([]Grades, len(items))
+	grades := make([]metric.Scores, len(items))
 	for i, item := range items {
-		grades[i] = Fitted().Grade(Examine(item.Question, item.Contexts, item.Expected, item.Generated))
+		grades[i], _ = Fitted().Grade(Examine(item.Question, item.Contexts, item.Expected, item.Generated))
 	}
 	return items, grades
 }
@@ -30,7 +31,7 @@ func TestEditsAreFlaggedRightly(t *testing.T) {
 			for i, item := range items {
 				for _, kind := range []string{item.Kind, "all"} {
 					all[kind]++
-					if grades[i].Hallucination == (item.Labels.Faithfulness < labelled.Good) {
+					if (grades[i][metric.HallucinationRate] == 1) == (item.Labels.Faithfulness < labelled.Good) {
 						right[kind]++
 					}
 				}
@@ -54,7 +55,7 @@ func TestVersionCoversTheScores(t *testing.T) {
 	_, grades := gradeEdits(t, "edits.txt")
 	sum := crc32.NewIEEE()
 	for _, g := range grades {
-		fmt.Fprintln(sum, g.Relevance, g.Similarity, g.Faithfulness, g.Hallucination)
+		fmt.Fprintln(sum, g[metric.ContextRelevance], g[metric.AnswerSimilarity], g[metric.Faithfulness], g[metric.HallucinationRate] == 1)
 	}
 	assert.Equal(t, "v2-cea64a scores 7b886722", fmt.Sprintf("%s scores %08x", Version(), sum.Sum32()),
 		"if the scores changed and the version did not, raise the constant rules")

@@ -12,29 +12,17 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/stats"
 	"github.com/ragtest/ragtest/internal/score/offline"
 	"github.com/ragtest/ragtest/internal/score/offline/labelled"
 )
 
-// task is what a set's labels are compared with.
-type task int
-
-const (
-	flag task = iota
-	faithfulness
-	similarity
-	relevance
-)
-
-func (t task) String() string {
-	return [...]string{"balanced accuracy, flag", "AUROC, faithfulness", "AUROC, similarity", "AUROC, relevance"}[t]
-}
-
+// set is a file of labelled answers, and the metric that its labels are compared with.
 type set struct {
-	path string
-	task task
-	rows []row
+	path   string
+	metric metric.Name
+	rows   []row
 }
 
 type row struct {
@@ -56,7 +44,7 @@ func run(out io.Writer, data string) error {
 	if data == "" {
 		return errors.New("set RAGTEST_DATA to the folder that holds labelled/")
 	}
-	sets, err := load(filepath.Join(data, "labelled"), filepath.Join("internal", "grade", "testdata", "edits.txt"))
+	sets, err := load(filepath.Join(data, "labelled"), filepath.Join("internal", "score", "offline", "testdata", "edits.txt"))
 	if err != nil {
 		return err
 	}
@@ -65,21 +53,22 @@ func run(out io.Writer, data string) error {
 	for f := range held {
 		held[f] = fit(sets, f)
 	}
-	fmt.Fprintf(out, "%#v\n\n%-18s %-24s %-7s %s\n", all, "set", "figure", "fitted", "held out")
+	fmt.Fprintf(out, "%#v\n\n%-18s %-24s %-7s %s\n", all, "set", "metric", "fitted", "held out")
 	for _, s := range sets {
 		fitted, _, _ := s.measure(func(row) offline.Weights { return all })
 		figure, lo, hi := s.measure(func(r row) offline.Weights { return held[r.fold()] })
-		fmt.Fprintf(out, "%-18s %-24s %.3f   %.3f (%.2f-%.2f)\n", filepath.Base(s.path), s.task, fitted, figure, lo, hi)
+		fmt.Fprintf(out, "%-18s %-24s %.3f   %.3f (%.2f-%.2f)\n", filepath.Base(s.path), s.metric, fitted, figure, lo, hi)
 	}
+	fmt.Fprintln(out, "\nThe figures are AUROC, but balanced accuracy for hallucination_rate.")
 	return nil
 }
 
 func load(dir, edits string) ([]set, error) {
 	in := func(name string) string { return filepath.Join(dir, name+".jsonl") }
 	sets := []set{
-		{path: in("ragtruth_qa"), task: flag}, {path: in("mtrag"), task: faithfulness}, {path: edits, task: flag},
-		{path: in("nq301"), task: similarity}, {path: in("evouna_nq"), task: similarity}, {path: edits, task: similarity},
-		{path: in("clapnq"), task: relevance}, {path: in("noveleval"), task: relevance},
+		{path: in("ragtruth_qa"), metric: metric.HallucinationRate}, {path: in("mtrag"), metric: metric.Faithfulness}, {path: edits, metric: metric.HallucinationRate},
+		{path: in("nq301"), metric: metric.AnswerSimilarity}, {path: in("evouna_nq"), metric: metric.AnswerSimilarity}, {path: edits, metric: metric.AnswerSimilarity},
+		{path: in("clapnq"), metric: metric.ContextRelevance}, {path: in("noveleval"), metric: metric.ContextRelevance},
 	}
 	for i := range sets {
 		s := &sets[i]
@@ -88,8 +77,11 @@ func load(dir, edits string) ([]set, error) {
 			return nil, err
 		}
 		for _, item := range items {
-			l := item.Labels
-			if label := [...]float64{l.Faithfulness, l.Faithfulness, l.Similarity, l.Relevance}[s.task]; label > 0 {
+			labels := metric.Scores{
+				metric.HallucinationRate: item.Labels.Faithfulness, metric.Faithfulness: item.Labels.Faithfulness,
+				metric.AnswerSimilarity: item.Labels.Similarity, metric.ContextRelevance: item.Labels.Relevance,
+			}
+			if label := labels[s.metric]; label > 0 {
 				s.rows = append(s.rows, row{item.Question, label >= labelled.Good, offline.Examine(item.Question, item.Contexts, item.Expected, item.Generated)})
 			}
 		}
@@ -117,11 +109,11 @@ func fit(sets []set, without int) offline.Weights {
 		for _, r := range s.rows {
 			switch e, weight := r.evidence, 1/count[r.good]; {
 			case r.fold() == without:
-			case s.task <= faithfulness && !e.Support.Settled:
+			case (s.metric == metric.HallucinationRate || s.metric == metric.Faithfulness) && !e.Support.Settled:
 				support = append(support, example{e.Support.Features[:], r.good, weight})
-			case s.task == similarity && !e.Likeness.Settled && (!e.Likeness.Conflict || filepath.Ext(s.path) != ".txt"):
+			case s.metric == metric.AnswerSimilarity && !e.Likeness.Settled && (!e.Likeness.Conflict || filepath.Ext(s.path) != ".txt"):
 				likeness = append(likeness, example{e.Likeness.Features[:], r.good, weight})
-			case s.task == relevance && !e.Relevance.Settled:
+			case s.metric == metric.ContextRelevance && !e.Relevance.Settled:
 				relevant = append(relevant, example{e.Relevance.Features[:], r.good, weight})
 			}
 		}
@@ -133,20 +125,21 @@ func fit(sets []set, without int) offline.Weights {
 	return w
 }
 
-// measure returns the set's figure and its 95% interval.
+// measure returns the set's figure and its 95% interval: balanced accuracy for
+// the flag, and AUROC for a score.
 func (s set) measure(weights func(row) offline.Weights) (figure, lo, hi float64) {
 	var scores []float64
 	var accepted, good []bool
 	var questions []string
 	var all []int
 	for i, r := range s.rows {
-		g := weights(r).Grade(r.evidence)
-		scores = append(scores, [...]float64{0, g.Faithfulness, g.Similarity, g.Relevance}[s.task])
-		accepted, good = append(accepted, !g.Hallucination), append(good, r.good)
+		g, _ := weights(r).Grade(r.evidence)
+		scores = append(scores, g[s.metric])
+		accepted, good = append(accepted, g[metric.HallucinationRate] == 0), append(good, r.good)
 		questions, all = append(questions, r.question), append(all, i)
 	}
 	statistic := func(items []int) float64 {
-		if s.task == flag {
+		if s.metric == metric.HallucinationRate {
 			return stats.BalancedAccuracy(stats.Pick(accepted, items), stats.Pick(good, items))
 		}
 		return stats.AUROC(stats.Pick(scores, items), stats.Pick(good, items))
