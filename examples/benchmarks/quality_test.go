@@ -1,29 +1,17 @@
+//go:build !race
+
+// The race detector would make these measurements many times slower.
+
 package benchmarks
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/ragtest/ragtest/evaltest"
-	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/strategies"
 )
-
-// publicSet returns a suite with no judge, so it measures evidence alone.
-func publicSet(t testing.TB, name string) evaltest.Suite {
-	t.Helper()
-	dir := os.Getenv("RAGTEST_DATA")
-	if dir == "" {
-		t.Skip("set RAGTEST_DATA to the folder of public data sets; see docs/benchmarks.md")
-	}
-	return evaltest.Suite{
-		Pairs: golden.Pairs(t, filepath.Join(dir, name, "questions.jsonl")),
-		Docs:  golden.Docs(t, filepath.Join(dir, name, "corpus")),
-	}
-}
 
 func evaluate(t testing.TB, suite evaltest.Suite, chunker strategies.Chunker) *evaltest.Result {
 	t.Helper()
@@ -35,15 +23,6 @@ func evaluate(t testing.TB, suite evaltest.Suite, chunker strategies.Chunker) *e
 		t.Fatalf("%d questions failed", failed)
 	}
 	return result
-}
-
-func percent(t testing.TB, result *evaltest.Result, metric evaltest.Metric) float64 {
-	t.Helper()
-	score, ok := result.Score(metric)
-	if !ok {
-		t.Fatalf("%s was not measured", metric)
-	}
-	return 100 * score
 }
 
 // The floors are what Chroma reports for its recursive chunker with
