@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Whole test binaries outlast rate limits and a hung server, in real time.
+# A whole test binary reports on a hung server in time, and replays 10,000 questions.
 source "$(dirname "$0")/../lib.sh"
 
-go test -count=1 -tags scenario -parallel 4 -run '^TestWholeProcessWaiting$' ./internal/dev/e2e/recording
+go test -count=1 -tags scenario -parallel 2 -run '^TestSlow$' ./internal/dev/e2e/recording

@@ -18,9 +18,11 @@ import (
 type Binary string
 
 // Build compiles the tests of pkg with the scenario build tag. Linking takes
-// seconds, so share the result among subtests.
+// seconds, so share the result among subtests. It skips the test under -race,
+// since the detector does not look into the binary.
 func Build(t testing.TB, pkg string) Binary {
 	t.Helper()
+	SkipUnderRace(t)
 	gotest.Uncache() // Go's test cache cannot see that the built code has changed
 	path := filepath.Join(t.TempDir(), "scenario.test.exe")
 	cmd := exec.Command("go", "test", "-c", "-vet=off", "-ldflags=-s -w", "-tags=scenario", "-o", path, pkg)

@@ -65,7 +65,8 @@ func TestPace(t *testing.T) {
 					assert.LessOrEqual(t, c.InFlight, 8)
 				}
 			}})
-			r.allOK(r.askAll("q", 64))
+			r.allOK(r.askAll("q", 105))
+			assert.Len(t, r.files(), 105)
 			r.allOK(r.askAll("more", 70))
 			before := r.calls()
 			r.allOK(r.askAll("recovered", 64))

@@ -1,4 +1,4 @@
-package defaultmodel_test
+package defaultmodel
 
 import (
 	"net/http"
@@ -29,9 +29,7 @@ const (
 
 // checkout is a user's package, from which some tests of package scenario are run.
 type checkout struct {
-	t      *testing.T
-	binary testkit.Binary
-	dir    string
+	testkit.Checkout
 	tests  string                                  // a -run pattern
 	script func(http.ResponseWriter, fakeapi.Call) // the provider's
 }
@@ -39,49 +37,43 @@ type checkout struct {
 // outcome is what one run printed and asked.
 type outcome struct {
 	output string
-	passed bool
 	calls  []fakeapi.Call // chat calls
 }
 
-func (c checkout) run(env ...string) outcome {
-	c.t.Helper()
+func (c checkout) run(expect func(testkit.Checkout, ...string) string, env []string) outcome {
+	c.T.Helper()
 	provider := &fakeapi.Provider{Script: c.script}
 	server := httptest.NewServer(provider)
 	defer server.Close()
-	env = append(slices.Clone(env), "PROVIDER="+server.Listener.Addr().String())
-	output, passed := c.binary.Run(c.t, c.dir, env, "-test.v", "-test.parallel=2", "-test.run="+c.tests)
-	require.Contains(c.t, output, "=== RUN")
-	return outcome{output, passed, slices.DeleteFunc(provider.Calls(), func(call fakeapi.Call) bool { return call.Method != http.MethodPost })}
+	output := expect(c.With(env...).With("PROVIDER="+server.Listener.Addr().String()), "-test.v", "-test.parallel=2", "-test.run="+c.tests)
+	require.Contains(c.T, output, "=== RUN")
+	return outcome{output, slices.DeleteFunc(provider.Calls(), func(call fakeapi.Call) bool { return call.Method != http.MethodPost })}
 }
 
 func (c checkout) pass(env ...string) outcome {
-	c.t.Helper()
-	o := c.run(env...)
-	require.True(c.t, o.passed, o.output)
-	return o
+	c.T.Helper()
+	return c.run(testkit.Checkout.Pass, env)
 }
 
 func (c checkout) fail(env ...string) outcome {
-	c.t.Helper()
-	o := c.run(env...)
-	require.False(c.t, o.passed, o.output)
-	return o
+	c.T.Helper()
+	return c.run(testkit.Checkout.Fail, env)
 }
 
 // recordWithMini writes the files that the earlier default would have.
 func (c checkout) recordWithMini(env ...string) {
-	c.t.Helper()
+	c.T.Helper()
 	c.pass(append(env, key, update, "RAGTEST_MODEL="+mini)...)
 }
 
 // replays asserts that the judge is model, and that no call is made and no file changed.
 func (c checkout) replays(model string, env ...string) outcome {
-	c.t.Helper()
-	before := testkit.Files(c.t, c.dir)
+	c.T.Helper()
+	before := testkit.Files(c.T, c.Dir)
 	o := c.pass(env...)
-	assert.Empty(c.t, o.models())
-	assert.Contains(c.t, o.output, "judge "+model+"@")
-	assert.Equal(c.t, before, testkit.Files(c.t, c.dir))
+	assert.Empty(c.T, o.models())
+	assert.Contains(c.T, o.output, "judge "+model+"@")
+	assert.Equal(c.T, before, testkit.Files(c.T, c.Dir))
 	return o
 }
 
@@ -89,16 +81,16 @@ var moveCommand = regexp.MustCompile(`run: ((?:\w+=\S+ )+)go test .*-run '(\S+)'
 
 // following returns c set up to run the command that o printed, and that command's variables.
 func (c checkout) following(o outcome) (checkout, []string) {
-	c.t.Helper()
+	c.T.Helper()
 	match := moveCommand.FindStringSubmatch(o.output)
-	require.NotNil(c.t, match, o.output)
+	require.NotNil(c.T, match, o.output)
 	c.tests = match[2]
 	return c, strings.Fields(match[1])
 }
 
 // move runs the command that a keyless run prints.
 func (c checkout) move(env ...string) outcome {
-	c.t.Helper()
+	c.T.Helper()
 	c, variables := c.following(c.replays(mini, env...))
 	return c.pass(slices.Concat(env, variables, []string{key})...)
 }

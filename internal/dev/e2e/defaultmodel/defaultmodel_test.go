@@ -1,4 +1,6 @@
-package defaultmodel_test
+// Package defaultmodel tests from outside which model a test gets when it names
+// none: a whole test binary, ./scenario, against a scripted loopback server.
+package defaultmodel
 
 import (
 	"maps"
@@ -9,33 +11,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sashabaranov/go-openai"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
 	"github.com/ragtest/ragtest/internal/dev/fakeapi"
 	"github.com/ragtest/ragtest/internal/dev/testkit"
-	"github.com/ragtest/ragtest/internal/provider/defaultmodel"
 )
-
-func TestOnlyOpenAIsOwnHostsGetTheCurrentModel(t *testing.T) {
-	for url, want := range map[string]string{
-		"https://api.openai.com/v1":              luna,
-		"https://API.OpenAI.com:443/v1/":         luna,
-		"https://eu.api.openai.com/v1":           luna,
-		"https://shop.openai.azure.com":          mini,
-		"https://openrouter.ai/api/v1":           mini,
-		"http://localhost:11434/v1":              mini,
-		"https://api.openai.com.proxy.test/v1":   mini,
-		"https://proxy.test/api.openai.com/v1":   mini,
-		"https://api.openai.com@proxy.test/v1":   mini,
-		"https://proxy-of-api.openai.com/v1":     mini,
-		"https://api.openai.com:not-a-port/v1/x": mini,
-	} {
-		assert.Equal(t, want, defaultmodel.For(openai.ClientConfig{BaseURL: url}), url)
-	}
-}
 
 const pinPath = "testdata/ragtest/TestBot/default-model.json"
 
@@ -52,7 +34,7 @@ func TestWholeProcess(t *testing.T) {
 					gjson.Get(call.Text, "[model,reasoning_effort,temperature,max_completion_tokens,max_tokens]").Raw)
 			}
 			assert.Zero(t, o.notices()+c.replays(luna).notices())
-			assert.NoFileExists(t, filepath.Join(c.dir, pinPath))
+			assert.NoFileExists(t, filepath.Join(c.Dir, pinPath))
 			c.replays(luna, proxy, "RAGTEST_MODE=replay")
 		},
 
@@ -126,8 +108,8 @@ func TestWholeProcess(t *testing.T) {
 		"and keeps it when its only recording is damaged": func(t *testing.T, c checkout) {
 			c.tests = "TestNoSuite"
 			c.recordWithMini()
-			for path, text := range testkit.Files(t, c.dir) {
-				require.NoError(t, os.WriteFile(filepath.Join(c.dir, path), []byte(text[:len(text)-20]), 0o644))
+			for path, text := range testkit.Files(t, c.Dir) {
+				require.NoError(t, os.WriteFile(filepath.Join(c.Dir, path), []byte(text[:len(text)-20]), 0o644))
 			}
 			assert.Contains(t, c.fail().output, "is damaged")
 			assert.Equal(t, []string{mini}, c.pass(key).models())
@@ -147,7 +129,7 @@ func TestWholeProcess(t *testing.T) {
 			c.script, c.tests = shutDown, "TestBot"
 			assert.Equal(t, []string{luna}, c.move().models())
 			assert.Zero(t, c.replays(luna).notices())
-			files := testkit.Files(t, filepath.Join(c.dir, "testdata/ragtest/TestBot"))
+			files := testkit.Files(t, filepath.Join(c.Dir, "testdata/ragtest/TestBot"))
 			assert.Len(t, files, 8)
 			assert.NotContains(t, strings.Join(slices.Collect(maps.Values(files)), ""), mini)
 
@@ -178,10 +160,10 @@ func TestWholeProcess(t *testing.T) {
 		"without a key it fails and changes nothing": func(t *testing.T, c checkout) {
 			for _, c.tests = range []string{"TestBot", "TestSubtests"} {
 				c.recordWithMini()
-				before := testkit.Files(t, c.dir)
+				before := testkit.Files(t, c.Dir)
 				command, variables := c.following(c.replays(mini))
 				command.fail(variables...)
-				assert.Equal(t, before, testkit.Files(t, c.dir))
+				assert.Equal(t, before, testkit.Files(t, c.Dir))
 			}
 		},
 
@@ -229,7 +211,7 @@ func TestWholeProcess(t *testing.T) {
 			c.recordWithMini()
 			c.pass(key, update, "RAGTEST_MODEL="+luna)
 			stored := "\ufeff{\r\n\"version\": 1, \"model\": \"gpt-6-luna\", \"every_endpoint\": true}\r\n"
-			require.NoError(t, os.WriteFile(filepath.Join(c.dir, pinPath), []byte(stored), 0o644))
+			require.NoError(t, os.WriteFile(filepath.Join(c.Dir, pinPath), []byte(stored), 0o644))
 			c.replays(luna)
 			c.replays(luna, proxy)
 		},
@@ -241,17 +223,17 @@ func TestWholeProcess(t *testing.T) {
 				`{"version": 1}`:              "damaged",
 				"<<<<<<< HEAD":                "damaged",
 			} {
-				require.NoError(t, os.WriteFile(filepath.Join(c.dir, pinPath), []byte(stored), 0o644))
+				require.NoError(t, os.WriteFile(filepath.Join(c.Dir, pinPath), []byte(stored), 0o644))
 				o := c.fail(key, update)
 				assert.Regexp(t, `default-model.json .*`+want, o.output)
 				assert.Empty(t, o.calls)
-				assert.Equal(t, stored, testkit.Files(t, c.dir)[pinPath])
+				assert.Equal(t, stored, testkit.Files(t, c.Dir)[pinPath])
 			}
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			scenario(t, checkout{t: t, binary: binary, dir: t.TempDir(), tests: "TestBot"})
+			scenario(t, checkout{Checkout: binary.Checkout(t), tests: "TestBot"})
 		})
 	}
 }

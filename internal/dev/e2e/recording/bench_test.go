@@ -21,7 +21,7 @@ func BenchmarkWholeProcess(b *testing.B) {
 		measure(b, 105, true, func() checkout { return newCheckout(b, binary).asking(&fakeapi.Provider{Delay: latency}) })
 	})
 	b.Run("EveryTenth429", func(b *testing.B) {
-		measure(b, 105, true, func() checkout { return newCheckout(b, binary).asking(limiting(everyTenth)) })
+		measure(b, 105, true, func() checkout { return newCheckout(b, binary).asking(limitingEveryTenth(latency, "Retry-After", "1")) })
 	})
 	b.Run("Replay", func(b *testing.B) {
 		c := newCheckout(b, binary)
@@ -30,7 +30,7 @@ func BenchmarkWholeProcess(b *testing.B) {
 	})
 	for _, n := range []int{1000, 10000} {
 		b.Run(fmt.Sprint("Questions", n), func(b *testing.B) {
-			c := newCheckout(b, binary, fmt.Sprint("QUESTIONS=", n), "SYSTEMS=1")
+			c := newCheckout(b, binary).with(fmt.Sprint("QUESTIONS=", n), "SYSTEMS=1")
 			c.calls()
 			b.Run("Replay", func(b *testing.B) { measure(b, n, true, func() checkout { return c }) })
 			b.Run("AllMiss", func(b *testing.B) { measure(b, n, false, func() checkout { return c.with("CHANGED=all") }) })
@@ -45,8 +45,7 @@ func measure(b *testing.B, answers int, passes bool, prepare func() checkout) {
 	peakKiB := 0
 	for b.Loop() {
 		b.StopTimer()
-		c := prepare()
-		cmd := c.binary.Command(c.dir, c.env)
+		cmd := prepare().Command()
 		b.StartTimer()
 		output, err := cmd.CombinedOutput()
 		require.Equal(b, passes, err == nil, "%.2000s", output)

@@ -5,7 +5,6 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"slices"
 	"testing"
 	"time"
 
@@ -20,76 +19,47 @@ const (
 	key     = "sk-made-up-0123456789"
 )
 
-// checkout is a folder that is in no module and no repository.
-type checkout struct {
-	tb     testing.TB
-	binary testkit.Binary
-	dir    string
-	env    []string
+// checkout runs TestFerries, by default on 21 questions and 5 systems.
+type checkout struct{ testkit.Checkout }
+
+func newCheckout(t testing.TB, binary testkit.Binary) checkout {
+	return checkout{binary.Checkout(t)}.with("QUESTIONS=21", "SYSTEMS=5")
 }
 
-func newCheckout(tb testing.TB, binary testkit.Binary, env ...string) checkout {
-	return checkout{tb, binary, tb.TempDir(), append([]string{"QUESTIONS=21", "SYSTEMS=5"}, env...)}
-}
-
-func (c checkout) with(env ...string) checkout {
-	c.env = slices.Concat(c.env, env)
-	return c
-}
+func (c checkout) with(env ...string) checkout { return checkout{c.With(env...)} }
 
 // asking returns c with p as its endpoint.
 func (c checkout) asking(p *fakeapi.Provider) checkout {
 	server := httptest.NewServer(p)
-	c.tb.Cleanup(server.Close)
+	c.T.Cleanup(server.Close)
 	return c.with("OPENAI_BASE_URL="+server.URL+"/v1", "OPENAI_API_KEY="+key)
-}
-
-func (c checkout) pass(args ...string) string {
-	c.tb.Helper()
-	output, passed := c.binary.Run(c.tb, c.dir, c.env, args...)
-	require.True(c.tb, passed, output)
-	return output
-}
-
-func (c checkout) fail(args ...string) string {
-	c.tb.Helper()
-	output, passed := c.binary.Run(c.tb, c.dir, c.env, args...)
-	require.False(c.tb, passed, output)
-	return output
 }
 
 // calls returns how many requests a passing run makes.
 func (c checkout) calls(args ...string) int {
-	c.tb.Helper()
+	c.T.Helper()
 	p := &fakeapi.Provider{}
-	c.asking(p).pass(args...)
+	c.asking(p).Pass(args...)
 	return len(p.Calls())
 }
 
 func (c checkout) recordings() []string {
-	files, _ := filepath.Glob(filepath.Join(c.dir, "testdata", "ragtest", "TestFerries", "*.json"))
+	files, _ := filepath.Glob(filepath.Join(c.Dir, "testdata", "ragtest", "TestFerries", "*.json"))
 	return files
 }
 
-// copyFrom does what cp -r does.
+// copyFrom adds the other's files to c's.
 func (c checkout) copyFrom(other checkout) checkout {
-	for _, path := range other.recordings() {
-		data, err := os.ReadFile(path)
-		require.NoError(c.tb, err)
-		target := c.dir + path[len(other.dir):]
-		require.NoError(c.tb, os.MkdirAll(filepath.Dir(target), 0o755))
-		require.NoError(c.tb, os.WriteFile(target, data, 0o644))
-	}
+	require.NoError(c.T, os.CopyFS(c.Dir, os.DirFS(other.Dir)))
 	return c
 }
 
-// limiting returns a provider that answers 429 where limited says so.
-func limiting(limited func(fakeapi.Call) bool) *fakeapi.Provider {
-	return &fakeapi.Provider{Delay: latency, Script: func(w http.ResponseWriter, c fakeapi.Call) {
-		if limited(c) {
-			fakeapi.Send(w, http.StatusTooManyRequests, `{"error":{"code":"rate_limit_exceeded"}}`, "Retry-After", "1")
+// limitingEveryTenth returns a provider that answers every tenth call with 429
+// and asks for a wait.
+func limitingEveryTenth(delay time.Duration, header, wait string) *fakeapi.Provider {
+	return &fakeapi.Provider{Delay: delay, Script: func(w http.ResponseWriter, c fakeapi.Call) {
+		if c.N%10 == 0 {
+			fakeapi.Send(w, http.StatusTooManyRequests, `{"error":{"code":"rate_limit_exceeded"}}`, header, wait)
 		}
 	}}
 }
-
-func everyTenth(c fakeapi.Call) bool { return c.N%10 == 0 }

@@ -1,12 +1,10 @@
-// Package e2e checks what only a real test binary shows: exit status, -run,
-// the test deadline and Go's test cache. The binary is built from ./scenario.
-package e2e
+// Package suite tests what only a whole test binary shows of a Suite: exit
+// status, -run, the test deadline and Go's test cache. The binary is ./scenario.
+package suite
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -17,40 +15,10 @@ import (
 	"github.com/ragtest/ragtest/internal/dev/testkit"
 )
 
-// project is a folder in which the scenario binary runs.
-type project struct {
-	*testing.T
-	bin testkit.Binary
-	dir string
-}
-
-func (p project) expect(pass bool, env []string, args ...string) string {
-	p.Helper()
-	out, passed := p.bin.Run(p.T, p.dir, env, args...)
-	require.Equal(p.T, pass, passed, out)
-	return out
-}
-
-func (p project) passes(env []string, args ...string) string {
-	p.Helper()
-	return p.expect(true, env, args...)
-}
-
-func (p project) fails(env []string, args ...string) string {
-	p.Helper()
-	return p.expect(false, env, args...)
-}
-
-func (p project) baseline() string {
-	data, err := os.ReadFile(filepath.Join(p.dir, "baseline.json"))
-	require.NoError(p.T, err)
-	return string(data)
-}
-
-func TestBinary(t *testing.T) {
+func TestWholeProcess(t *testing.T) {
 	t.Parallel()
-	bin := testkit.Build(t, "./scenario")
-	for name, check := range map[string]func(project){
+	binary := testkit.Build(t, "./scenario")
+	for name, scenario := range map[string]func(*testing.T, testkit.Checkout){
 		"each gate sets the exit status":      eachGate,
 		"the rerun command asks one question": rerun,
 		"filters":                             filters,
@@ -58,81 +26,86 @@ func TestBinary(t *testing.T) {
 		"errors":                              errorsFailWithoutAGate,
 		"deadline":                            deadline,
 	} {
-		t.Run(name, func(t *testing.T) { check(project{t, bin, t.TempDir()}) })
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			scenario(t, binary.Checkout(t))
+		})
 	}
 }
 
-func eachGate(p project) {
-	p.passes([]string{"GATE=NoRegression"}, "-test.run=TestGate", "-update")
+func eachGate(t *testing.T, c testkit.Checkout) {
+	c.With("GATE=NoRegression").Pass("-test.run=TestGate", "-update")
 	for _, gate := range []string{"NoWarningSigns", "MeetsTargets", "AtLeast", "AtMost", "NoRegression", "NoWorseThan", "Tagged", "EachQuestion"} {
-		p.passes([]string{"GATE=" + gate}, "-test.run=TestGate")
-		out := p.fails([]string{"GATE=" + gate, "SCENARIO=wrong"}, "-test.run=TestGate")
-		assert.Contains(p, out, gate)
-		assert.Contains(p, out, "it is wrong")
-		assert.NotContains(p, out, "--- FAIL: TestGate/", "question subtests never fail")
+		c.With("GATE=" + gate).Pass("-test.run=TestGate")
+		out := c.With("GATE="+gate, "SCENARIO=wrong").Fail("-test.run=TestGate")
+		assert.Contains(t, out, gate)
+		assert.Contains(t, out, "it is wrong")
+		assert.NotContains(t, out, "--- FAIL: TestGate/", "question subtests never fail")
 	}
 }
 
-func rerun(p project) {
-	command := regexp.MustCompile(`Rerun one: go test -tags scenario -v -run '([^']*)' github.com/ragtest/ragtest/internal/dev/e2e/scenario\n`)
+func rerun(t *testing.T, c testkit.Checkout) {
+	command := regexp.MustCompile(`Rerun one: go test -tags scenario -v -run '([^']*)' github.com/ragtest/ragtest/internal/dev/e2e/suite/scenario\n`)
 	for _, id := range []string{"a", "a/b", "a b", "a_b", "a#01", "it's (1+1)?|[x]", "##[group]", "价格"} {
-		env := []string{"GATE=NoWorseThan", "SCENARIO=wrong " + id}
-		out := p.fails(env, "-test.run=TestGate", "-test.v")
-		assert.NotContains(p, out, "##[")
+		c := c.With("GATE=NoWorseThan", "SCENARIO=wrong "+id)
+		out := c.Fail("-test.run=TestGate", "-test.v")
+		assert.NotContains(t, out, "##[")
 		found := command.FindStringSubmatch(out)
-		require.NotNil(p, found, out)
+		require.NotNil(t, found, out)
 
-		out = p.fails(env, "-test.v", "-test.run="+found[1])
-		assert.Equal(p, []string{fmt.Sprintf("asked good %x", id), fmt.Sprintf("asked mine %x", id)},
+		out = c.Fail("-test.v", "-test.run="+found[1])
+		assert.Equal(t, []string{fmt.Sprintf("asked good %x", id), fmt.Sprintf("asked mine %x", id)},
 			regexp.MustCompile(`asked \w+ \w+`).FindAllString(out, -1))
-		assert.Contains(p, out, "1 of 8 questions")
-		assert.Contains(p, out, "expected: right", "a question that runs alone is logged in full")
+		assert.Contains(t, out, "1 of 8 questions")
+		assert.Contains(t, out, "expected: right", "a question that runs alone is logged in full")
 	}
 }
 
-func filters(p project) {
-	assert.Contains(p, p.fails(nil, "-test.run=TestCompare/one/nothing"), "no questions ran")
-	assert.Contains(p, p.fails(nil, "-test.run=TestCompare/nothing"), "no questions ran")
-	assert.Contains(p, p.fails([]string{"GATE=AtLeast"}, "-test.run=TestGate/run1"), "no questions ran")
+func filters(t *testing.T, c testkit.Checkout) {
+	assert.Contains(t, c.Fail("-test.run=TestCompare/one/nothing"), "no questions ran")
+	assert.Contains(t, c.Fail("-test.run=TestCompare/nothing"), "no questions ran")
+	assert.Contains(t, c.With("GATE=AtLeast").Fail("-test.run=TestGate/run1"), "no questions ran")
 
-	out := p.passes([]string{"SCENARIO=wrong"}, "-test.run=TestCompare/two", "-test.v")
-	assert.Contains(p, out, "the filter picked another system")
-	assert.NotContains(p, out, "asked one")
+	out := c.With("SCENARIO=wrong").Pass("-test.run=TestCompare/two", "-test.v")
+	assert.Contains(t, out, "the filter picked another system")
+	assert.NotContains(t, out, "asked one")
 
-	assert.Contains(p, p.passes(nil, "-test.run=TestCompare", "-test.skip=TestCompare//^a$", "-test.v"), "7 of 8 questions")
-	assert.NotContains(p, p.passes([]string{"GATE=AtLeast"}, "-test.run=TestGate", "-test.count=2", "-test.v"), "run3")
+	assert.Contains(t, c.Pass("-test.run=TestCompare", "-test.skip=TestCompare//^a$", "-test.v"), "7 of 8 questions")
+	assert.NotContains(t, c.With("GATE=AtLeast").Pass("-test.run=TestGate", "-test.count=2", "-test.v"), "run3")
 }
 
-func partialBaselines(p project) {
+func partialBaselines(t *testing.T, c testkit.Checkout) {
 	gate := "GATE=NoRegression"
-	assert.Contains(p, p.fails([]string{gate}, "-test.run=TestGate"), "RAGTEST_UPDATE=1 go test -tags scenario -v -run '^TestGate$'")
-	p.passes([]string{gate, "RAGTEST_UPDATE=1"}, "-test.run=TestGate")
-	before := p.baseline()
+	assert.Contains(t, c.With(gate).Fail("-test.run=TestGate"), "RAGTEST_UPDATE=1 go test -tags scenario -v -run '^TestGate$'")
+	c.With(gate, "RAGTEST_UPDATE=1").Pass("-test.run=TestGate")
+	before := testkit.Files(t, c.Dir)["baseline.json"]
+	require.NotEmpty(t, before)
 
-	p.passes([]string{gate, "SCENARIO=wrong a_b"}, "-test.run=TestGate//^a$")
-	p.fails([]string{gate, "SCENARIO=wrong a"}, "-test.run=TestGate//^a$")
-	assert.Contains(p, p.fails([]string{gate, "RAGTEST_UPDATE=1", "SCENARIO=wrong"}, "-test.run=TestGate//^a$"), "not updated")
-	p.fails([]string{gate, "RAGTEST_UPDATE=1", "SCENARIO=error"}, "-test.run=TestGate")
-	assert.Equal(p, before, p.baseline())
+	c.With(gate, "SCENARIO=wrong a_b").Pass("-test.run=TestGate//^a$")
+	c.With(gate, "SCENARIO=wrong a").Fail("-test.run=TestGate//^a$")
+	assert.Contains(t, c.With(gate, "RAGTEST_UPDATE=1", "SCENARIO=wrong").Fail("-test.run=TestGate//^a$"), "not updated")
+	c.With(gate, "RAGTEST_UPDATE=1", "SCENARIO=error").Fail("-test.run=TestGate")
+	assert.Equal(t, before, testkit.Files(t, c.Dir)["baseline.json"])
 }
 
-func errorsFailWithoutAGate(p project) {
-	p.passes([]string{"GATE=none", "SCENARIO=wrong"}, "-test.run=TestCompare")
-	p.fails([]string{"GATE=none", "SCENARIO=error"}, "-test.run=TestCompare")
-	assert.Contains(p, p.fails(nil, "-test.run=TestEmpty"), "Suite.Pairs is empty")
+func errorsFailWithoutAGate(t *testing.T, c testkit.Checkout) {
+	c.With("GATE=none", "SCENARIO=wrong").Pass("-test.run=TestCompare")
+	c.With("GATE=none", "SCENARIO=error").Fail("-test.run=TestCompare")
+	assert.Contains(t, c.Fail("-test.run=TestEmpty"), "Suite.Pairs is empty")
 	for fault, message := range map[string]string{"error": "the service is down", "fatal": "the key was refused"} {
-		assert.Equal(p, 1, strings.Count(p.fails([]string{"SCENARIO=" + fault}, "-test.run=TestCompare"), message))
+		assert.Equal(t, 1, strings.Count(c.With("SCENARIO="+fault).Fail("-test.run=TestCompare"), message))
 	}
 }
 
-func deadline(p project) {
-	out := p.fails([]string{"SCENARIO=hang"}, "-test.run=TestCompare", "-test.timeout=5s", "-test.v")
-	assert.Contains(p, out, "stopped before the test deadline")
-	assert.Contains(p, out, "progress: 0 of 16 done")
-	assert.NotContains(p, out, "panic")
+func deadline(t *testing.T, c testkit.Checkout) {
+	out := c.With("SCENARIO=hang").Fail("-test.run=TestCompare", "-test.timeout=5s", "-test.v")
+	assert.Contains(t, out, "stopped before the test deadline")
+	assert.Contains(t, out, "progress: 0 of 16 done")
+	assert.NotContains(t, out, "panic")
 }
 
 func TestRunIsNeverCached(t *testing.T) {
+	testkit.SkipUnderRace(t)
 	t.Parallel()
 	cachedOnRepeat := func(test string) bool {
 		var out []byte

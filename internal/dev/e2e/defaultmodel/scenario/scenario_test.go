@@ -1,7 +1,7 @@
 //go:build scenario
 
-// Package scenario holds users' tests that name no model. The tests of package
-// defaultmodel build them with the scenario tag and run them as a process.
+// Package scenario holds users' tests that name no model. Package defaultmodel
+// runs them as a process.
 package scenario
 
 import (

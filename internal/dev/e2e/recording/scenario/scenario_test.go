@@ -1,6 +1,6 @@
 //go:build scenario
 
-// Package scenario is the user's test that package scenario runs as a process.
+// Package scenario is the user's test that package recording runs as a process.
 package scenario
 
 import (

@@ -1,7 +1,7 @@
 //go:build scenario
 
 // Package scenario holds tests as a user would write them. SCENARIO in the
-// environment says what is wrong with the system, and package e2e checks the outcome.
+// environment says what is wrong with the system, and package suite checks the outcome.
 package scenario
 
 import (
