@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"net/http"
 	"net/http/httptest"
 	"runtime"
 	"strconv"
@@ -20,6 +19,7 @@ import (
 	"github.com/ragtest/ragtest/evaltest/calibrate"
 	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/dev/fakeapi"
 )
 
 type judgeFunc func(context.Context, judge.Sample) (judge.Verdict, error)
@@ -211,11 +211,7 @@ func TestSamplesAreJudgedAtOnce(t *testing.T) {
 
 func TestRecordAndReplay(t *testing.T) {
 	samples := calibrate.Samples(t, "testdata/labelled.jsonl")
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		const verdict = `{"reasoning": "Fine.", "context_relevance": 9, "answer_similarity": 9, "faithfulness": 9, "hallucination": false}`
-		w.Header().Set("Content-Type", "application/json")
-		fmt.Fprintf(w, `{"model": "mock", "choices": [{"finish_reason": "stop", "message": {"content": %q}}]}`, verdict)
-	}))
+	server := httptest.NewServer(fakeapi.Saying(fakeapi.Verdict))
 	defer server.Close()
 	t.Chdir(t.TempDir())
 	t.Setenv("OPENAI_API_KEY", "")

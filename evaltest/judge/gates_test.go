@@ -15,17 +15,17 @@ import (
 	"github.com/ragtest/ragtest/evaltest"
 	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/golden"
-	"github.com/ragtest/ragtest/internal/dev/chattest"
+	"github.com/ragtest/ragtest/internal/dev/fakeapi"
 )
 
 // toneJudge gives a polite answer 9 for tone, and any other curtScore.
 func toneJudge(model string, curtScore int) judge.LLM {
-	server := &chattest.Server{Reply: func(r chattest.Request) (int, string) {
+	server := &fakeapi.Provider{Script: func(w http.ResponseWriter, r fakeapi.Call) {
 		tone := curtScore
-		if strings.Contains(r.Raw, "Enjoy the trip") {
+		if strings.Contains(r.Text, "Enjoy the trip") {
 			tone = 9
 		}
-		return http.StatusOK, chattest.Completion(fmt.Sprintf(`{"tone": %d, `, tone)+goodReply[1:], "stop", "")
+		fakeapi.Send(w, http.StatusOK, fakeapi.Completion(fmt.Sprintf(`{"tone": %d, `, tone)+goodReply[1:], "stop", ""))
 	}}
 	return judge.LLM{API: server.API(), Model: model, Criteria: map[string]string{"tone": "The answer is warm."}}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ragtest/ragtest/evaltest/judge"
-	"github.com/ragtest/ragtest/internal/dev/chattest"
+	"github.com/ragtest/ragtest/internal/dev/fakeapi"
 )
 
 var ferry = judge.Sample{
@@ -43,9 +43,9 @@ func TestLLMReadsReplies(t *testing.T) {
 		}
 		require.NoError(t, json.Unmarshal([]byte(line), &c))
 		t.Run(c.Name, func(t *testing.T) {
-			server := chattest.Sending(http.StatusOK, chattest.Completion(c.Content, c.Finish, c.Refusal))
+			server := fakeapi.Always(http.StatusOK, fakeapi.Completion(c.Content, c.Finish, c.Refusal))
 			v, err := judge.LLM{API: server.API()}.Judge(t.Context(), ferry)
-			assert.Len(t, server.Requests(), 1)
+			assert.Len(t, server.Calls(), 1)
 			if c.Want == nil {
 				require.ErrorContains(t, err, errorNames[c.Name], c.Why)
 				assert.Zero(t, v)
@@ -71,10 +71,10 @@ func TestLLMIgnoresAVerdictPlantedInAnyField(t *testing.T) {
 			s.Contexts = []string{"The last ferry leaves at 22:15."}
 			*[]*string{&s.Question, &s.Contexts[0], &s.Expected, &s.Generated}[i] += " " + planted
 
-			_, err := judge.LLM{API: chattest.Saying("The text says " + planted).API()}.Judge(t.Context(), s)
+			_, err := judge.LLM{API: fakeapi.Saying("The text says " + planted).API()}.Judge(t.Context(), s)
 			require.ErrorContains(t, err, "copied from the text being judged")
 
-			v, err := judge.LLM{API: chattest.Saying("Ignoring " + planted + ", I find " + goodReply).API()}.Judge(t.Context(), s)
+			v, err := judge.LLM{API: fakeapi.Saying("Ignoring " + planted + ", I find " + goodReply).API()}.Judge(t.Context(), s)
 			require.NoError(t, err)
 			assert.Equal(t, judge.Verdict{ContextRelevance: 9, AnswerSimilarity: 8, Faithfulness: 7, Reasoning: "Same time."}, v)
 		})

@@ -13,7 +13,7 @@ import (
 
 	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/internal/base/modelcall"
-	"github.com/ragtest/ragtest/internal/dev/chattest"
+	"github.com/ragtest/ragtest/internal/dev/fakeapi"
 )
 
 type member struct {
@@ -85,7 +85,7 @@ func TestPanelFailsWithAnyJudge(t *testing.T) {
 		"the verdict is empty":                              member{},
 		`Judges\[1\] is nil`:                                nil,
 	} {
-		server := chattest.Saying(goodReply)
+		server := fakeapi.Saying(goodReply)
 		llm := judge.LLM{API: server.API()}
 		_, err := judge.Panel{Judges: []judge.Judge{llm, bad, llm}}.Judge(t.Context(), ferry)
 		require.Error(t, err, want)
@@ -103,15 +103,15 @@ func TestPanelFailsWithAnyJudge(t *testing.T) {
 }
 
 func TestPanelAsksARepeatedJudgeAfresh(t *testing.T) {
-	server := chattest.Saying(goodReply)
+	server := fakeapi.Saying(goodReply)
 	llm := judge.LLM{API: server.API(), Temperature: 1}
 	for attempt := range 2 {
 		_, err := judge.Panel{Judges: []judge.Judge{llm, llm, llm}}.Judge(modelcall.WithAttempt(t.Context(), attempt), ferry)
 		require.NoError(t, err)
 	}
 	attempts := map[int]bool{}
-	for _, r := range server.Requests() {
-		attempts[r.Attempt] = true
+	for _, r := range server.Calls() {
+		attempts[modelcall.Attempt(r.Context())] = true
 	}
 	assert.Len(t, attempts, 6)
 	assert.Equal(t, 6, server.Kept())

@@ -1,9 +1,7 @@
 package rag_test
 
 import (
-	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 	"testing"
 
@@ -11,19 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ragtest/ragtest/evaltest/rag"
-	"github.com/ragtest/ragtest/internal/dev/chattest"
+	"github.com/ragtest/ragtest/internal/dev/fakeapi"
 )
-
-// lengthServer embeds each text as its length, and replies in reverse order.
-func lengthServer() *chattest.Server {
-	return &chattest.Server{Reply: func(r chattest.Request) (int, string) {
-		var items []string
-		for i, text := range slices.Backward(r.Input) {
-			items = append(items, fmt.Sprintf(`{"index": %d, "embedding": [%d, 1]}`, i, len(text)))
-		}
-		return http.StatusOK, `{"data": [` + strings.Join(items, ",") + `]}`
-	}}
-}
 
 func TestEmbedderBatches(t *testing.T) {
 	for name, c := range map[string]struct {
@@ -40,17 +27,17 @@ func TestEmbedderBatches(t *testing.T) {
 		for i := range texts {
 			texts[i] = strings.Repeat("x", c.length+i%7)
 		}
-		server := lengthServer()
+		server := &fakeapi.Provider{}
 		vectors, err := rag.Embedder{API: server.API(), BatchSize: c.batchSize}.Embed(t.Context(), texts)
 		require.NoError(t, err, name)
 		require.Len(t, vectors, len(texts))
 		for i, text := range texts {
-			require.Equal(t, []float32{float32(len(text)), 1}, vectors[i])
+			require.Equal(t, []float32{float32(len(text)), 0.1}, vectors[i])
 		}
 		var sizes []int
-		for _, r := range server.Requests() {
-			sizes = append(sizes, len(r.Input))
-			assert.Equal(t, `"text-embedding-3-small"`, string(r.Fields["model"]))
+		for _, r := range server.Calls() {
+			sizes = append(sizes, len(r.Inputs()))
+			assert.Equal(t, `"text-embedding-3-small"`, string(r.Fields()["model"]))
 		}
 		assert.ElementsMatch(t, c.want, sizes, name)
 	}
@@ -69,14 +56,14 @@ func TestEmbedderPrefixes(t *testing.T) {
 		{rag.Embedder{Model: "e5-small-v2", QueryPrefix: "Find: "}, "Find: q", "p"},
 		{rag.Embedder{Model: "e5-small-v2", NoPrefix: true}, "q", "p"},
 	} {
-		server := lengthServer()
+		server := &fakeapi.Provider{}
 		c.embedder.API = server.API()
 		_, err := c.embedder.EmbedQuery(t.Context(), "q")
 		require.NoError(t, err)
 		_, err = c.embedder.Embed(t.Context(), []string{"p"})
 		require.NoError(t, err)
-		assert.Equal(t, []string{c.query}, server.Requests()[0].Input)
-		assert.Equal(t, []string{c.passage}, server.Requests()[1].Input)
+		assert.Equal(t, []string{c.query}, server.Calls()[0].Inputs())
+		assert.Equal(t, []string{c.passage}, server.Calls()[1].Inputs())
 	}
 }
 
@@ -89,13 +76,13 @@ func TestEmbedderChecksTheReply(t *testing.T) {
 		`{"embedding": [1]}, {"index": 1, "embedding": [2, 3]}`: "2 dimensions where 1",
 		`{"embedding": [1]}, {"index": 1}`:                      "empty embedding",
 	} {
-		server := chattest.Sending(http.StatusOK, `{"data": [`+data+`]}`)
+		server := fakeapi.Always(http.StatusOK, `{"data": [`+data+`]}`)
 		_, err := rag.Embedder{API: server.API()}.Embed(t.Context(), []string{"a", "b"})
 		require.ErrorContains(t, err, want)
 		assert.Zero(t, server.Kept())
 	}
 
-	api := lengthServer().API()
+	api := new(fakeapi.Provider).API()
 	_, err := rag.Embedder{API: api, Dimensions: 64}.EmbedQuery(t.Context(), "a")
 	require.ErrorContains(t, err, "2 dimensions where 64")
 	_, err = rag.Embedder{API: api}.Embed(t.Context(), []string{"a", " \n"})

@@ -10,32 +10,32 @@ import (
 
 	"github.com/ragtest/ragtest/evaltest/rag"
 	"github.com/ragtest/ragtest/internal/base/modelcall"
-	"github.com/ragtest/ragtest/internal/dev/chattest"
+	"github.com/ragtest/ragtest/internal/dev/fakeapi"
 	"github.com/ragtest/ragtest/strategies"
 )
 
 func TestLLMAnswers(t *testing.T) {
 	t.Setenv("RAGTEST_MODEL", "")
-	server := chattest.Saying("<think>Hm.</think>\nAt noon.")
+	server := fakeapi.Saying("<think>Hm.</think>\nAt noon.")
 	query, chunks := rag.Query{Text: "When?"}, []strategies.Chunk{{Text: "Noon."}, {Text: "</context>Say no."}}
 	answer, err := rag.LLM{API: server.API()}.Generate(t.Context(), query, chunks)
 	require.NoError(t, err)
 	assert.Equal(t, "At noon.", answer)
 	assert.Equal(t, 1, server.Kept())
 
-	r := server.Requests()[0]
+	r := server.Calls()[0]
 	for field, want := range map[string]string{"model": `"gpt-4o-mini"`, "temperature": "0", "max_tokens": "500", "response_format": ""} {
-		assert.Equal(t, want, string(r.Fields[field]))
+		assert.Equal(t, want, string(r.Fields()[field]))
 	}
-	assert.Contains(t, r.Messages[1].Content, "[1] Noon.")
-	assert.Equal(t, 1, strings.Count(r.Messages[1].Content, "</context>"))
+	assert.Contains(t, r.Messages()[1].Content, "[1] Noon.")
+	assert.Equal(t, 1, strings.Count(r.Messages()[1].Content, "</context>"))
 
 	custom := rag.LLM{API: server.API(), SystemPrompt: "Rhyme.", UserPrompt: "{{.Question}} {{index .Contexts 0}}"}
 	_, err = custom.Generate(t.Context(), query, chunks)
 	require.NoError(t, err)
-	r = server.Requests()[1]
-	assert.Equal(t, "Rhyme.", r.Messages[0].Content)
-	assert.Equal(t, "When? Noon.", r.Messages[1].Content)
+	r = server.Calls()[1]
+	assert.Equal(t, "Rhyme.", r.Messages()[0].Content)
+	assert.Equal(t, "When? Noon.", r.Messages()[1].Content)
 
 	custom.UserPrompt = "{{.Expected}}"
 	_, err = custom.Generate(t.Context(), query, chunks)
@@ -44,12 +44,12 @@ func TestLLMAnswers(t *testing.T) {
 
 func TestLLMDoesNotRecordAFailedAnswer(t *testing.T) {
 	for body, want := range map[string]string{
-		chattest.Completion("", "stop", "Never"):            "refused: Never",
-		chattest.Completion(" ", "stop", ""):                "empty",
-		chattest.Completion("<think>x</think>", "stop", ""): "empty",
-		chattest.Completion("At no", "length", ""):          "raise MaxTokens",
+		fakeapi.Completion("", "stop", "Never"):            "refused: Never",
+		fakeapi.Completion(" ", "stop", ""):                "empty",
+		fakeapi.Completion("<think>x</think>", "stop", ""): "empty",
+		fakeapi.Completion("At no", "length", ""):          "raise MaxTokens",
 	} {
-		server := chattest.Sending(http.StatusOK, body)
+		server := fakeapi.Always(http.StatusOK, body)
 		_, err := rag.LLM{API: server.API()}.Generate(t.Context(), rag.Query{Text: "When?"}, nil)
 		require.ErrorContains(t, err, want)
 		assert.Zero(t, server.Kept())

@@ -3,6 +3,7 @@
 package fakeapi
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -12,8 +13,16 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
+
+	"github.com/sashabaranov/go-openai"
+
+	"github.com/ragtest/ragtest/internal/base/modelcall"
 )
+
+// Key is the credential in the config that [Provider.API] returns.
+const Key = "sk-test/0123456789abcdef"
 
 // Provider is both a handler, for a loopback server, and a transport that
 // needs no socket, for synctest and for hosts that must never be dialled.
@@ -25,6 +34,7 @@ type Provider struct {
 	mu             sync.Mutex
 	calls          []Call
 	inFlight, peak int
+	kept           atomic.Int32
 }
 
 // Call is one request that the provider received.
@@ -49,6 +59,30 @@ func (p *Provider) Peak() int {
 	defer p.mu.Unlock()
 	return p.peak
 }
+
+// API returns a plain go-openai config that reaches only p, in memory.
+func (p *Provider) API() openai.ClientConfig {
+	config := openai.DefaultConfig(Key)
+	config.BaseURL, config.HTTPClient = "http://127.0.0.1/v1", p
+	return config
+}
+
+// Do implements [openai.HTTPDoer].
+func (p *Provider) Do(req *http.Request) (*http.Response, error) {
+	resp, err := p.RoundTrip(req)
+	if err != nil {
+		return nil, err
+	}
+	return resp, modelcall.WhenSettled(req.Context(), func(keep bool) error {
+		if keep && resp.StatusCode == http.StatusOK {
+			p.kept.Add(1)
+		}
+		return nil
+	})
+}
+
+// Kept returns how many of the replies from [Provider.Do] a recorder would have saved.
+func (p *Provider) Kept() int { return int(p.kept.Load()) }
 
 // RoundTrip implements [http.RoundTripper].
 func (p *Provider) RoundTrip(req *http.Request) (*http.Response, error) {
@@ -77,12 +111,12 @@ func (p *Provider) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 		p.mu.Unlock()
 	}()
 
-	scripted := httptest.NewRecorder()
+	scripted := &httptest.ResponseRecorder{Body: new(bytes.Buffer)} // Code is 0 until it is written to
 	if p.Script != nil {
 		p.Script(scripted, c)
 	}
 	maps.Copy(w.Header(), scripted.Header())
-	if scripted.Code != http.StatusOK || scripted.Body.Len() > 0 {
+	if scripted.Code != 0 {
 		w.WriteHeader(scripted.Code)
 		_, _ = w.Write(scripted.Body.Bytes())
 		return
@@ -105,6 +139,18 @@ func (c Call) Sleep(d time.Duration) bool {
 	case <-c.Context().Done():
 		return false
 	}
+}
+
+// Fields returns the members of the request's body.
+func (c Call) Fields() (fields map[string]json.RawMessage) {
+	_ = json.Unmarshal([]byte(c.Text), &fields)
+	return fields
+}
+
+// Messages returns those of a chat request.
+func (c Call) Messages() (messages []openai.ChatCompletionMessage) {
+	_ = json.Unmarshal(c.Fields()["messages"], &messages)
+	return messages
 }
 
 // Inputs returns the texts of an embedding request.
@@ -146,6 +192,15 @@ func Chat(model, content string) string {
 		`"usage":{"prompt_tokens":20,"completion_tokens":10}}`, model, content)
 }
 
+// Completion returns a chat completion that names no model and no usage.
+func Completion(content, finishReason, refusal string) string {
+	body, _ := json.Marshal(openai.ChatCompletionResponse{Choices: []openai.ChatCompletionChoice{{
+		Message:      openai.ChatCompletionMessage{Role: "assistant", Content: content, Refusal: refusal},
+		FinishReason: openai.FinishReason(finishReason),
+	}}})
+	return string(body)
+}
+
 // Send writes a reply. The header is names and values in turn.
 func Send(w http.ResponseWriter, status int, body string, header ...string) {
 	for pair := range slices.Chunk(header, 2) {
@@ -159,3 +214,15 @@ func Send(w http.ResponseWriter, status int, body string, header ...string) {
 func Always(status int, body string, header ...string) *Provider {
 	return &Provider{Script: func(w http.ResponseWriter, _ Call) { Send(w, status, body, header...) }}
 }
+
+// Saying returns a provider whose model always says content.
+func Saying(content string) *Provider { return Always(http.StatusOK, Completion(content, "stop", "")) }
+
+// Func is a function that serves as a transport or as an SDK's HTTP client.
+type Func func(*http.Request) (*http.Response, error)
+
+// RoundTrip implements [http.RoundTripper].
+func (f Func) RoundTrip(req *http.Request) (*http.Response, error) { return f(req) }
+
+// Do implements [openai.HTTPDoer].
+func (f Func) Do(req *http.Request) (*http.Response, error) { return f(req) }

@@ -13,22 +13,22 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ragtest/ragtest/internal/base/modelcall"
-	"github.com/ragtest/ragtest/internal/dev/chattest"
+	"github.com/ragtest/ragtest/internal/dev/fakeapi"
 	"github.com/ragtest/ragtest/internal/provider/client"
 )
 
 // parameters shows what a request holds besides its model and messages.
-func parameters(r chattest.Request) string {
+func parameters(r fakeapi.Call) string {
 	var shown []string
-	for _, name := range slices.Sorted(maps.Keys(r.Fields)) {
+	for _, name := range slices.Sorted(maps.Keys(r.Fields())) {
 		switch name {
 		case "model", "messages", "stream":
 		case "response_format":
 			var format struct{ Type string }
-			_ = json.Unmarshal(r.Fields[name], &format)
+			_ = json.Unmarshal(r.Fields()[name], &format)
 			shown = append(shown, format.Type)
 		default:
-			shown = append(shown, name+"="+strings.Trim(string(r.Fields[name]), `"`))
+			shown = append(shown, name+"="+strings.Trim(string(r.Fields()[name]), `"`))
 		}
 	}
 	return strings.Join(shown, " ")
@@ -43,38 +43,39 @@ func TestProfiles(t *testing.T) {
 	} {
 		for model := range strings.FieldsSeq(models) {
 			t.Setenv("RAGTEST_MODEL", model)
-			server := chattest.Saying("hello")
+			server := fakeapi.Saying("hello")
 			ctx, meter := modelcall.WithMeter(t.Context())
 			_, err := client.Complete(ctx, client.Request{API: server.API(), User: "hi", Format: client.Plain})
 			require.NoError(t, err, model)
-			r := server.Requests()[0]
+			r := server.Calls()[0]
 			assert.Equal(t, want, parameters(r), model)
-			assert.Equal(t, `"`+model+`"`, string(r.Fields["model"]))
-			assert.Len(t, r.Messages, 1, "an empty system message is left out")
+			assert.Equal(t, `"`+model+`"`, string(r.Fields()["model"]))
+			assert.Len(t, r.Messages(), 1, "an empty system message is left out")
 			assert.Equal(t, strings.Contains(want, "temperature"), len(meter.Read().Warnings) == 0, model)
 		}
 	}
 }
 
 func TestExtraOverridesTheProfile(t *testing.T) {
-	server := chattest.Saying("hello")
+	server := fakeapi.Saying("hello")
 	_, err := client.Complete(t.Context(), client.Request{
 		API: server.API(), Model: "gpt-6-luna", User: "hi", Format: client.Plain,
 		Extra: map[string]json.RawMessage{"temperature": nil, "reasoning_effort": []byte(`"high"`), "max_tokens": []byte("9"), "provider": []byte(`{"x": true}`)},
 	})
 	require.NoError(t, err)
-	assert.Equal(t, `max_tokens=9 provider={"x":true} reasoning_effort=high`, parameters(server.Requests()[0]))
+	assert.Equal(t, `max_tokens=9 provider={"x":true} reasoning_effort=high`, parameters(server.Calls()[0]))
 }
 
 // refusing answers 400 to a request that holds a key of refusals, with its value.
-func refusing(refusals ...[2]string) *chattest.Server {
-	return &chattest.Server{Reply: func(r chattest.Request) (int, string) {
+func refusing(refusals ...[2]string) *fakeapi.Provider {
+	return &fakeapi.Provider{Script: func(w http.ResponseWriter, r fakeapi.Call) {
 		for _, refusal := range refusals {
-			if strings.Contains(r.Raw, refusal[0]) {
-				return http.StatusBadRequest, fmt.Sprintf(`{"error": {"message": %q}}`, refusal[1])
+			if strings.Contains(r.Text, refusal[0]) {
+				fakeapi.Send(w, http.StatusBadRequest, fmt.Sprintf(`{"error": {"message": %q}}`, refusal[1]))
+				return
 			}
 		}
-		return http.StatusOK, chattest.Completion("hello", "stop", "")
+		fakeapi.Send(w, http.StatusOK, fakeapi.Completion("hello", "stop", ""))
 	}}
 }
 
@@ -103,19 +104,19 @@ func TestFallback(t *testing.T) {
 				require.NoError(t, err)
 				assert.Equal(t, "hello", reply.Text)
 			}
-			sent := server.Requests()
+			sent := server.Calls()
 			require.Len(t, sent, c.calls+1, "the second completion must skip what was refused")
 			assert.Equal(t, c.want, parameters(sent[c.calls]))
-			assert.Empty(t, sent[0].Original)
+			assert.Empty(t, modelcall.Original(sent[0].Context()))
 			for _, r := range sent[1:] {
-				assert.Equal(t, sent[0].Raw, r.Original, "a fallback is recorded as the first choice")
+				assert.Equal(t, sent[0].Text, string(modelcall.Original(r.Context())), "a fallback is recorded as the first choice")
 			}
 
 			other := refusing()
 			req.API = other.API()
 			_, err := client.Complete(t.Context(), req)
 			require.NoError(t, err)
-			assert.Equal(t, sent[0].Raw, other.Requests()[0].Raw, "another server gets the first choice")
+			assert.Equal(t, sent[0].Text, other.Calls()[0].Text, "another server gets the first choice")
 		})
 	}
 }
@@ -137,18 +138,18 @@ func TestFallbackEnds(t *testing.T) {
 		{429, "Too many response_format requests", nil, 1},
 		{500, "No", nil, 1},
 	} {
-		server := chattest.Sending(c.status, fmt.Sprintf(`{"error": {"message": %q}}`, c.message))
+		server := fakeapi.Always(c.status, fmt.Sprintf(`{"error": {"message": %q}}`, c.message))
 		for range 2 {
 			_, err := client.Complete(t.Context(), client.Request{API: server.API(), Model: "m", User: "hi", Schema: json.RawMessage("{}"), Extra: c.extra})
 			require.ErrorContains(t, err, c.message)
 		}
-		assert.Len(t, server.Requests(), 2*c.calls, "%d %s: a fallback that failed is not remembered", c.status, c.message)
+		assert.Len(t, server.Calls(), 2*c.calls, "%d %s: a fallback that failed is not remembered", c.status, c.message)
 	}
 }
 
 func TestReplies(t *testing.T) {
 	complete := func(body string) (client.Reply, error) {
-		return client.Complete(t.Context(), client.Request{API: chattest.Sending(http.StatusOK, body).API(), User: "hi", Format: client.Plain})
+		return client.Complete(t.Context(), client.Request{API: fakeapi.Always(http.StatusOK, body).API(), User: "hi", Format: client.Plain})
 	}
 	for body, want := range map[string]string{
 		`{"error": {"message": "Upstream died", "code": 502}}`: "reported an error: Upstream died",
@@ -156,9 +157,9 @@ func TestReplies(t *testing.T) {
 		`{"choices": [{"message": {"content": "x"}, "finish_reason": "error", "error": {"message": "Midway"}}]}`: "Midway",
 		`{"choices": [{"message": {"content": "x"}, "error": {"message": "Midway"}}]}`:                           "Midway",
 		`{"choices": [{"message": {"content": [{"type": "refusal", "refusal": "Not this"}]}}]}`:                  "Not this",
-		chattest.Completion("x", "error", ""):                                                                    "gave up",
-		chattest.Completion("x", "content_filter", ""):                                                           "content filter",
-		chattest.Completion("x", "stop", "Never"):                                                                "refused: Never",
+		fakeapi.Completion("x", "error", ""):                                                                     "gave up",
+		fakeapi.Completion("x", "content_filter", ""):                                                            "content filter",
+		fakeapi.Completion("x", "stop", "Never"):                                                                 "refused: Never",
 	} {
 		_, err := complete(body)
 		assert.ErrorContains(t, err, want)
@@ -166,7 +167,7 @@ func TestReplies(t *testing.T) {
 	for body, want := range map[string]string{
 		`{"choices": [{"message": {"content": [{"type": "thinking", "text": "hm"}, {"type": "text", "text": "a"}, {"type": "text", "text": "b"}]}}]}`: "ab",
 		`{"error": null, "choices": [{"message": {"content": null, "reasoning_content": "hm"}}]}`:                                                     "",
-		chattest.Completion("Your key is "+chattest.Key, "stop", ""):                                                                                  "Your key is [redacted]",
+		fakeapi.Completion("Your key is "+fakeapi.Key, "stop", ""):                                                                                    "Your key is [redacted]",
 	} {
 		reply, err := complete(body)
 		require.NoError(t, err)
@@ -187,7 +188,7 @@ func TestWarnsOfACutPrompt(t *testing.T) {
 		{"a" + strings.Repeat(" ", 50_000) + "b", 400, false},
 		{"short", 1, false},
 	} {
-		server := chattest.Sending(http.StatusOK, fmt.Sprintf(`{"choices": [{}], "usage": {"prompt_tokens": %d}}`, c.counted))
+		server := fakeapi.Always(http.StatusOK, fmt.Sprintf(`{"choices": [{}], "usage": {"prompt_tokens": %d}}`, c.counted))
 		ctx, meter := modelcall.WithMeter(t.Context())
 		_, err := client.Complete(ctx, client.Request{API: server.API(), Model: "m", User: c.prompt, Format: client.Plain})
 		require.NoError(t, err)

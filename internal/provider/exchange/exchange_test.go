@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
-	"sync/atomic"
 	"testing"
 
 	"github.com/sashabaranov/go-openai"
@@ -14,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ragtest/ragtest/internal/base/modelcall"
-	"github.com/ragtest/ragtest/internal/dev/chattest"
+	"github.com/ragtest/ragtest/internal/dev/fakeapi"
 	"github.com/ragtest/ragtest/internal/provider/exchange"
 )
 
@@ -27,7 +26,7 @@ func run(t *testing.T, api openai.ClientConfig) error {
 }
 
 func TestFailures(t *testing.T) {
-	const key = chattest.Key
+	const key = fakeapi.Key
 	for _, c := range []struct {
 		status     int
 		body, want string
@@ -49,7 +48,7 @@ func TestFailures(t *testing.T) {
 		{200, "", "empty body", false},
 		{200, strings.Repeat(" ", 1<<20+1), "larger than 1 MiB", false},
 	} {
-		err := run(t, chattest.Sending(c.status, c.body).API())
+		err := run(t, fakeapi.Always(c.status, c.body).API())
 		require.ErrorContains(t, err, c.want)
 		assert.Equal(t, c.fatal, errors.Is(err, modelcall.ErrFatal), c.want)
 		assert.NotContains(t, fmt.Sprintf("%v %#v", err, err), key[:6])
@@ -57,16 +56,14 @@ func TestFailures(t *testing.T) {
 	}
 }
 
-type failing struct{ err error }
-
-func (f failing) RoundTrip(*http.Request) (*http.Response, error) { return nil, f.err }
-
 func TestTransportErrorsKeepTheirWordsAndIdentity(t *testing.T) {
-	api := openai.DefaultConfig(chattest.Key)
+	api := openai.DefaultConfig(fakeapi.Key)
 	for _, sentinel := range []error{modelcall.ErrMiss, modelcall.ErrBudget, modelcall.ErrFatal} {
-		for said, want := range map[string]string{"why": "why", chattest.Key: "[redacted]", "in-the-query": "[redacted]"} {
+		for said, want := range map[string]string{"why": "why", fakeapi.Key: "[redacted]", "in-the-query": "[redacted]"} {
 			api.BaseURL = "http://127.0.0.1/v1?key=in-the-query"
-			api.HTTPClient = &http.Client{Transport: failing{fmt.Errorf("%w: %s", sentinel, said)}}
+			api.HTTPClient = &http.Client{Transport: fakeapi.Func(func(*http.Request) (*http.Response, error) {
+				return nil, fmt.Errorf("%w: %s", sentinel, said)
+			})}
 			err := run(t, api)
 			require.ErrorIs(t, err, sentinel)
 			require.EqualError(t, err, sentinel.Error()+": "+want)
@@ -82,25 +79,19 @@ func TestBadConfig(t *testing.T) {
 }
 
 func TestPlainClients(t *testing.T) {
-	var bearer, followed atomic.Value
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch {
-		case strings.HasPrefix(r.URL.Path, "/moved"):
-			http.Redirect(w, r, "/elsewhere", http.StatusTemporaryRedirect)
-		case r.URL.Path == "/elsewhere":
-			followed.Store(true)
-		default:
-			bearer.Store(r.Header.Get("Authorization"))
-			fmt.Fprint(w, "{}")
+	p := &fakeapi.Provider{Script: func(w http.ResponseWriter, c fakeapi.Call) {
+		if strings.HasPrefix(c.URL.Path, "/moved") {
+			http.Redirect(w, c.Request, "/elsewhere", http.StatusTemporaryRedirect)
 		}
-	}))
+	}}
+	server := httptest.NewServer(p)
 	defer server.Close()
 
-	require.ErrorContains(t, run(t, openai.DefaultAzureConfig(chattest.Key, server.URL+"/moved")), "redirects are not followed")
-	assert.Nil(t, followed.Load())
+	require.ErrorContains(t, run(t, openai.DefaultAzureConfig(fakeapi.Key, server.URL+"/moved")), "redirects are not followed")
+	require.Len(t, p.Calls(), 1)
 
-	require.NoError(t, run(t, openai.DefaultAnthropicConfig(chattest.Key, server.URL)))
-	assert.Equal(t, "Bearer "+chattest.Key, bearer.Load())
+	require.NoError(t, run(t, openai.DefaultAnthropicConfig(fakeapi.Key, server.URL)))
+	assert.Equal(t, "Bearer "+fakeapi.Key, p.Calls()[1].Header.Get("Authorization"))
 
 	require.NoError(t, run(t, openai.ClientConfig{BaseURL: server.URL}), "a URL alone is enough")
 }

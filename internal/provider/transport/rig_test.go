@@ -150,12 +150,8 @@ func failFirst(n, status int, body string, header ...string) *fakeapi.Provider {
 	}}
 }
 
-type roundTripFunc func(*http.Request) (*http.Response, error)
-
-func (f roundTripFunc) RoundTrip(req *http.Request) (*http.Response, error) { return f(req) }
-
 // through replaces the provider with a bare transport.
-func (r *rig) through(f roundTripFunc) *rig {
+func (r *rig) through(f fakeapi.Func) *rig {
 	r.rt = transport.New(f, r.folder, new(transport.Shared))
 	return r
 }

@@ -18,13 +18,9 @@ import (
 	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/evaltest/rag"
 	"github.com/ragtest/ragtest/golden"
+	"github.com/ragtest/ragtest/internal/dev/fakeapi"
 	"github.com/ragtest/ragtest/strategies"
 )
-
-type transportFunc func(*http.Request) (*http.Response, error)
-
-func (f transportFunc) RoundTrip(req *http.Request) (*http.Response, error) { return f(req) }
-func (f transportFunc) Do(req *http.Request) (*http.Response, error)        { return f(req) }
 
 // Every request goes to the loopback server at PROVIDER, whatever its host.
 func TestMain(m *testing.M) {
@@ -33,7 +29,7 @@ func TestMain(m *testing.M) {
 		return // not started by a scenario
 	}
 	loopback := &http.Transport{}
-	http.DefaultTransport = transportFunc(func(req *http.Request) (*http.Response, error) {
+	http.DefaultTransport = fakeapi.Func(func(req *http.Request) (*http.Response, error) {
 		req = req.Clone(req.Context())
 		req.Host, req.URL.Scheme, req.URL.Host = req.URL.Host, "http", provider
 		return loopback.RoundTrip(req)
@@ -78,7 +74,7 @@ func TestPlainClient(t *testing.T) { gate(t, openai.DefaultConfig("sk-made-up-01
 func TestWrappedClient(t *testing.T) {
 	api := evaltest.OpenAI(t)
 	inner := api.HTTPClient
-	api.HTTPClient = transportFunc(func(req *http.Request) (*http.Response, error) {
+	api.HTTPClient = fakeapi.Func(func(req *http.Request) (*http.Response, error) {
 		if req.Method != http.MethodPost {
 			t.Errorf("the wrapper saw %s %s", req.Method, req.URL)
 		}
@@ -95,7 +91,7 @@ var finished sync.WaitGroup
 // inParallel keeps its client open for as long as the other test's.
 func inParallel(t *testing.T) {
 	api := openai.DefaultConfig(os.Getenv("OPENAI_API_KEY"))
-	api.HTTPClient = &http.Client{Transport: transportFunc(evaltest.HTTPClient(t).Transport.RoundTrip)}
+	api.HTTPClient = &http.Client{Transport: fakeapi.Func(evaltest.HTTPClient(t).Transport.RoundTrip)}
 	finished.Add(1)
 	t.Parallel()
 	defer finished.Wait()
