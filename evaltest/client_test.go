@@ -17,10 +17,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/ragtest/ragtest/internal/base/gotest"
 	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/base/pool"
 	"github.com/ragtest/ragtest/internal/base/settings"
 	"github.com/ragtest/ragtest/internal/dev/fakeapi"
+	"github.com/ragtest/ragtest/internal/eval/session"
 )
 
 // clientT stands in for a test whose end, and whose failure, can be watched.
@@ -187,7 +189,7 @@ func TestClientAccountsForCallsOutsideASuite(t *testing.T) {
 	serveModels(t, &fakeapi.Provider{})
 	run := runClientT(t, "TestBot", func(t *clientT) { mustChat(t, "a", "b", "a") })
 	assert.False(t, run.failed)
-	assert.Contains(t, run.output, "2 asked, 1 replayed, 40 tokens in, 20 out")
+	assert.Contains(t, run.output, "2 calls, 1 replayed, 40 tokens in and 20 out")
 
 	for _, c := range [][2]string{{"RAGTEST_MODE", "replay"}, {"RAGTEST_BUDGET", "1"}} {
 		t.Run("a swallowed error fails the test", func(t *testing.T) {
@@ -215,7 +217,7 @@ func TestAHiddenBadKeyFailsATestThatRanASuite(t *testing.T) {
 			HTTPClient(top)
 			run := runClientT(t, "TestBot/a", func(t *clientT) {
 				_ = chatWith(t, OpenAI(t), "q")
-				runClientT(t, suiteIn, func(t *clientT) { noteRun(t, true) })
+				runClientT(t, suiteIn, func(t *clientT) { session.Of(t).NoteRun(t, true) })
 			})
 			assert.Equal(t, fails, run.failed, suiteIn)
 			assert.Contains(t, run.output, "refused the API key")
@@ -246,7 +248,7 @@ func TestClientsOfOneTestShareAFolder(t *testing.T) {
 
 // The flags that prevent pruning are tested on a real binary, in internal/dev/e2e/recording.
 func TestPruningNeedsACompletePassingTest(t *testing.T) {
-	if why := incomplete(t); why != "" {
+	if why := gotest.Incomplete(t); why != "" {
 		t.Skip(why)
 	}
 	sub := func(top *clientT, f func(*clientT)) { runClientT(top, top.name+"/sub", f) }
@@ -260,7 +262,7 @@ func TestPruningNeedsACompletePassingTest(t *testing.T) {
 		"failed":              {func(t *clientT) { mustChat(t, "a"); t.failed = true }, 3, "failed"},
 		"skipped":             {func(t *clientT) { mustChat(t, "a"); t.skipped = true }, 3, "skipped"},
 		"a subtest skipped":   {func(t *clientT) { mustChat(t, "a"); sub(t, func(t *clientT) { OpenAI(t); t.skipped = true }) }, 3, "sub was skipped"},
-		"partial before":      {func(t *clientT) { sub(t, func(t *clientT) { noteRun(t, false) }); mustChat(t, "a") }, 3, "partial"},
+		"partial before":      {func(t *clientT) { sub(t, func(t *clientT) { session.Of(t).NoteRun(t, false) }); mustChat(t, "a") }, 3, "partial"},
 		"a shard":             {func(t *clientT) { t.Setenv("RAGTEST_SHARD", "1/2"); mustChat(t, "a") }, 3, "RAGTEST_SHARD"},
 		"a swallowed failure": {func(t *clientT) { _ = chatWith(t, OpenAI(t), "forbidden") }, 3, "a model call failed"},
 	} {

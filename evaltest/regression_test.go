@@ -17,6 +17,7 @@ import (
 
 	"github.com/ragtest/ragtest/evaltest"
 	"github.com/ragtest/ragtest/evaltest/judge"
+	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/base/modelcall"
 )
 
@@ -319,4 +320,48 @@ func TestResultsPrintWhileAGateSpends(t *testing.T) {
 	wg.Go(func() { assert.Error(t, now.Check(t.Context(), evaltest.NoWorseThan(old))) })
 	assert.Contains(t, evaltest.Results{"now": now}.String(), "Model use")
 	wg.Wait()
+}
+
+func TestBaselineThatLacksAMetric(t *testing.T) {
+	pairs := numberedPairs(8)
+	for i := range pairs {
+		pairs[i].Evidence = []golden.Evidence{{Text: "context of " + pairs[i].Question}}
+	}
+	scoredBy := func(j judge.Judge, answer string) *evaltest.Result {
+		return mustEvaluate(t, evaltest.Suite{Pairs: pairs, Judge: j}, saying(answer))
+	}
+	same, worse := scoredBy(always(goodVerdict), "old"), scoredBy(allBut(1, verdictOf(9, 1, 9, false)), "new")
+	without := func(m evaltest.Metric) evaltest.Gate {
+		path := saved(t, same)
+		trimmed := strings.ReplaceAll(contentOf(t, path), `"`+string(m)+`":1,`, "")
+		require.NoError(t, os.WriteFile(path, []byte(trimmed), 0o600))
+		return evaltest.NoRegression(path)
+	}
+
+	// Like any metric that a later release adds, IoU is optional in a baseline.
+	gate := without(evaltest.EvidenceIoU)
+	outcome := gate.Check(t.Context(), same)
+	require.NoError(t, outcome.Err)
+	assert.Regexp(t, "(?s)^evidence_iou was not compared on 8 questions.*RAGTEST_UPDATE=1 go test", strings.Join(outcome.Notes, "\n"))
+	assert.ErrorContains(t, gate.Check(t.Context(), worse).Err, "collapse", "the other metrics still gate")
+	assert.ErrorContains(t, without(evaltest.EvidenceRecall).Check(t.Context(), same).Err, "has no evidence_recall for question q0")
+}
+
+func TestGatesLeaveTheResultAsItWas(t *testing.T) {
+	j := allBut(2, verdictOf(2, 2, 2, true))
+	r, twin := judged(t, 8, j, "new"), judged(t, 8, j, "new")
+	regression := evaltest.NoWorseThan(judged(t, 8, always(goodVerdict), "old"))
+	require.Error(t, r.Check(t.Context(), regression, evaltest.EachQuestion(regression, evaltest.MeetsTargets())))
+	assert.Equal(t, twin.Questions, r.Questions)
+}
+
+func TestAWrappedGateStillReadsItsBaselineOnce(t *testing.T) {
+	r := judged(t, 8, always(goodVerdict), "old")
+	path := saved(t, r)
+	inner := evaltest.NoRegression(path)
+	wrapped := evaltest.GateFunc(func(ctx context.Context, part *evaltest.Result) evaltest.Outcome {
+		defer os.Remove(path)
+		return inner.Check(ctx, part)
+	})
+	assert.NoError(t, r.Check(t.Context(), evaltest.EachQuestion(wrapped)))
 }

@@ -8,11 +8,14 @@ import (
 	"github.com/ragtest/ragtest/evaltest/rag"
 	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/base/metric"
-	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/eval/run"
+	"github.com/ragtest/ragtest/internal/eval/session"
+	"github.com/ragtest/ragtest/internal/eval/terminal"
 )
 
-// Result is one system's evaluation.
+// Result is one system's evaluation. Gates only read it, except that they add
+// to Usage. They read its fields as they stand, so one built by hand works too.
 type Result struct {
 	Name       string           // the system's name in Compare, or run1, run2, ...
 	JudgeID    string           // empty without a judge
@@ -20,8 +23,9 @@ type Result struct {
 	Unselected int              // questions left out by -run, -skip or RAGTEST_SHARD
 	Usage      Usage            // includes indexing, and the fresh verdicts that gates ask for
 
-	run *run    // nil in a Result that the user built
-	of  *Result // the whole, if a gate narrowed this one to some questions
+	facts   *run.Facts       // nil in a Result that the user built
+	history *session.History // likewise
+	part    *part            // set if a gate narrowed this one to some questions
 }
 
 // QuestionResult is what happened to one question.
@@ -45,8 +49,6 @@ type Usage struct {
 	CostUSD                   float64
 }
 
-func (u Usage) plus(v modelcall.Usage) Usage { return Usage(modelcall.Usage(u).Plus(v)) }
-
 // Summary holds a result's headline figures. One that was not measured is 0.
 type Summary struct {
 	AvgContextRelevance float64 `json:"avg_context_relevance"`
@@ -68,18 +70,14 @@ func (s Summary) Overall() float64 {
 }
 
 // Summary returns the means over the questions that ran without error.
-func (r *Result) Summary() Summary {
-	if r == nil {
-		return Summary{}
-	}
-	var s Summary
-	s.AvgContextRelevance, _ = r.Score(ContextRelevance)
-	s.AvgAnswerSimilarity, _ = r.Score(AnswerSimilarity)
-	s.AvgFaithfulness, _ = r.Score(Faithfulness)
-	s.HallucinationRate, _ = r.Score(HallucinationRate)
-	s.FailedQuestions = len(r.errored())
-	s.TotalQuestions = len(r.Questions) - s.FailedQuestions
-	return s
+func (r *Result) Summary() Summary { return Summary(r.record().Summary()) }
+
+// Score returns a metric's mean over the questions that ran without error.
+// It reports false if the metric was not measured, or is missing for a
+// question that should have it.
+func (r *Result) Score(m Metric) (float64, bool) {
+	mean, err := r.record().Mean(metric.Name(m))
+	return mean, err == nil
 }
 
 // Results holds each system's result by name.
@@ -96,61 +94,15 @@ func (rs Results) Summaries() map[string]Summary {
 
 // String is the ranked table that [Suite.Compare] logs. Its wording may change.
 func (rs Results) String() string {
-	var named []*Result
+	var named []*run.Result
 	for _, name := range slices.Sorted(maps.Keys(rs)) {
-		if rs[name] != nil {
-			var r Result
-			rs[name].state().locked(func() { r = *rs[name] }) // a gate may be adding to its Usage
-			r.Name = name
-			named = append(named, &r)
+		if record := rs[name].record(); record != nil {
+			record.Name = name
+			named = append(named, record)
 		}
 	}
 	if len(named) == 0 {
 		return "no results"
 	}
-	return safetext.Block(scoreboard(named))
-}
-
-func (r *Result) where(keep func(*QuestionResult) bool) []*QuestionResult {
-	var kept []*QuestionResult
-	for i := range r.Questions {
-		if keep(&r.Questions[i]) {
-			kept = append(kept, &r.Questions[i])
-		}
-	}
-	return kept
-}
-
-func (r *Result) errored() []*QuestionResult {
-	return r.where(func(q *QuestionResult) bool { return q.Err != nil })
-}
-
-func (r *Result) evaluated() []*QuestionResult {
-	return r.where(func(q *QuestionResult) bool { return q.Err == nil })
-}
-
-// whole undoes any narrowing by gates.
-func (r *Result) whole() *Result {
-	if r.of != nil {
-		return r.of
-	}
-	return r
-}
-
-// narrow returns a result of the given questions alone.
-func (r *Result) narrow(questions ...*QuestionResult) *Result {
-	part := &Result{Name: r.Name, JudgeID: r.JudgeID, Unselected: r.Unselected, run: r.run, of: r.whole()}
-	for _, q := range questions {
-		part.Questions = append(part.Questions, *q)
-	}
-	return part
-}
-
-// sample is what the judge sees of the question.
-func (q *QuestionResult) sample() judge.Sample {
-	s := judge.Sample{Question: q.Pair.Question, Expected: q.Pair.ExpectedAnswer, Generated: q.Answer.Text}
-	for _, c := range q.Answer.Contexts {
-		s.Contexts = append(s.Contexts, c.Text)
-	}
-	return s
+	return safetext.Block(terminal.Scoreboard(named))
 }

@@ -1,24 +1,14 @@
 package evaltest
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"reflect"
-	"slices"
-	"strings"
-	"sync"
+	"testing"
 
 	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/evaltest/rag"
 	"github.com/ragtest/ragtest/golden"
-	"github.com/ragtest/ragtest/internal/base/gotest"
-	"github.com/ragtest/ragtest/internal/base/pool"
-	"github.com/ragtest/ragtest/internal/base/safetext"
-	"github.com/ragtest/ragtest/internal/base/settings"
-	"github.com/ragtest/ragtest/internal/load/dataset"
-	"github.com/ragtest/ragtest/internal/score/evidence"
+	"github.com/ragtest/ragtest/internal/eval/run"
+	"github.com/ragtest/ragtest/internal/eval/session"
 	"github.com/ragtest/ragtest/strategies"
 )
 
@@ -50,135 +40,35 @@ func (s Suite) Pipeline(c strategies.Chunker) *rag.Pipeline {
 // Result. The error is for a bad set-up, or for a run that was stopped by ctx,
 // a bad key or a spent budget; a stopped run also returns what it has.
 func (s Suite) Evaluate(ctx context.Context, system System) (*Result, error) {
-	p, err := s.plan()
-	if err != nil {
+	record, err := run.Suite(s).Evaluate(ctx, system)
+	if record == nil {
 		return nil, err
 	}
-	if isNil(system) {
-		return nil, errors.New("the system is nil")
-	}
-	b := p.newBatch(ctx)
-	defer b.close()
-	e := b.newEvaluation("", system)
-	pool.Each(len(p.Pairs), p.Concurrency, func(i int) {
-		if p.shard.Holds(p.Pairs[i].ID) {
-			e.ask(i)
-		}
-	})
-	r := e.result()
-	if e.setUpErr != nil {
-		return nil, e.setUpErr
-	}
-	return r, r.run.stopped
+	return newResult(record, &session.History{}), err
 }
 
-// plan is a valid suite, with its defaults filled in and its evidence found.
-type plan struct {
-	Suite
-	judgeID string
-	shard   settings.Shard
-	corpus  *evidence.Corpus
-	targets []evidence.Target // by pair
-
-	baselines sync.Map // an updated baseline's path to the name of the system that wrote it
+// Run evaluates a system, with one subtest per question, and logs its scores.
+// A test's runs are named run1, run2 and so on. Run fails the test only on a
+// bad set-up or on more errors than AllowFailed: scores are for gates to judge.
+func (s Suite) Run(t *testing.T, system System) *Result {
+	t.Helper()
+	name := session.Of(t).NextRunName(t)
+	return s.Compare(t, map[string]System{name: system})[name]
 }
 
-func (s Suite) plan() (*plan, error) {
-	gotest.Uncache()
-	shard, shardErr := settings.CurrentShard()
-	_, updateErr := settings.Update()
-	problems := append(s.settingProblems(), shardErr, updateErr)
-
-	p := &plan{Suite: s, shard: shard}
-	p.Samples, p.Concurrency = cmp.Or(s.Samples, 1), cmp.Or(s.Concurrency, pool.DefaultWorkers)
-	p.Pairs = slices.Clone(s.Pairs)
-	problems = append(problems, identify(p.Pairs)...)
-	problems = append(problems, p.findEvidence()...)
-	if err := listProblems(problems); err != nil {
-		return nil, err
+// Compare is [Suite.Run] for several named systems at once. It logs them
+// ranked, and says which cannot be told from the best.
+func (s Suite) Compare(t *testing.T, systems map[string]System) Results {
+	t.Helper()
+	inner := make(map[string]run.System, len(systems))
+	for name, system := range systems {
+		inner[name] = system
 	}
-	if s.Judge != nil {
-		p.judgeID = cmp.Or(s.Judge.ID(), fmt.Sprintf("%T", s.Judge))
+	results := Results{}
+	for _, h := range session.Of(t).Compare(t, run.Suite(s), inner) {
+		r := newResult(h.Result(), h)
+		results[r.Name] = r
+		h.Result = r.record // reports show any scores that the caller adds
 	}
-	return p, nil
-}
-
-func (s Suite) settingProblems() []error {
-	var problems []error
-	if len(s.Pairs) == 0 {
-		problems = append(problems, errors.New("Suite.Pairs is empty: there are no questions to evaluate"))
-	}
-	if s.Judge != nil && isNil(s.Judge) {
-		problems = append(problems, fmt.Errorf("Suite.Judge is a nil %T", s.Judge))
-	}
-	notNegative := func(field string, n int) {
-		if n < 0 {
-			problems = append(problems, fmt.Errorf("%s is %d: it cannot be negative", field, n))
-		}
-	}
-	notNegative("Suite.Samples", s.Samples)
-	notNegative("Suite.Concurrency", s.Concurrency)
-	notNegative("Suite.AllowFailed", s.AllowFailed)
-	return problems
-}
-
-// identify fills in missing IDs, and reports pairs that cannot be told apart.
-func identify(pairs []golden.Pair) []error {
-	var problems []error
-	first := make(map[string]int, len(pairs))
-	for i := range pairs {
-		p := &pairs[i]
-		if strings.TrimSpace(p.Question) == "" {
-			problems = append(problems, fmt.Errorf("Suite.Pairs[%d] has an empty question", i))
-			continue
-		}
-		if p.ID == "" {
-			p.ID = dataset.DeriveID(p.Question)
-		}
-		if j, seen := first[p.ID]; seen {
-			problems = append(problems, fmt.Errorf("Suite.Pairs[%d] and [%d] have the duplicate ID %q", j, i, p.ID))
-		} else {
-			first[p.ID] = i
-		}
-	}
-	return problems
-}
-
-func (p *plan) findEvidence() []error {
-	var problems []error
-	seen := make(map[string]bool, len(p.Docs))
-	for _, d := range p.Docs {
-		if d.ID != "" && seen[d.ID] {
-			problems = append(problems, fmt.Errorf("Suite.Docs has the duplicate ID %q", d.ID))
-		}
-		seen[d.ID] = true
-	}
-	p.corpus = evidence.NewCorpus(slices.Clone(p.Docs))
-	p.targets = make([]evidence.Target, len(p.Pairs))
-	for i, pair := range p.Pairs {
-		if len(pair.Evidence) == 0 {
-			continue
-		}
-		var err error
-		if p.targets[i], err = p.corpus.Resolve(pair.Evidence); err != nil {
-			problems = append(problems, fmt.Errorf("question %s: %w", safetext.Clip(pair.ID, 60), err))
-		}
-	}
-	return problems
-}
-
-// listProblems joins as many problems as fit a screen, and counts the rest.
-func listProblems(problems []error) error {
-	const most = 10
-	problems = slices.DeleteFunc(problems, func(err error) bool { return err == nil })
-	if extra := len(problems) - most; extra > 0 {
-		problems = append(problems[:most], fmt.Errorf("and %d more", extra))
-	}
-	return errors.Join(problems...)
-}
-
-// isNil also sees a nil pointer or function inside an interface.
-func isNil[T any](v T) bool {
-	rv := reflect.ValueOf(v)
-	return !rv.IsValid() || (rv.Kind() == reflect.Pointer || rv.Kind() == reflect.Func) && rv.IsNil()
+	return results
 }

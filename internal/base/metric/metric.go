@@ -5,6 +5,7 @@ package metric
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -56,7 +57,7 @@ type Need string
 
 // A metric with no Need applies to every pair.
 const (
-	ExpectedAnswer Need = "expected answer"
+	ExpectedAnswer Need = "an expected answer"
 	Evidence       Need = "evidence"
 )
 
@@ -70,7 +71,8 @@ const (
 	NotStored                // it has no score of its own for a question
 )
 
-// Limits are the lines that a metric's mean is held to.
+// Limits are the lines that NoWarningSigns and MeetsTargets hold a mean to.
+// Both gate every metric that has them.
 type Limits struct {
 	Target, Warning float64
 	Meaning         string // of a warning sign
@@ -119,6 +121,9 @@ func Sorted[V float64 | bool](set map[Name]V) []Name {
 	slices.SortFunc(names, func(a, b Name) int { return cmp.Or(a.position()-b.position(), cmp.Compare(a, b)) })
 	return names
 }
+
+// Scale is "1 to 10".
+func (n Name) Scale() string { return fmt.Sprintf("%v to %v", n.Def().Min, n.Def().Max) }
 
 // OnScale is false for NaN too.
 func (n Name) OnScale(v float64) bool {

@@ -1,4 +1,5 @@
-// Package baseline reads and writes the scores that later runs are held to.
+// Package baseline stores the scores that later runs are held to, and pairs a
+// run's questions with them.
 package baseline
 
 import (
@@ -12,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/ragtest/ragtest/internal/base/atomicfile"
+	"github.com/ragtest/ragtest/internal/base/metric"
 )
 
 const (
@@ -25,18 +27,18 @@ var ErrForeign = errors.New("it was left as it is")
 
 // Baseline is one complete run.
 type Baseline struct {
-	Judge       string             `json:"judge"`
-	JudgeModels []string           `json:"judge_models,omitempty"` // as replies reported them
-	Means       map[string]float64 `json:"means"`                  // for reviewers; no gate reads them
-	Questions   []Question         `json:"questions,omitempty"`
+	Judge       string        `json:"judge"`
+	JudgeModels []string      `json:"judge_models,omitempty"` // as replies reported them
+	Means       metric.Scores `json:"means"`                  // for reviewers; no gate reads them
+	Questions   []Question    `json:"questions,omitempty"`
 }
 
 // Question is one question's scores.
 type Question struct {
-	ID     string             `json:"id"`
-	Scores map[string]float64 `json:"scores"`
-	Pair   string             `json:"pair"`   // a hash of the golden pair
-	Judged string             `json:"judged"` // a hash of all that the judge saw
+	ID     string        `json:"id"`
+	Scores metric.Scores `json:"scores"`
+	Pair   string        `json:"pair"`   // a hash of the golden pair
+	Judged string        `json:"judged"` // a hash of all that the judge saw
 }
 
 type header struct {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/ragtest/ragtest/internal/base/modelcall"
 )
 
 // finding is one answer, with the indexes that a link to it needs.
@@ -181,16 +183,11 @@ func (r *Report) drops(system int) []drop {
 }
 
 func (r *Report) usage() Usage {
-	var sum Usage
+	var sum modelcall.Usage
 	for _, s := range r.Systems {
-		sum.Calls += s.Usage.Calls
-		sum.Replayed += s.Usage.Replayed
-		sum.Unpriced += s.Usage.Unpriced
-		sum.InputTokens += s.Usage.InputTokens
-		sum.OutputTokens += s.Usage.OutputTokens
-		sum.CostUSD += s.Usage.CostUSD
+		sum = sum.Plus(modelcall.Usage(s.Usage))
 	}
-	return sum
+	return Usage(sum)
 }
 
 func unchanged(changes []change) bool {

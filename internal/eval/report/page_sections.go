@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/ragtest/ragtest/internal/eval/wording"
 )
 
 func (r *Report) gatesSection() markup {
@@ -49,7 +51,7 @@ func (f failure) card() markup {
 	if len(worst) > 0 {
 		caption := "The question behind it"
 		if len(f.findings) > 1 {
-			caption = fmt.Sprintf("The worst %d of %s", len(worst), count(len(f.findings), "question"))
+			caption = fmt.Sprintf("The worst %d of %s", len(worst), wording.Count(len(f.findings), "question"))
 		}
 		questions = el(`p class="caption"`, text(caption)) + el(`ol class="worst"`, worst...)
 	}

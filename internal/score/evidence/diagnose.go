@@ -11,14 +11,14 @@ import (
 )
 
 // Stage is how far a question's evidence got.
-type Stage int
+type Stage string
 
-// The stages.
+// The stages. Their values are those of evaltest.Stage and of the result file.
 const (
-	Unknown   Stage = iota // the question has no evidence
-	Cut                    // by a chunk boundary
-	Missed                 // whole, but not retrieved
-	Retrieved              // all of it
+	Unknown   Stage = ""          // the question has no evidence
+	Cut       Stage = "cut"       // by a chunk boundary
+	Missed    Stage = "missed"    // whole, but not retrieved
+	Retrieved Stage = "retrieved" // all of it
 )
 
 // Diagnosis says where a question's evidence was lost. Its texts are the

@@ -1,0 +1,142 @@
+package gate
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ragtest/ragtest/internal/base/gotest"
+	"github.com/ragtest/ragtest/internal/base/metric"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/eval/run"
+	"github.com/ragtest/ragtest/internal/eval/terminal"
+	"github.com/ragtest/ragtest/internal/eval/wording"
+)
+
+// One screen holds this many reasons and questions, whatever the set's size.
+const (
+	shownLines     = 12
+	shownQuestions = 3
+)
+
+// failure is a failed gate, kept in parts so that several make one screen.
+type failure struct {
+	r        *run.Result
+	lines    []string        // what failed
+	leads    []int           // of several gates' lines, the index of each one's first
+	suspects []*run.Question // the questions to blame, worst first
+	advice   []string        // commands to run
+	causes   []error
+	before   map[string]metric.Scores // a baseline's scores by question ID
+}
+
+func (f *failure) orNil() error {
+	if len(f.lines) == 0 {
+		return nil
+	}
+	return f
+}
+
+func (f *failure) Unwrap() []error { return f.causes }
+
+func (f *failure) Error() string {
+	lines := []string{f.heading()}
+	for _, line := range f.reasons() {
+		lines = append(lines, "  "+strings.ReplaceAll(line, "\n", "\n  "))
+	}
+	shown := f.shown()
+	if len(shown) > 0 {
+		lines = append(lines, "", f.title(len(shown))+":")
+	}
+	for _, q := range shown {
+		lines = append(lines, terminal.Card(q, f.before[q.Pair.ID])...)
+	}
+	advice := wording.Distinct(f.advice)
+	if test := f.r.Facts.Test; len(shown) > 0 && test.Name != "" {
+		advice = append(advice, "Rerun one: "+gotest.Rerun(test.Name, test.Subtests[shown[0].Pair.ID]))
+	}
+	if len(advice) > 0 {
+		lines = append(append(lines, ""), advice...)
+	}
+	return safetext.Block(strings.Join(lines, "\n"))
+}
+
+// reasons returns the lines that fit, so chosen that one gate's many do not hide another's.
+func (f *failure) reasons() []string {
+	var lines []string
+	spare := shownLines - len(f.leads)
+	for i, line := range f.lines {
+		if _, lead := slices.BinarySearch(f.leads, i); lead && len(lines) < shownLines {
+			lines = append(lines, line)
+		} else if !lead && spare > 0 {
+			lines, spare = append(lines, line), spare-1
+		}
+	}
+	if hidden := len(f.lines) - len(lines); hidden > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more", hidden))
+	}
+	return lines
+}
+
+func (f *failure) heading() string {
+	name := "the system"
+	if f.r.Name != "" {
+		name = safetext.Clip(f.r.Name, 60)
+	}
+	return fmt.Sprintf("%s failed (%s):", name, terminal.Heading(f.r))
+}
+
+func (f *failure) title(shown int) string {
+	switch len(f.suspects) {
+	case 1:
+		return "Worst question"
+	case shown:
+		return "Worst " + wording.Count(shown, "question")
+	}
+	title := fmt.Sprintf("Worst %d of %d questions", shown, len(f.suspects))
+	if stages := terminal.StageCounts(f.suspects); stages != "" {
+		title += " (" + stages + ")"
+	}
+	return title
+}
+
+// shown returns the first suspects, leaving out errors that say nothing new.
+func (f *failure) shown() []*run.Question {
+	var shown []*run.Question
+	for _, q := range f.suspects {
+		if len(shown) == shownQuestions {
+			break
+		}
+		if q.Err == nil || !slices.ContainsFunc(shown, func(s *run.Question) bool { return sameTrouble(s.Err, q.Err) }) {
+			shown = append(shown, q)
+		}
+	}
+	return shown
+}
+
+// sameTrouble reports whether showing b after a would add nothing.
+func sameTrouble(a, b error) bool {
+	return a != nil && (a.Error() == b.Error() || errors.Is(a, modelcall.ErrMiss) && errors.Is(b, modelcall.ErrMiss))
+}
+
+// Parts takes a failed outcome apart for a report: why it failed, what to run
+// next, and the IDs of the questions to blame, worst first.
+func (o Outcome) Parts() (reason string, advice, blamed []string) {
+	f := asFailure(o.Err)
+	if f == nil {
+		return o.Err.Error(), nil, nil
+	}
+	for _, q := range f.suspects {
+		blamed = append(blamed, q.Pair.ID)
+	}
+	return strings.Join(f.lines, "\n"), wording.Distinct(f.advice), blamed
+}
+
+// asFailure returns err only if it is a failure itself: one that a user's
+// gate has wrapped must keep the user's words.
+func asFailure(err error) *failure {
+	f, _ := err.(*failure) //nolint:errorlint // see above
+	return f
+}

@@ -1,0 +1,101 @@
+// Package gate decides whether a result is good enough. A gate changes no
+// result: all that it finds is in its [Outcome].
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/eval/baseline"
+	"github.com/ragtest/ragtest/internal/eval/run"
+)
+
+// Gate checks a subject.
+type Gate func(context.Context, *Subject) Outcome
+
+// Outcome is a gate's decision, and what it did to reach it.
+type Outcome struct {
+	Name  string
+	Notes []string
+	Err   error
+
+	Comparison *baseline.Comparison // with a baseline, if it made one
+	Spent      modelcall.Usage      // on fresh verdicts
+	Wrote      string               // the path of a baseline that it updated
+}
+
+// Subject is a result under check, or a part of one.
+type Subject struct {
+	*run.Result
+	fresh    *run.FreshVerdicts
+	prepared *preparations
+}
+
+// NewSubject starts a check of r.
+func NewSubject(r *run.Result, fresh *run.FreshVerdicts) *Subject {
+	return &Subject{r, fresh, &preparations{of: map[*twoStep]Gate{}}}
+}
+
+// Part returns the subject for some of the questions, within the same check.
+func (s *Subject) Part(r *run.Result) *Subject { return &Subject{r, s.fresh, s.prepared} }
+
+// twoStep is a gate that prepares once for the whole result, as by reading a
+// baseline, and then checks any number of its parts.
+type twoStep struct{ prepare func(whole *run.Result) Gate }
+
+type preparations struct {
+	mu sync.Mutex
+	of map[*twoStep]Gate
+}
+
+func (g *twoStep) check(ctx context.Context, s *Subject) Outcome { return g.prepared(s)(ctx, s) }
+
+func (g *twoStep) prepared(s *Subject) Gate {
+	s.prepared.mu.Lock()
+	defer s.prepared.mu.Unlock()
+	if s.prepared.of[g] == nil {
+		s.prepared.of[g] = g.prepare(s.Whole())
+	}
+	return s.prepared.of[g]
+}
+
+// decided is a gate whose preparation has settled the outcome for every part.
+func decided(o Outcome) Gate { return func(context.Context, *Subject) Outcome { return o } }
+
+// named names a gate, and keeps unsound results from it even when it is called on its own.
+func named(name string, check Gate) Gate {
+	return func(ctx context.Context, s *Subject) Outcome {
+		if err := Unsound(s.Result); err != nil {
+			return Outcome{Name: name, Err: err}
+		}
+		outcome := check(ctx, s)
+		outcome.Name = name
+		return outcome
+	}
+}
+
+// Validate reports a list of gates that would check nothing.
+func Validate(gates []Gate) error {
+	if len(gates) == 0 {
+		return errors.New("no gates were given, so nothing would be checked")
+	}
+	if i := slices.IndexFunc(gates, func(g Gate) bool { return g == nil }); i >= 0 {
+		return fmt.Errorf("gate %d is nil", i+1)
+	}
+	return nil
+}
+
+// Apply runs valid gates in order.
+func Apply(ctx context.Context, s *Subject, gates []Gate) []Outcome {
+	outcomes := make([]Outcome, len(gates))
+	for i, g := range gates {
+		if outcomes[i] = g(ctx, s); outcomes[i].Name == "" {
+			outcomes[i].Name = fmt.Sprintf("gate %d", i+1)
+		}
+	}
+	return outcomes
+}

@@ -1,0 +1,99 @@
+package gate
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/ragtest/ragtest/internal/base/metric"
+	"github.com/ragtest/ragtest/internal/base/settings"
+	"github.com/ragtest/ragtest/internal/eval/run"
+	"github.com/ragtest/ragtest/internal/eval/terminal"
+	"github.com/ragtest/ragtest/internal/eval/wording"
+)
+
+// Unsound returns why no gate may pass on the result, or nil.
+func Unsound(r *run.Result) error {
+	if r == nil {
+		return run.ErrNilResult
+	}
+	if err := TooManyErrors(r); err != nil {
+		return err
+	}
+	switch {
+	case len(r.Evaluated()) > 0:
+		return invalidVerdict(r)
+	case len(r.Questions) > 0:
+		return failForErrors(r, terminal.ErrorCount(r)+", so nothing was measured")
+	case r.Unselected > 0 && settings.Flag("test.failfast") == "true":
+		return fmt.Errorf("no questions ran (%s): -failfast had stopped the tests, or -run or -skip matched none", terminal.Extent(r))
+	case r.Unselected > 0:
+		return fmt.Errorf("no questions ran (%s): -run or -skip matched none", terminal.Extent(r))
+	default:
+		return errors.New("the result is empty: it has no questions")
+	}
+}
+
+// invalidVerdict holds verdicts that the user supplied to the same rules as a judge's.
+func invalidVerdict(r *run.Result) error {
+	for _, q := range r.Where(func(q *run.Question) bool { return q.Err == nil && q.UserVerdicts }) {
+		for _, v := range q.Verdicts {
+			if err := run.Validate(v); err != nil {
+				return fmt.Errorf("question %s: %w", q.Label(), err)
+			}
+		}
+	}
+	return nil
+}
+
+// blankVerdict reports a verdict that gave none of the scores that the others
+// did. Its flag is false only because a bool cannot be left out.
+func blankVerdict(r *run.Result, flag metric.Name) error {
+	scored := func(m metric.Name) bool { return m.Def().Source == metric.Judged && !m.Def().YesOrNo }
+	blank := r.Where(func(q *run.Question) bool {
+		return q.Err == nil && q.Scores[flag] == 0 && !slices.ContainsFunc(slices.Collect(maps.Keys(q.Scores)), scored)
+	})
+	if len(blank) == 0 {
+		return nil
+	}
+	given := run.Metrics(r.Whole())
+	for _, q := range blank {
+		if slices.ContainsFunc(given, func(m metric.Name) bool { return scored(m) && run.Applies(m, q.Pair) }) {
+			return fmt.Errorf("%s was not measured for question %s: its verdict has no scores", flag, q.Label())
+		}
+	}
+	return nil
+}
+
+// TooManyErrors returns nil if AllowFailed covers the questions that errored.
+func TooManyErrors(r *run.Result) error {
+	switch facts := r.Facts; {
+	case r.ErrorsAllowed():
+		return nil
+	case facts.Stopped != nil:
+		line := fmt.Sprintf("the run stopped with %d of %d questions evaluated", len(r.Evaluated()), len(r.Questions))
+		if len(facts.Late) > 0 {
+			line += ", still waiting for " + strings.Join(wording.FirstFew(facts.Late, 3), ", ")
+		}
+		return &failure{r: r, causes: []error{facts.Stopped}, lines: []string{line, terminal.ErrorText(facts.Stopped)}}
+	case len(r.Errored()) <= facts.AllowFailed:
+		return failForErrors(r, terminal.ErrorCount(r)+", and AllowFailed does not cover a model call that could not be made")
+	default:
+		return failForErrors(r, fmt.Sprintf("%s, and AllowFailed is %d", terminal.ErrorCount(r), facts.AllowFailed))
+	}
+}
+
+// FirstCause returns the first error behind one from [TooManyErrors].
+func FirstCause(err error) error { return asFailure(err).causes[0] }
+
+// failForErrors blames blocked model calls first: they are nobody's bad luck.
+func failForErrors(r *run.Result, line string) error {
+	others := r.Where(func(q *run.Question) bool { return q.Err != nil && !q.Blocked() })
+	f := &failure{r: r, lines: []string{line}, suspects: append(r.Where((*run.Question).Blocked), others...)}
+	for _, q := range f.suspects {
+		f.causes = append(f.causes, q.Err)
+	}
+	return f
+}

@@ -1,0 +1,83 @@
+package gate
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/ragtest/ragtest/internal/base/metric"
+	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/eval/run"
+	"github.com/ragtest/ragtest/internal/eval/terminal"
+	"github.com/ragtest/ragtest/internal/eval/wording"
+)
+
+// Tagged applies gates to the questions that carry a tag.
+func Tagged(tag string, gates ...Gate) Gate {
+	return named(fmt.Sprintf("Tagged(%q)", tag), func(ctx context.Context, s *Subject) Outcome {
+		if err := Validate(gates); err != nil {
+			return Outcome{Err: err}
+		}
+		tagged := s.Where(func(q *run.Question) bool { return slices.Contains(q.Pair.Tags, tag) })
+		if len(tagged) == 0 {
+			return Outcome{Err: missingTag(s.Result, tag)}
+		}
+		part := s.Part(s.Narrow(tagged...))
+		if err := Unsound(part.Result); err != nil {
+			return Outcome{Err: err}
+		}
+		return Merge(part.Result, Apply(ctx, part, gates))
+	})
+}
+
+func missingTag(r *run.Result, tag string) error {
+	tags := map[string]bool{}
+	for _, p := range r.GoldenSet() {
+		for _, t := range p.Tags {
+			tags[t] = true
+		}
+	}
+	switch {
+	case tags[tag]:
+		return fmt.Errorf("none of the questions that ran (%s) has the tag %q", terminal.Extent(r), tag)
+	case len(tags) == 0:
+		return fmt.Errorf("no question has the tag %q, or any other", tag)
+	default:
+		known := strings.Join(slices.Sorted(maps.Keys(tags)), ", ")
+		return fmt.Errorf("no question has the tag %q; the tags are %s", tag, safetext.Clip(known, 200))
+	}
+}
+
+// EachQuestion applies gates to every question singly.
+func EachQuestion(gates ...Gate) Gate {
+	return named("EachQuestion", func(ctx context.Context, s *Subject) Outcome {
+		if err := Validate(gates); err != nil {
+			return Outcome{Err: err}
+		}
+		f := &failure{r: s.Result, before: map[string]metric.Scores{}}
+		var notes, lines []string
+		for _, q := range s.Questions {
+			if q.Err != nil {
+				f.suspects, f.causes = append(f.suspects, q), append(f.causes, q.Err)
+				lines = append(lines, q.Label()+": errored, so nothing was measured")
+				continue
+			}
+			one := s.Part(s.Narrow(q))
+			outcome := Merge(one.Result, Apply(ctx, one, gates))
+			notes = append(notes, outcome.Notes...)
+			if failed := asFailure(outcome.Err); failed != nil {
+				f.suspects, f.causes = append(f.suspects, q), append(f.causes, failed.causes...)
+				f.advice = append(f.advice, failed.advice...)
+				maps.Copy(f.before, failed.before)
+				lines = append(lines, q.Label()+": "+failed.lines[0])
+			}
+		}
+		if len(lines) > 0 {
+			f.lines = append([]string{fmt.Sprintf("%d of %s failed", len(lines), wording.Count(len(s.Questions), "question"))},
+				wording.FirstFew(lines, 5)...)
+		}
+		return Outcome{Notes: wording.FirstFew(wording.Distinct(notes), 5), Err: f.orNil()}
+	})
+}

@@ -1,0 +1,198 @@
+package report
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/ragtest/ragtest/internal/base/gotest"
+	"github.com/ragtest/ragtest/internal/base/metric"
+	"github.com/ragtest/ragtest/internal/base/settings"
+	"github.com/ragtest/ragtest/internal/eval/baseline"
+	"github.com/ragtest/ragtest/internal/eval/gate"
+	"github.com/ragtest/ragtest/internal/eval/run"
+	"github.com/ragtest/ragtest/internal/eval/wording"
+	"github.com/ragtest/ragtest/internal/load/origin"
+	"github.com/ragtest/ragtest/internal/score/evidence"
+)
+
+// Gating is what a system's gates came to.
+type Gating struct {
+	Outcomes   []gate.Outcome
+	Comparison *baseline.Comparison // the last that covered every question; may be nil
+}
+
+// Refusal describes a Run or Compare that could not start.
+func Refusal(test string, cause error) *Report {
+	shard, _ := settings.CurrentShard() // a bad one is the cause
+	r := empty(test, shard)
+	r.TestFailed, r.Error = true, cause.Error()
+	return r
+}
+
+func empty(test string, shard settings.Shard) *Report {
+	r := &Report{Package: gotest.Package(), Test: test, Metrics: []Metric{}, Systems: []System{}, Questions: []Question{}, Passages: []Passage{}}
+	if shard.Partial() {
+		r.Shard = shard.String()
+	}
+	return r
+}
+
+// New describes one Run or Compare. warnings concern all of its systems.
+func New(results []*run.Result, gating map[*run.Result]Gating, testFailed bool, warnings []string) *Report {
+	rk := run.Rank(slices.DeleteFunc(slices.Clone(results), func(r *run.Result) bool { return r.Facts.FilteredOut }))
+	facts := results[0].Facts
+	out := empty(facts.Test.Name, facts.Shard)
+	out.TestFailed, out.Metrics = testFailed, metricsOf(rk)
+	passages := newPassageTable(&facts.Plan)
+	asked := map[string]bool{}
+	for i, r := range rk.Results {
+		system := systemOf(r, gating[r])
+		system.Warnings = append(system.Warnings, warnings...)
+		system.TiedWithBest = i == 0 || slices.Contains(rk.Tied, r)
+		for j, q := range r.Questions {
+			asked[q.Pair.ID] = true
+			system.Answers[j].Contexts = passages.add(q)
+		}
+		out.Systems = append(out.Systems, system)
+	}
+	out.Passages, out.Questions = passages.all, questionsOf(facts, asked)
+	return out
+}
+
+func metricsOf(rk run.Ranking) []Metric {
+	metrics := []Metric{}
+	for _, m := range run.Metrics(rk.Results...) {
+		def := m.Def()
+		out := Metric{Key: string(m), Label: cmp.Or(def.Title, string(m)), Max: def.Max, LowerIsBetter: def.LowerIsBetter, Composite: def.Source == metric.Composite}
+		if def.Limits != nil {
+			out.Target, out.Warning = new(def.Limits.Target), new(def.Limits.Warning)
+		}
+		if m == rk.Metric {
+			metrics = slices.Insert(metrics, 0, out)
+		} else {
+			metrics = append(metrics, out)
+		}
+	}
+	return metrics
+}
+
+func questionsOf(facts *run.Facts, asked map[string]bool) []Question {
+	root := cmp.Or(os.Getenv("GITHUB_WORKSPACE"), gotest.ModuleRoot())
+	files := map[string]string{}
+	questions := []Question{}
+	for _, p := range facts.Pairs {
+		if !asked[p.ID] {
+			continue
+		}
+		q := Question{ID: p.ID, Text: p.Question, Expected: p.ExpectedAnswer, Tags: p.Tags, Meta: p.Meta}
+		for _, e := range p.Evidence {
+			q.Evidence = append(q.Evidence, Quote{Doc: e.Doc, Text: e.Text})
+		}
+		q.Rerun = gotest.Rerun(facts.Test.Name, facts.Test.Subtests[p.ID])
+		if file, line, ok := origin.Lookup(p.ID, p.Question); ok {
+			if _, known := files[file]; !known {
+				files[file] = pathBelow(root, file)
+			}
+			if files[file] != "" {
+				q.File, q.Line = files[file], line
+			}
+		}
+		questions = append(questions, q)
+	}
+	return questions
+}
+
+// pathBelow returns file as a slash path below root, or "" if it is elsewhere.
+func pathBelow(root, file string) string {
+	if rel, err := filepath.Rel(root, file); err == nil && filepath.IsLocal(rel) {
+		return filepath.ToSlash(rel)
+	}
+	// One of the two may have been reached through a symbolic link.
+	root, errRoot := filepath.EvalSymlinks(root)
+	file, errFile := filepath.EvalSymlinks(file)
+	if rel, err := filepath.Rel(root, file); errors.Join(errRoot, errFile, err) == nil && filepath.IsLocal(rel) {
+		return filepath.ToSlash(rel)
+	}
+	return ""
+}
+
+func systemOf(r *run.Result, g Gating) System {
+	out := System{
+		Name: r.Name, Judge: r.JudgeID, Models: r.Facts.Models, Warnings: slices.Clone(r.Facts.Warnings), Unselected: r.Unselected,
+		Scores: map[string]Score{}, Usage: Usage(r.Usage), Gates: gatesOf(r, g.Outcomes), Answers: []Answer{},
+	}
+	var before map[string]metric.Scores
+	if g.Comparison != nil {
+		out.Baseline, before = g.Comparison.Reference.Label, g.Comparison.ScoresBefore()
+	}
+	for m, mean := range r.Means() {
+		score := Score{Mean: mean}
+		if lo, hi, ok := r.Interval(m); ok {
+			score.Interval = &Interval{Low: lo, High: hi}
+		}
+		out.Scores[string(m)] = score
+	}
+	for _, q := range r.Questions {
+		a := answerOf(q, before[q.Pair.ID])
+		for _, p := range r.Facts.Evidence[q.Pair.ID] {
+			a.Evidence = append(a.Evidence, placeOf(p))
+		}
+		out.Answers = append(out.Answers, a)
+	}
+	if clamped := r.Clamped(); clamped > 0 {
+		out.Warnings = append(out.Warnings, "In "+r.Name+", "+wording.Clamped(clamped)+".")
+	}
+	return out
+}
+
+func gatesOf(r *run.Result, outcomes []gate.Outcome) []Gate {
+	// Too many errors fail the test whether or not a gate ran.
+	if err := gate.TooManyErrors(r); err != nil && !slices.ContainsFunc(outcomes, func(o gate.Outcome) bool { return o.Err != nil }) {
+		outcomes = append(slices.Clip(outcomes), gate.Outcome{Name: "Evaluation", Err: err})
+	}
+	gates := make([]Gate, len(outcomes))
+	for i, o := range outcomes {
+		g := Gate{Name: o.Name, Status: Passed, Notes: o.Notes}
+		if o.Err != nil {
+			g.Status = Failed
+			g.Error, g.Advice, g.Questions = o.Parts()
+		}
+		gates[i] = g
+	}
+	return gates
+}
+
+func answerOf(q *run.Question, before metric.Scores) Answer {
+	a := Answer{ID: q.Pair.ID, Text: q.Answer.Text, Usage: Usage(q.Usage)}
+	for _, v := range q.Verdicts {
+		a.Verdicts = append(a.Verdicts, Verdict(v))
+	}
+	if q.Err != nil {
+		a.Error = cmp.Or(q.Err.Error(), "an error with no message")
+		return a
+	}
+	a.Bad, a.Scores, a.Baseline = q.Bad(), map[string]float64{}, map[string]float64{}
+	for m, score := range q.Scores {
+		if m.OnScale(score) {
+			a.Scores[string(m)] = score
+		}
+	}
+	was := metric.Scores{}
+	for m, score := range before {
+		// What a baseline lost to rounding is no change.
+		if now, ok := a.Scores[string(m)]; ok && baseline.Round(now) == score {
+			score = now
+		}
+		was[m], a.Baseline[string(m)] = score, score
+	}
+	if overall, ok := was.Overall(); ok {
+		a.Baseline[string(metric.Overall)] = overall
+	}
+	if d := q.Diagnosis; d.Stage != evidence.Unknown {
+		a.Diagnosis = &Diagnosis{Stage: Stage(d.Stage), Rank: d.Rank, Detail: d.Detail}
+	}
+	return a
+}

@@ -1,0 +1,182 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/ragtest/ragtest/evaltest/judge"
+	"github.com/ragtest/ragtest/evaltest/rag"
+	"github.com/ragtest/ragtest/internal/base/metric"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/base/pool"
+	"github.com/ragtest/ragtest/internal/score/evidence"
+	"github.com/ragtest/ragtest/strategies"
+)
+
+// System is the RAG system under test.
+type System interface {
+	Answer(context.Context, rag.Query) (rag.Answer, error)
+}
+
+// indexed is a system whose index we can see: a [rag.Pipeline], or a type that embeds one.
+type indexed interface {
+	Chunks(context.Context) ([]strategies.Chunk, error)
+	Search(ctx context.Context, q rag.Query, k int) ([]strategies.Chunk, error)
+}
+
+var _ indexed = (*rag.Pipeline)(nil)
+
+// Evaluation is one system's way through a batch.
+type Evaluation struct {
+	batch  *Batch
+	name   string
+	system System
+
+	ctx         context.Context
+	meter       *modelcall.Meter // of all its calls
+	judgeModels modelcall.Meter
+
+	setUp    sync.Once
+	setUpErr error
+	chunks   []strategies.Chunk
+	layout   *evidence.Layout
+
+	answers []*answered // by pair; nil if not selected
+}
+
+// answered is a question, and what goes into the run's [Facts].
+type answered struct {
+	Question
+	evidence []evidence.Place
+	stopped  bool // its error is the batch's, not its own
+	late     bool // it was under way when time ran out
+}
+
+// NewEvaluation adds a system to the batch.
+func (b *Batch) NewEvaluation(name string, system System) *Evaluation {
+	e := &Evaluation{batch: b, name: name, system: system, answers: make([]*answered, len(b.Pairs))}
+	e.ctx, e.meter = modelcall.WithMeter(b.ctx)
+	return e
+}
+
+// index builds a pipeline's index ahead of its first question, so that a bad
+// chunker is one set-up error and a system that -run leaves out costs nothing.
+func (e *Evaluation) index() {
+	system, ok := e.system.(indexed)
+	if !ok {
+		return
+	}
+	// Systems may share a chunker or an embedder, so Concurrency bounds this too.
+	e.batch.slots <- struct{}{}
+	defer func() { <-e.batch.slots }()
+	chunks, err := pool.Guard(e.ctx, system.Chunks)
+	if err = e.meter.Read().Explain(err); err != nil {
+		e.batch.stopIfFatal(err)
+		if e.batch.stopped() == nil {
+			e.setUpErr = err
+		}
+		return
+	}
+	e.chunks, e.layout = chunks, e.batch.Corpus.Layout(chunks)
+}
+
+// SetUpErr returns why the system could not be indexed, once its questions are done.
+func (e *Evaluation) SetUpErr() error { return e.setUpErr }
+
+// Ask evaluates pair i. own is false if the question only shares the error of
+// a stopped batch or a failed set-up.
+func (e *Evaluation) Ask(i int) (q *Question, own bool) {
+	b := e.batch
+	e.setUp.Do(e.index)
+	b.slots <- struct{}{}
+	defer func() { <-b.slots }()
+	defer b.done.Add(1)
+
+	a := &answered{Question: Question{Pair: b.Pairs[i], Err: e.setUpErr}}
+	e.answers[i], q = a, &a.Question
+	if a.Err != nil {
+		return q, false
+	}
+	if a.Err = b.stopped(); a.Err != nil {
+		a.stopped = true
+		return q, false
+	}
+
+	ctx, meter := modelcall.WithMeter(e.ctx)
+	if a.Err = e.answerAndJudge(ctx, q); a.Err != nil {
+		b.stopIfFatal(a.Err)
+		a.stopped = modelcall.Stops(a.Err) || b.ctx.Err() != nil
+		a.late = errors.Is(b.ctx.Err(), context.DeadlineExceeded)
+	} else {
+		e.measure(a, b.Targets[i])
+	}
+	a.Usage = meter.Read().Usage
+	return q, !a.stopped
+}
+
+func (e *Evaluation) answerAndJudge(ctx context.Context, q *Question) error {
+	query := q.query()
+	answer, err := pool.Guard(ctx, func(ctx context.Context) (rag.Answer, error) { return e.system.Answer(ctx, query) })
+	q.Answer = answer
+	q.Answer.Contexts = slices.Clone(answer.Contexts) // the system may use its slice again
+	if err = modelcall.MeterOf(ctx).Read().Explain(err); err != nil {
+		return fmt.Errorf("system: %w", err)
+	}
+	if e.batch.Judge == nil {
+		return nil
+	}
+
+	ctx, meter := modelcall.WithMeter(ctx)
+	for attempt := range e.batch.Samples {
+		v, err := e.batch.verdict(ctx, q, attempt)
+		if err != nil {
+			return err
+		}
+		q.Verdicts = append(q.Verdicts, v)
+	}
+	for _, model := range meter.Read().Models {
+		e.judgeModels.Model(model)
+	}
+	return nil
+}
+
+// verdict asks the judge. Each attempt number is recorded on its own.
+func (p *Plan) verdict(ctx context.Context, q *Question, attempt int) (judge.Verdict, error) {
+	v, err := Ask(modelcall.WithAttempt(ctx, attempt), p.Judge, q.Sample())
+	if err != nil {
+		return judge.Verdict{}, fmt.Errorf("judge: %w", err)
+	}
+	if !Applies(metric.AnswerSimilarity, q.Pair) {
+		v.AnswerSimilarity = 0
+	}
+	return v, nil
+}
+
+// Result ends the evaluation. Call it when the whole batch is done.
+func (e *Evaluation) Result(test Test) *Result {
+	seen := e.meter.Read()
+	facts := &Facts{
+		Plan: *e.batch.Plan, Test: test, Chunks: e.chunks, Evidence: map[string][]evidence.Place{},
+		Models: seen.Models, JudgeModels: e.judgeModels.Read().Models, Warnings: seen.Warnings,
+	}
+	r := &Result{Name: e.name, JudgeID: e.batch.judgeID, Usage: seen.Usage, Facts: facts}
+	for _, a := range e.answers {
+		if a == nil {
+			r.Unselected++
+			continue
+		}
+		r.Questions = append(r.Questions, &a.Question)
+		facts.Evidence[a.Pair.ID] = a.evidence
+		if a.stopped {
+			facts.Stopped = e.batch.stopped()
+		}
+		if a.late {
+			facts.Late = append(facts.Late, a.Label())
+		}
+	}
+	facts.FilteredOut = len(r.Questions) == 0 && e.batch.done.Load() > 0
+	return r
+}

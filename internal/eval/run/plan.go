@@ -1,0 +1,142 @@
+// Package run puts a suite's questions to systems, has a judge score the
+// answers, and returns a [Result] that nothing changes afterwards.
+package run
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/ragtest/ragtest/evaltest/judge"
+	"github.com/ragtest/ragtest/golden"
+	"github.com/ragtest/ragtest/internal/base/gotest"
+	"github.com/ragtest/ragtest/internal/base/pool"
+	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/base/settings"
+	"github.com/ragtest/ragtest/internal/load/dataset"
+	"github.com/ragtest/ragtest/internal/score/evidence"
+	"github.com/ragtest/ragtest/strategies"
+)
+
+// Suite has the fields of evaltest.Suite, which documents them.
+type Suite struct {
+	Pairs []golden.Pair
+	Docs  []strategies.Document
+	Judge judge.Judge
+
+	Samples, Concurrency, AllowFailed int
+}
+
+// Plan is a valid suite, with its defaults filled in and its evidence found.
+type Plan struct {
+	Suite
+	Shard   settings.Shard
+	Corpus  *evidence.Corpus
+	Targets []evidence.Target // by pair
+
+	judgeID string
+}
+
+// Plan checks the suite and the settings, before any model call.
+func (s Suite) Plan() (*Plan, error) {
+	gotest.Uncache()
+	shard, shardErr := settings.CurrentShard()
+	_, updateErr := settings.Update()
+	problems := append(s.settingProblems(), shardErr, updateErr)
+
+	p := &Plan{Suite: s, Shard: shard}
+	p.Samples, p.Concurrency = cmp.Or(s.Samples, 1), cmp.Or(s.Concurrency, pool.DefaultWorkers)
+	p.Pairs = slices.Clone(s.Pairs)
+	problems = append(problems, identify(p.Pairs)...)
+	problems = append(problems, p.findEvidence()...)
+	if err := JoinProblems(problems); err != nil {
+		return nil, err
+	}
+	if s.Judge != nil {
+		p.judgeID = cmp.Or(s.Judge.ID(), fmt.Sprintf("%T", s.Judge))
+	}
+	return p, nil
+}
+
+func (s Suite) settingProblems() []error {
+	var problems []error
+	if len(s.Pairs) == 0 {
+		problems = append(problems, errors.New("Suite.Pairs is empty: there are no questions to evaluate"))
+	}
+	if s.Judge != nil && IsNil(s.Judge) {
+		problems = append(problems, fmt.Errorf("Suite.Judge is a nil %T", s.Judge))
+	}
+	notNegative := func(field string, n int) {
+		if n < 0 {
+			problems = append(problems, fmt.Errorf("%s is %d: it cannot be negative", field, n))
+		}
+	}
+	notNegative("Suite.Samples", s.Samples)
+	notNegative("Suite.Concurrency", s.Concurrency)
+	notNegative("Suite.AllowFailed", s.AllowFailed)
+	return problems
+}
+
+// identify fills in missing IDs, and reports pairs that cannot be told apart.
+func identify(pairs []golden.Pair) []error {
+	var problems []error
+	first := make(map[string]int, len(pairs))
+	for i := range pairs {
+		p := &pairs[i]
+		if strings.TrimSpace(p.Question) == "" {
+			problems = append(problems, fmt.Errorf("Suite.Pairs[%d] has an empty question", i))
+			continue
+		}
+		if p.ID == "" {
+			p.ID = dataset.DeriveID(p.Question)
+		}
+		if j, seen := first[p.ID]; seen {
+			problems = append(problems, fmt.Errorf("Suite.Pairs[%d] and [%d] have the duplicate ID %q", j, i, p.ID))
+		} else {
+			first[p.ID] = i
+		}
+	}
+	return problems
+}
+
+func (p *Plan) findEvidence() []error {
+	var problems []error
+	seen := make(map[string]bool, len(p.Docs))
+	for _, d := range p.Docs {
+		if d.ID != "" && seen[d.ID] {
+			problems = append(problems, fmt.Errorf("Suite.Docs has the duplicate ID %q", d.ID))
+		}
+		seen[d.ID] = true
+	}
+	p.Corpus = evidence.NewCorpus(slices.Clone(p.Docs))
+	p.Targets = make([]evidence.Target, len(p.Pairs))
+	for i, pair := range p.Pairs {
+		if len(pair.Evidence) == 0 {
+			continue
+		}
+		var err error
+		if p.Targets[i], err = p.Corpus.Resolve(pair.Evidence); err != nil {
+			problems = append(problems, fmt.Errorf("question %s: %w", safetext.Clip(pair.ID, 60), err))
+		}
+	}
+	return problems
+}
+
+// JoinProblems joins as many problems as fit a screen, and counts the rest.
+func JoinProblems(problems []error) error {
+	const most = 10
+	problems = slices.DeleteFunc(problems, func(err error) bool { return err == nil })
+	if extra := len(problems) - most; extra > 0 {
+		problems = append(problems[:most], fmt.Errorf("and %d more", extra))
+	}
+	return errors.Join(problems...)
+}
+
+// IsNil also sees a nil pointer or function inside an interface.
+func IsNil[T any](v T) bool {
+	rv := reflect.ValueOf(v)
+	return !rv.IsValid() || (rv.Kind() == reflect.Pointer || rv.Kind() == reflect.Func) && rv.IsNil()
+}

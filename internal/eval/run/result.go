@@ -1,0 +1,116 @@
+package run
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/ragtest/ragtest/golden"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/score/evidence"
+	"github.com/ragtest/ragtest/strategies"
+)
+
+// Result is one system's evaluation, or some of its questions. It is only read.
+type Result struct {
+	Name, JudgeID string
+	Questions     []*Question // those that ran, in the suite's order
+	Unselected    int
+	Usage         modelcall.Usage
+	Facts         *Facts // never nil
+
+	// Of is the whole, if this result holds only some of its questions.
+	Of *Result
+}
+
+// Facts is what only a real run knows. It is zero for a result that the user built.
+type Facts struct {
+	Plan
+	Test     Test
+	Chunks   []strategies.Chunk          // all of a pipeline's; nil for other systems
+	Evidence map[string][]evidence.Place // where it stands in the documents, by question ID
+
+	Models      []string // as replies reported them
+	JudgeModels []string // those that gave verdicts
+	Warnings    []string
+
+	Stopped     error    // why questions went unasked
+	Late        []string // the questions under way when time ran out
+	FilteredOut bool     // -run picked another system of the same Compare
+}
+
+// Test names the test that made a result. It is zero after Evaluate.
+type Test struct {
+	Name     string
+	Subtests map[string]string // by question ID
+}
+
+// ErrNilResult stands in for the scores of a nil result.
+var ErrNilResult = errors.New("the result is nil, so there is nothing to check")
+
+// BuiltByUser reports whether the result comes from no run.
+func (r *Result) BuiltByUser() bool { return r.Facts.Corpus == nil }
+
+// Where returns the questions that keep accepts.
+func (r *Result) Where(keep func(*Question) bool) []*Question {
+	var kept []*Question
+	for _, q := range r.Questions {
+		if keep(q) {
+			kept = append(kept, q)
+		}
+	}
+	return kept
+}
+
+// Errored returns the questions that count in no score.
+func (r *Result) Errored() []*Question {
+	return r.Where(func(q *Question) bool { return q.Err != nil })
+}
+
+// Evaluated returns the questions that ran without error.
+func (r *Result) Evaluated() []*Question {
+	return r.Where(func(q *Question) bool { return q.Err == nil })
+}
+
+// ErrorsAllowed reports whether AllowFailed covers the questions that errored.
+func (r *Result) ErrorsAllowed() bool {
+	errored := r.Errored()
+	return r.Facts.Stopped == nil && len(errored) <= r.Facts.AllowFailed && !slices.ContainsFunc(errored, (*Question).Blocked)
+}
+
+// Clamped counts the verdicts whose scores were moved onto the scale.
+func (r *Result) Clamped() (n int) {
+	for _, q := range r.Evaluated() {
+		for _, v := range q.Verdicts {
+			if v.Clamped {
+				n++
+			}
+		}
+	}
+	return n
+}
+
+// Whole undoes any narrowing.
+func (r *Result) Whole() *Result { return cmp.Or(r.Of, r) }
+
+// Narrow returns a result of the given questions alone.
+func (r *Result) Narrow(questions ...*Question) *Result {
+	return &Result{Name: r.Name, JudgeID: r.JudgeID, Questions: questions, Unselected: r.Unselected, Facts: r.Facts, Of: r.Whole()}
+}
+
+// Pairs returns the pairs of the questions that ran.
+func (r *Result) Pairs() []golden.Pair {
+	pairs := make([]golden.Pair, len(r.Questions))
+	for i, q := range r.Questions {
+		pairs[i] = q.Pair
+	}
+	return pairs
+}
+
+// GoldenSet returns every pair, whatever part of them ran.
+func (r *Result) GoldenSet() []golden.Pair {
+	if r.BuiltByUser() {
+		return r.Whole().Pairs()
+	}
+	return r.Facts.Pairs
+}

@@ -1,0 +1,127 @@
+package session
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"sync"
+	"testing"
+
+	"github.com/ragtest/ragtest/internal/base/gotest"
+	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/base/settings"
+	"github.com/ragtest/ragtest/internal/eval/gate"
+	"github.com/ragtest/ragtest/internal/eval/report"
+	"github.com/ragtest/ragtest/internal/eval/run"
+	"github.com/ragtest/ragtest/internal/eval/terminal"
+)
+
+// History is what has happened to one result since its run. The zero value
+// serves a result that belongs to no test.
+type History struct {
+	// Result gives the result that is reported when the test ends.
+	Result func() *run.Result
+
+	session *Session
+	fresh   run.FreshVerdicts
+
+	mu             sync.Mutex
+	t              testing.TB // nil once the test has ended
+	errorsReported bool       // t has already failed for the questions' errors
+	gating         report.Gating
+}
+
+// Subject starts a check of r.
+func (h *History) Subject(r *run.Result) *gate.Subject { return gate.NewSubject(r, &h.fresh) }
+
+// Note keeps what a built-in gate did, which a user's gate around it would not
+// pass on. It returns the outcome's notes, with any of its own.
+func (h *History) Note(s *gate.Subject, o gate.Outcome) []string {
+	if c := o.Comparison; c != nil && c.Result.Of == nil {
+		h.mu.Lock()
+		h.gating.Comparison = c
+		h.mu.Unlock()
+	}
+	if o.Wrote == "" || h.session == nil {
+		return o.Notes
+	}
+	return slices.Concat(o.Notes, h.session.noteBaseline(o.Wrote, s.Name))
+}
+
+// Check applies gates, keeps their outcomes for the report, and returns them as one.
+func (h *History) Check(ctx context.Context, s *gate.Subject, gates []gate.Gate) gate.Outcome {
+	if s.Result == nil {
+		return gate.Outcome{Err: run.ErrNilResult}
+	}
+	if !s.BuiltByUser() {
+		gotest.Uncache() // it may come from TestMain, before the flags were parsed
+	}
+	var outcomes []gate.Outcome
+	switch invalid, unsound := gate.Validate(gates), gate.Unsound(s.Result); {
+	case invalid != nil:
+		outcomes = []gate.Outcome{{Name: "set-up", Err: invalid}}
+	case s.Facts.Shard.Partial():
+		return h.checkShard(ctx, s, gates)
+	case s.Facts.FilteredOut:
+		return gate.Outcome{Notes: []string{safetext.Line(s.Name) + ": not gated, because the filter picked another system"}}
+	case unsound != nil:
+		outcomes = []gate.Outcome{{Name: "all gates", Err: unsound}}
+	default:
+		outcomes = gate.Apply(ctx, s, gates)
+	}
+	if s.Of == nil {
+		h.mu.Lock()
+		h.gating.Outcomes = append(h.gating.Outcomes, outcomes...)
+		h.mu.Unlock()
+	}
+	return gate.Merge(s.Result, outcomes)
+}
+
+// checkShard fails only on errors: a part of a passing set often misses a
+// threshold by chance. The gates still run, to record the fresh verdicts that
+// the merged run will ask for.
+func (h *History) checkShard(ctx context.Context, s *gate.Subject, gates []gate.Gate) gate.Outcome {
+	notes := []string{fmt.Sprintf("shard %s ran %s: its gates wait for the merged run", s.Facts.Shard, terminal.Extent(s.Result))}
+	if err := gate.TooManyErrors(s.Result); err != nil {
+		return gate.Outcome{Notes: notes, Err: err}
+	}
+	if len(s.Evaluated()) > 0 {
+		gate.Apply(ctx, s, gates)
+	}
+	return gate.Outcome{Notes: notes, Err: h.fresh.Err()}
+}
+
+// Log sends notes to the test that made r. If there is none, those of a shard
+// or an update go to standard error, since either passes without checking.
+func (h *History) Log(r *run.Result, notes []string) {
+	update, _ := settings.Update() // a bad value is for the gates to report
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, note := range notes {
+		if h.t != nil {
+			fmt.Fprintln(h.t.Output(), safetext.Block(note))
+		} else if update || r.Facts.Shard.Partial() {
+			fmt.Fprintln(os.Stderr, safetext.Block(note))
+		}
+	}
+}
+
+// FailureText is err's, unless t has already shown the errors that caused it.
+func (h *History) FailureText(t testing.TB, r *run.Result, err error) string {
+	h.mu.Lock()
+	shown := h.errorsReported && h.t == t
+	h.mu.Unlock()
+	if shown {
+		return fmt.Sprintf("%s: no gate can pass: %s, as above", safetext.Line(r.Name), terminal.ErrorCount(r))
+	}
+	return err.Error()
+}
+
+// end parts the history from its test, and returns what the gates came to.
+func (h *History) end() report.Gating {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.t = nil
+	return h.gating
+}

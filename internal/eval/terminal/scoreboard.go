@@ -1,0 +1,174 @@
+// Package terminal writes results for the test log.
+package terminal
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/ragtest/ragtest/internal/base/metric"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/eval/run"
+	"github.com/ragtest/ragtest/internal/eval/wording"
+)
+
+// Scoreboard is what Run and Compare log.
+func Scoreboard(all []*run.Result) string {
+	results := slices.DeleteFunc(slices.Clone(all), func(r *run.Result) bool { return len(r.Questions) == 0 })
+	if len(results) == 0 {
+		return Extent(all[0]) + " ran"
+	}
+	rk := run.Rank(results)
+	heading := Heading(results[0])
+	if slices.ContainsFunc(results, func(r *run.Result) bool { return r.JudgeID != results[0].JudgeID || Extent(r) != Extent(results[0]) }) {
+		heading = "warning: these runs differ, so their scores may not be comparable"
+		for _, r := range rk.Results {
+			heading += fmt.Sprintf("\n  %s: %s", safetext.Clip(r.Name, 40), Heading(r))
+		}
+	}
+	if shard := results[0].Facts.Shard; shard.Partial() {
+		heading = "shard " + shard.String() + ": " + heading
+	}
+	lines := []string{heading}
+	lines = append(lines, tables(rk.Results)...)
+	lines = append(lines, winner(rk)...)
+	for _, r := range rk.Results {
+		lines = append(lines, troubles(r)...)
+	}
+	return strings.Join(append(lines, spending(results)...), "\n")
+}
+
+// tables shows the metrics with targets, and below them any others, to stay narrow.
+func tables(results []*run.Result) []string {
+	all := run.Metrics(results...)
+	var main, others []metric.Name
+	for _, m := range all {
+		if def := m.Def(); def.Limits != nil || def.Source == metric.Composite {
+			main = append(main, m)
+		} else {
+			others = append(others, m)
+		}
+	}
+	const intervals = "in brackets: 95% interval"
+	if len(all) == 0 {
+		return nil
+	}
+	if len(main) == 0 {
+		return []string{table(results, others, true), intervals}
+	}
+	tables := []string{table(results, main, true)}
+	if len(others) > 0 {
+		tables = append(tables, table(results, others, false))
+	}
+	return append(tables, "✓ meets its target; ! warning sign; "+intervals)
+}
+
+func table(results []*run.Result, metrics []metric.Name, withFailed bool) string {
+	var b strings.Builder
+	w := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
+	row := func(cells []string, failed string) {
+		if withFailed {
+			cells = append(cells, failed)
+		}
+		fmt.Fprintln(w, strings.Join(cells, "\t"))
+	}
+	header := []string{"#", "system"}
+	for _, m := range metrics {
+		header = append(header, m.Short())
+	}
+	row(header, "failed")
+	for i, r := range results {
+		cells := []string{fmt.Sprint(i + 1), safetext.Clip(r.Name, 40)}
+		for _, m := range metrics {
+			cells = append(cells, cell(r, m))
+		}
+		row(cells, fmt.Sprint(len(r.Errored())))
+	}
+	_ = w.Flush() // a strings.Builder cannot fail
+	table := strings.TrimSuffix(b.String(), "\n")
+	if len(results) > 1 {
+		return "\n" + table
+	}
+	return table
+}
+
+func cell(r *run.Result, m metric.Name) string {
+	mean, err := r.Mean(m)
+	if err != nil {
+		return "-"
+	}
+	text := m.Format(mean)
+	if lo, hi, ok := r.Interval(m); ok {
+		decimals := 2
+		if m.Def().Max > 1 {
+			decimals = 1
+		}
+		text += fmt.Sprintf(" (%.*f-%.*f)", decimals, lo, decimals, hi)
+	}
+	switch {
+	case m.MeetsTarget(mean):
+		return text + " ✓"
+	case m.Warns(mean):
+		return text + " !"
+	default:
+		return text
+	}
+}
+
+// winner says whether the best system is more than noise.
+func winner(rk run.Ranking) []string {
+	if len(rk.Results) < 2 || rk.Metric == "" {
+		return nil
+	}
+	best := fmt.Sprintf("Best by %s: %s", rk.Metric.Label(), safetext.Clip(rk.Results[0].Name, 40))
+	switch {
+	case rk.Scored == 1:
+		return []string{"", best + ", the only one with that score."}
+	case len(rk.Tied) == 0 && rk.Scored < len(rk.Results):
+		return []string{"", best + ", clearly ahead of the rest that have that score."}
+	case len(rk.Tied) == 0:
+		return []string{"", best + ", clearly ahead of the rest."}
+	}
+	var names []string
+	for _, r := range rk.Tied {
+		names = append(names, safetext.Clip(r.Name, 40))
+	}
+	return []string{"", fmt.Sprintf("%s. Cannot be told from the best on %s: %s.",
+		best, wording.Count(len(rk.Results[0].Evaluated()), "question"), strings.Join(names, ", "))}
+}
+
+// troubles sums up the bad questions, and anything that puts the scores in doubt.
+func troubles(r *run.Result) []string {
+	var lines []string
+	add := func(text string) { lines = append(lines, safetext.Clip(r.Name, 40)+": "+text) }
+	bad := r.Where(func(q *run.Question) bool { return q.Err == nil && q.Bad() })
+	if stages := StageCounts(bad); stages != "" {
+		add(wording.Count(len(bad), "bad question") + "; " + stages)
+	}
+	if clamped := r.Clamped(); clamped > 0 {
+		add("warning: " + wording.Clamped(clamped))
+	}
+	if errored := r.Errored(); len(errored) > 0 && r.ErrorsAllowed() {
+		add(fmt.Sprintf("%s, which AllowFailed covers; %s: %s", ErrorCount(r), errored[0].Label(), safetext.Clip(errored[0].Err.Error(), cardWidth)))
+	}
+	return lines
+}
+
+func spending(results []*run.Result) []string {
+	var total modelcall.Usage
+	var models, warnings []string
+	for _, r := range results {
+		total = total.Plus(r.Usage)
+		models = append(models, r.Facts.Models...)
+		for _, w := range r.Facts.Warnings {
+			warnings = append(warnings, "warning: "+safetext.Clip(w, 400))
+		}
+	}
+	line := "Model use: " + wording.Usage(total)
+	if len(models) > 0 {
+		line += " (" + safetext.Clip(strings.Join(wording.Distinct(models), ", "), 200) + ")"
+	}
+	return append([]string{line}, wording.FirstFew(wording.Distinct(warnings), 5)...)
+}

@@ -1,0 +1,93 @@
+// Package wording holds the phrases that the log and the reports share.
+package wording
+
+import (
+	"fmt"
+
+	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/score/evidence"
+)
+
+// Count is "1 question" or "2 questions".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Extent is "21 questions", or "3 of 21 questions" for a partial run.
+func Extent(ran, unselected int) string {
+	if unselected == 0 {
+		return Count(ran, "question")
+	}
+	return fmt.Sprintf("%d of %s", ran, Count(ran+unselected, "question"))
+}
+
+// Usage sums up model calls.
+func Usage(u modelcall.Usage) string {
+	return fmt.Sprintf("%s, %d replayed, %d tokens in and %d out, %s", Count(u.Calls, "call"), u.Replayed, u.InputTokens, u.OutputTokens, Cost(u))
+}
+
+// Cost never passes an unknown or tiny price off as zero.
+func Cost(u modelcall.Usage) string {
+	dollars := fmt.Sprintf("$%.4f", u.CostUSD)
+	if u.CostUSD > 0 && dollars == "$0.0000" {
+		dollars = "under $0.0001"
+	}
+	switch {
+	case u.Unpriced == 0:
+		return dollars
+	case u.Unpriced >= u.Calls:
+		return "cost unknown (no price for the model)"
+	default:
+		return dollars + " and " + Count(u.Unpriced, "call") + " of unknown cost"
+	}
+}
+
+// Clamped warns of verdicts whose scores were moved onto the scale.
+func Clamped(verdicts int) string {
+	return Count(verdicts, "verdict") + " had scores clamped to 1..10; the model may be using another scale"
+}
+
+// Stage says what became of the evidence of a bad answer.
+func Stage(s evidence.Stage) string {
+	switch s {
+	case evidence.Cut:
+		return "cut by a chunk boundary"
+	case evidence.Missed:
+		return "not retrieved"
+	case evidence.Retrieved:
+		return "retrieved but answered badly"
+	default:
+		return "not given"
+	}
+}
+
+// Diagnosis returns detail if it explains something: that evidence was retrieved does so only for a bad answer.
+func Diagnosis(s evidence.Stage, detail string, bad bool) string {
+	if s == evidence.Retrieved && !bad {
+		return ""
+	}
+	return detail
+}
+
+// FirstFew keeps at most most lines, and counts the rest.
+func FirstFew(lines []string, most int) []string {
+	if len(lines) <= most {
+		return lines
+	}
+	return append(lines[:most:most], fmt.Sprintf("and %d more", len(lines)-most))
+}
+
+// Distinct keeps the first of each line that is not empty.
+func Distinct(lines []string) []string {
+	var kept []string
+	seen := map[string]bool{"": true}
+	for _, line := range lines {
+		if !seen[line] {
+			kept, seen[line] = append(kept, line), true
+		}
+	}
+	return kept
+}
