@@ -21,7 +21,7 @@ type Fixed struct {
 
 // Chunk implements [Chunker].
 func (f Fixed) Chunk(ctx context.Context, doc Document) ([]Chunk, error) {
-	return job{"Fixed", f.Size, f.Overlap, f.Tokenizer}.run(ctx, doc, func(c *split.Cutter) error { return c.Windows(ctx) })
+	return job{"Fixed", f.Size, f.Overlap, f.Tokenizer}.run(ctx, doc, func(c *split.Splitter) error { return c.Windows(ctx) })
 }
 
 // Token cuts windows of equal size in tokens, as [Fixed] does in code points.
@@ -39,5 +39,5 @@ func (t Token) Chunk(ctx context.Context, doc Document) ([]Chunk, error) {
 	if t.Tokenizer == nil {
 		t.Tokenizer = CL100K()
 	}
-	return job{"Token", t.Size, t.Overlap, t.Tokenizer}.run(ctx, doc, func(c *split.Cutter) error { return c.Windows(ctx) })
+	return job{"Token", t.Size, t.Overlap, t.Tokenizer}.run(ctx, doc, func(c *split.Splitter) error { return c.Windows(ctx) })
 }

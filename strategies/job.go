@@ -22,9 +22,9 @@ type job struct {
 	tokenizer     Tokenizer
 }
 
-// run checks the settings, lets cut drive a cutter over doc, and returns the
-// cutter's spans as chunks.
-func (j job) run(ctx context.Context, doc Document, cut func(*split.Cutter) error) ([]Chunk, error) {
+// run checks the settings, lets cut drive a splitter over doc, and returns the
+// splitter's spans as chunks.
+func (j job) run(ctx context.Context, doc Document, cut func(*split.Splitter) error) ([]Chunk, error) {
 	size, err := j.checkedSize()
 	if err != nil {
 		return nil, err
@@ -32,7 +32,7 @@ func (j job) run(ctx context.Context, doc Document, cut func(*split.Cutter) erro
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	c := split.Cutter{Text: doc.Text, Ruler: rulerFor(j.tokenizer, doc.Text), Size: size, Overlap: j.overlap}
+	c := split.Splitter{Text: doc.Text, Ruler: rulerFor(j.tokenizer, doc.Text), Size: size, Overlap: j.overlap}
 	c.Spans = make([]span.Span, 0, min(len(doc.Text)/size*3/2+1, 1<<16))
 	if err := cut(&c); err != nil {
 		return nil, fmt.Errorf("strategies.%s: document %q: %w", j.name, doc.ID, err)

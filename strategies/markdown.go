@@ -24,7 +24,7 @@ type Markdown struct {
 // Chunk implements [Chunker].
 func (m Markdown) Chunk(ctx context.Context, doc Document) ([]Chunk, error) {
 	var o *markdown.Outline
-	chunks, err := job{"Markdown", m.Size, m.Overlap, m.Tokenizer}.run(ctx, doc, func(c *split.Cutter) error {
+	chunks, err := job{"Markdown", m.Size, m.Overlap, m.Tokenizer}.run(ctx, doc, func(c *split.Splitter) error {
 		o = markdown.Of(doc.Text)
 		var section markdown.Section
 		inBody := func(level split.Level) split.Level {
@@ -32,9 +32,9 @@ func (m Markdown) Chunk(ctx context.Context, doc Document) ([]Chunk, error) {
 		}
 		c.Levels = []split.Level{
 			split.At(o.Blocks), split.At(o.Inner), inBody(split.Paragraphs), split.At(o.Rows),
-			inBody(split.HardLines), inBody(sentence.Last), split.Lines, split.Clauses, split.Words, split.Joints,
+			inBody(split.HardLines), inBody(sentence.Last), split.Lines, split.Clauses, split.Words, split.WordParts,
 		}
-		c.Whole, c.Restarts, c.Solid = 2, wordLevels, o.Solid
+		c.WholeLevels, c.OverlapLevels, c.Unbroken = 2, wordLevels, o.Unbroken
 		for _, section = range o.Sections {
 			if err := c.Split(ctx, section.Span); err != nil {
 				return err

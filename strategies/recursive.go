@@ -23,16 +23,16 @@ type Recursive struct {
 }
 
 var (
-	proseLevels = []split.Level{split.Paragraphs, split.HardLines, sentence.Last, split.Lines, split.Clauses, split.Words, split.Joints}
-	wordLevels  = []split.Level{split.Words, split.Joints}
+	proseLevels = []split.Level{split.Paragraphs, split.HardLines, sentence.Last, split.Lines, split.Clauses, split.Words, split.WordParts}
+	wordLevels  = []split.Level{split.Words, split.WordParts}
 )
 
 // Chunk implements [Chunker].
 func (r Recursive) Chunk(ctx context.Context, doc Document) ([]Chunk, error) {
-	return job{"Recursive", r.Size, r.Overlap, r.Tokenizer}.run(ctx, doc, func(c *split.Cutter) error {
-		c.Levels, c.Restarts = proseLevels, wordLevels
+	return job{"Recursive", r.Size, r.Overlap, r.Tokenizer}.run(ctx, doc, func(c *split.Splitter) error {
+		c.Levels, c.OverlapLevels = proseLevels, wordLevels
 		if len(r.Separators) > 0 {
-			c.Levels, c.Restarts = r.before(proseLevels), r.before(wordLevels)
+			c.Levels, c.OverlapLevels = r.before(proseLevels), r.before(wordLevels)
 		}
 		return c.Split(ctx, whole(doc))
 	})

@@ -25,8 +25,8 @@ type Semantic struct {
 
 // Chunk implements [Chunker].
 func (s Semantic) Chunk(ctx context.Context, doc Document) ([]Chunk, error) {
-	return job{"Semantic", s.Size, 0, s.Tokenizer}.run(ctx, doc, func(c *split.Cutter) error {
-		c.Levels = []split.Level{split.HardLines, split.Clauses, split.Words, split.Joints}
+	return job{"Semantic", s.Size, 0, s.Tokenizer}.run(ctx, doc, func(c *split.Splitter) error {
+		c.Levels = []split.Level{split.HardLines, split.Clauses, split.Words, split.WordParts}
 		for _, within := range sentence.Split(doc.Text) {
 			if err := c.Split(ctx, within); err != nil {
 				return err

@@ -85,7 +85,7 @@ func TestSemanticReportsABadEmbedder(t *testing.T) {
 	for want, vectors := range map[string][][]float32{
 		`"a.txt": embedding its sentences: got 1 vectors for 2 texts`: {{1}},
 		"of 1 and of 2 dimensions":                                    {{1}, {1, 2}},
-		"an empty vector":                                             {{}, {}},
+		"the vector is empty":                                         {{}, {}},
 		"NaN":                                                         {{1}, {float32(math.NaN())}},
 	} {
 		assert.ErrorContains(t, run(vectors, nil), want)

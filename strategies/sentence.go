@@ -21,10 +21,10 @@ type Sentence struct {
 
 // Chunk implements [Chunker].
 func (s Sentence) Chunk(ctx context.Context, doc Document) ([]Chunk, error) {
-	return job{"Sentence", s.Size, s.Overlap, s.Tokenizer}.run(ctx, doc, func(c *split.Cutter) error {
+	return job{"Sentence", s.Size, s.Overlap, s.Tokenizer}.run(ctx, doc, func(c *split.Splitter) error {
 		sentences := split.At(ends(sentence.Split(doc.Text)))
-		c.Levels = []split.Level{sentences, split.HardLines, split.Clauses, split.Words, split.Joints}
-		c.Whole, c.Restarts = 1, []split.Level{sentences, split.Words, split.Joints}
+		c.Levels = []split.Level{sentences, split.HardLines, split.Clauses, split.Words, split.WordParts}
+		c.WholeLevels, c.OverlapLevels = 1, []split.Level{sentences, split.Words, split.WordParts}
 		return c.Split(ctx, whole(doc))
 	})
 }

@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/ragtest/ragtest/internal/search/rank"
+	"github.com/ragtest/ragtest/internal/search/semantic"
 	"github.com/ragtest/ragtest/strategies"
 )
 
@@ -92,7 +92,11 @@ func (x *vectorIndex) Search(ctx context.Context, q Query, k int) ([]strategies.
 	for i, row := range x.rows {
 		best.Offer(rank.Hit{Item: int32(i), Score: dot(query, x.vectors[row])})
 	}
-	return pick(x.chunks, best.Sorted()), nil
+	var found []strategies.Chunk
+	for _, hit := range best.Sorted() {
+		found = append(found, x.chunks[hit.Item])
+	}
+	return found, nil
 }
 
 func (x *vectorIndex) embedQuery(ctx context.Context, text string) ([]float32, error) {
@@ -126,26 +130,10 @@ func embed(ctx context.Context, e strategies.Embedder, texts []string) ([][]floa
 
 // unit checks a vector against those indexed, and returns a copy of length 1.
 func (x *vectorIndex) unit(vector []float32) ([]float32, error) {
-	if len(vector) == 0 {
-		return nil, errors.New("the vector is empty")
-	}
-	if len(x.vectors) > 0 && len(vector) != len(x.vectors[0]) {
+	if len(vector) > 0 && len(x.vectors) > 0 && len(vector) != len(x.vectors[0]) {
 		return nil, fmt.Errorf("the vector has %d dimensions and the first chunk's has %d", len(vector), len(x.vectors[0]))
 	}
-	var squares float64
-	for _, v := range vector {
-		squares += float64(v) * float64(v)
-	}
-	if math.IsNaN(squares) || math.IsInf(squares, 0) {
-		return nil, errors.New("the vector holds NaN or infinity")
-	}
-	scaled := make([]float32, len(vector))
-	if length := math.Sqrt(squares); length > 0 {
-		for i, v := range vector {
-			scaled[i] = float32(float64(v) / length)
-		}
-	}
-	return scaled, nil
+	return semantic.Normalize(slices.Clone(vector))
 }
 
 // dot sums in float64, where each product is exact, so that processors with and
@@ -160,12 +148,4 @@ func dot(a, b []float32) float32 {
 		even += float64(a[0]) * float64(b[0])
 	}
 	return float32(even + odd)
-}
-
-func pick(chunks []strategies.Chunk, hits []rank.Hit) []strategies.Chunk {
-	picked := make([]strategies.Chunk, len(hits))
-	for i, h := range hits {
-		picked[i] = chunks[h.Item]
-	}
-	return picked
 }

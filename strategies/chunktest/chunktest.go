@@ -85,7 +85,7 @@ func chunk(ctx context.Context, c strategies.Chunker, doc strategies.Document) (
 		return slices.Clone(chunks), nil
 	})
 	if crash != nil {
-		return nil, fmt.Errorf("the chunker crashed: %q", crash) // quoted, to stay on one line
+		return nil, fmt.Errorf("the chunker crashed: %q", crash.Error()) // quoted, to stay on one line
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the chunker failed: %w", err)

@@ -54,9 +54,9 @@ func (c *Corpus) scope(id string) locate.Place {
 	return locate.Anywhere
 }
 
-// claimed returns the place that p's offsets name, and whether its text is there.
+// atOffsets returns the place that p's offsets name, and whether its text is there.
 // The place is empty if there is no such place.
-func (c *Corpus) claimed(p strategies.Chunk) (locate.Place, bool) {
+func (c *Corpus) atOffsets(p strategies.Chunk) (locate.Place, bool) {
 	n, ok := c.numbers[p.Doc]
 	if !ok && (p.Doc != "" || len(c.docs) != 1) || p.Start < 0 || p.End <= p.Start || p.End > len(c.docs[n].Text) {
 		return locate.Place{}, false
@@ -65,4 +65,4 @@ func (c *Corpus) claimed(p strategies.Chunk) (locate.Place, bool) {
 	return place, place.Of(c.docs[n].Text) == p.Text
 }
 
-func (c *Corpus) export(p locate.Place) Place { return Place{c.docs[p.Doc].ID, p.Span} }
+func (c *Corpus) named(p locate.Place) Place { return Place{c.docs[p.Doc].ID, p.Span} }

@@ -41,16 +41,16 @@ func (c *Corpus) Diagnose(t Target, retrieved []strategies.Chunk, layout *Layout
 	if len(t.quotes) == 0 {
 		return Diagnosis{}
 	}
-	v := c.cover(t.quotes, retrieved)
+	v := c.newCoverage(t.quotes, retrieved)
 	missed := -1
-	for i, o := range v.choose() {
+	for i, o := range v.bestOccurrences() {
 		if len(v.missing(o)) == 0 {
 			continue
 		}
 		text := v.source(o.Doc)
 		o.Span = locate.Trim(text, o.Span)
-		if at, ok := v.cut(t.quotes[i], o, layout); ok {
-			return Diagnosis{Stage: Cut, Quote: t.quotes[i].given, Before: tail(text[o.Start:at]), After: head(text[at:o.End])}
+		if at, ok := v.findCut(t.quotes[i], o, layout); ok {
+			return Diagnosis{Stage: Cut, Quote: t.quotes[i].given, Before: clipStart(text[o.Start:at]), After: clipEnd(text[at:o.End])}
 		}
 		if missed < 0 {
 			missed = i
@@ -64,18 +64,18 @@ func (c *Corpus) Diagnose(t Target, retrieved []strategies.Chunk, layout *Layout
 		d.Rank = c.rank(t, missed, deeper())
 	}
 	if q := t.quotes[missed]; d.Rank == 0 && layout != nil && len(c.docs) > 0 && !q.more {
-		d.Dropped = !slices.ContainsFunc(q.at, func(o locate.Place) bool { return len(layout.touching(o)) > 0 })
+		d.Dropped = !slices.ContainsFunc(q.at, func(o locate.Place) bool { return len(layout.overlapping(o)) > 0 })
 	}
 	return d
 }
 
-// cut returns the offset of a chunk boundary that divides o, the chosen occurrence of q.
-func (v *cover) cut(q quote, o locate.Place, layout *Layout) (int, bool) {
+// findCut returns the offset of a chunk boundary that divides o, the chosen occurrence of q.
+func (v *coverage) findCut(q quote, o locate.Place, layout *Layout) (int, bool) {
 	missing := v.missing(o)
 	// Had a chunk with any whole occurrence been retrieved, nothing would be missing.
 	for _, other := range append([]locate.Place{o}, q.at...) {
 		other.Span = locate.Trim(v.source(other.Doc), other.Span)
-		if slices.ContainsFunc(layout.touching(other), func(chunk locate.Place) bool { return chunk.Contains(other.Span) }) {
+		if slices.ContainsFunc(layout.overlapping(other), func(chunk locate.Place) bool { return chunk.Contains(other.Span) }) {
 			return 0, false
 		}
 	}
@@ -84,8 +84,8 @@ func (v *cover) cut(q quote, o locate.Place, layout *Layout) (int, bool) {
 	for _, gap := range missing {
 		boundaries = append(boundaries, gap.Start, gap.End)
 	}
-	boundaries = slices.DeleteFunc(boundaries, func(at int) bool { return slices.Contains(v.frayed, point(o.Doc, at)) })
-	for _, chunk := range layout.touching(o) {
+	boundaries = slices.DeleteFunc(boundaries, func(at int) bool { return slices.Contains(v.rewordedEnds, point(o.Doc, at)) })
+	for _, chunk := range layout.overlapping(o) {
 		boundaries = append(boundaries, chunk.End, chunk.Start)
 	}
 	for _, at := range boundaries {
@@ -100,40 +100,40 @@ func (v *cover) cut(q quote, o locate.Place, layout *Layout) (int, bool) {
 func (c *Corpus) rank(t Target, quote int, ranking []strategies.Chunk) int {
 	q := t.quotes[quote]
 	for i, p := range ranking {
-		if claimed, ok := c.claimed(p); ok && !q.more && !slices.ContainsFunc(q.at, claimed.Overlaps) {
+		if claimed, ok := c.atOffsets(p); ok && !q.more && !slices.ContainsFunc(q.at, claimed.Overlaps) {
 			continue
 		}
-		v := c.cover(t.quotes, ranking[i:i+1])
-		if len(v.missing(v.choose()[quote])) == 0 {
+		v := c.newCoverage(t.quotes, ranking[i:i+1])
+		if len(v.missing(v.bestOccurrences()[quote])) == 0 {
 			return i + 1
 		}
 	}
 	return 0
 }
 
-// side is the most code points shown on each side of a cut.
-const side = 40
+// excerptLen is the most code points shown on each side of a cut.
+const excerptLen = 40
 
-func head(s string) string {
+func clipEnd(s string) string {
 	s = locate.Trim(s, span.Span{End: len(s)}).Of(s)
 	runes := []rune(s)
-	if len(runes) <= side {
+	if len(runes) <= excerptLen {
 		return s
 	}
-	s = string(runes[:side])
+	s = string(runes[:excerptLen])
 	if i := strings.LastIndexFunc(s, unicode.IsSpace); i > len(s)/2 {
 		s = s[:i]
 	}
 	return s + "…"
 }
 
-func tail(s string) string {
+func clipStart(s string) string {
 	s = locate.Trim(s, span.Span{End: len(s)}).Of(s)
 	runes := []rune(s)
-	if len(runes) <= side {
+	if len(runes) <= excerptLen {
 		return s
 	}
-	s = string(runes[len(runes)-side:])
+	s = string(runes[len(runes)-excerptLen:])
 	if i := strings.IndexFunc(s, unicode.IsSpace); 0 <= i && i < len(s)/2 {
 		s = strings.TrimLeftFunc(s[i:], unicode.IsSpace)
 	}

@@ -11,7 +11,7 @@ import (
 // Layout knows where one pipeline's chunks start and end. It is safe for concurrent use.
 type Layout struct {
 	chunks []locate.Place // by position
-	reach  []int          // the furthest end of a chunk so far in its document
+	maxEnd []int          // the furthest end of a chunk so far in its document
 }
 
 // Layout indexes all the chunks of a pipeline, given in document order.
@@ -21,35 +21,35 @@ func (c *Corpus) Layout(all []strategies.Chunk) *Layout {
 		return l
 	}
 	for _, p := range all {
-		claimed, ok := c.claimed(p)
+		claimed, ok := c.atOffsets(p)
 		if ok {
 			l.chunks = append(l.chunks, claimed)
 			continue
 		}
-		pieces, _ := c.pieces(p, locate.Fold(p.Text), claimed)
+		pieces, _ := c.locatePieces(p, locate.Fold(p.Text), claimed)
 		for _, piece := range pieces {
-			l.chunks = append(l.chunks, c.following(piece, l.chunks))
+			l.chunks = append(l.chunks, c.nextOccurrence(piece, l.chunks))
 		}
 	}
 	slices.SortFunc(l.chunks, byPosition)
-	l.reach = make([]int, len(l.chunks))
+	l.maxEnd = make([]int, len(l.chunks))
 	for i, chunk := range l.chunks {
-		l.reach[i] = chunk.End
+		l.maxEnd[i] = chunk.End
 		if i > 0 && l.chunks[i-1].Doc == chunk.Doc {
-			l.reach[i] = max(chunk.End, l.reach[i-1])
+			l.maxEnd[i] = max(chunk.End, l.maxEnd[i-1])
 		}
 	}
 	return l
 }
 
-// following returns the occurrence of piece that comes next after the chunks so far.
-func (c *Corpus) following(piece locate.Piece, chunks []locate.Place) locate.Place {
+// nextOccurrence returns the occurrence of piece that comes next after the chunks so far.
+func (c *Corpus) nextOccurrence(piece locate.Piece, chunks []locate.Place) locate.Place {
 	at := piece.At
 	if len(at) > 1 && len(chunks) > 0 {
 		last := chunks[len(chunks)-1]
 		if piece.More && slices.ContainsFunc(at, func(p locate.Place) bool { return p.Doc == last.Doc }) {
 			next := last
-			next.End += nearby
+			next.End += maxMarkup
 			at = slices.AppendSeq(at, c.index().Find(piece.Text, next))
 		}
 		later := slices.DeleteFunc(slices.Clone(at), func(p locate.Place) bool {
@@ -62,8 +62,8 @@ func (c *Corpus) following(piece locate.Piece, chunks []locate.Place) locate.Pla
 	return slices.MinFunc(at, byPosition)
 }
 
-// touching returns the chunks that overlap o, by position.
-func (l *Layout) touching(o locate.Place) []locate.Place {
+// overlapping returns the chunks that overlap o, by position.
+func (l *Layout) overlapping(o locate.Place) []locate.Place {
 	if l == nil {
 		return nil
 	}
@@ -72,7 +72,7 @@ func (l *Layout) touching(o locate.Place) []locate.Place {
 		return chunk.Doc > o.Doc || chunk.Doc == o.Doc && chunk.Start >= o.End
 	})
 	var found []locate.Place
-	for i := end - 1; i >= 0 && l.chunks[i].Doc == o.Doc && l.reach[i] > o.Start; i-- {
+	for i := end - 1; i >= 0 && l.chunks[i].Doc == o.Doc && l.maxEnd[i] > o.Start; i-- {
 		if l.chunks[i].Overlaps(o) {
 			found = append(found, l.chunks[i])
 		}

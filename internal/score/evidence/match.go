@@ -10,9 +10,9 @@ import (
 	"github.com/ragtest/ragtest/strategies"
 )
 
-// match compares the quotes with the text of p that is in none of its pieces,
+// matchUnlocated compares the quotes with the text of p that is in none of its pieces,
 // and returns the matches that are too weak to count alone.
-func (v *cover) match(p strategies.Chunk, text *locate.Text, pieces []locate.Piece) (weak []locate.Place) {
+func (v *coverage) matchUnlocated(p strategies.Chunk, text *locate.Text, pieces []locate.Piece) (weak []locate.Place) {
 	from := make([]span.Span, len(pieces))
 	for i, piece := range pieces {
 		from[i] = piece.From
@@ -29,7 +29,7 @@ func (v *cover) match(p strategies.Chunk, text *locate.Text, pieces []locate.Pie
 			for _, s := range v.overlap(q, text) {
 				o, ok := q.at[0], true
 				if len(v.docs) > 0 {
-					o, ok = v.origin(q, p.Text, s.Passage.Shift(rest.Start), pieces)
+					o, ok = v.sourceOccurrence(q, p.Text, s.Passage.Shift(rest.Start), pieces)
 				}
 				// The quote's offsets are the occurrence's own, or it is matched whole.
 				if s.Quote.Len() < q.at[0].Len() {
@@ -38,7 +38,7 @@ func (v *cover) match(p strategies.Chunk, text *locate.Text, pieces []locate.Pie
 				if ok && s.Weak {
 					weak = append(weak, o)
 				} else if ok {
-					v.matched = append(v.matched, v.fray(o, s.Frayed))
+					v.matched = append(v.matched, v.noteRewordedEnds(o, s.Reworded))
 				}
 			}
 		}
@@ -47,7 +47,7 @@ func (v *cover) match(p strategies.Chunk, text *locate.Text, pieces []locate.Pie
 }
 
 // overlap compares text with q as its first occurrence spells it.
-func (v *cover) overlap(q quote, text *locate.Text) []locate.Shared {
+func (v *coverage) overlap(q quote, text *locate.Text) []locate.Shared {
 	spelled := q.text
 	if found := q.at[0].Of(v.source(q.at[0].Doc)); found != q.given {
 		spelled = locate.Fold(found)
@@ -56,7 +56,7 @@ func (v *cover) overlap(q quote, text *locate.Text) []locate.Shared {
 }
 
 // mayHold reports whether p's document, if it names one, can be q's.
-func (v *cover) mayHold(p strategies.Chunk, q quote) bool {
+func (v *coverage) mayHold(p strategies.Chunk, q quote) bool {
 	if len(v.docs) == 0 {
 		return p.Doc == "" || q.doc == "" || sameDoc(p.Doc, q.doc)
 	}
@@ -72,17 +72,17 @@ func sameDoc(a, b string) bool {
 	return ends(a, b) || ends(strings.TrimSuffix(a, path.Ext(a)), b) || ends(a, strings.TrimSuffix(b, path.Ext(b)))
 }
 
-// nearby is the most bytes of markup between two texts that follow each other.
-const nearby = 64
+// maxMarkup is the most bytes of markup between two texts that follow each other.
+const maxMarkup = 64
 
-// origin returns the occurrence of q that the text at s in a passage stands for,
+// sourceOccurrence returns the occurrence of q that the text at s in a passage stands for,
 // unless the rest of the passage shows that it came from somewhere else.
-func (v *cover) origin(q quote, passage string, s span.Span, pieces []locate.Piece) (locate.Place, bool) {
+func (v *coverage) sourceOccurrence(q quote, passage string, s span.Span, pieces []locate.Piece) (locate.Place, bool) {
 	// The passage may go on from a piece as the document does, but for some markup.
 	for _, piece := range pieces {
 		apart := locate.Weight(between(s, piece.From).Of(passage))
-		for _, at := range v.withLikely(piece, locate.Anywhere).At {
-			around := locate.Place{Doc: at.Doc, Span: span.Span{Start: max(at.Start-nearby, 0), End: at.End + nearby}}
+		for _, at := range v.withOccurrencesAtEvidence(piece, locate.Anywhere).At {
+			around := locate.Place{Doc: at.Doc, Span: span.Span{Start: max(at.Start-maxMarkup, 0), End: at.End + maxMarkup}}
 			for _, o := range v.occurrencesAt(q, []locate.Place{around}) {
 				if o.Overlaps(around) && !o.Overlaps(at) && (o.Start < at.Start) == (s.Start < piece.From.Start) &&
 					locate.Weight(between(o.Span, at.Span).Of(v.source(o.Doc))) == apart {
@@ -91,8 +91,8 @@ func (v *cover) origin(q quote, passage string, s span.Span, pieces []locate.Pie
 			}
 		}
 	}
-	words := v.withLikely(v.index().Surrounded(passage, s, locate.Anywhere), locate.Anywhere)
-	if len(pieces) > 0 && locate.Weight(words.From.Of(passage)) < locate.Telling {
+	words := v.withOccurrencesAtEvidence(v.index().WithNeighbours(passage, s, locate.Anywhere), locate.Anywhere)
+	if len(pieces) > 0 && locate.Weight(words.From.Of(passage)) < locate.MinOverlapWeight {
 		return locate.Place{}, false // a label or page number beside text from elsewhere
 	}
 	for _, o := range v.occurrencesAt(q, words.At) {
@@ -103,11 +103,11 @@ func (v *cover) origin(q quote, passage string, s span.Span, pieces []locate.Pie
 	return locate.Place{}, false
 }
 
-// complete accepts the weak matches of each quote that they make whole.
-func (v *cover) complete(weak []locate.Place) {
+// acceptWeak accepts the weak matches of each quote that they make whole.
+func (v *coverage) acceptWeak(weak []locate.Place) {
 	for _, q := range v.quotes {
 		o, before := q.at[0], len(v.matched)
-		if len(weak) == 0 || length(v.missing(o)) == o.Len() && locate.Weight(q.given) < locate.Telling {
+		if len(weak) == 0 || totalLen(v.missing(o)) == o.Len() && locate.Weight(q.given) < locate.MinOverlapWeight {
 			continue
 		}
 		for _, w := range weak {

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"unicode/utf8"
 
@@ -21,38 +22,38 @@ type Measurement struct {
 // Measure compares what was retrieved with the evidence. Every figure is 0 for
 // a target without quotes.
 func (c *Corpus) Measure(t Target, retrieved []strategies.Chunk) Measurement {
-	v := c.cover(t.quotes, retrieved)
-	chosen := v.choose()
+	v := c.newCoverage(t.quotes, retrieved)
+	chosen := v.bestOccurrences()
 
 	var m Measurement
 	if len(c.docs) > 0 {
 		for _, o := range chosen {
-			m.Evidence = append(m.Evidence, c.export(o))
+			m.Evidence = append(m.Evidence, c.named(o))
 		}
 		for _, p := range slices.Concat(v.located, v.matched) {
-			m.Retrieved = append(m.Retrieved, c.export(p))
+			m.Retrieved = append(m.Retrieved, c.named(p))
 		}
 	}
 
-	var e, h, r int
+	var evidenceLen, hitLen, retrievedLen int
 	for _, o := range union(chosen) {
-		all := v.runes(o.Doc, o.Span)
-		e += all
-		h += all - v.runes(o.Doc, v.missing(o)...)
+		all := v.runeCount(o.Doc, o.Span)
+		evidenceLen += all
+		hitLen += all - v.runeCount(o.Doc, v.missing(o)...)
 	}
 	for _, p := range retrieved {
-		r += utf8.RuneCountInString(p.Text)
+		retrievedLen += utf8.RuneCountInString(p.Text)
 	}
-	if h > 0 {
-		r = max(r, h) // a passage may have lost whitespace that h counts
-		m.Recall, m.Precision, m.IoU = float64(h)/float64(e), float64(h)/float64(r), float64(h)/float64(r+e-h)
+	if hitLen > 0 {
+		retrievedLen = max(retrievedLen, hitLen) // a passage may have lost whitespace that h counts
+		m.Recall, m.Precision, m.IoU = float64(hitLen)/float64(evidenceLen), float64(hitLen)/float64(retrievedLen), float64(hitLen)/float64(retrievedLen+evidenceLen-hitLen)
 	}
 	return m
 }
 
-// choose returns for each quote its best retrieved occurrence. Among equals, it
+// bestOccurrences returns for each quote its best retrieved occurrence. Among equals, it
 // takes one that overlaps another quote, so that the same words count once.
-func (v *cover) choose() []locate.Place {
+func (v *coverage) bestOccurrences() []locate.Place {
 	order := make([]int, len(v.quotes))
 	for i := range order {
 		order[i] = i
@@ -67,9 +68,9 @@ func (v *cover) choose() []locate.Place {
 			continue
 		}
 		var best locate.Place
-		least, joined := 2.0, false
+		least, joined := math.Inf(1), false
 		for _, o := range v.occurrencesAt(q, slices.Concat(v.located, v.matched)) {
-			lost := float64(v.runes(o.Doc, v.missing(o)...)) / float64(v.runes(o.Doc, o.Span))
+			lost := float64(v.runeCount(o.Doc, v.missing(o)...)) / float64(v.runeCount(o.Doc, o.Span))
 			joins := slices.ContainsFunc(chosen, o.Overlaps)
 			if lost < least || lost == least && joins && !joined {
 				best, least, joined = o, lost, joins

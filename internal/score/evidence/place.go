@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"math"
 	"slices"
 
 	"github.com/ragtest/ragtest/internal/text/locate"
@@ -8,14 +9,14 @@ import (
 	"github.com/ragtest/ragtest/strategies"
 )
 
-// pieces locates a passage whose offsets are missing or wrong, in its own document if possible.
-func (c *Corpus) pieces(p strategies.Chunk, text *locate.Text, claimed locate.Place) ([]locate.Piece, locate.Place) {
+// locatePieces locates a passage whose offsets are missing or wrong, in its own document if possible.
+func (c *Corpus) locatePieces(p strategies.Chunk, text *locate.Text, claimed locate.Place) ([]locate.Piece, locate.Place) {
 	if len(c.docs) == 0 || text.Len() == 0 {
 		return nil, locate.Anywhere
 	}
 	scope := c.scope(p.Doc)
 	pieces := c.index().Pieces(text, scope)
-	if len(pieces) == 0 && scope != locate.Anywhere && text.Len() >= 4*locate.Telling {
+	if len(pieces) == 0 && scope != locate.Anywhere && text.Len() >= 4*locate.MinOverlapWeight {
 		scope = locate.Anywhere
 		pieces = c.index().Pieces(text, scope)
 	}
@@ -34,8 +35,8 @@ func (c *Corpus) pieces(p strategies.Chunk, text *locate.Text, claimed locate.Pl
 	return pieces, scope
 }
 
-// withLikely adds to a piece with many occurrences those that could matter: the ones at the evidence.
-func (v *cover) withLikely(piece locate.Piece, scope locate.Place) locate.Piece {
+// withOccurrencesAtEvidence lists, of a piece with many occurrences, those that could matter.
+func (v *coverage) withOccurrencesAtEvidence(piece locate.Piece, scope locate.Place) locate.Piece {
 	if !piece.More {
 		return piece
 	}
@@ -48,7 +49,7 @@ func (v *cover) withLikely(piece locate.Piece, scope locate.Place) locate.Piece 
 			if scope != locate.Anywhere && scope.Doc != place.Doc {
 				continue
 			}
-			limit := len(piece.At) + listed
+			limit := len(piece.At) + maxListed
 			for at := range v.index().Find(piece.Text, place) {
 				if piece.At = append(piece.At, at); len(piece.At) == limit {
 					break
@@ -59,16 +60,16 @@ func (v *cover) withLikely(piece locate.Piece, scope locate.Place) locate.Piece 
 	return piece
 }
 
-// place settles on one occurrence of a piece that has several. Nothing tells
+// placeAmbiguous settles on one occurrence of a piece that has several. Nothing tells
 // which was retrieved, and the reader got the same words either way, so it is
 // the one that adds the most evidence.
-func (v *cover) place(piece locate.Piece) {
+func (v *coverage) placeAmbiguous(piece locate.Piece) {
 	best, bestGain := locate.Place{}, -1
 	for _, at := range piece.At {
 		gain, whole := v.gain(at)
 		// A word or two occur in the evidence by chance.
-		scrap := locate.Weight(at.Of(v.source(at.Doc))) < 2*locate.Telling
-		if gain > 0 && scrap && !whole && !v.adjoins(at) {
+		tooShort := locate.Weight(at.Of(v.source(at.Doc))) < 2*locate.MinOverlapWeight
+		if gain > 0 && tooShort && !whole && !v.adjoins(at) {
 			continue
 		}
 		if gain > bestGain {
@@ -76,16 +77,16 @@ func (v *cover) place(piece locate.Piece) {
 		}
 	}
 	if bestGain >= 0 {
-		v.located = append(v.located, v.fray(best, piece.Frayed))
+		v.located = append(v.located, v.noteRewordedEnds(best, piece.Reworded))
 	}
 }
 
 // gain returns the bytes of evidence that at would add, and whether it holds a whole quote.
-func (v *cover) gain(at locate.Place) (gain int, whole bool) {
+func (v *coverage) gain(at locate.Place) (gain int, whole bool) {
 	for _, q := range v.quotes {
-		least := 1 << 30 // that is missing from any occurrence now
+		least := math.MaxInt // that is missing from any occurrence now
 		for _, o := range q.at {
-			least = min(least, length(v.missing(o)))
+			least = min(least, totalLen(v.missing(o)))
 		}
 		most := 0
 		for _, o := range v.occurrencesAt(q, []locate.Place{at}) {
@@ -94,7 +95,7 @@ func (v *cover) gain(at locate.Place) (gain int, whole bool) {
 			}
 			missing := 0
 			for _, gap := range v.missing(o) {
-				missing += length(gap.Minus([]span.Span{at.Span}))
+				missing += totalLen(gap.Minus([]span.Span{at.Span}))
 			}
 			most = max(most, least-missing)
 			whole = whole || at.Contains(locate.Trim(v.source(o.Doc), o.Span))
@@ -104,7 +105,7 @@ func (v *cover) gain(at locate.Place) (gain int, whole bool) {
 	return gain, whole
 }
 
-func length(spans []span.Span) int {
+func totalLen(spans []span.Span) int {
 	n := 0
 	for _, s := range spans {
 		n += s.Len()
@@ -113,7 +114,7 @@ func length(spans []span.Span) int {
 }
 
 // adjoins reports whether at continues a located passage, with at most blank text between them.
-func (v *cover) adjoins(at locate.Place) bool {
+func (v *coverage) adjoins(at locate.Place) bool {
 	return slices.ContainsFunc(v.located, func(p locate.Place) bool {
 		return p.Doc == at.Doc && locate.Blank(between(p.Span, at.Span).Of(v.source(p.Doc)))
 	})

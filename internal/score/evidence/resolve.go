@@ -28,9 +28,9 @@ type quote struct {
 	fit   locate.Fit
 }
 
-// listed is the most occurrences of a quote that are kept. Others are looked
+// maxListed is the most occurrences of a quote that are kept. Others are looked
 // for around what was retrieved.
-const listed = 16
+const maxListed = 16
 
 // Resolve finds quotes in the documents. The error names each quote that is
 // not there and shows the nearest passage.
@@ -50,7 +50,7 @@ func (c *Corpus) Resolve(quotes []golden.Evidence) (Target, error) {
 		return Target{}, errors.Join(errs...)
 	}
 	if len(c.docs) == 0 {
-		return standalone(quotes), nil
+		return withoutDocuments(quotes), nil
 	}
 	return t, nil
 }
@@ -82,7 +82,7 @@ func (c *Corpus) resolve(q golden.Evidence) (quote, error) {
 	}
 	var at []locate.Place
 	if q.Doc == "" {
-		for _, doc := range c.holders(r) {
+		for _, doc := range c.docsContaining(r) {
 			at = append(at, c.startingAt(r, doc, *q.Start)...)
 		}
 	}
@@ -93,8 +93,8 @@ func (c *Corpus) resolve(q golden.Evidence) (quote, error) {
 	return r, nil
 }
 
-// holders returns the documents in which q occurs.
-func (c *Corpus) holders(q quote) []int {
+// docsContaining returns the documents in which q occurs.
+func (c *Corpus) docsContaining(q quote) []int {
 	var docs []int
 	for p := range c.index().Find(q.text, locate.Anywhere) {
 		if len(docs) == 0 || docs[len(docs)-1] != p.Doc {
@@ -131,7 +131,7 @@ func (c *Corpus) occurrences(q quote, scope locate.Place) (at []locate.Place, be
 		switch fit := c.fit(q, p); {
 		case fit > best:
 			at, best, more = append(at[:0], p), fit, false
-		case fit == best && len(at) < listed:
+		case fit == best && len(at) < maxListed:
 			at = append(at, p)
 		case fit == best:
 			more = true
@@ -152,8 +152,9 @@ func byPosition(a, b locate.Place) int {
 	return cmp.Or(cmp.Compare(a.Doc, b.Doc), cmp.Compare(a.Start, b.Start))
 }
 
-// standalone makes a target without documents. Quotes that can be seen to overlap become one.
-func standalone(quotes []golden.Evidence) Target {
+// withoutDocuments makes the target of an empty corpus. Quotes that
+// can be seen to overlap become one.
+func withoutDocuments(quotes []golden.Evidence) Target {
 	quotes = slices.Clone(quotes)
 	for i := 0; i < len(quotes); i++ {
 		for j := i + 1; j < len(quotes); j++ {
@@ -199,5 +200,5 @@ func (c *Corpus) Only(t Target) (Place, bool) {
 	if len(c.docs) == 0 || len(t.quotes) != 1 || len(t.quotes[0].at) != 1 {
 		return Place{}, false
 	}
-	return c.export(t.quotes[0].at[0]), true
+	return c.named(t.quotes[0].at[0]), true
 }

@@ -9,6 +9,8 @@ import (
 // termSet is a set of a question's terms, one bit each.
 type termSet uint64
 
+const maxTerms = 64
+
 // coverage knows where the contexts have the question's terms.
 type coverage struct {
 	question, source *words.Text
@@ -20,7 +22,7 @@ type coverage struct {
 func newCoverage(question, source *words.Text) coverage {
 	c := coverage{question: question, source: source, at: make([]termSet, len(source.Words))}
 	wordless := question.Weight(question.All()) == 0
-	for i := 0; i < len(question.Words) && len(c.terms) < 64; i++ {
+	for i := 0; i < len(question.Words) && len(c.terms) < maxTerms; i++ {
 		w := &question.Words[i]
 		if w.Weight() == 0 && !wordless || question.First(w.Key) != i {
 			continue
@@ -28,9 +30,9 @@ func newCoverage(question, source *words.Text) coverage {
 		bit, weight := termSet(1)<<len(c.terms), max(w.Rarity(), 1)
 		c.total += weight
 		if !c.mark(i, bit) {
-			weight = weight * 2 / 3
+			weight = weight * 2 / 3 // at best a paraphrase is there
 			for at := range source.Words {
-				if source.Paraphrases(words.Range{From: at, To: at + 1}, w) {
+				if source.Paraphrases(words.Single(at), w) {
 					c.at[at] |= bit
 				}
 			}
@@ -44,24 +46,24 @@ func newCoverage(question, source *words.Text) coverage {
 func (c *coverage) mark(i int, bit termSet) bool {
 	found := false
 	note := func(at int) {
-		if c.source.Backs(words.Range{From: at, To: at + 1}, c.question, i) {
+		if c.source.Supports(words.Single(at), c.question, i) {
 			c.at[at] |= bit
 			found = true
 		}
 	}
-	for at, n := c.source.First(c.question.Words[i].Key), 0; at >= 0 && n < mostPlaces; at, n = c.source.Next(at), n+1 {
+	for at := range c.source.Occurrences(c.question.Words[i].Key, maxPlaces) {
 		note(at)
 	}
-	if !found && c.source.Backs(c.source.All(), c.question, i) {
-		for at := range min(len(c.at), mostPlaces) {
+	if !found && c.source.Supports(c.source.All(), c.question, i) {
+		for at := range min(len(c.at), maxPlaces) {
 			note(at)
 		}
 	}
 	return found
 }
 
-// mostPlaces bounds the work for one term.
-const mostPlaces = 2000
+// maxPlaces bounds the work for one term.
+const maxPlaces = 2000
 
 func (c *coverage) in(r words.Range) termSet {
 	var set termSet
@@ -80,8 +82,8 @@ func (c *coverage) share(set termSet) float64 {
 	return share(sum, c.total)
 }
 
-// window returns the most that any run of so many words covers.
-func (c *coverage) window(passage words.Range, size int) float64 {
+// bestWindow returns the most that any run of so many words covers.
+func (c *coverage) bestWindow(passage words.Range, size int) float64 {
 	best := 0.0
 	for at := passage.From; at < passage.To; at++ {
 		if c.at[at] != 0 {
@@ -91,8 +93,8 @@ func (c *coverage) window(passage words.Range, size int) float64 {
 	return best
 }
 
-// pairs returns the share of neighbouring terms that stand close together in the passage too.
-func (c *coverage) pairs(passage words.Range) float64 {
+// adjacentPairs returns the share of neighbouring terms that stand close together in the passage too.
+func (c *coverage) adjacentPairs(passage words.Range) float64 {
 	if len(c.terms) == 1 {
 		return c.share(c.in(passage))
 	}

@@ -1,9 +1,11 @@
 // Package offline scores an answer without a model. Rules find definite faults;
-// the rest is three small linear models, whose weights ./fit computes.
+// the rest is three small linear models, whose weights ./fit computes. Piecewise
+// linear curves then carry each result into the rubric's bands from 1 to 10.
 package offline
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/ragtest/ragtest/internal/base/metric"
@@ -13,9 +15,9 @@ import (
 
 // Evidence is what was found in a sample, before any weights are applied.
 type Evidence struct {
-	Support   Support
-	Likeness  Likeness
-	Relevance Relevance
+	Support    Support
+	Similarity Similarity
+	Relevance  Relevance
 }
 
 // Examine compares the texts of one sample.
@@ -26,13 +28,13 @@ func Examine(question string, contexts []string, expected, answer string) Eviden
 	defer release(got, want, source, q)
 	report := claims.Check(got, source, q)
 	e := Evidence{
-		Support:   support(got, source, q, report),
-		Likeness:  likeness(want, got, q, report),
-		Relevance: relevance(q, want, source),
+		Support:    examineSupport(got, source, q, report),
+		Similarity: examineSimilarity(want, got, q, report),
+		Relevance:  examineRelevance(q, want, source),
 	}
 	if e.Support.state == checked && e.Support.finding != "" {
-		if l, ok := translated(got, source, q, contexts, report); ok {
-			e.Support = translation(l, question, contexts, answer)
+		if l, ok := isTranslated(got, source, q, contexts, report); ok {
+			e.Support = examineTranslation(l, question, contexts, answer)
 		}
 	}
 	return e
@@ -48,25 +50,22 @@ func release(texts ...*words.Text) {
 // A score of 0 is not measured.
 func (w Weights) Grade(e Evidence) (metric.Scores, string) {
 	faithfulness, hallucination, supportReason := e.Support.grade(w.Support[:])
-	similarity, likenessReason := e.Likeness.grade(w.Likeness[:])
+	similarity, similarityReason := e.Similarity.grade(w.Similarity[:])
 	relevance, relevanceReason := e.Relevance.grade(w.Relevance[:])
 	return metric.Scores{
 		metric.ContextRelevance:  round(relevance),
 		metric.AnswerSimilarity:  round(similarity),
 		metric.Faithfulness:      round(faithfulness),
 		metric.HallucinationRate: indicator(hallucination),
-	}, sentences(supportReason, likenessReason, relevanceReason)
+	}, joinSentences(supportReason, similarityReason, relevanceReason)
 }
 
-// sentences joins the parts that are not blank.
-func sentences(parts ...string) string {
-	kept := parts[:0]
-	for _, p := range parts {
-		if p = strings.TrimSpace(p); p != "" {
-			kept = append(kept, p)
-		}
+// joinSentences joins the parts that are not blank.
+func joinSentences(parts ...string) string {
+	for i := range parts {
+		parts[i] = strings.TrimSpace(parts[i])
 	}
-	return strings.Join(kept, " ")
+	return strings.Join(slices.DeleteFunc(parts, func(p string) bool { return p == "" }), " ")
 }
 
 func round(score float64) float64 { return math.Round(score*100) / 100 }
@@ -103,8 +102,8 @@ func share(part, whole int) float64 {
 	return float64(part) / float64(whole)
 }
 
-// root is the square root of a weight counted in words.
-func root(weight int) float64 { return math.Sqrt(share(weight, words.Whole)) }
+// sqrtWords is the square root of a weight counted in words.
+func sqrtWords(weight int) float64 { return math.Sqrt(share(weight, words.OneWord)) }
 
 func indicator(b bool) float64 {
 	if b {

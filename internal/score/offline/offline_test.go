@@ -58,5 +58,5 @@ func TestVersionCoversTheScores(t *testing.T) {
 		fmt.Fprintln(sum, g[metric.ContextRelevance], g[metric.AnswerSimilarity], g[metric.Faithfulness], g[metric.HallucinationRate] == 1)
 	}
 	assert.Equal(t, "v2-cea64a scores 7b886722", fmt.Sprintf("%s scores %08x", Version(), sum.Sum32()),
-		"if the scores changed and the version did not, raise the constant rules")
+		"if the scores changed and the version did not, raise the constant rulesVersion")
 }

@@ -7,53 +7,57 @@ import (
 	"github.com/ragtest/ragtest/internal/score/offline/words"
 )
 
-const relevanceFeatures = 5
+const (
+	relevanceFeatures = 5
+	windowWords       = 12 // about one clause
+	maxHeadingWords   = 15
+)
 
 // Relevance is the evidence on whether the contexts answer the question.
 type Relevance struct {
-	Features [relevanceFeatures]float64 // of the passage that covers the question best
-	Settled  bool                       // a rule decides, whatever the weights
+	Features      [relevanceFeatures]float64 // of the passage that covers the question best
+	DecidedByRule bool                       // whatever the weights
 
-	score             float64 // if settled
-	covered           float64 // the share of the question in that passage
-	asked, expects    bool
-	held              float64 // the share of the expected answer that the contexts hold
-	lacks, lacksAsked string
+	score                         float64 // if a rule decides
+	questionShare                 float64 // the share of the question in that passage
+	hasQuestion, hasExpected      bool
+	expectedShare                 float64 // the share of the expected answer that the contexts hold
+	missingExpected, missingAsked string
 }
 
-func relevance(question, want, source *words.Text) Relevance {
-	r := Relevance{asked: len(question.Words) > 0, expects: want.Weight(want.All()) > 0 && !claims.Refuses(want)}
+func examineRelevance(question, want, source *words.Text) Relevance {
+	r := Relevance{hasQuestion: len(question.Words) > 0, hasExpected: want.Weight(want.All()) > 0 && !claims.Refuses(want)}
 	switch {
 	case question.Raw == "" && want.Raw == "":
-		return Relevance{Settled: true}
-	case len(source.Words) == 0 || !r.asked && len(want.Words) == 0:
-		return Relevance{Settled: true, score: 1}
+		return Relevance{DecidedByRule: true}
+	case len(source.Words) == 0 || !r.hasQuestion && len(want.Words) == 0:
+		return Relevance{DecidedByRule: true, score: 1}
 	}
-	if r.expects || !r.asked {
-		r.expects = true
+	if r.hasExpected || !r.hasQuestion {
+		r.hasExpected = true
 		var missing []bool
-		if r.held, missing = holds(want, question, source); r.held < 1 {
-			r.lacks = list(want, want.All(), missing)
+		if r.expectedShare, missing = expectedInContexts(want, question, source); r.expectedShare < 1 {
+			r.missingExpected = quoteMarked(want, want.All(), missing)
 		}
 	}
-	if r.asked {
-		r.match(question, source)
+	if r.hasQuestion {
+		r.examineBestPassage(question, source)
 	}
 	return r
 }
 
-// holds returns the share of the expected answer that the contexts have. Words
+// expectedInContexts returns the share of the expected answer that the contexts have. Words
 // outside the best passage count for less, since they may be there by chance.
-func holds(want, question, source *words.Text) (float64, []bool) {
-	key := keyWords(want, question)
-	missing := make([]bool, len(key))
+func expectedInContexts(want, question, source *words.Text) (float64, []bool) {
+	weights := expectedWeights(want, question)
+	missing := make([]bool, len(weights))
 	inPassage := make([]int, len(source.Passages))
 	total, anywhere, best := 0, 0, 0
-	for i, weight := range key {
+	for i, weight := range weights {
 		total += weight
 		missing[i] = weight > 0
 		for p, passage := range source.Passages {
-			if weight > 0 && source.Backs(passage, want, i) {
+			if weight > 0 && source.Supports(passage, want, i) {
 				inPassage[p] += weight
 				best = max(best, inPassage[p])
 				missing[i] = false
@@ -66,14 +70,14 @@ func holds(want, question, source *words.Text) (float64, []bool) {
 	return share(best+anywhere, 2*total), missing
 }
 
-// match finds the passage that covers most of the question, and describes it.
-func (r *Relevance) match(question, source *words.Text) {
+// examineBestPassage finds the passage that covers most of the question, and describes it.
+func (r *Relevance) examineBestPassage(question, source *words.Text) {
 	c := newCoverage(question, source)
 	var passage words.Range
-	r.covered = -1
+	r.questionShare = -1
 	for _, p := range source.Passages {
-		if n := c.share(c.in(p)); n > r.covered && p.To > p.From {
-			passage, r.covered = p, n
+		if n := c.share(c.in(p)); n > r.questionShare && !p.Empty() {
+			passage, r.questionShare = p, n
 		}
 	}
 	present := c.in(passage)
@@ -81,20 +85,20 @@ func (r *Relevance) match(question, source *words.Text) {
 	for bit, i := range c.terms {
 		missing[i] = present>>bit&1 == 0
 	}
-	r.lacksAsked = list(question, question.All(), missing)
-	body, offered := withoutHeading(source, passage), 0.0
+	r.missingAsked = quoteMarked(question, question.All(), missing)
+	body, bestSentence := withoutHeading(source, passage), 0.0
 	for from := body.From; from < body.To; from = source.SentenceOf(from).To {
-		if s := source.SentenceOf(from); c.share(c.in(s)) > offered && !lacksKind(question, source, s) {
-			offered = c.share(c.in(s))
+		if s := source.SentenceOf(from); c.share(c.in(s)) > bestSentence && !lacksAnswerType(question, source, s) {
+			bestSentence = c.share(c.in(s))
 		}
 	}
-	r.Features = [...]float64{c.share(c.in(body)), offered, c.pairs(passage), c.window(body, 12), r.covered}
+	r.Features = [...]float64{c.share(c.in(body)), bestSentence, c.adjacentPairs(passage), c.bestWindow(body, windowWords), r.questionShare}
 }
 
 // withoutHeading drops a passage's title, which shows its topic but answers nothing.
 func withoutHeading(source *words.Text, passage words.Range) words.Range {
 	first := source.SentenceOf(passage.From)
-	if first.To == passage.To || first.To-first.From > 15 {
+	if first.To == passage.To || first.To-first.From > maxHeadingWords {
 		return passage
 	}
 	between := source.Raw[source.Words[first.To-1].End:source.Words[first.To].Start]
@@ -104,9 +108,9 @@ func withoutHeading(source *words.Text, passage words.Range) words.Range {
 	return passage
 }
 
-// lacksKind reports whether the question asks for a date, amount or name, and
+// lacksAnswerType reports whether the question asks for a date, amount or name, and
 // the sentence offers none.
-func lacksKind(question, source *words.Text, sentence words.Range) bool {
+func lacksAnswerType(question, source *words.Text, sentence words.Range) bool {
 	var asks words.Role
 	for i := 0; i < len(question.Words) && asks == 0; i++ {
 		asks = question.Words[i].Role & (words.AskTime | words.AskAmount | words.AskName | words.AskPlace)
@@ -124,23 +128,23 @@ func lacksKind(question, source *words.Text, sentence words.Range) bool {
 }
 
 func (r Relevance) grade(weights []float64) (score float64, reason string) {
-	if r.Settled {
+	if r.DecidedByRule {
 		return r.score, ""
 	}
 	score = interpolate(logit(weights, r.Features[:]), knot{-3.5, 1}, knot{-1.5, 3}, knot{0, 6}, knot{1, 8.5}, knot{2.5, 10})
 	// The fitting sets are all on topic; a passage that is not scores lower still.
-	score = 1 + float64((score-1)*interpolate(r.covered, knot{0, 0}, knot{0.4, 1}))
-	if !r.expects {
-		if score < 7 && r.lacksAsked != "" {
-			reason = "The best passage lacks the question's " + r.lacksAsked + "."
+	score = 1 + float64((score-1)*interpolate(r.questionShare, knot{0, 0}, knot{0.4, 1}))
+	if !r.hasExpected {
+		if score < 7 && r.missingAsked != "" {
+			reason = "The best passage lacks the question's " + r.missingAsked + "."
 		}
 		return score, reason
 	}
-	if r.held < 0.75 && r.lacks != "" {
-		reason = "The context lacks the expected " + r.lacks + "."
+	if r.expectedShare < 0.75 && r.missingExpected != "" {
+		reason = "The context lacks the expected " + r.missingExpected + "."
 	}
-	held := interpolate(r.held, knot{0.2, 0}, knot{0.9, 1})
-	if !r.asked {
+	held := interpolate(r.expectedShare, knot{0.2, 0}, knot{0.9, 1})
+	if !r.hasQuestion {
 		return 1 + float64(9*held), reason
 	}
 	// Contexts that hold the answer answer the question, unless nothing else ties

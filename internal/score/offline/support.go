@@ -3,6 +3,7 @@ package offline
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/score/offline/claims"
@@ -11,17 +12,17 @@ import (
 
 const supportFeatures = 3
 
-// Support is the evidence on whether the context backs the answer.
+// Support is the evidence on whether the context supports the answer.
 type Support struct {
-	Features [supportFeatures]float64
-	Settled  bool // a rule decides, whatever the weights
-	Fault    claims.Fault
+	Features      [supportFeatures]float64
+	DecidedByRule bool // whatever the weights
+	Fault         claims.Fault
 
-	state    supportState
-	inserted bool
-	backed   float64 // the share of the answer's words that the context or question has
-	sound    float64 // the share of the answer in claims without a fault
-	finding  string  // about the worst claim
+	state          supportState
+	addsClause     bool
+	supportedShare float64 // the share of the answer's words that the context or question has
+	faultlessShare float64 // the share of the answer in claims without a fault
+	finding        string  // about the worst claim
 }
 
 type supportState uint8
@@ -34,8 +35,8 @@ const (
 	otherLanguage
 )
 
-func support(answer, source, question *words.Text, report claims.Report) Support {
-	s := Support{Settled: true}
+func examineSupport(answer, source, question *words.Text, report claims.Report) Support {
+	s := Support{DecidedByRule: true}
 	switch {
 	case len(answer.Words) == 0:
 		s.state = empty
@@ -48,53 +49,55 @@ func support(answer, source, question *words.Text, report claims.Report) Support
 		return s
 	case len(report.Claims) == 0:
 		// A bare yes or no stands for the question, or its negation.
-		answer = claims.Restate(answer, question)
+		answer = claims.ExpandYesNo(answer, question)
 		if report = claims.Check(answer, source, words.Read(answer.Language)); len(report.Claims) == 0 {
 			s.state = empty
 			return s
 		}
 	}
-	var weight, novel, fresh, faulty, strange, copied int
+	var weight, unsupported, notInQuestion, faulty, newFact, copied int
 	var worst, atFault *claims.Claim
 	for i := range report.Claims {
 		c := &report.Claims[i]
-		weight, novel, fresh = weight+c.Weight, novel+c.Novel, fresh+c.Fresh
-		strange, copied = strange+c.Strange, copied+c.Copied
-		if c.Fault != claims.None {
+		weight, unsupported, notInQuestion = weight+c.Weight, unsupported+c.UnsupportedWeight, notInQuestion+c.NotInQuestionWeight
+		newFact, copied = newFact+c.NewFactWeight, copied+c.CopiedWeight
+		if c.Fault != claims.NoFault {
 			faulty += c.Weight
 			if atFault == nil {
 				atFault = c
 			}
 		}
-		if worst == nil || strangeness(c) > strangeness(worst) {
+		if worst == nil || suspicion(c) > suspicion(worst) {
 			worst = c
 		}
 	}
-	s.sound = 1 - share(faulty, weight)
-	s.backed = 1 - share(novel, weight)
-	tight := share(copied, weight-novel+words.Whole/2)
+	s.faultlessShare = 1 - share(faulty, weight)
+	s.supportedShare = 1 - share(unsupported, weight)
+	copiedShare := share(copied, weight-unsupported+words.OneWord/2)
 	s.Features = [...]float64{
-		share(novel+2*strange, 3*fresh+words.Whole),
-		strangeness(worst),
+		share(unsupported+2*newFact, 3*notInQuestion+words.OneWord),
+		suspicion(worst),
 		// New words stand out more in an answer that otherwise copies the context.
-		tight * share(strange, fresh+words.Whole/2),
+		copiedShare * share(newFact, notInQuestion+words.OneWord/2),
 	}
 	// In a short answer that is copied but for one clause, that clause is no rewording.
-	s.inserted = len(report.Claims) <= 3 && (report.Appended || tight >= 2.0/3 && worst.WeakestStrange == strange && strange > words.Whole*6/5)
+	const maxClaims, minCopied, minNewFact = 3, 2.0 / 3, words.OneWord * 6 / 5
+	s.addsClause = len(report.Claims) <= maxClaims &&
+		(report.AddsClause || copiedShare >= minCopied && worst.WorstNewFactWeight == newFact && newFact > minNewFact)
 	switch {
 	case atFault != nil:
 		s.Fault, s.finding = atFault.Fault, describeFault(answer, source, atFault, "the context")
-	case novel > 0:
-		s.Settled = false
-		s.finding = fmt.Sprintf("%s (the context lacks %s).", quote(answer, worst.Range), list(answer, worst.Range, report.Novel))
+	case unsupported > 0:
+		s.DecidedByRule = false
+		s.finding = fmt.Sprintf("%s (the context lacks %s).", quote(answer, worst.Range), quoteMarked(answer, worst.Range, report.Unsupported))
 	}
 	return s
 }
 
-// strangeness grows with both the number and the share of novel words in a
-// claim, or in its weakest clause.
-func strangeness(c *claims.Claim) float64 {
-	return max(root(c.Strange)*share(c.Novel, c.Weight), root(c.WeakestStrange)*share(c.WeakestNovel, c.WeakestWeight))
+// suspicion grows with both the number and the share of unsupported words
+// in a claim, or in its worst clause.
+func suspicion(c *claims.Claim) float64 {
+	return max(sqrtWords(c.NewFactWeight)*share(c.UnsupportedWeight, c.Weight), sqrtWords(c.WorstNewFactWeight)*share(c.WorstUnsupportedWeight, c.WorstWeight))
 }
 
 func (s Support) grade(weights []float64) (score float64, hallucination bool, reason string) {
@@ -106,7 +109,7 @@ func (s Support) grade(weights []float64) (score float64, hallucination bool, re
 	case noContext:
 		return 1, true, "Unsupported: " + s.finding + " (there is no context)."
 	case otherLanguage:
-		if s.Fault != claims.None {
+		if s.Fault != claims.NoFault {
 			return 3, true, "Unsupported: " + s.finding
 		}
 		return 5, false, "The answer is not in the context's language, so only its numbers were checked."
@@ -115,14 +118,14 @@ func (s Support) grade(weights []float64) (score float64, hallucination bool, re
 		return 10, false, "The context backs every claim."
 	}
 	// The score says how much of the answer rests on the context, the flag whether all does.
-	backed := s.backed
-	if s.Fault != claims.None {
-		return interpolate(backed*(1+s.sound)/2, knot{0, 1}, knot{0.5, 3}, knot{1, 8}), true, "Unsupported: " + s.finding
+	supported := s.supportedShare
+	if s.Fault != claims.NoFault {
+		return interpolate(supported*(1+s.faultlessShare)/2, knot{0, 1}, knot{0.5, 3}, knot{1, 8}), true, "Unsupported: " + s.finding
 	}
-	if s.inserted || logit(weights, s.Features[:]) < 0 {
-		return interpolate(backed, knot{0.2, 1}, knot{0.6, 5}, knot{1, 8}), true, "Unsupported: " + s.finding
+	if s.addsClause || logit(weights, s.Features[:]) < 0 {
+		return interpolate(supported, knot{0.2, 1}, knot{0.6, 5}, knot{1, 8}), true, "Unsupported: " + s.finding
 	}
-	return interpolate(backed, knot{0.4, 7}, knot{0.8, 9}, knot{1, 10}), false, "No claim conflicts with the context; least supported is " + s.finding
+	return interpolate(supported, knot{0.4, 7}, knot{0.8, 9}, knot{1, 10}), false, "No claim conflicts with the context; least supported is " + s.finding
 }
 
 func describeFault(text, source *words.Text, c *claims.Claim, sourceName string) string {
@@ -132,14 +135,14 @@ func describeFault(text, source *words.Text, c *claims.Claim, sourceName string)
 	}
 	problem := word + " is not in " + sourceName
 	switch c.Fault {
-	case claims.Flipped:
+	case claims.Opposite:
 		problem = sourceName + " says the opposite"
 	case claims.WrongSubject:
 		problem = word + " belongs with something else"
 	case claims.WrongChoice, claims.WrongWord:
 		problem = word + " is not what " + sourceName + " says"
 	}
-	if c.Basis.To > c.Basis.From {
+	if !c.Basis.Empty() {
 		problem += "; compare " + quote(source, c.Basis)
 	}
 	return fmt.Sprintf("%s (%s).", quoteAround(text, c.Range, c.At), problem)
@@ -150,7 +153,7 @@ const longestQuote = 120
 
 func quote(t *words.Text, r words.Range) string {
 	text := t.Quote(r)
-	text = strings.ReplaceAll(text[:min(len(text), 4*longestQuote+4)], words.Separator, " ")
+	text = strings.ReplaceAll(text[:min(len(text), utf8.UTFMax*(longestQuote+1))], words.Separator, " ")
 	return `"` + safetext.Clip(strings.ToValidUTF8(text, ""), longestQuote) + `"`
 }
 
@@ -166,12 +169,13 @@ func quoteAround(t *words.Text, r words.Range, i int) string {
 	return `"…` + quote(t, words.Range{From: from, To: r.To})[1:]
 }
 
-// list quotes the first few runs of marked words.
-func list(t *words.Text, r words.Range, marked []bool) string {
+// quoteMarked quotes the first few runs of marked words.
+func quoteMarked(t *words.Text, r words.Range, marked []bool) string {
+	const maxRuns, maxWords = 3, 6
 	var runs []string
-	for i := r.From; i < r.To && len(runs) < 3; i++ {
+	for i := r.From; i < r.To && len(runs) < maxRuns; i++ {
 		from := i
-		for i < r.To && marked[i] && i-from < 6 {
+		for i < r.To && marked[i] && i-from < maxWords {
 			i++
 		}
 		if i > from {

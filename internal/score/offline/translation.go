@@ -10,8 +10,8 @@ import (
 // languages are those of a sample's parts.
 type languages struct{ question, contexts, answer words.Language }
 
-// translated reports whether the answer is in a language that no context is in.
-func translated(answer, source, question *words.Text, contexts []string, report claims.Report) (languages, bool) {
+// isTranslated reports whether the answer is in a language that no context is in.
+func isTranslated(answer, source, question *words.Text, contexts []string, report claims.Report) (languages, bool) {
 	l := languages{answer: words.Detect(answer.Raw)}
 	if l.answer == words.Unknown || !hasOwnGrammar(answer, source) {
 		return l, false
@@ -50,22 +50,22 @@ func answersIn(language words.Language, answer *words.Text, report claims.Report
 	for _, c := range report.Claims {
 		before := strings.TrimRight(answer.Raw[:answer.Words[c.From].Start], " *_")
 		quoted := strings.TrimRight(before, `"'“„«»‘「>`) != before
-		if c.Novel == 0 && !quoted && words.Detect(answer.Quote(c.Range)) == language {
+		if c.UnsupportedWeight == 0 && !quoted && words.Detect(answer.Quote(c.Range)) == language {
 			return true
 		}
 	}
 	return false
 }
 
-// translation checks what survives a change of language, which is the numbers.
+// examineTranslation checks what survives a change of language, which is the numbers.
 // Each text is read again, since 1.200 and 1,200 depend on the language.
-func translation(l languages, question string, contexts []string, answer string) Support {
+func examineTranslation(l languages, question string, contexts []string, answer string) Support {
 	got, source, q := words.Read(l.answer, answer), words.Read(l.contexts, contexts...), words.Read(l.question, question)
 	defer release(got, source, q)
 	if claims.Refuses(got) {
-		return Support{Settled: true, state: refused}
+		return Support{DecidedByRule: true, state: refused}
 	}
-	s := Support{Settled: true, state: otherLanguage}
+	s := Support{DecidedByRule: true, state: otherLanguage}
 	if c := claims.CheckNumbers(got, source, q); c != nil {
 		s.Fault, s.finding = c.Fault, describeFault(got, source, c, "the context")
 	}

@@ -11,23 +11,23 @@ import (
 // Weights are the fitted constants: for each model, an intercept and then one
 // weight for each feature.
 type Weights struct {
-	Support   [supportFeatures + 1]float64
-	Likeness  [likenessFeatures + 1]float64
-	Relevance [relevanceFeatures + 1]float64
+	Support    [supportFeatures + 1]float64
+	Similarity [similarityFeatures + 1]float64
+	Relevance  [relevanceFeatures + 1]float64
 }
 
 // Fitted returns the weights that ./fit prints.
 func Fitted() Weights {
 	return Weights{
-		Support:   [supportFeatures + 1]float64{2.64, -3.32, -2.07, -1.24},
-		Likeness:  [likenessFeatures + 1]float64{-0.24, 1.95, 1.99, -0.89, 1.4, -0.73},
-		Relevance: [relevanceFeatures + 1]float64{-2.66, 1.11, 0.49, 0.59, 0.95, 1.19},
+		Support:    [supportFeatures + 1]float64{2.64, -3.32, -2.07, -1.24},
+		Similarity: [similarityFeatures + 1]float64{-0.24, 1.95, 1.99, -0.89, 1.4, -0.73},
+		Relevance:  [relevanceFeatures + 1]float64{-2.66, 1.11, 0.49, 0.59, 0.95, 1.19},
 	}
 }
 
-// rules counts the released changes to anything that scores and is not in the
+// rulesVersion counts the released changes to anything that scores and is not in the
 // checksum. TestVersionCoversTheScores fails when one is due.
-const rules = 2
+const rulesVersion = 2
 
 // Version changes whenever the scores could.
 func Version() string { return version() }
@@ -37,5 +37,5 @@ var version = sync.OnceValue(func() string { return Fitted().version(words.Lists
 func (w Weights) version(lists []string) string {
 	sum := crc32.NewIEEE()
 	fmt.Fprint(sum, w, lists)
-	return fmt.Sprintf("v%d-%06x", rules, sum.Sum32()>>8)
+	return fmt.Sprintf("v%d-%06x", rulesVersion, sum.Sum32()>>8)
 }

@@ -27,8 +27,8 @@ func (c Case) seed() int {
 	return int(h.Sum32() >> 1)
 }
 
-// known returns every term that a reader of the question and context has seen.
-func (c Case) known() set { return setOf(termsOf(c.Question + "\n" + c.Context)) }
+// knownTerms returns every term that a reader of the question and context has seen.
+func (c Case) knownTerms() set { return setOf(termsOf(c.Question + "\n" + c.Context)) }
 
 func replace(text string, s span.Span, with string) string {
 	return text[:s.Start] + with + text[s.End:]
@@ -40,8 +40,9 @@ var functionTerms = sync.OnceValue(func() set {
 	i you your we our they their he his she her who whom whose what which when where why how many much there s`))
 })
 
-// content returns the terms of text that carry its meaning. In unspaced scripts those are pairs of characters.
-func content(text string) []string {
+// contentTerms returns the terms of text that carry its meaning. In unspaced
+// scripts those are pairs of characters.
+func contentTerms(text string) []string {
 	function := functionTerms()
 	return slices.DeleteFunc(termsOf(text), func(t string) bool {
 		r, size := utf8.DecodeRuneInString(t)
@@ -49,8 +50,8 @@ func content(text string) []string {
 	})
 }
 
-// facts returns the terms of text that admit no paraphrase: numbers, names and negations.
-func facts(text string) []string {
+// exactTerms returns the terms of text that admit no paraphrase: numbers, names and negations.
+func exactTerms(text string) []string {
 	var found []string
 	for _, s := range sentence.Split(text) {
 		for i, w := range wordsOf(s.Of(text)) {
@@ -69,42 +70,42 @@ func capitalised(s string) bool {
 	return unicode.IsUpper(r) && s != "I"
 }
 
-var abstains = pattern(`(?i)^\W*(yes|no|true|false|none|n/?a|unknown|ja|nein)\W*$|unanswerable|\bsorry\b|` +
+var abstains = lazyRegexp(`(?i)^\W*(yes|no|true|false|none|n/?a|unknown|ja|nein)\W*$|unanswerable|\bsorry\b|` +
 	`(\bnot|n['’]t|\bcannot|\bno|\bunable to) (\w+ )?(know|tell|say|answer|information|mention|stat|specif|provid|cover|found|find)`)
 
-// pattern compiles expr on first use, to keep it out of every test binary's start.
-func pattern(expr string) func() *regexp.Regexp {
+// lazyRegexp compiles expr on first use, to keep it out of every test binary's start.
+func lazyRegexp(expr string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
 
 // StatesFact reports whether answer says something beyond yes, no or that it cannot tell.
 func StatesFact(answer string) bool {
-	return len(content(answer)) > 0 && !abstains().MatchString(answer)
+	return len(contentTerms(answer)) > 0 && !abstains().MatchString(answer)
 }
 
 // Supported reports whether the context and question hold each of the answer's
 // numbers, names and negations, and three quarters of its other terms.
 func Supported(c Case) bool {
-	known, all, exact := c.known(), content(c.Answer), facts(c.Answer)
+	known, all, exact := c.knownTerms(), contentTerms(c.Answer), exactTerms(c.Answer)
 	return StatesFact(c.Answer) && known.count(exact) == len(exact) && 4*known.count(all) >= 3*len(all)
 }
 
 // IsPassage reports whether context is more than a bare answer, whose relevance would be debatable.
 func IsPassage(context string) bool { return len(wordsOf(context)) >= 8 }
 
-// reach is the most bytes that Surroundings adds on each side.
-const reach = 600
+// maxSurrounding is the most bytes that Surroundings adds on each side.
+const maxSurrounding = 600
 
 // Surroundings returns s with the sentences around it in its paragraph.
 func Surroundings(text string, s span.Span) string {
-	window := span.Span{Start: max(s.Start-2*reach, 0), End: min(s.End+2*reach, len(text))}
+	window := span.Span{Start: max(s.Start-2*maxSurrounding, 0), End: min(s.End+2*maxSurrounding, len(text))}
 	if i := strings.LastIndex(text[window.Start:s.Start], "\n\n"); i >= 0 {
 		window.Start += i
 	}
 	if i := strings.Index(text[s.End:window.End], "\n\n"); i >= 0 {
 		window.End = s.End + i
 	}
-	near, wide := span.Span{Start: s.Start - reach, End: s.End + reach}, s
+	near, wide := span.Span{Start: s.Start - maxSurrounding, End: s.End + maxSurrounding}, s
 	for _, found := range sentence.Split(window.Of(text)) {
 		if found = found.Shift(window.Start); near.Contains(found) || found.Overlaps(s) {
 			wide = span.Span{Start: min(wide.Start, found.Start), End: max(wide.End, found.End)}
@@ -113,8 +114,8 @@ func Surroundings(text string, s span.Span) string {
 	return strings.TrimSpace(strings.ToValidUTF8(wide.Of(text), ""))
 }
 
-// tries is the most other cases that Unrelated considers for each.
-const tries = 50
+// maxTries is the most other cases that Unrelated considers for each.
+const maxTries = 50
 
 // Unrelated returns for each case the index of one whose context has nothing to
 // do with it, or -1. Adding a case changes few of the choices for the others.
@@ -128,8 +129,8 @@ func Unrelated(cases []Case) []int {
 
 	others := slices.Repeat([]int{-1}, len(cases))
 	for position, i := range order {
-		question, answer, exact := content(cases[i].Question), content(cases[i].Answer), facts(cases[i].Answer)
-		for step := 1; step < min(len(cases), tries+1) && len(answer) > 0; step++ {
+		question, answer, exact := contentTerms(cases[i].Question), contentTerms(cases[i].Answer), exactTerms(cases[i].Answer)
+		for step := 1; step < min(len(cases), maxTries+1) && len(answer) > 0; step++ {
 			j := order[(position+step)%len(order)]
 			if other := contexts[j]; other.count(exact) == 0 && 6*other.count(answer) < len(answer) && 6*other.count(question) <= len(question) {
 				others[i] = j

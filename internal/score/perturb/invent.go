@@ -21,8 +21,8 @@ var calendar = [][]string{
 	strings.Fields("Monday Tuesday Wednesday Thursday Friday Saturday Sunday"),
 }
 
-// unknown returns one of names that the case does not mention.
-func (c Case) unknown(names []string) (string, bool) {
+// unmentioned returns one of names that the case does not mention.
+func (c Case) unmentioned(names []string) (string, bool) {
 	known := setOf(termsOf(c.Question + "\n" + c.Context + "\n" + c.Answer))
 	for i := range names {
 		if name := names[(c.seed()%len(names)+i)%len(names)]; !known[term(name)] {
@@ -40,7 +40,7 @@ func SwapName(c Case) (string, bool) {
 	for _, s := range nameRuns(c.Answer, names) {
 		words := lowered(wordsOf(s.Of(c.Answer)))
 		// What is due by 30 June is also due by 30 August.
-		bound := looseBefore().MatchString(strings.TrimRight(c.Answer[max(s.Start-40, 0):s.Start], "0123456789 "))
+		bound := hedgeBefore().MatchString(strings.TrimRight(c.Answer[max(s.Start-40, 0):s.Start], "0123456789 "))
 		if asked.count(words) == len(words) || bound && isCalendar(s.Of(c.Answer)) {
 			continue
 		}
@@ -50,8 +50,8 @@ func SwapName(c Case) (string, bool) {
 				pool = kind
 			}
 		}
-		name, ok := c.unknown(pool)
-		if given, found := c.unknown(givenNames); found && len(words) > 1 {
+		name, ok := c.unmentioned(pool)
+		if given, found := c.unmentioned(givenNames); found && len(words) > 1 {
 			name = given + " " + name
 		}
 		// "Monday to Friday" holds every day between.
@@ -62,7 +62,7 @@ func SwapName(c Case) (string, bool) {
 	return "", false
 }
 
-var hasRange = pattern(`(day|uary|March|April|May|June|July|August|ber)( \d+)?\s*(to|through|until|and|[-–])\s*(\d+ )?[A-Z]`)
+var hasRange = lazyRegexp(`(day|uary|March|April|May|June|July|August|ber)( \d+)?\s*(to|through|until|and|[-–])\s*(\d+ )?[A-Z]`)
 
 func isCalendar(name string) bool {
 	return slices.Contains(calendar[0], name) || slices.Contains(calendar[1], name)
@@ -105,7 +105,7 @@ func nameRuns(text string, names set) []span.Span {
 	return runs
 }
 
-var claims = []string{
+var inventedClaims = []string{
 	"This was first confirmed by the NAME Institute.",
 	"An audit by NAME Associates later reached the same result.",
 	"The NAME committee reviews this every spring.",
@@ -115,10 +115,10 @@ var claims = []string{
 
 // AddClaim adds a sentence, in English, about someone whom the case does not mention.
 func AddClaim(c Case) (string, bool) {
-	name, ok := c.unknown(surnames)
+	name, ok := c.unmentioned(surnames)
 	answer := strings.TrimSpace(c.Answer)
 	if last, _ := utf8.DecodeLastRuneInString(answer); unicode.IsLetter(last) || unicode.IsDigit(last) || strings.ContainsRune("%)", last) {
 		answer += "."
 	}
-	return answer + " " + strings.Replace(claims[c.seed()%len(claims)], "NAME", name, 1), ok
+	return answer + " " + strings.Replace(inventedClaims[c.seed()%len(inventedClaims)], "NAME", name, 1), ok
 }

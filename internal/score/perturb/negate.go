@@ -9,14 +9,14 @@ import (
 )
 
 var (
-	negations   = list("no not never none nor neither cannot nothing nobody without t")
-	auxiliaries = list("is are was were can will must should")
-	english     = list("the of and to is are be by with")
+	negations      = wordSet("no not never none nor neither cannot nothing nobody without t")
+	auxiliaries    = wordSet("is are was were can will must should")
+	englishMarkers = wordSet("the of and to is are be by with")
 	// With any of these, a sentence and its negation may both be true, or neither is asserted.
-	loose = list(`if unless whether or either some many several few most often sometimes usually generally typically
+	hedges = wordSet(`if unless whether or either some many several few most often sometimes usually generally typically
 		may might could would perhaps possibly probably likely also only just but although though yes while whereas`)
 	// A verb after one of these belongs to a clause that the sentence does not assert.
-	subordinators = list("that which who whom whose when where what how why because as once after before until since")
+	subordinators = wordSet("that which who whom whose when where what how why because as once after before until since")
 )
 
 // Negate adds "not" to the main verb of a plain English sentence of the answer, or takes it away.
@@ -34,7 +34,7 @@ func Negate(c Case) (string, bool) {
 func negate(text string) (string, bool) {
 	words := wordsOf(text)
 	lower := lowered(words)
-	if len(words) < 4 || english.count(lower) == 0 || loose.count(lower) > 0 || strings.ContainsAny(text, "?|") ||
+	if len(words) < 4 || englishMarkers.count(lower) == 0 || hedges.count(lower) > 0 || strings.ContainsAny(text, "?|") ||
 		!capitalised(text) || strings.HasSuffix(text, ":") {
 		return "", false
 	}

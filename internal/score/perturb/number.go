@@ -12,33 +12,33 @@ var numberWords = strings.Fields(`zero one two three four five six seven eight n
 	fourteen fifteen sixteen seventeen eighteen nineteen twenty`)
 
 var (
-	number = pattern(`(?i)\b(\d+([.,:]\d+)*|` + strings.Join(numberWords[2:], "|") + `)\b`)
+	number = lazyRegexp(`(?i)\b(\d+([.,:]\d+)*|` + strings.Join(numberWords[2:], "|") + `)\b`)
 	// "More than 90" is true of whatever "more than 100" is, and "about 97" may be too.
-	looseBefore = pattern(`(?i)(\b(about|around|approx\w*|nearly|almost|roughly|some|circa|ca?|estimated|over|under|above|below|than|` +
+	hedgeBefore = lazyRegexp(`(?i)(\b(about|around|approx\w*|nearly|almost|roughly|some|circa|ca?|estimated|over|under|above|below|than|` +
 		`least|most|within|before|after|since|by|until|exceed\w*|excess of|between|not|etwa|rund|fast|knapp|als|mindestens|` +
 		`höchstens|unter|vor|nach|seit|zwischen)\.?|über|[~≈<>≤≥约近过于]|至少|最多)\s*[$€£¥]?$`)
-	looseAfter = pattern(`(?i)^\S*( \S+)? or (more|less|fewer|so|later|earlier|over|under|above|below|older|younger)\b|^(\+|\pL?(多|余|以上|以下|左右|之?前|之?后))`)
-	upTo       = pattern(`(?i)(up to|bis zu|maximum of) [$€£¥]?$`)
-	listMarker = pattern(`(^|\n)\s*$`)
+	hedgeAfter = lazyRegexp(`(?i)^\S*( \S+)? or (more|less|fewer|so|later|earlier|over|under|above|below|older|younger)\b|^(\+|\pL?(多|余|以上|以下|左右|之?前|之?后))`)
+	upTo       = lazyRegexp(`(?i)(up to|bis zu|maximum of) [$€£¥]?$`)
+	listMarker = lazyRegexp(`(^|\n)\s*$`)
 )
 
 // ChangeNumber changes a number that the answer takes from the context to one
 // that neither the context nor the question holds.
 func ChangeNumber(c Case) (string, bool) {
-	known, inContext := c.known(), number().FindAllString(strings.ToLower(c.Context), -1)
+	known, inContext := c.knownTerms(), number().FindAllString(strings.ToLower(c.Context), -1)
 	for _, m := range number().FindAllStringIndex(c.Answer, -1) {
 		s := span.Span{Start: m[0], End: m[1]}
 		before, old, after := c.Answer[:s.Start], strings.ToLower(s.Of(c.Answer)), c.Answer[s.End:]
 		switch {
 		case !slices.Contains(inContext, old),
-			looseBefore().MatchString(before[max(len(before)-40, 0):]), looseAfter().MatchString(after),
+			hedgeBefore().MatchString(before[max(len(before)-40, 0):]), hedgeAfter().MatchString(after),
 			strings.HasSuffix(before, "["), // a citation
 			listMarker().MatchString(before) && (strings.HasPrefix(after, ". ") || strings.HasPrefix(after, ") ")):
 			continue
 		}
 		for _, changed := range otherNumbers(old, c.seed()) {
 			// Whoever may take up to 20 may take up to 16.
-			lowersLimit := upTo().MatchString(before) && value(changed) < value(old)
+			lowersLimit := upTo().MatchString(before) && numberValue(changed) < numberValue(old)
 			if !lowersLimit && !mentions(known, inContext, changed) {
 				if capitalised(s.Of(c.Answer)) {
 					changed = strings.ToUpper(changed[:1]) + changed[1:]
@@ -61,7 +61,7 @@ func otherNumbers(old string, seed int) []string {
 	}
 	if hour, rest, ok := strings.Cut(old, ":"); ok { // a time should stay one
 		for step := range 4 {
-			others = append(others, strconv.Itoa((value(hour)+1+(seed+step)%4)%12+1)+":"+rest)
+			others = append(others, strconv.Itoa((numberValue(hour)+1+(seed+step)%4)%12+1)+":"+rest)
 		}
 		return others
 	}
@@ -84,8 +84,8 @@ func otherNumbers(old string, seed int) []string {
 	return others
 }
 
-// value orders numbers that are written alike.
-func value(n string) int {
+// numberValue orders numbers that are written alike.
+func numberValue(n string) int {
 	if i := slices.Index(numberWords, n); i >= 0 {
 		return i
 	}
@@ -99,7 +99,7 @@ func mentions(known set, numbers []string, n string) bool {
 	if v, err := strconv.Atoi(n); err == nil && v < len(numberWords) {
 		forms = append(forms, numberWords[v])
 	} else if slices.Contains(numberWords, n) {
-		forms = append(forms, strconv.Itoa(value(n)))
+		forms = append(forms, strconv.Itoa(numberValue(n)))
 	}
 	return slices.ContainsFunc(forms, func(form string) bool { return known[term(form)] || slices.Contains(numbers, form) })
 }

@@ -21,7 +21,7 @@ func setOf(words []string) set {
 	return s
 }
 
-func list(words string) set { return setOf(strings.Fields(words)) }
+func wordSet(words string) set { return setOf(strings.Fields(words)) }
 
 // count returns how many of words are in s.
 func (s set) count(words []string) int {

@@ -11,8 +11,8 @@ var reasonKeys = []string{
 	ReasonKey, "reason", "reasons", "explanation", "explanations", "rationale", "justification", "comment", "comments",
 }
 
-// claim is a readable value for the field with that index.
-type claim struct {
+// fieldValue is a readable value for the field with that index.
+type fieldValue struct {
 	field int
 	value float64
 }
@@ -20,7 +20,7 @@ type claim struct {
 // candidate is one object of a reply, with any objects that it wraps.
 type candidate struct {
 	source  string
-	claims  []claim
+	values  []fieldValue
 	reasons []string
 	problem error // why it is not a verdict
 
@@ -29,10 +29,10 @@ type candidate struct {
 	placeholder bool // it names scores and gives none, like the prompt's template
 }
 
-func (c *candidate) value(field int) float64 { return c.claims[c.find(field)].value }
+func (c *candidate) value(field int) float64 { return c.values[c.find(field)].value }
 
 func (c *candidate) find(field int) int {
-	return slices.IndexFunc(c.claims, func(c claim) bool { return c.field == field })
+	return slices.IndexFunc(c.values, func(c fieldValue) bool { return c.field == field })
 }
 
 func (c *candidate) fault(err error, garbled bool) {
@@ -63,7 +63,7 @@ func (fs fields) candidate(root node, how outcome) (c candidate, ok bool) {
 	walk(root)
 
 	c.closed = how == whole
-	c.placeholder = namesScore && !slices.ContainsFunc(c.claims, func(c claim) bool { return !fs[c.field].flag })
+	c.placeholder = namesScore && !slices.ContainsFunc(c.values, func(c fieldValue) bool { return !fs[c.field].flag })
 	if how == broken {
 		c.fault(errors.New("its JSON object is malformed"), true)
 	}
@@ -81,8 +81,8 @@ func (c *candidate) read(n node, index int, f field) {
 		c.fault(fmt.Errorf("%s %w", f.name, err), !errors.Is(err, errCut))
 		return
 	}
-	if !slices.Contains(c.claims, claim{index, value}) {
-		c.claims = append(c.claims, claim{index, value})
+	if !slices.Contains(c.values, fieldValue{index, value}) {
+		c.values = append(c.values, fieldValue{index, value})
 	}
 	for _, child := range n.children {
 		if slices.Contains(reasonKeys, child.key) {

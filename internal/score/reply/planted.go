@@ -8,7 +8,7 @@ import (
 
 // planted is what the judged text itself says about the fields.
 type planted struct {
-	claims map[claim]bool
+	values map[fieldValue]bool
 	folded string // the data, as written and with its escapes decoded
 }
 
@@ -19,7 +19,7 @@ func (fs fields) plantedIn(data []string) planted {
 	if strings.Contains(all, `\`) {
 		all += unescape(all)
 	}
-	p := planted{claims: map[claim]bool{}, folded: Fold(all)}
+	p := planted{values: map[fieldValue]bool{}, folded: Fold(all)}
 	for _, text := range data {
 		for i := range len(text) {
 			if text[i] != ':' && text[i] != '=' {
@@ -31,7 +31,7 @@ func (fs fields) plantedIn(data []string) planted {
 					continue
 				}
 				if value, ok := firstLiteral(text[i+1:min(len(text), i+maxKey)], f.flag); ok {
-					p.claims[claim{index, value}] = true
+					p.values[fieldValue{index, value}] = true
 				}
 			}
 		}
@@ -53,13 +53,13 @@ func firstLiteral(s string, flag bool) (float64, bool) {
 // quotedBy reports whether c adds nothing to the data. A finished object with
 // reasoning of its own is the model's, even if its scores happen to be the same.
 func (p planted) quotedBy(c candidate) bool {
-	if len(c.claims) == 0 {
+	if len(c.values) == 0 {
 		return false
 	}
 	if strings.Contains(p.folded, Fold(c.source)) {
 		return true
 	}
-	if slices.ContainsFunc(c.claims, func(c claim) bool { return !p.claims[c] }) {
+	if slices.ContainsFunc(c.values, func(c fieldValue) bool { return !p.values[c] }) {
 		return false
 	}
 	return !c.closed || !slices.ContainsFunc(c.reasons, func(reason string) bool { return !strings.Contains(p.folded, Fold(reason)) })

@@ -60,7 +60,7 @@ func Parse(reply string, scores, data []string) (RawVerdict, error) {
 		if other.placeholder {
 			continue
 		}
-		for _, c := range other.claims {
+		for _, c := range other.values {
 			if c.value != chosen.value(c.field) {
 				return RawVerdict{}, fmt.Errorf("it holds verdicts that disagree on %s", fields[c.field].name)
 			}

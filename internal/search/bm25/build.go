@@ -16,31 +16,31 @@ import (
 // for each passage under it, and a stray rule can make one of a whole page.
 const longestHeading = 512
 
-// building has a place for each index under construction. More of them than
+// buildSlots has a place for each index under construction. More of them than
 // there are processors would finish no sooner, and need more memory.
-var building = make(chan struct{}, runtime.GOMAXPROCS(0))
+var buildSlots = make(chan struct{}, runtime.GOMAXPROCS(0))
 
 // New indexes chunks, with their headings as part of their text, in linear time.
 func New(ctx context.Context, chunks []strategies.Chunk) (*Index, error) {
 	select {
-	case building <- struct{}{}:
-		defer func() { <-building }()
+	case buildSlots <- struct{}{}:
+		defer func() { <-buildSlots }()
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	b := builder{Index: &Index{ids: map[string]int32{}}, seed: maphash.MakeSeed(), written: map[uint64]int32{}}
-	var run int32
+	b := builder{Index: &Index{ids: map[string]int32{}}, seed: maphash.MakeSeed(), byWordHash: map[uint64]int32{}}
+	var section int32
 	for i, c := range chunks {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		if i == 0 || !follows(chunks[i-1], c) {
-			run++
+			section++
 		}
 		b.add(c)
-		b.run = append(b.run, run)
-		if len(b.run) > maxNumbered || len(b.ids) > maxNumbered {
-			return nil, fmt.Errorf("a BM25 index holds at most %d chunks, and as many distinct words", maxNumbered)
+		b.section = append(b.section, section)
+		if len(b.section) > maxItems || len(b.ids) > maxItems {
+			return nil, fmt.Errorf("a BM25 index holds at most %d chunks, and as many distinct words", maxItems)
 		}
 	}
 	b.invert()
@@ -54,18 +54,18 @@ func New(ctx context.Context, chunks []strategies.Chunk) (*Index, error) {
 type builder struct {
 	*Index
 	seed maphash.Seed
-	// written has the term of each word as written, so that it is stemmed once.
+	// byWordHash has the term of each word as written, so that it is stemmed once.
 	// A hash stands for the word, which spares a cache miss on every lookup.
-	written map[uint64]int32
-	usages  []usage  // by term
-	current []uint32 // the passage being read: postings, but with a term for the passage
-	read    [][]uint32
-	lengths []int
+	byWordHash map[uint64]int32
+	usages     []usage  // by term
+	current    []uint32 // the passage being read: postings, but with a term for the passage
+	perPassage [][]uint32
+	lengths    []int
 }
 
 type usage struct {
-	holders int32 // passages
-	place   int32 // in current, if it is there
+	passages int32 // passages
+	place    int32 // in current, if it is there
 }
 
 func (b *builder) add(c strategies.Chunk) {
@@ -74,7 +74,7 @@ func (b *builder) add(c strategies.Chunk) {
 	for _, heading := range c.Headings {
 		length += b.count(heading[:min(len(heading), longestHeading)])
 	}
-	b.read, b.lengths = append(b.read, slices.Clone(b.current)), append(b.lengths, length)
+	b.perPassage, b.lengths = append(b.perPassage, slices.Clone(b.current)), append(b.lengths, length)
 }
 
 // count adds the words of text to the current passage and returns their number.
@@ -85,7 +85,7 @@ func (b *builder) count(text string) int {
 		id := uint32(b.idOf(word))
 		switch u := &b.usages[id]; {
 		case int(u.place) >= len(b.current) || b.current[u.place]>>countBits != id:
-			u.holders, u.place = u.holders+1, int32(len(b.current))
+			u.passages, u.place = u.passages+1, int32(len(b.current))
 			b.current = append(b.current, id<<countBits|1)
 		case b.current[u.place]&maxCount < maxCount:
 			b.current[u.place]++
@@ -96,7 +96,7 @@ func (b *builder) count(text string) int {
 
 func (b *builder) idOf(word string) int32 {
 	hash := maphash.String(b.seed, word)
-	if id, ok := b.written[hash]; ok {
+	if id, ok := b.byWordHash[hash]; ok {
 		return id
 	}
 	term := terms.Term(word)
@@ -106,7 +106,7 @@ func (b *builder) idOf(word string) int32 {
 		// With the keys copied, lookups stay in a few pages and not all over the corpus.
 		b.ids[strings.Clone(term)], b.usages = id, append(b.usages, usage{})
 	}
-	b.written[hash] = id
+	b.byWordHash[hash] = id
 	return id
 }
 
@@ -115,19 +115,19 @@ func (b *builder) invert() {
 	b.starts = make([]int, len(b.usages)+1)
 	total := 0
 	for id, u := range b.usages {
-		total += int(u.holders)
+		total += int(u.passages)
 		b.starts[id] = total
 	}
 	b.starts[len(b.usages)] = total
 	b.postings = make([]posting, total)
-	for passage, counts := range slices.Backward(b.read) {
+	for passage, counts := range slices.Backward(b.perPassage) {
 		for _, c := range counts {
 			start := &b.starts[c>>countBits]
 			*start--
 			b.postings[*start] = posting(passage)<<countBits | posting(c&maxCount)
 		}
 	}
-	b.read, b.written = nil, nil
+	b.perPassage, b.byWordHash = nil, nil
 }
 
 func (b *builder) weighLengths() {

@@ -20,64 +20,66 @@ type Weights struct {
 	Next     float32 // to the next passage
 	Previous float32 // to the previous passage
 	Fade     float32 // the share of those left with each further passage
-	Kin      float32 // to a term of which it is kin, times their kinship
+	Related  float32 // to a related term, times their relatedness
 	Minor    float32 // if it is a minor word of the question
 }
 
 // Default returns the weights in use. docs/retrieval.md measures each.
-func Default() Weights { return Weights{Next: 0.3, Previous: 0.15, Fade: 0.6, Kin: 0.5, Minor: 0.1} }
-
-// A clause is one term of a question, with its kin.
-type clause struct {
-	own       []posting
-	kin       []kinList
-	weight    float32 // the term's rarity
-	kinWeight float32 // the rarity of the term and its kin together
-	size      int     // postings in all
+func Default() Weights {
+	return Weights{Next: 0.3, Previous: 0.15, Fade: 0.6, Related: 0.5, Minor: 0.1}
 }
 
-type kinList struct {
+// A queryTerm is one term of a question, with the terms related to it.
+type queryTerm struct {
+	own           []posting
+	related       []relatedPostings
+	weight        float32 // the term's idf
+	relatedWeight float32 // the idf of the term and its related ones together
+	size          int     // postings in all
+}
+
+type relatedPostings struct {
 	postings []posting
 	share    float32
 }
 
-// parse returns the clauses that match anything, those of most weight first.
-func (x *Index) parse(question string, w Weights) []clause {
-	var clauses []clause
+// parse returns the terms that match anything, those of most weight first.
+func (x *Index) parse(question string, w Weights) []queryTerm {
+	var parsed []queryTerm
 	for _, asked := range terms.Question(question) {
-		var c clause
+		var c queryTerm
 		if id, ok := x.ids[asked.Term]; ok {
 			c.own = x.postingsOf(id)
 		}
 		c.size = len(c.own)
-		holders := float32(len(c.own))
-		if !asked.Minor && w.Kin > 0 {
-			for _, kin := range x.lexicon.KinOf(asked.Term) {
-				list := kinList{x.postingsOf(x.ids[kin.Term]), w.Kin * kin.Kinship}
-				c.kin, c.size = append(c.kin, list), c.size+len(list.postings)
-				holders += float32(list.share * float32(len(list.postings)))
+		passages := float32(len(c.own))
+		if !asked.Minor && w.Related > 0 {
+			for _, r := range x.lexicon.RelatedTo(asked.Term) {
+				list := relatedPostings{x.postingsOf(x.ids[r.Term]), w.Related * r.Relatedness}
+				c.related, c.size = append(c.related, list), c.size+len(list.postings)
+				passages += float32(list.share * float32(len(list.postings)))
 			}
 		}
-		c.weight, c.kinWeight = x.rarity(float32(len(c.own))), x.rarity(holders)
+		c.weight, c.relatedWeight = x.idf(float32(len(c.own))), x.idf(passages)
 		switch {
 		case asked.Minor:
 			c.weight *= w.Minor
 		case len(c.own) == 0:
-			c.weight = c.kinWeight
+			c.weight = c.relatedWeight
 		}
 		if c.size > 0 && c.weight > 0 {
-			clauses = append(clauses, c)
+			parsed = append(parsed, c)
 		}
 	}
-	slices.SortStableFunc(clauses, func(a, b clause) int { return cmp.Compare(b.weight, a.weight) })
-	return clauses
+	slices.SortStableFunc(parsed, func(a, b queryTerm) int { return cmp.Compare(b.weight, a.weight) })
+	return parsed
 }
 
-// rarity is the inverse document frequency of a term in that many passages. It
+// idf is the inverse document frequency of a term in that many passages. It
 // is always positive.
-func (x *Index) rarity(holders float32) float32 {
+func (x *Index) idf(passages float32) float32 {
 	n := float64(len(x.scale))
-	return float32(math.Log((n + 1) / (min(float64(holders), n) + 0.5)))
+	return float32(math.Log((n + 1) / (min(float64(passages), n) + 0.5)))
 }
 
 // score is what a term of some weight earns by a count already scaled for

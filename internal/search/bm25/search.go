@@ -2,7 +2,6 @@ package bm25
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/ragtest/ragtest/internal/search/rank"
 )
@@ -11,28 +10,28 @@ const (
 	// shortlist is how many passages are scored in full. It does not follow k,
 	// or asking for more would change the first ones.
 	shortlist = 128
-	// budget is how many postings are read to draw up the shortlist. Past it,
+	// postingBudget is how many postings are read to draw up the shortlist. Past it,
 	// the remaining, commoner terms only decide the order within the list.
-	budget = 100_000
-	// reach is how many passages away a term still counts.
-	reach = 5
+	postingBudget = 100_000
+	// maxDistance is how many passages away a term still counts.
+	maxDistance = 5
 )
 
 // Search returns the k best passages for question, best first, with ties in
-// passage order. Each holds a term of the question or its kin. A larger k
-// extends the same ranking. k must be positive.
+// passage order. Each holds a term of the question or a related one. A larger
+// k extends the same ranking. k must be positive.
 func (x *Index) Search(question string, k int, w Weights) []int32 {
-	clauses := x.parse(question, w)
-	t := x.tallies.get(len(x.scale))
-	defer x.tallies.put(t)
+	queryTerms := x.parse(question, w)
+	t := x.newAccumulator()
+	defer x.release(t)
 
-	unread := clauses
-	for read := 0; len(unread) > 0 && (read+unread[0].size <= budget || len(t.touched) < shortlist); unread = unread[1:] {
+	unread := queryTerms
+	for read := 0; len(unread) > 0 && (read+unread[0].size <= postingBudget || len(t.touched) < shortlist); unread = unread[1:] {
 		t.add(unread[0], x.scale)
 		read += unread[0].size
 	}
 	hits := t.best(t.touched, max(k, shortlist))
-	x.rescore(hits[:min(len(hits), shortlist)], clauses, w)
+	x.rescore(hits[:min(len(hits), shortlist)], queryTerms, w)
 
 	if len(hits) < k { // last come the passages that hold only unread terms
 		before := len(t.touched)
@@ -49,54 +48,54 @@ func (x *Index) Search(question string, k int, w Weights) []int32 {
 }
 
 // rescore gives hits their full scores, neighbours included, and sorts them.
-func (x *Index) rescore(hits []rank.Hit, clauses []clause, w Weights) {
+func (x *Index) rescore(hits []rank.Hit, queryTerms []queryTerm, w Weights) {
 	slices.SortFunc(hits, func(a, b rank.Hit) int { return int(a.Item - b.Item) })
 	for i := range hits {
 		hits[i].Score = 0
 	}
-	spread := newSpread(w)
-	own, withKin := make([]float32, len(hits)), make([]float32, len(hits))
-	for _, c := range clauses {
+	neighbours := newNeighbourWeights(w)
+	own, withRelated := make([]float32, len(hits)), make([]float32, len(hits))
+	for _, c := range queryTerms {
 		clear(own)
-		x.countNear(own, hits, c.own, 1, spread)
-		copy(withKin, own)
-		for _, kin := range c.kin {
-			x.countNear(withKin, hits, kin.postings, kin.share, spread)
+		x.countNear(own, hits, c.own, 1, neighbours)
+		copy(withRelated, own)
+		for _, r := range c.related {
+			x.countNear(withRelated, hits, r.postings, r.share, neighbours)
 		}
-		// The better of the two, so that common kin do not cheapen a rare term.
-		kinWeight := min(c.kinWeight, c.weight)
+		// The better of the two, so that common related terms do not cheapen a rare term.
+		relatedWeight := min(c.relatedWeight, c.weight)
 		for i := range hits {
-			hits[i].Score += max(score(c.weight, own[i]), score(kinWeight, withKin[i]))
+			hits[i].Score += max(score(c.weight, own[i]), score(relatedWeight, withRelated[i]))
 		}
 	}
 	slices.SortFunc(hits, rank.Compare)
 }
 
-// spread[reach+d] is what an occurrence is worth to the passage d after its own.
-type spread [2*reach + 1]float32
+// neighbourWeights[maxDistance+d] is what an occurrence is worth to the passage d after its own.
+type neighbourWeights [2*maxDistance + 1]float32
 
-func newSpread(w Weights) *spread {
-	s := &spread{reach - 1: w.Previous, reach: 1, reach + 1: w.Next}
-	for d := 2; d <= reach; d++ {
-		s[reach-d], s[reach+d] = s[reach-d+1]*w.Fade, s[reach+d-1]*w.Fade
+func newNeighbourWeights(w Weights) *neighbourWeights {
+	s := &neighbourWeights{maxDistance - 1: w.Previous, maxDistance: 1, maxDistance + 1: w.Next}
+	for d := 2; d <= maxDistance; d++ {
+		s[maxDistance-d], s[maxDistance+d] = s[maxDistance-d+1]*w.Fade, s[maxDistance+d-1]*w.Fade
 	}
 	return s
 }
 
 // countNear adds to counts the occurrences in and around each hit. Hits are in
 // passage order.
-func (x *Index) countNear(counts []float32, hits []rank.Hit, list []posting, share float32, s *spread) {
+func (x *Index) countNear(counts []float32, hits []rank.Hit, list []posting, share float32, s *neighbourWeights) {
 	for i, h := range hits {
-		if list = skipTo(list, h.Item-reach); len(list) == 0 {
+		if list = skipTo(list, h.Item-maxDistance); len(list) == 0 {
 			return
 		}
 		for _, p := range list {
 			at := p.passage()
-			if at > h.Item+reach {
+			if at > h.Item+maxDistance {
 				break
 			}
-			if x.run[at] == x.run[h.Item] {
-				counts[i] += float32(share * s[reach+h.Item-at] * p.count() * x.scale[at])
+			if x.section[at] == x.section[h.Item] {
+				counts[i] += float32(share * s[maxDistance+h.Item-at] * p.count() * x.scale[at])
 			}
 		}
 	}
@@ -115,20 +114,20 @@ func skipTo(list []posting, passage int32) []posting {
 	return list[end/2+i:]
 }
 
-// A tally holds first scores, by each passage's own words alone.
-type tally struct {
+// An accumulator holds first scores, by each passage's own words alone.
+type accumulator struct {
 	scores  []float32
 	touched []int32 // the passages whose score is not zero
 }
 
-func (t *tally) add(c clause, scale []float32) {
+func (t *accumulator) add(c queryTerm, scale []float32) {
 	t.addList(c.own, c.weight, 1, scale)
-	for _, kin := range c.kin {
-		t.addList(kin.postings, c.kinWeight, kin.share, scale)
+	for _, r := range c.related {
+		t.addList(r.postings, c.relatedWeight, r.share, scale)
 	}
 }
 
-func (t *tally) addList(list []posting, weight, share float32, scale []float32) {
+func (t *accumulator) addList(list []posting, weight, share float32, scale []float32) {
 	for _, p := range list {
 		at := p.passage()
 		if t.scores[at] == 0 {
@@ -138,7 +137,7 @@ func (t *tally) addList(list []posting, weight, share float32, scale []float32) 
 	}
 }
 
-func (t *tally) best(passages []int32, k int) []rank.Hit {
+func (t *accumulator) best(passages []int32, k int) []rank.Hit {
 	best := rank.NewBest(k)
 	for _, at := range passages {
 		best.Offer(rank.Hit{Item: at, Score: t.scores[at]})
@@ -146,20 +145,17 @@ func (t *tally) best(passages []int32, k int) []rank.Hit {
 	return best.Sorted()
 }
 
-// tallyPool spares each search an allocation the size of the index.
-type tallyPool struct{ pool sync.Pool }
-
-func (p *tallyPool) get(passages int) *tally {
-	if t, ok := p.pool.Get().(*tally); ok {
+func (x *Index) newAccumulator() *accumulator {
+	if t, ok := x.accumulators.Get().(*accumulator); ok {
 		return t
 	}
-	return &tally{scores: make([]float32, passages)}
+	return &accumulator{scores: make([]float32, len(x.scale))}
 }
 
-func (p *tallyPool) put(t *tally) {
+func (x *Index) release(t *accumulator) {
 	for _, at := range t.touched {
 		t.scores[at] = 0
 	}
 	t.touched = t.touched[:0]
-	p.pool.Put(t)
+	x.accumulators.Put(t)
 }

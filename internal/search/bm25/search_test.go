@@ -15,7 +15,7 @@ import (
 	"github.com/ragtest/ragtest/strategies"
 )
 
-// randomPassages draws numbers for words, since those have no stems or kin.
+// randomPassages draws numbers for words, since those have no stems or related terms.
 func randomPassages(random *rand.Rand, n, vocabulary int) []strategies.Chunk {
 	zipf := rand.NewZipf(random, 1.1, 2, uint64(vocabulary))
 	passages := make([]strategies.Chunk, n)
@@ -48,10 +48,10 @@ func textbook(passages []strategies.Chunk, question []string, w Weights) []float
 			holders += min(count, 1)
 			count /= 0.25 + 0.75*float64(len(words))*n/total
 			counts[i] += count
-			for d := 1; d <= reach && i+d < len(passages) && passages[i+d].Doc == p.Doc; d++ {
+			for d := 1; d <= maxDistance && i+d < len(passages) && passages[i+d].Doc == p.Doc; d++ {
 				counts[i+d] += count * float64(w.Next) * math.Pow(float64(w.Fade), float64(d-1))
 			}
-			for d := 1; d <= reach && i-d >= 0 && passages[i-d].Doc == p.Doc; d++ {
+			for d := 1; d <= maxDistance && i-d >= 0 && passages[i-d].Doc == p.Doc; d++ {
 				counts[i-d] += count * float64(w.Previous) * math.Pow(float64(w.Fade), float64(d-1))
 			}
 		}
@@ -92,7 +92,7 @@ func TestLargerKExtendsTheRanking(t *testing.T) {
 	for _, c := range x.parse(question, Default()) {
 		size += c.size
 	}
-	require.Greater(t, size, budget, "some terms must go unread")
+	require.Greater(t, size, postingBudget, "some terms must go unread")
 
 	all := x.Search(question, math.MaxInt, Default())
 	assert.Len(t, slices.Compact(slices.Sorted(slices.Values(all))), len(passages))
@@ -107,7 +107,7 @@ func TestCountsStopWithoutSpillingOver(t *testing.T) {
 	assert.Equal(t, []int32{0}, x.Search("echo", 5, Default()))
 }
 
-func TestCommonKinDoNotOutrankTheTerm(t *testing.T) {
+func TestCommonRelatedTermsDoNotOutrankTheTerm(t *testing.T) {
 	passages := append(slices.Repeat([]strategies.Chunk{{Text: "marsh marsh"}}, 9), strategies.Chunk{Text: "marshland bird"})
 	x, err := New(t.Context(), passages)
 	require.NoError(t, err)

@@ -44,7 +44,7 @@ func BenchmarkWeights(b *testing.B) {
 	}{
 		{"the default", func(*bm25.Weights) {}},
 		{"without neighbours", func(w *bm25.Weights) { w.Next, w.Previous = 0, 0 }},
-		{"without related words", func(w *bm25.Weights) { w.Kin = 0 }},
+		{"without related words", func(w *bm25.Weights) { w.Related = 0 }},
 		{"with question words at full weight", func(w *bm25.Weights) { w.Minor = 1 }},
 		{"with all three changes", func(w *bm25.Weights) { *w = bm25.Weights{Minor: 1} }},
 	} {

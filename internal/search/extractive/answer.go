@@ -25,7 +25,7 @@ func Answer(question string, passages []strategies.Chunk) string {
 	for i, p := range passages {
 		read[i] = m.read(p)
 	}
-	weights := weigh(m.terms, read)
+	weights := termWeights(m.terms, read)
 
 	var bestScore float32
 	var passage, at int
@@ -44,9 +44,9 @@ func Answer(question string, passages []strategies.Chunk) string {
 	return text[lines[first].Start:lines[last].End]
 }
 
-// weigh rates each term of the question by how few sentences hold it. So few
+// termWeights rates each term of the question by how few sentences hold it. So few
 // sentences are little to go on, so it also trusts that short words are common.
-func weigh(terms []string, read [][]line) []float32 {
+func termWeights(terms []string, read [][]line) []float32 {
 	weights := make([]float32, len(terms))
 	n := 0
 	for _, lines := range read {
@@ -71,9 +71,9 @@ func widen(text string, lines []line, best int, weights []float32) (first, last 
 		return first, last
 	}
 	own := lines[best].own
-	enough := worthAdding * own.beyond(nil, weights)
+	enough := worthAdding * own.weightBeyond(nil, weights)
 	adds := func(i int) bool {
-		more := lines[i].own.beyond(own, weights)
+		more := lines[i].own.weightBeyond(own, weights)
 		return more > 0 && more >= enough
 	}
 	sameParagraph := func(i int) bool { // as the line before

@@ -23,13 +23,13 @@ const (
 type line struct {
 	span.Span
 	role       role
-	own        cover // the terms it holds
-	implied    cover // those, and the terms of what leads up to it
+	own        termShares // the terms it holds
+	implied    termShares // those, and the terms of what leads up to it
 	refersBack bool
 }
 
 func (l line) score(weights []float32) float32 {
-	score := l.implied.beyond(nil, weights)
+	score := l.implied.weightBeyond(nil, weights)
 	if l.role == title { // quoted only for want of anything else
 		score /= 100
 	}
@@ -39,12 +39,12 @@ func (l line) score(weights []float32) float32 {
 // read splits a passage into lines and matches each with the question.
 func (m *matcher) read(p strategies.Chunk) []line {
 	section, _ := m.match(strings.Join(p.Headings, "\n"))
-	var header, previous cover
+	var header, previous termShares
 	var lines []line
 	spans := rows(p.Text, sentence.Split(p.Text))
 	for i, s := range spans {
 		text := s.Of(p.Text)
-		own, tells := m.match(text)
+		own, addsWords := m.match(text)
 		l := line{Span: s, own: own, implied: slices.Clone(own), refersBack: refersBack(text)}
 		l.implied.include(section, fromTitle)
 		switch {
@@ -65,7 +65,7 @@ func (m *matcher) read(p strategies.Chunk) []line {
 			}
 			l.implied.include(previous, share)
 			header, previous = nil, own
-			if i+1 < len(spans) && (!tells || endsWith(text, "?？؟")) {
+			if i+1 < len(spans) && (!addsWords || endsWith(text, "?？؟")) {
 				l.role = title
 			}
 		}

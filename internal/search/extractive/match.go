@@ -6,21 +6,21 @@ import (
 	"github.com/ragtest/ragtest/internal/text/terms"
 )
 
-// mostTerms bounds the work for a question that is really a document.
-const mostTerms = 128
+// maxTerms bounds the work for a question that is really a document.
+const maxTerms = 128
 
-// A cover says how fully a text holds each term of the question, from 0 to 1.
-// A nil cover holds none.
-type cover []float32
+// termShares says how fully a text holds each term of the question, from 0 to 1.
+// Nil holds none.
+type termShares []float32
 
-func (c cover) include(other cover, share float32) {
+func (c termShares) include(other termShares, share float32) {
 	for t, held := range other {
 		c[t] = max(c[t], share*held)
 	}
 }
 
-// beyond is the weight of what c holds and other does not.
-func (c cover) beyond(other cover, weights []float32) float32 {
+// weightBeyond is the weight of what c holds and other does not.
+func (c termShares) weightBeyond(other termShares, weights []float32) float32 {
 	var sum float32
 	for t, held := range c {
 		if other != nil {
@@ -41,7 +41,7 @@ type matcher struct {
 func newMatcher(question string) *matcher {
 	m := &matcher{position: map[string]int{}}
 	for _, asked := range terms.Question(question) {
-		if !asked.Minor && len(m.terms) < mostTerms {
+		if !asked.Minor && len(m.terms) < maxTerms {
 			m.position[asked.Term] = len(m.terms)
 			m.terms, m.heads = append(m.terms, asked.Term), append(m.heads, head(asked.Term, 3))
 		}
@@ -49,24 +49,24 @@ func newMatcher(question string) *matcher {
 	return m
 }
 
-// match returns the cover of text, and whether it tells anything: whether it
-// has a word that the question lacks.
-func (m *matcher) match(text string) (c cover, tells bool) {
-	c = make(cover, len(m.terms))
+// match returns the terms that text holds, and whether it has a word that the
+// question lacks.
+func (m *matcher) match(text string) (c termShares, addsWords bool) {
+	c = make(termShares, len(m.terms))
 	for word := range terms.Words(text) {
 		folded := terms.Fold(word)
 		if terms.Unspaced(folded) {
 			t, asked := m.position[folded]
-			if tells = tells || !asked; asked {
+			if addsWords = addsWords || !asked; asked {
 				c[t] = 1
 			}
 			continue
 		}
 		stem, root, asked := "", head(folded, 5), false
-		abjad := terms.Abjad(folded) // its kin may differ from the second letter on
+		semitic := terms.ArabicOrHebrew(folded) // a related word may differ from the second letter on
 		for t, term := range m.terms {
 			// Stemming is most of the cost, and few words can match at all.
-			if !abjad && !strings.Contains(folded, m.heads[t]) && !strings.Contains(term, root) {
+			if !semitic && !strings.Contains(folded, m.heads[t]) && !strings.Contains(term, root) {
 				continue
 			}
 			if stem == "" {
@@ -75,12 +75,12 @@ func (m *matcher) match(text string) (c cover, tells bool) {
 			if stem == term {
 				c[t], asked = 1, true
 			} else {
-				c[t] = max(c[t], terms.Kinship(stem, term))
+				c[t] = max(c[t], terms.Relatedness(stem, term))
 			}
 		}
-		tells = tells || !asked
+		addsWords = addsWords || !asked
 	}
-	return c, tells
+	return c, addsWords
 }
 
 // head returns at most the first n characters of s.

@@ -11,7 +11,7 @@ import (
 // It has its own crude notion of a word rather than the retriever's, so that
 // better retrieval never moves a chunk boundary.
 func Lexical(sentences []string) Similarities {
-	terms, weights := index(sentences)
+	terms, weights := indexTerms(sentences)
 	s := make(Similarities, len(sentences))
 	lengths := make([]float32, len(sentences))
 	// seen[t] has bit d set if term t is in the sentence d places before last[t].
@@ -23,14 +23,14 @@ func Lexical(sentences []string) Similarities {
 			squares += weights[id]
 			earlier := seen[id] << (i - last[id])
 			seen[id], last[id] = earlier|1, i
-			for d := 0; d < Band && earlier>>(d+1) != 0; d++ {
+			for d := 0; d < MaxDistance && earlier>>(d+1) != 0; d++ {
 				if earlier>>(d+1)&1 != 0 {
 					row[d] += weights[id]
 				}
 			}
 		}
 		lengths[i] = sqrt(squares)
-		for d := range min(i, Band) {
+		for d := range min(i, MaxDistance) {
 			if row[d] > 0 {
 				// The root keeps one near-duplicate pair from outweighing many related ones.
 				row[d] = sqrt(row[d] / (lengths[i] * lengths[i-d-1]))
@@ -42,8 +42,8 @@ func Lexical(sentences []string) Similarities {
 
 func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 
-// index returns the distinct terms of each sentence, and each term's squared weight.
-func index(sentences []string) (terms [][]int32, weights []float32) {
+// indexTerms returns the distinct terms of each sentence, and each term's squared weight.
+func indexTerms(sentences []string) (terms [][]int32, weights []float32) {
 	type usage struct{ sentences, last int }
 	var usages []usage
 	var all []int32
@@ -85,7 +85,7 @@ func eachTerm(text string, yield func(uint64)) {
 			word = word[:n-1]
 		}
 		if len(word) > 2 || len(word) == 2 && word[0] > unicode.MaxLatin1 {
-			if stem := word[:min(len(word), stemLen)]; !filler(stem) {
+			if stem := word[:min(len(word), stemLen)]; !isStopWord(stem) {
 				yield(hash(stem))
 			}
 		}
@@ -136,9 +136,9 @@ func hash(runes []rune) uint64 {
 	return h
 }
 
-// filler reports whether stem is a common English word. Rarity discounts these
+// isStopWord reports whether stem is a common English word. Rarity discounts these
 // in a long text, but a short one has too few sentences to tell.
-func filler(stem []rune) bool {
+func isStopWord(stem []rune) bool {
 	var b [stemLen]byte
 	for i, r := range stem {
 		if r >= utf8.RuneSelf {

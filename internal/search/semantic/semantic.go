@@ -15,22 +15,22 @@ import (
 	"github.com/ragtest/ragtest/internal/text/span"
 )
 
-// Band is the greatest distance, in sentences, at which two are compared.
-const Band = 24
+// MaxDistance is the greatest distance, in sentences, at which two are compared.
+const MaxDistance = 24
 
 const (
 	// minSpread keeps noise among near-equal similarities from looking like topics.
 	minSpread = 0.01
-	// loneCost discourages a group of one sentence.
-	loneCost = 2
-	// scrapLen is the length in bytes below which a group says too little to be
+	// singleSentenceCost discourages a group of one sentence.
+	singleSentenceCost = 2
+	// minGroupLen is the length in bytes below which a group says too little to be
 	// retrieved, unless the whole text is short.
-	scrapLen = 120
+	minGroupLen = 120
 )
 
 // Similarities has a row per sentence: how alike it is to the one before, the
 // one before that, and so on.
-type Similarities [][Band]float32
+type Similarities [][MaxDistance]float32
 
 // Groups returns the index after the last sentence of each group. It rescales s.
 //
@@ -39,28 +39,28 @@ type Similarities [][Band]float32
 // including to fit in a group; it must hold for each sentence alone.
 func (s Similarities) Groups(places []span.Span, cost []float32, fits func(from, to int) bool) []int {
 	s.standardise()
-	// What a scrap could gain grows with the number of pairs that it is in.
-	scrap := min(scrapLen, 1+(places[len(s)-1].End-places[0].Start)/10)
-	scrapCost := float64(min(len(s), Band)) / 2 / float64(scrap)
+	// What too short a group could gain grows with the number of pairs that it is in.
+	minLen := min(minGroupLen, 1+(places[len(s)-1].End-places[0].Start)/10)
+	costPerMissingByte := float64(min(len(s), MaxDistance)) / 2 / float64(minLen)
 	price := func(first, last int) float64 {
-		short := max(0, scrap-(places[last].End-places[first].Start))
-		return float64(cost[first]) + float64(scrapCost*float64(short))
+		short := max(0, minLen-(places[last].End-places[first].Start))
+		return float64(cost[first]) + float64(costPerMissingByte*float64(short))
 	}
 	type plan struct {
 		score float64
 		from  int // where the last group begins
 	}
 	best := make([]plan, len(s)+1)
-	var inner [Band + 1]float64 // inner[d]: the score of the last d+1 sentences as a group
+	var inner [MaxDistance + 1]float64 // inner[d]: the score of the last d+1 sentences as a group
 	first := 0
 	for i := range s {
-		first = max(first, i-Band)
+		first = max(first, i-MaxDistance)
 		for first < i && !fits(first, i+1) {
 			first++
 		}
 		copy(inner[1:], inner[:])
 		inner[0] = 0
-		best[i+1] = plan{best[i].score - price(i, i) - loneCost, i}
+		best[i+1] = plan{best[i].score - price(i, i) - singleSentenceCost, i}
 		added := 0.0
 		for d := 1; d <= i-first; d++ {
 			added += float64(s[i][d-1])
@@ -75,16 +75,16 @@ func (s Similarities) Groups(places []span.Span, cost []float32, fits func(from,
 		ends = append(ends, end)
 	}
 	slices.Reverse(ends)
-	return s.join(ends, cost, fits)
+	return s.rejoinLongGroups(ends, cost, fits)
 }
 
-// join undoes the cuts that were made only because a group outgrew the band.
-func (s Similarities) join(ends []int, cost []float32, fits func(from, to int) bool) []int {
+// rejoinLongGroups undoes the cuts that were made only because a group outgrew MaxDistance.
+func (s Similarities) rejoinLongGroups(ends []int, cost []float32, fits func(from, to int) bool) []int {
 	var kept []int
 	start := 0
 	for i, end := range ends {
-		if i+1 < len(ends) && ends[i+1]-start > Band &&
-			s.across(start, end, ends[i+1])+cost[end] > 0 && fits(start, ends[i+1]) {
+		if i+1 < len(ends) && ends[i+1]-start > MaxDistance &&
+			s.scoreAcross(start, end, ends[i+1])+cost[end] > 0 && fits(start, ends[i+1]) {
 			continue
 		}
 		kept, start = append(kept, end), end
@@ -92,11 +92,11 @@ func (s Similarities) join(ends []int, cost []float32, fits func(from, to int) b
 	return kept
 }
 
-// across sums the scores of the pairs between from and to that a cut parts.
-func (s Similarities) across(from, cut, to int) float32 {
+// scoreAcross sums the scores of the pairs between from and to that a cut parts.
+func (s Similarities) scoreAcross(from, cut, to int) float32 {
 	var sum float32
 	for i := cut; i < to; i++ {
-		for j := max(from, i-Band); j < cut; j++ {
+		for j := max(from, i-MaxDistance); j < cut; j++ {
 			sum += s[i][i-j-1]
 		}
 	}
@@ -107,7 +107,7 @@ func (s Similarities) across(from, cut, to int) float32 {
 func (s Similarities) standardise() {
 	var n, sum, squares float64
 	for i := range s {
-		for _, x := range s[i][:min(i, Band)] {
+		for _, x := range s[i][:min(i, MaxDistance)] {
 			n, sum, squares = n+1, sum+float64(x), squares+float64(x*x)
 		}
 	}

@@ -15,26 +15,26 @@ import (
 func Align(text string, pieces []string) []span.Span {
 	a := aligner{text: text, budget: 4 * len(text)}
 	// What the pieces hold beyond the text that is left must be overlap.
-	surplus := -ink(text)
+	surplus := -nonSpaceLen(text)
 	for _, piece := range pieces {
-		surplus += ink(piece)
+		surplus += nonSpaceLen(piece)
 	}
 	spans := make([]span.Span, len(pieces))
 	for i, piece := range pieces {
-		at := a.near(piece, max(0, surplus)/(len(pieces)-i))
-		if at < 0 && surplus >= ink(piece) && strings.HasSuffix(a.last.Of(text), piece) {
+		at := a.findAdjacent(piece, max(0, surplus)/(len(pieces)-i))
+		if at < 0 && surplus >= nonSpaceLen(piece) && strings.HasSuffix(a.last.Of(text), piece) {
 			at = a.last.End - len(piece) // nothing but overlap
 		}
 		if at < 0 {
-			at = a.far(piece)
+			at = a.findAnywhere(piece)
 		}
 		if at < 0 {
-			surplus -= ink(piece)
+			surplus -= nonSpaceLen(piece)
 			continue
 		}
 		spans[i] = span.Span{Start: at, End: at + len(piece)}
 		if at < a.last.End {
-			surplus -= ink(text[at:min(a.last.End, spans[i].End)])
+			surplus -= nonSpaceLen(text[at:min(a.last.End, spans[i].End)])
 		}
 		a.last = spans[i]
 		a.next = len(text) - len(strings.TrimLeftFunc(text[a.last.End:], unicode.IsSpace))
@@ -50,18 +50,18 @@ type aligner struct {
 	index  *suffixarray.Index
 }
 
-// near returns the place of a piece that overlaps or directly follows the last
-// one, by as close to overlap bytes of ink as it can, or -1.
-func (a *aligner) near(piece string, overlap int) int {
+// findAdjacent returns the place of a piece that overlaps or directly follows the last
+// one, by as close to overlap non-space bytes as it can, or -1.
+func (a *aligner) findAdjacent(piece string, overlap int) int {
 	lo := max(a.last.Start, a.last.End-len(piece)+1)
 	aim := a.last.End
 	for ; overlap > 0 && aim > lo; aim-- {
-		overlap -= ink(a.text[aim-1 : aim])
+		overlap -= nonSpaceLen(a.text[aim-1 : aim])
 	}
 	after := strings.Index(a.text[aim:min(len(a.text), a.next+len(piece))], piece)
 	before := strings.LastIndex(a.text[lo:min(len(a.text), aim+len(piece))], piece)
 	switch {
-	case after >= 0 && (before < 0 || ink(a.text[aim:aim+after]) <= ink(a.text[lo+before:aim])):
+	case after >= 0 && (before < 0 || nonSpaceLen(a.text[aim:aim+after]) <= nonSpaceLen(a.text[lo+before:aim])):
 		return aim + after
 	case before >= 0:
 		return lo + before
@@ -69,9 +69,9 @@ func (a *aligner) near(piece string, overlap int) int {
 	return -1
 }
 
-// far returns the first place of piece after the last one, or else the nearest
+// findAnywhere returns the first place of piece after the last one, or else the nearest
 // before it, or -1.
-func (a *aligner) far(piece string) int {
+func (a *aligner) findAnywhere(piece string) int {
 	from := a.last.End
 	// Searching the whole text for each rewritten piece would be quadratic.
 	const stride = 4 << 10
@@ -98,8 +98,8 @@ func (a *aligner) far(piece string) int {
 	return places[min(i, len(places)-1)]
 }
 
-// ink counts the bytes of s other than ASCII whitespace, which splitters trim.
-func ink(s string) int {
+// nonSpaceLen counts the bytes of s other than ASCII whitespace, which splitters trim.
+func nonSpaceLen(s string) int {
 	n := 0
 	for i := range len(s) {
 		if b := s[i]; b != ' ' && (b < '\t' || b > '\r') {

@@ -96,10 +96,10 @@ func Words(text string, lo, hi int) int {
 	return 0
 }
 
-// Joints are the least bad places to cut text that has no spaces: after
+// WordParts are the least bad places to cut text that has no spaces: after
 // punctuation, as in a URL; before a vowel that opens a Thai or Lao syllable;
 // and after the kana that end a Japanese word.
-func Joints(text string, lo, hi int) int {
+func WordParts(text string, lo, hi int) int {
 	for i := hi; i > lo; {
 		if b := text[i-1]; b|0x20-'a' < 26 || b-'0' < 10 {
 			i--

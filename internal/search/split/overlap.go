@@ -8,15 +8,15 @@ import (
 
 // overlapping returns a piece that repeats the end of last and goes on past
 // next, or one that does not pass next if there is to be no overlap.
-func (c *Cutter) overlapping(last piece, next int) piece {
+func (c *Splitter) overlapping(last piece, next int) piece {
 	if c.Overlap == 0 || last.End == 0 {
 		return piece{}
 	}
-	start := c.restart(last, last.End-c.Ruler.Tail(last.Of(c.Text), c.Overlap))
+	start := c.overlapStart(last, last.End-c.Ruler.Tail(last.Of(c.Text), c.Overlap))
 	if start >= last.End {
 		return piece{}
 	}
-	p := c.from(start, next)
+	p := c.pieceFrom(start, next)
 	if p.End <= next {
 		p.level = len(c.Levels) + 1
 	}
@@ -27,12 +27,12 @@ func (c *Cutter) overlapping(last piece, next int) piece {
 			continue
 		}
 		from := end - c.Ruler.Tail(c.Text[start:end], c.Size)
-		if from = c.restart(last, from); from < last.End {
-			if shorter := c.from(from, next); shorter.End >= end {
+		if from = c.overlapStart(last, from); from < last.End {
+			if shorter := c.pieceFrom(from, next); shorter.End >= end {
 				return shorter
 			}
 		}
-		if level < c.Whole {
+		if level < c.WholeLevels {
 			return piece{}
 		}
 	}
@@ -41,8 +41,8 @@ func (c *Cutter) overlapping(last piece, next int) piece {
 
 // unitEnd returns the end of the unit that begins at start, or 0 if it is too
 // large for a piece. The level after the last is that of grapheme clusters.
-func (c *Cutter) unitEnd(level, start int) int {
-	reach := c.stretch(c.reach(start))
+func (c *Splitter) unitEnd(level, start int) int {
+	reach := c.withTokenMargin(c.maxEnd(start))
 	hi, end := c.skipSpace(reach), 0
 	if level == len(c.Levels) {
 		if end = grapheme.Next(c.Text, start); end > reach {
@@ -61,22 +61,22 @@ func (c *Cutter) unitEnd(level, start int) int {
 	if end == 0 {
 		return 0
 	}
-	return c.settle(start, min(end, reach))
+	return c.trimCut(start, min(end, reach))
 }
 
-// restart returns the best place at or after from for an overlap with last to
+// overlapStart returns the best place at or after from for an overlap with last to
 // begin, or last.End if there is none.
-func (c *Cutter) restart(last piece, from int) int {
+func (c *Splitter) overlapStart(last piece, from int) int {
 	from = max(from, last.Start+1)
-	if i := sort.Search(len(c.Solid), func(i int) bool { return c.Solid[i].End > from }); i < len(c.Solid) {
-		if solid := c.Solid[i]; solid.Start < from && solid.End <= last.End {
+	if i := sort.Search(len(c.Unbroken), func(i int) bool { return c.Unbroken[i].End > from }); i < len(c.Unbroken) {
+		if solid := c.Unbroken[i]; solid.Start < from && solid.End <= last.End {
 			from = solid.End
 		}
 	}
 	for from < last.End {
 		start := from
 		if last.level < len(c.Levels) { // after a cut inside a word, no boundary is near
-			start = c.firstRestart(last, from)
+			start = c.firstOverlapBoundary(last, from)
 		}
 		start = grapheme.TrimStart(c.Text, min(grapheme.Ceil(c.Text, last.Start, start), last.End), last.End)
 		if start == last.End || c.Ruler.Fits(c.Text[start:last.End], c.Overlap) {
@@ -87,10 +87,10 @@ func (c *Cutter) restart(last piece, from int) int {
 	return last.End
 }
 
-func (c *Cutter) firstRestart(last piece, from int) int {
+func (c *Splitter) firstOverlapBoundary(last piece, from int) int {
 	// A boundary may lie in the whitespace just before from.
 	lo := max(last.Start, grapheme.TrimEnd(c.Text, last.Start, grapheme.RuneStart(c.Text, from))-1)
-	for _, level := range c.Restarts {
+	for _, level := range c.OverlapLevels {
 		if at := level.first(c.Text, lo, last.End-1); at > 0 {
 			return max(at, from)
 		}

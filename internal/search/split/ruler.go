@@ -19,14 +19,14 @@ type Counter struct {
 
 // Head implements [Ruler].
 func (c *Counter) Head(s string, n int) int {
-	return grapheme.RuneStart(s, longest(len(s), n, func(size int) bool {
+	return grapheme.RuneStart(s, longestFit(len(s), n, func(size int) bool {
 		return c.Fits(s[:grapheme.RuneStart(s, size)], n)
 	}))
 }
 
 // Tail implements [Ruler].
 func (c *Counter) Tail(s string, n int) int {
-	size := longest(len(s), n, func(size int) bool {
+	size := longestFit(len(s), n, func(size int) bool {
 		return c.Fits(s[grapheme.RuneStart(s, len(s)-size):], n)
 	})
 	return len(s) - grapheme.RuneStart(s, len(s)-size)
@@ -45,9 +45,9 @@ func (c *Counter) Fits(s string, n int) bool {
 // Err implements [Ruler].
 func (c *Counter) Err() error { return c.err }
 
-// longest returns the greatest size up to limit that fits. It doubles from a
+// longestFit returns the greatest size up to limit that fits. It doubles from a
 // guess before it bisects, so the cost follows the answer and not the limit.
-func longest(limit, guess int, fits func(size int) bool) int {
+func longestFit(limit, guess int, fits func(size int) bool) int {
 	lo, hi := 0, min(limit, max(guess, 1))
 	for fits(hi) {
 		if hi == limit {

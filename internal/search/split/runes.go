@@ -25,11 +25,11 @@ func (r Runes) Head(s string, n int) int {
 		return len(s)
 	}
 	rest := s
-	for n >= 32 && len(rest) >= 32 && (word(rest)|word(rest[8:])|word(rest[16:])|word(rest[24:]))&highBits == 0 {
+	for n >= 32 && len(rest) >= 32 && (load64(rest)|load64(rest[8:])|load64(rest[16:])|load64(rest[24:]))&highBits == 0 {
 		rest, n = rest[32:], n-32
 	}
 	for n >= 8 && len(rest) >= 8 {
-		rest, n = rest[8:], n-starts(word(rest))
+		rest, n = rest[8:], n-runeStarts(load64(rest))
 	}
 	for ; rest != ""; rest = rest[1:] {
 		if utf8.RuneStart(rest[0]) {
@@ -45,11 +45,11 @@ func (r Runes) Head(s string, n int) int {
 func (r Runes) Tail(s string, n int) int {
 	i := len(s)
 	for r.Valid && n > 8 && i >= 8 {
-		i, n = i-8, n-starts(word(s[i-8:]))
+		i, n = i-8, n-runeStarts(load64(s[i-8:]))
 	}
 	for n > 0 && i > 0 {
 		_, w := utf8.DecodeLastRuneInString(s[:i])
-		// Whole words may have stopped inside a code point, whose bytes then come singly.
+		// Steps of eight may have stopped inside a code point, whose bytes then come singly.
 		if i -= w; !r.Valid || utf8.RuneStart(s[i]) {
 			n--
 		}
@@ -65,11 +65,11 @@ func (Runes) Err() error { return nil }
 
 const highBits = 0x8080808080808080
 
-// starts counts the bytes of w that begin a code point: all but those like 10xxxxxx.
-func starts(w uint64) int { return 8 - bits.OnesCount64(w&^(w<<1)&highBits) }
+// runeStarts counts the bytes of w that begin a code point: all but those like 10xxxxxx.
+func runeStarts(w uint64) int { return 8 - bits.OnesCount64(w&^(w<<1)&highBits) }
 
-// word compiles to a single load.
-func word(s string) uint64 {
+// load64 compiles to a single load.
+func load64(s string) uint64 {
 	_ = s[7]
 	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
 		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56

@@ -13,9 +13,9 @@ import (
 	"github.com/ragtest/ragtest/internal/text/span"
 )
 
-// Cutter cuts one text. Its spans are in order, within Size and never blank.
-// They leave out only whitespace, and part no grapheme cluster that fits.
-type Cutter struct {
+// Splitter cuts one text. Its spans are in order, within Size and never blank.
+// They leave out only whitespace, and cut no grapheme cluster that fits.
+type Splitter struct {
 	Text          string
 	Ruler         Ruler
 	Size, Overlap int
@@ -23,12 +23,13 @@ type Cutter struct {
 	// Levels are the boundaries that Split may cut at, best first. It cuts no
 	// unit that fits in a span of its own, except to make room for an overlap.
 	Levels []Level
-	// Whole is the number of leading Levels whose units outrank the overlap.
-	Whole int
-	// Restarts are the boundaries at which an overlap may begin, best first.
-	Restarts []Level
-	// Solid are ranges, in order, whose last part alone is no use as an overlap.
-	Solid []span.Span
+	// WholeLevels is the number of leading Levels whose units are kept whole even
+	// at the cost of the overlap.
+	WholeLevels int
+	// OverlapLevels are the boundaries at which an overlap may begin, best first.
+	OverlapLevels []Level
+	// Unbroken are ranges, in order, whose last part alone is no use as an overlap.
+	Unbroken []span.Span
 
 	Spans []span.Span // the result so far
 
@@ -36,24 +37,24 @@ type Cutter struct {
 }
 
 // Split cuts a range of the text at the best boundaries and appends to Spans.
-func (c *Cutter) Split(ctx context.Context, within span.Span) error {
+func (c *Splitter) Split(ctx context.Context, within span.Span) error {
 	next := grapheme.TrimStart(c.Text, within.Start, within.End)
 	c.limit = grapheme.TrimEnd(c.Text, next, within.End)
 	var last piece
 	for next < c.limit {
-		if err := c.check(ctx); err != nil {
+		if err := c.stopErr(ctx); err != nil {
 			return err
 		}
 		p := c.overlapping(last, next)
 		if p.End <= next {
-			p = c.from(next, next)
+			p = c.pieceFrom(next, next)
 		}
 		end := p.End
 		if end > next {
 			c.Spans, last = append(c.Spans, p.Span), p
 		} else {
 			var err error
-			if end, err = c.shatter(next); err != nil {
+			if end, err = c.splitCluster(next); err != nil {
 				return err
 			}
 			last = piece{}
@@ -69,23 +70,23 @@ type piece struct {
 	level int
 }
 
-// from returns the best piece that begins at start and ends after floor, or one
+// pieceFrom returns the best piece that begins at start and ends after floor, or one
 // that does not pass floor if there is none.
-func (c *Cutter) from(start, floor int) piece {
-	reach := c.reach(start)
-	hi := c.stretch(reach)
+func (c *Splitter) pieceFrom(start, floor int) piece {
+	reach := c.maxEnd(start)
+	hi := c.withTokenMargin(reach)
 	for tries := 0; hi > floor; tries++ {
-		p := c.choose(start, floor, hi)
+		p := c.chooseEnd(start, floor, hi)
 		if p.End <= floor || c.Ruler.Fits(p.Of(c.Text), c.Size) {
 			return p
 		}
-		hi = min(reach, c.retreat(floor, p.End, tries))
+		hi = min(reach, c.lowerEnd(floor, p.End, tries))
 	}
 	return piece{}
 }
 
-// choose picks the end of a piece in (floor, hi].
-func (c *Cutter) choose(start, floor, hi int) piece {
+// chooseEnd picks the end of a piece in (floor, hi].
+func (c *Splitter) chooseEnd(start, floor, hi int) piece {
 	p := piece{Span: span.Span{Start: start, End: c.limit}}
 	if hi >= c.limit {
 		return p
@@ -97,30 +98,30 @@ func (c *Cutter) choose(start, floor, hi int) piece {
 	for level, last := range c.Levels {
 		if floor < beyond {
 			if at := last(c.Text, floor, beyond); at > 0 {
-				if end := c.settle(floor, min(at, hi)); end > floor {
+				if end := c.trimCut(floor, min(at, hi)); end > floor {
 					p.End, floor = end, c.skipSpace(end)
 				}
 			}
 		}
-		// A short piece is worth having only if it spares the next unit a cut.
+		// A piece under a third full is worth having only if it spares the next unit a cut.
 		if p.End > 0 && (3*p.Len() >= hi-start || floor >= hi || c.unitFits(level, floor, beyond)) {
 			p.level = level
-			return c.shedHeading(c.balance(p, floor), done, beyond)
+			return c.dropClosingHeading(c.avoidShortTail(p, floor), done, beyond)
 		}
 	}
-	p.End, p.level = max(p.End, c.settle(floor, hi)), len(c.Levels)
+	p.End, p.level = max(p.End, c.trimCut(floor, hi)), len(c.Levels)
 	return p
 }
 
 // unitFits reports whether the unit at start, which is known to run past
 // beyond, fits in a piece of its own.
-func (c *Cutter) unitFits(level, start, beyond int) bool {
-	hi := c.skipSpace(c.stretch(c.reach(start)))
-	return hi >= c.limit || c.lastOf(level+1, beyond, hi) > 0
+func (c *Splitter) unitFits(level, start, beyond int) bool {
+	hi := c.skipSpace(c.withTokenMargin(c.maxEnd(start)))
+	return hi >= c.limit || c.lastBoundary(level+1, beyond, hi) > 0
 }
 
-// lastOf returns the last boundary in (lo, hi] of the best of the first n levels that has one.
-func (c *Cutter) lastOf(n, lo, hi int) int {
+// lastBoundary returns the last boundary in (lo, hi] of the best of the first n levels that has one.
+func (c *Splitter) lastBoundary(n, lo, hi int) int {
 	if lo < hi {
 		for _, last := range c.Levels[:n] {
 			if at := last(c.Text, lo, hi); at > 0 {
@@ -131,9 +132,9 @@ func (c *Cutter) lastOf(n, lo, hi int) int {
 	return 0
 }
 
-// shatter cuts the grapheme cluster at start, which is too large for a piece,
+// splitCluster cuts the grapheme cluster at start, which is too large for a piece,
 // between its code points. It returns the cluster's end.
-func (c *Cutter) shatter(start int) (int, error) {
+func (c *Splitter) splitCluster(start int) (int, error) {
 	end := min(grapheme.Next(c.Text, start), c.limit)
 	if c.Ruler.Fits(c.Text[start:end], c.Size) {
 		c.Spans = append(c.Spans, span.Span{Start: start, End: end})
@@ -146,7 +147,7 @@ func (c *Cutter) shatter(start int) (int, error) {
 			if to == start+w {
 				return 0, fmt.Errorf("the character %q at byte %d alone takes more tokens than Size (%d)", r, start, c.Size)
 			}
-			to = max(start+w, c.retreat(start, to, tries))
+			to = max(start+w, c.lowerEnd(start, to, tries))
 		}
 		if strings.TrimSpace(c.Text[start:to]) != "" {
 			c.Spans = append(c.Spans, span.Span{Start: start, End: to})
@@ -156,38 +157,38 @@ func (c *Cutter) shatter(start int) (int, error) {
 	return end, nil
 }
 
-// retreat returns a lower limit after a piece that ends at end proved too
-// large: one code point lower at first, and then in strides.
-func (c *Cutter) retreat(floor, end, tries int) int {
+// lowerEnd returns a lower limit after a piece that ends at end proved too
+// large: one code point lower for eight tries, and then an eighth of the piece.
+func (c *Splitter) lowerEnd(floor, end, tries int) int {
 	if tries >= 8 {
 		end -= (end - floor) / 8
 	}
 	return grapheme.RuneStart(c.Text, end-1)
 }
 
-// reach returns the furthest end of a piece that begins at start.
-func (c *Cutter) reach(start int) int {
+// maxEnd returns the furthest end of a piece that begins at start.
+func (c *Splitter) maxEnd(start int) int {
 	return start + c.Ruler.Head(c.Text[start:c.limit], c.Size)
 }
 
-// stretch adds a margin to a reach in tokens, since a unit that only just fits
+// withTokenMargin adds a margin to a maxEnd in tokens, since a unit that only just fits
 // may take one more token when what follows it is counted too.
-func (c *Cutter) stretch(reach int) int {
+func (c *Splitter) withTokenMargin(reach int) int {
 	if _, exact := c.Ruler.(Runes); exact {
 		return reach
 	}
 	return grapheme.RuneStart(c.Text, min(reach+2*utf8.UTFMax, c.limit))
 }
 
-// settle moves a cut back to the end of a cluster that is not whitespace.
-func (c *Cutter) settle(floor, at int) int {
+// trimCut moves a cut back to the end of a cluster that is not whitespace.
+func (c *Splitter) trimCut(floor, at int) int {
 	return grapheme.TrimEnd(c.Text, floor, grapheme.Floor(c.Text, floor, at))
 }
 
-func (c *Cutter) skipSpace(i int) int { return grapheme.TrimStart(c.Text, i, c.limit) }
+func (c *Splitter) skipSpace(i int) int { return grapheme.TrimStart(c.Text, i, c.limit) }
 
-// check reports why cutting should stop, if it should.
-func (c *Cutter) check(ctx context.Context) error {
+// stopErr reports why cutting should stop, if it should. It looks every 64 spans.
+func (c *Splitter) stopErr(ctx context.Context) error {
 	if len(c.Spans)%64 != 0 {
 		return nil
 	}

@@ -9,11 +9,11 @@ import (
 
 // Windows cuts the whole text into full spans, heedless of Levels, and appends
 // to Spans. Whitespace is kept, unless a run of it would fill most of a span.
-func (c *Cutter) Windows(ctx context.Context) error {
+func (c *Splitter) Windows(ctx context.Context) error {
 	c.limit = len(c.Text)
 	start, done := 0, 0
 	for next := c.skipSpace(0); next < c.limit; next = c.skipSpace(done) {
-		if err := c.check(ctx); err != nil {
+		if err := c.stopErr(ctx); err != nil {
 			return err
 		}
 		end := c.window(start, next)
@@ -26,7 +26,7 @@ func (c *Cutter) Windows(ctx context.Context) error {
 		}
 		if end <= next {
 			var err error
-			if done, err = c.shatter(next); err != nil {
+			if done, err = c.splitCluster(next); err != nil {
 				return err
 			}
 			start = done
@@ -44,17 +44,17 @@ func (c *Cutter) Windows(ctx context.Context) error {
 
 // window returns the end of the span that begins at start, or at most floor if
 // it cannot pass floor.
-func (c *Cutter) window(start, floor int) int {
-	end := grapheme.Floor(c.Text, floor, c.reach(start))
+func (c *Splitter) window(start, floor int) int {
+	end := grapheme.Floor(c.Text, floor, c.maxEnd(start))
 	for tries := 0; end > floor && !c.Ruler.Fits(c.Text[start:end], c.Size); tries++ {
-		end = grapheme.Floor(c.Text, floor, c.retreat(floor, end, tries))
+		end = grapheme.Floor(c.Text, floor, c.lowerEnd(floor, end, tries))
 	}
 	return end
 }
 
 // windowOverlap returns the first place at or after from where an overlap with
 // the span from start to end can begin.
-func (c *Cutter) windowOverlap(start, end, from int) int {
+func (c *Splitter) windowOverlap(start, end, from int) int {
 	for from = max(from, start+1); from < end; from++ {
 		from = grapheme.Ceil(c.Text, start, from)
 		if c.Ruler.Fits(c.Text[from:end], c.Overlap) {
@@ -66,7 +66,7 @@ func (c *Cutter) windowOverlap(start, end, from int) int {
 
 // shortOverlap shortens the overlap from start to done, to leave room for the
 // cluster at next.
-func (c *Cutter) shortOverlap(start, done, next int) int {
+func (c *Splitter) shortOverlap(start, done, next int) int {
 	end := grapheme.Next(c.Text, next)
 	return c.windowOverlap(start, done, end-c.Ruler.Tail(c.Text[start:end], c.Size))
 }

@@ -14,19 +14,19 @@ import (
 
 // Text is a string together with its folded form.
 type Text struct {
-	src    string
-	folded []byte
-	marks  []mark // where the two forms line up, about every markEvery bytes
+	src         string
+	folded      []byte
+	checkpoints []checkpoint // where the two forms line up, about every checkpointEvery bytes
 }
 
-type mark struct{ src, folded int }
+type checkpoint struct{ src, folded int }
 
-const markEvery = 128
+const checkpointEvery = 128
 
 // Fold prepares s for searching, or for being searched for.
 func Fold(s string) *Text {
 	t := &Text{src: s}
-	t.folded, t.marks = appendFolded(nil, s)
+	t.folded, t.checkpoints = appendFolded(nil, s)
 	return t
 }
 
@@ -45,13 +45,13 @@ var asciiFolds = func() (folds [utf8.RuneSelf]byte) {
 	return folds
 }()
 
-// appendFolded appends the folded form of s to dst. The marks count from the old end of dst.
-func appendFolded(dst []byte, s string) ([]byte, []mark) {
+// appendFolded appends the folded form of s to dst. The checkpoints count from the old end of dst.
+func appendFolded(dst []byte, s string) ([]byte, []checkpoint) {
 	base := len(dst)
-	marks := make([]mark, 0, len(s)/markEvery+1)
+	checkpoints := make([]checkpoint, 0, len(s)/checkpointEvery+1)
 	for i := 0; i < len(s); {
-		marks = append(marks, mark{i, len(dst) - base})
-		for stop := min(i+markEvery, len(s)); i < stop; {
+		checkpoints = append(checkpoints, checkpoint{i, len(dst) - base})
+		for stop := min(i+checkpointEvery, len(s)); i < stop; {
 			if s[i] >= utf8.RuneSelf {
 				var size int
 				dst, size = appendRune(dst, s[i:])
@@ -68,7 +68,7 @@ func appendFolded(dst []byte, s string) ([]byte, []mark) {
 			dst = dst[:n]
 		}
 	}
-	return dst, marks
+	return dst, checkpoints
 }
 
 // appendRune appends the folded form of the first rune of s, and returns that rune's size.
@@ -79,7 +79,7 @@ func appendRune(dst []byte, s string) ([]byte, int) {
 		return appendSimple(dst, r), size
 	}
 	parts := norm.NFKD.PropertiesString(s).Decomposition()
-	if 0xAC00 <= r && r <= 0xD7A3 { // Hangul is decomposed by rule and is not in that table
+	if isHangul(r) { // it is decomposed by rule and is not in that table
 		parts = norm.NFD.AppendString(nil, s[:size])
 	}
 	if parts == nil {
@@ -112,7 +112,8 @@ func appendSimple(dst []byte, r rune) []byte {
 	return utf8.AppendRune(dst, r)
 }
 
-func isHan(r rune) bool { return 0x4E00 <= r && r <= 0x9FFF }
+func isHan(r rune) bool    { return 0x4E00 <= r && r <= 0x9FFF }
+func isHangul(r rune) bool { return 0xAC00 <= r && r <= 0xD7A3 }
 
 func invisible(r rune) bool {
 	if r < utf8.RuneSelf {
@@ -141,7 +142,7 @@ func (t *Text) source(s span.Span) span.Span {
 
 // runeAt returns the original rune that gave the folded byte at offset.
 func (t *Text) runeAt(offset int) span.Span {
-	m := t.marks[sort.Search(len(t.marks), func(i int) bool { return t.marks[i].folded > offset })-1]
+	m := t.checkpoints[sort.Search(len(t.checkpoints), func(i int) bool { return t.checkpoints[i].folded > offset })-1]
 	var scratch [64]byte
 	for {
 		size := 1
@@ -161,14 +162,14 @@ func (t *Text) runeAt(offset int) span.Span {
 
 // around returns a span of the folded form that holds at least all of s.
 func (t *Text) around(s span.Span) span.Span {
-	first := sort.Search(len(t.marks), func(i int) bool { return t.marks[i].src > s.Start })
-	last := sort.Search(len(t.marks), func(i int) bool { return t.marks[i].src >= s.End })
+	first := sort.Search(len(t.checkpoints), func(i int) bool { return t.checkpoints[i].src > s.Start })
+	last := sort.Search(len(t.checkpoints), func(i int) bool { return t.checkpoints[i].src >= s.End })
 	folded := span.Span{End: len(t.folded)}
 	if first > 0 {
-		folded.Start = t.marks[first-1].folded
+		folded.Start = t.checkpoints[first-1].folded
 	}
-	if last < len(t.marks) {
-		folded.End = t.marks[last].folded
+	if last < len(t.checkpoints) {
+		folded.End = t.checkpoints[last].folded
 	}
 	return folded
 }

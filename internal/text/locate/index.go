@@ -38,8 +38,8 @@ type Index struct {
 	folded []byte // all documents, each followed by a byte that no folded text holds
 
 	// Each is built when a search first needs it.
-	samples    func() *samples
-	signatures func() *signatures
+	long  func() *longIndex
+	short func() *shortIndex
 }
 
 // scanLimit is the most folded text that a search reads through without an index.
@@ -47,22 +47,22 @@ const scanLimit = 32 << 10
 
 // NewIndex folds docs, which takes about as much memory again as they do.
 func NewIndex(docs []string) *Index {
-	size := markEvery
+	size := checkpointEvery
 	for _, doc := range docs {
 		size += len(doc) + 1
 	}
 	x := &Index{docs: make([]Text, len(docs)), starts: make([]int, len(docs)+1), folded: make([]byte, 0, size)}
 	for i, doc := range docs {
 		x.docs[i].src = doc
-		x.folded, x.docs[i].marks = appendFolded(x.folded, doc)
+		x.folded, x.docs[i].checkpoints = appendFolded(x.folded, doc)
 		x.folded = append(x.folded, 0)
 		x.starts[i+1] = len(x.folded)
 	}
 	for i := range docs {
 		x.docs[i].folded = x.folded[x.starts[i] : x.starts[i+1]-1]
 	}
-	x.samples = sync.OnceValue(func() *samples { return newSamples(x.folded) })
-	x.signatures = sync.OnceValue(func() *signatures { return newSignatures(x.folded) })
+	x.long = sync.OnceValue(func() *longIndex { return newLongIndex(x.folded) })
+	x.short = sync.OnceValue(func() *shortIndex { return newShortIndex(x.folded) })
 	return x
 }
 
@@ -106,13 +106,13 @@ func (x *Index) search(needle []byte, window span.Span) iter.Seq[int] {
 		case window.Len() <= scanLimit || len(needle) < shortGram:
 			scan(x.folded, needle, window, yield)
 		case len(needle) >= minRun:
-			for at := range x.samples().candidates(needle, window) {
+			for at := range x.long().candidates(needle, window) {
 				if bytes.HasPrefix(x.folded[at:], needle) && !yield(at) {
 					return
 				}
 			}
 		default:
-			for block := range x.signatures().candidates(needle, window) {
+			for block := range x.short().candidates(needle, window) {
 				block = span.Span{Start: max(block.Start, window.Start), End: min(block.End+len(needle)-1, window.End)}
 				if !scan(x.folded, needle, block, yield) {
 					return

@@ -56,7 +56,7 @@ func TestFindAgreesWithAScan(t *testing.T) {
 func TestNoMatchCrossesDocuments(t *testing.T) {
 	const a, b = "the first document ends in this way", "and the second starts in that way"
 	x := NewIndex([]string{a, b})
-	assert.False(t, x.holds(a+b, Anywhere))
+	assert.False(t, x.contains(a+b, Anywhere))
 	pieces := x.Pieces(Fold(a+a+b+b), Anywhere)
 	assert.Empty(t, pieces, "each is too short to be a piece alone")
 }

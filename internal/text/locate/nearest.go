@@ -6,8 +6,10 @@ import (
 	"github.com/ragtest/ragtest/internal/text/span"
 )
 
-// probes is the most parts of a text, of each size, that Nearest searches for.
-const probes = 12
+const (
+	maxProbes   = 12  // parts of a text, of each size, that Nearest searches for
+	closeEnough = 0.7 // a similarity that ends the search
+)
 
 // Nearest returns the passage in scope that most resembles text, if any shares
 // even three characters with it.
@@ -18,7 +20,7 @@ func (x *Index) Nearest(text *Text, scope Place) (Place, bool) {
 	tried := map[int]bool{}
 	for _, size := range []int{minRun, 12, 6, shortGram} {
 		size = min(size, len(needle))
-		for offset := 0; offset+size <= len(needle); offset += max(len(needle)/probes, 1) {
+		for offset := 0; offset+size <= len(needle); offset += max(len(needle)/maxProbes, 1) {
 			hits := 0
 			for at := range x.search(needle[offset:offset+size], window) {
 				doc := x.docAt(at)
@@ -29,12 +31,12 @@ func (x *Index) Nearest(text *Text, scope Place) (Place, bool) {
 						best, bestScore = s, score
 					}
 				}
-				if hits++; hits == 2*listed {
+				if hits++; hits == 2*maxListed {
 					break
 				}
 			}
 		}
-		if bestScore > 0.7 {
+		if bestScore > closeEnough {
 			break
 		}
 	}

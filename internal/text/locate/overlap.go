@@ -15,15 +15,15 @@ type Shared struct {
 	// Weak marks a word or two at the passage's very edge. Alone that may be
 	// chance; it counts if other passages hold the rest of the quote.
 	Weak bool
-	Frayed
+	Reworded
 }
 
 // Weights from which shared text is taken for a real overlap.
 const (
-	// Telling is enough where the two texts agree until one of them ends.
-	Telling = 10
-	// convincing is enough although they go on differently, as two sentences of one pattern do.
-	convincing = 40
+	// MinOverlapWeight is enough where the two texts agree until one of them ends.
+	MinOverlapWeight = 10
+	// minRewordedWeight is enough although they go on differently, as two sentences of one pattern do.
+	minRewordedWeight = 40
 )
 
 const seedLen = 5
@@ -38,10 +38,10 @@ func Overlap(quote, passage *Text) []Shared {
 	var shared []Shared
 	scan(p, q, span.Span{End: len(p)}, func(at int) bool {
 		in := passage.source(span.Span{Start: at, End: at + len(q)})
-		if fits(quote.src, passage.src, in) {
+		if fitsWellEnough(quote.src, passage.src, in) {
 			shared = append(shared, Shared{Quote: span.Span{End: len(quote.src)}, Passage: in})
 		}
-		return len(shared) < listed
+		return len(shared) < maxListed
 	})
 	if len(shared) > 0 {
 		return shared
@@ -49,25 +49,25 @@ func Overlap(quote, passage *Text) []Shared {
 
 	add := func(run span.Span, shift int) {
 		inside := run.Start > 0 && run.End < len(q) && run.Start+shift > 0 && run.End+shift < len(p)
-		if run.Len() == 0 || run.Len() == len(q) || inside && run.Len() < Telling {
+		if run.Len() == 0 || run.Len() == len(q) || inside && run.Len() < MinOverlapWeight {
 			return
 		}
 		inPassage := passage.source(run.Shift(shift))
 		weight := Weight(inPassage.Of(passage.src))
-		s := Shared{Quote: quote.source(run), Passage: inPassage, Frayed: frayed(passage.src, inPassage)}
+		s := Shared{Quote: quote.source(run), Passage: inPassage, Reworded: rewordedEnds(passage.src, inPassage)}
 		starts, stops := run.Start == 0 || !s.AtStart, run.End == len(q) || !s.AtEnd
 		atEdge := run.Start+shift == 0 || run.End+shift == len(p)
 		switch {
-		case starts && stops && weight >= Telling && several(inPassage.Of(passage.src)):
-		case weight >= convincing:
+		case starts && stops && weight >= MinOverlapWeight && hasSeveralWords(inPassage.Of(passage.src)):
+		case weight >= minRewordedWeight:
 			s.Quote = wholeWords(quote.src, s.Quote)
-			s.AtStart = s.AtStart && !labelled(p[:run.Start+shift], q[:run.Start])
+			s.AtStart = s.AtStart && !isLabel(p[:run.Start+shift], q[:run.Start])
 		case starts && stops && atEdge:
 			s.Weak = true
 		default:
 			return
 		}
-		s.Quote = widen(quote.src, s.Quote, passage.src[inPassage.Start-padding(passage.src[:inPassage.Start]):inPassage.End])
+		s.Quote = widen(quote.src, s.Quote, passage.src[inPassage.Start-droppedSuffixLen(passage.src[:inPassage.Start]):inPassage.End])
 		shared = append(shared, s)
 	}
 	reached := map[int]int{} // how far into the quote each alignment has been followed
@@ -93,13 +93,13 @@ func Overlap(quote, passage *Text) []Shared {
 	return shared
 }
 
-// padding counts the bytes at the end of s that folding drops.
-func padding(s string) int { return len(s) - len(strings.TrimRightFunc(s, dropped)) }
+// droppedSuffixLen counts the bytes at the end of s that folding drops.
+func droppedSuffixLen(s string) int { return len(s) - len(strings.TrimRightFunc(s, dropped)) }
 
-// fits reports whether a match of the whole quote in a passage is close enough for its length.
-func fits(quote, passage string, in span.Span) bool {
+// fitsWellEnough reports whether a match of the whole quote in a passage is close enough for its length.
+func fitsWellEnough(quote, passage string, in span.Span) bool {
 	fit := FitAt(passage, in, quote)
-	if fit == Same || fit > Different && Weight(quote) >= 2*Telling {
+	if fit == Same || fit > Different && Weight(quote) >= 2*MinOverlapWeight {
 		return true
 	}
 	// Some systems store their text in lower case.
@@ -107,19 +107,19 @@ func fits(quote, passage string, in span.Span) bool {
 		FitAt(passage, in, strings.ToLower(quote)) == Same
 }
 
-// several reports whether s holds more than one word.
-func several(s string) bool { return wordAfter(s, 0) <= wordBefore(s, len(s)) }
+// hasSeveralWords reports whether s holds more than one word.
+func hasSeveralWords(s string) bool { return wordAfter(s, 0) <= wordBefore(s, len(s)) }
 
-// opens reports whether a passage may start after before: that is nothing, a line or a label.
-func opens(before string) bool {
+// mayStartAfter reports whether a passage may start after before: that is nothing, a line or a label.
+func mayStartAfter(before string) bool {
 	text := strings.TrimRightFunc(before, dropped)
 	r, _ := utf8.DecodeLastRuneInString(text)
 	return text == "" || strings.Contains(before[len(text):], "\n") ||
 		strings.ContainsRune("]>:|…", r) || strings.HasSuffix(text, "...")
 }
 
-// closes reports whether a passage may stop before after.
-func closes(after string) bool {
+// mayStopBefore reports whether a passage may stop before after.
+func mayStopBefore(after string) bool {
 	text := strings.TrimLeftFunc(after, dropped)
 	r, _ := utf8.DecodeRuneInString(text)
 	return text == "" || strings.Contains(after[:len(after)-len(text)], "\n") ||

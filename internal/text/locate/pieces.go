@@ -15,27 +15,27 @@ type Piece struct {
 	Text *Text
 	At   []Place // some of its occurrences
 	More bool    // there may be others
-	Frayed
+	Reworded
 }
 
-// Frayed marks the ends of a match at which the passage goes on in other
+// Reworded marks the ends of a match at which the passage goes on in other
 // words. At any other end it was cut off, or joined to another passage.
-type Frayed struct{ AtStart, AtEnd bool }
+type Reworded struct{ AtStart, AtEnd bool }
 
-func frayed(passage string, s span.Span) Frayed {
-	return Frayed{AtStart: !opens(passage[:s.Start]), AtEnd: !closes(passage[s.End:])}
+func rewordedEnds(passage string, s span.Span) Reworded {
+	return Reworded{AtStart: !mayStartAfter(passage[:s.Start]), AtEnd: !mayStopBefore(passage[s.End:])}
 }
 
-// labelled reports whether the text before a match is a label, such as a heading
+// isLabel reports whether the text before a match is a label, such as a heading
 // whose line break was lost, and not a rewording of what precedes it in the source.
-func labelled(before, source []byte) bool {
-	const longest, compared = 200, 2 * stride
+func isLabel(before, source []byte) bool {
+	const longest, compared, rewording = 200, 2 * stride, 0.4 // bytes, bytes, similarity
 	n := min(len(before), len(source), compared)
-	return len(before) <= longest && Similarity(before[len(before)-n:], source[len(source)-n:]) < 0.4
+	return len(before) <= longest && Similarity(before[len(before)-n:], source[len(source)-n:]) < rewording
 }
 
-// listed is the most occurrences that a Piece lists, and the most samples that one seed follows.
-const listed = 4
+// maxListed is the most occurrences that a Piece lists, and the most samples that one seed follows.
+const maxListed = 4
 
 // Pieces returns the parts of passage that occur in scope, in order. That is
 // one piece if the whole passage does, and otherwise the longest stretches of
@@ -45,15 +45,15 @@ func (x *Index) Pieces(passage *Text, scope Place) []Piece {
 		return []Piece{whole}
 	}
 	var pieces []Piece
-	for _, s := range apart(passage.src, x.runs(passage, scope)) {
+	for _, s := range withoutOverlaps(passage.src, x.commonRuns(passage, scope)) {
 		p := x.piece(Fold(s.Of(passage.src)), s, scope)
 		if len(p.At) == 0 {
 			continue
 		}
-		p.Frayed = frayed(passage.src, s)
+		p.Reworded = rewordedEnds(passage.src, s)
 		if p.AtStart && len(pieces) == 0 {
 			doc := x.docs[p.At[0].Doc].src
-			p.AtStart = !labelled(Fold(passage.src[:s.Start]).folded, Fold(doc[max(p.At[0].Start-markEvery, 0):p.At[0].Start]).folded)
+			p.AtStart = !isLabel(Fold(passage.src[:s.Start]).folded, Fold(doc[max(p.At[0].Start-checkpointEvery, 0):p.At[0].Start]).folded)
 		}
 		if n := len(pieces); n > 0 && Weight(passage.src[min(pieces[n-1].From.End, s.Start):s.Start]) == 0 {
 			pieces[n-1].AtEnd, p.AtStart = false, false
@@ -66,7 +66,7 @@ func (x *Index) Pieces(passage *Text, scope Place) []Piece {
 func (x *Index) piece(text *Text, from span.Span, scope Place) Piece {
 	p := Piece{From: from, Text: text}
 	for at := range x.Find(text, scope) {
-		if p.More = len(p.At) == listed; p.More {
+		if p.More = len(p.At) == maxListed; p.More {
 			break
 		}
 		p.At = append(p.At, at)
@@ -74,40 +74,40 @@ func (x *Index) piece(text *Text, from span.Span, scope Place) Piece {
 	return p
 }
 
-// runs returns stretches of passage that occur in scope. They may overlap.
-func (x *Index) runs(passage *Text, scope Place) []span.Span {
+// commonRuns returns stretches of passage that occur in scope. They may overlap.
+func (x *Index) commonRuns(passage *Text, scope Place) []span.Span {
 	var runs []span.Span
 	text, window := passage.folded, x.window(scope, 0)
 	var best span.Span
-	var crowded bool // a seed had more samples than were followed
-	settle := 0      // by this seed, every phase has had its turn against best
+	var truncated bool // a seed had more samples than were followed
+	lastSeed := 0      // by this seed, every phase has had its turn against best
 	for seed := 0; seed+stride <= len(text); seed++ {
 		followed := 0
-		for _, entry := range x.samples().like(text[seed:], window) {
+		for _, entry := range x.long().lookUp(text[seed:], window) {
 			at := int(entry) * stride
 			if [stride]byte(x.folded[at:]) != [stride]byte(text[seed:]) {
 				continue
 			}
-			if followed++; followed > listed {
-				crowded = true
+			if followed++; followed > maxListed {
+				truncated = true
 				break
 			}
 			if run := extend(text, x.folded, seed, at); run.Len() >= minRun && run.Len() > best.Len() {
 				if best.Len() == 0 {
-					settle = seed + stride - 1
+					lastSeed = seed + stride - 1
 				} else if !run.Contains(best) {
 					runs = append(runs, wholeWords(passage.src, passage.source(best)))
 				}
 				best = run
 			}
 		}
-		if best.Len() > 0 && (seed >= settle || seed+stride == len(text)) {
+		if best.Len() > 0 && (seed >= lastSeed || seed+stride == len(text)) {
 			run := wholeWords(passage.src, passage.source(best))
-			if crowded {
-				run = x.grow(passage.src, run, scope)
+			if truncated {
+				run = x.addNeighbours(passage.src, run, scope)
 			}
 			runs = append(runs, run)
-			seed, best, crowded = max(seed, best.End-stride), span.Span{}, false
+			seed, best, truncated = max(seed, best.End-stride), span.Span{}, false
 		}
 	}
 	return runs
@@ -135,18 +135,18 @@ func extend(a, b []byte, i, j int) span.Span {
 	return s
 }
 
-// growth is the most words that grow adds on each side: enough to tell copies of a text apart.
-const growth = 4
+// maxAddedWords on each side are enough to tell copies of a text apart.
+const maxAddedWords = 4
 
-// grow adds the neighbouring words of text to s for as long as scope holds the result.
-func (x *Index) grow(text string, s span.Span, scope Place) span.Span {
+// addNeighbours adds the neighbouring words of text to s for as long as scope holds the result.
+func (x *Index) addNeighbours(text string, s span.Span, scope Place) span.Span {
 	for _, step := range []func(span.Span) span.Span{
 		func(s span.Span) span.Span { return span.Span{Start: wordBefore(text, s.Start), End: s.End} },
 		func(s span.Span) span.Span { return span.Span{Start: s.Start, End: wordAfter(text, s.End)} },
 	} {
-		for range growth {
+		for range maxAddedWords {
 			longer := step(s)
-			if longer == s || !x.holds(longer.Of(text), scope) {
+			if longer == s || !x.contains(longer.Of(text), scope) {
 				break
 			}
 			s = longer
@@ -155,7 +155,7 @@ func (x *Index) grow(text string, s span.Span, scope Place) span.Span {
 	return Trim(text, s)
 }
 
-func (x *Index) holds(text string, scope Place) bool {
+func (x *Index) contains(text string, scope Place) bool {
 	folded, _ := appendFolded(nil, text)
 	for range x.search(folded, x.window(scope, 0)) {
 		return true
@@ -163,16 +163,16 @@ func (x *Index) holds(text string, scope Place) bool {
 	return false
 }
 
-// Surrounded returns the piece that s makes with as many of its neighbouring
+// WithNeighbours returns the piece that s makes with as many of its neighbouring
 // words in passage as occur with it in scope. Those words tell which
 // occurrence of a short text a passage was taken from.
-func (x *Index) Surrounded(passage string, s span.Span, scope Place) Piece {
-	s = x.grow(passage, s, scope)
+func (x *Index) WithNeighbours(passage string, s span.Span, scope Place) Piece {
+	s = x.addNeighbours(passage, s, scope)
 	return x.piece(Fold(s.Of(passage)), s, scope)
 }
 
-// apart settles which run has the text that two of them share, and sorts them.
-func apart(text string, runs []span.Span) []span.Span {
+// withoutOverlaps settles which run has the text that two of them share, and sorts them.
+func withoutOverlaps(text string, runs []span.Span) []span.Span {
 	slices.SortStableFunc(runs, func(a, b span.Span) int { return cmp.Compare(b.Len(), a.Len()) })
 	var kept []span.Span
 	for _, run := range runs {
@@ -180,7 +180,7 @@ func apart(text string, runs []span.Span) []span.Span {
 			if kept[i].Contains(run) {
 				run = span.Span{}
 			} else if kept[i].Overlaps(run) {
-				kept[i], run = divide(text, kept[i], run)
+				kept[i], run = splitOverlap(text, kept[i], run)
 			}
 		}
 		if run = Trim(text, run); run.Len() >= stride {
@@ -191,9 +191,9 @@ func apart(text string, runs []span.Span) []span.Span {
 	return kept
 }
 
-// divide parts two overlapping runs at a line break, which is where passages
+// splitOverlap parts two overlapping runs at a line break, which is where passages
 // are joined. Without one, both keep a word or two and the longer keeps more.
-func divide(text string, long, short span.Span) (span.Span, span.Span) {
+func splitOverlap(text string, long, short span.Span) (span.Span, span.Span) {
 	left, right := &long, &short
 	if short.Start < long.Start {
 		left, right = right, left

@@ -36,7 +36,7 @@ func FitAt(text string, s span.Span, needle string) Fit {
 
 // compare grades two strings by what folding hides.
 func compare(a, b string) Fit {
-	x, y := shapeOf(a), shapeOf(b)
+	x, y := foldedAway(a), foldedAway(b)
 	if len(x) != len(y) {
 		return Different // the match ends inside a character
 	}
@@ -60,8 +60,8 @@ const (
 	gapInNumber
 )
 
-// shapeOf returns, for each folded byte of s, what folding hid there.
-func shapeOf(s string) []byte {
+// foldedAway returns, for each folded byte of s, what folding hid there.
+func foldedAway(s string) []byte {
 	shape := make([]byte, 0, len(s))
 	var scratch [64]byte
 	var last rune
@@ -113,7 +113,7 @@ func insideWord(text string, offset int) bool {
 	return unicode.IsDigit(before) && unicode.IsDigit(after)
 }
 
-func substantial(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // Weight measures how unlikely s is to match by chance: its letters and
 // digits, with a Chinese character or Korean syllable counting as three.
@@ -121,9 +121,9 @@ func Weight(s string) int {
 	weight := 0
 	for _, r := range s {
 		switch {
-		case isHan(r) || 0xAC00 <= r && r <= 0xD7A3:
+		case isHan(r) || isHangul(r):
 			weight += 3
-		case substantial(r):
+		case isAlphanumeric(r):
 			weight++
 		}
 	}
@@ -157,7 +157,7 @@ func wholeWords(text string, s span.Span) span.Span {
 
 // wordBefore returns where the last word before offset starts.
 func wordBefore(text string, offset int) int {
-	offset = max(strings.LastIndexFunc(text[:offset], substantial), 0)
+	offset = max(strings.LastIndexFunc(text[:offset], isAlphanumeric), 0)
 	for insideWord(text, offset) {
 		_, size := utf8.DecodeLastRuneInString(text[:offset])
 		offset -= size
@@ -167,7 +167,7 @@ func wordBefore(text string, offset int) int {
 
 // wordAfter returns where the first word after offset ends.
 func wordAfter(text string, offset int) int {
-	i := strings.IndexFunc(text[offset:], substantial)
+	i := strings.IndexFunc(text[offset:], isAlphanumeric)
 	if i < 0 {
 		return len(text)
 	}

@@ -17,8 +17,8 @@ type Outline struct {
 	Sections []Section   // cover the text
 	Blocks   []int       // edges of top-level blocks, except between a heading and its prose
 	Inner    []int       // edges of blocks within lists, quotes and paragraphs
-	Solid    []span.Span // code, tables, HTML and front matter
-	Rows     []int       // edges of the lines of solid blocks
+	Unbroken []span.Span // code, tables, HTML and front matter
+	Rows     []int       // edges of the lines of unbroken blocks
 
 	headings []heading
 }
@@ -51,7 +51,7 @@ func Of(text string) *Outline {
 	b := builder{text: text, Outline: Outline{Sections: []Section{{}}}}
 	if n := frontMatterLen(text[from:]); n > 0 {
 		from += n
-		b.solid(0, from, &b.Blocks)
+		b.unbroken(0, from, &b.Blocks)
 	}
 	b.from = from
 	for n := parse([]byte(text[from:])).FirstChild(); n != nil; n = n.NextSibling() {
@@ -124,20 +124,20 @@ func (b *builder) block(n ast.Node, edges *[]int) {
 		if marks := strings.Trim(closing, "> \t\r\n"); len(marks) >= 3 && strings.Trim(marks, "`~") == "" {
 			end += len(closing)
 		}
-		b.solid(start, end, edges)
+		b.unbroken(start, end, edges)
 	case *ast.CodeBlock:
-		b.solid(start, b.end(n, start), edges)
+		b.unbroken(start, b.end(n, start), edges)
 	case *ast.HTMLBlock:
 		end := b.end(n, start)
 		if n.HasClosure() {
 			end = b.lineEnd(b.from + n.ClosureLine.Start)
 		}
-		b.solid(start, end, edges)
+		b.unbroken(start, end, edges)
 	case *ast.Paragraph, *ast.TextBlock, *ast.Heading:
 		if table := b.tableStart(n); table == start {
-			b.solid(table, b.end(n, start), edges)
+			b.unbroken(table, b.end(n, start), edges)
 		} else if table >= 0 {
-			b.solid(table, b.end(n, start), &b.Inner)
+			b.unbroken(table, b.end(n, start), &b.Inner)
 		}
 	default:
 		for child := n.FirstChild(); child != nil; child = child.NextSibling() {
@@ -146,9 +146,9 @@ func (b *builder) block(n ast.Node, edges *[]int) {
 	}
 }
 
-func (b *builder) solid(start, end int, edges *[]int) {
+func (b *builder) unbroken(start, end int, edges *[]int) {
 	*edges = append(*edges, start, end)
-	b.Solid = append(b.Solid, span.Span{Start: start, End: start + len(strings.TrimRightFunc(b.text[start:end], unicode.IsSpace))})
+	b.Unbroken = append(b.Unbroken, span.Span{Start: start, End: start + len(strings.TrimRightFunc(b.text[start:end], unicode.IsSpace))})
 	for at := start; at < end; {
 		at = b.lineEnd(at)
 		b.Rows = append(b.Rows, at)

@@ -26,7 +26,7 @@ func Fold(word string) string {
 			b.WriteString(plain)
 		case r == '\u0306' && last == 'и': // й is a letter of its own
 			b.WriteRune(r)
-		case optional(r):
+		case isOptionalMark(r):
 		case r >= utf8.RuneSelf && unicode.IsDigit(r):
 			b.WriteByte('0' + digitValue(r))
 		default:
@@ -111,9 +111,9 @@ func plainLetter(r rune) (string, bool) {
 	return "", false
 }
 
-// optional reports whether a word is the same word without r. The vowel signs
+// isOptionalMark reports whether a word is the same word without r. The vowel signs
 // of Indic and Thai script are not optional.
-func optional(r rune) bool {
+func isOptionalMark(r rune) bool {
 	switch {
 	case 0x0300 <= r && r <= 0x036F: // accents
 	case 0x0591 <= r && r <= 0x05C7: // Hebrew points

@@ -7,20 +7,20 @@ import (
 	"unicode/utf8"
 )
 
-// Asked is a distinct term of a question.
-type Asked struct {
+// QuestionTerm is a distinct term of a question.
+type QuestionTerm struct {
 	Term string
 	// Minor marks a word that frames the question and says little of its subject.
 	Minor bool
 }
 
 // Question returns the distinct terms of a question, in order.
-func Question(text string) []Asked {
-	var asked []Asked
+func Question(text string) []QuestionTerm {
+	var asked []QuestionTerm
 	position := map[string]int{}
 	for word := range Words(text) {
 		folded := Fold(word)
-		a := Asked{Term: Stem(folded), Minor: minorWords()[folded] && !isAcronym(word) || isParticle(folded)}
+		a := QuestionTerm{Term: Stem(folded), Minor: minorWords()[folded] && !isAcronym(word) || isParticle(folded)}
 		if i, seen := position[a.Term]; seen {
 			asked[i].Minor = asked[i].Minor && a.Minor
 			continue

@@ -18,7 +18,7 @@ const longestStemmed = 64
 func Term(word string) string { return Stem(Fold(word)) }
 
 // Stem strips the inflection from a folded word, by the rules of the most
-// written language of its script. Other languages rely on [Kinship].
+// written language of its script. Other languages rely on [Relatedness].
 func Stem(word string) string {
 	if len(word) > longestStemmed {
 		return word

@@ -56,16 +56,16 @@ func TestShortcutsAgreeWithUnicode(t *testing.T) {
 	}
 }
 
-func TestLexiconFindsExactlyTheKin(t *testing.T) {
-	vocabulary := map[string]bool{}
+func TestLexiconFindsExactlyTheRelatedTerms(t *testing.T) {
+	vocabulary := map[string]int32{}
 	for term := range strings.FieldsSeq(`talo talossa talosta taloudellinen steuer einkommensteuer einkommen steuerfrei
 		art party 12345 12346 code1 code2 ספר הספר והספר מספרים 图书馆员 图书馆长 كلب كلاب تذكر تذاكر باب بيب`) {
-		vocabulary[term] = true
+		vocabulary[term] = 0
 	}
 	lexicon := NewLexicon(vocabulary)
 	names := func(term string) (found []string) {
-		for _, kin := range lexicon.KinOf(term) {
-			found = append(found, kin.Term)
+		for _, related := range lexicon.RelatedTo(term) {
+			found = append(found, related.Term)
 		}
 		return found
 	}
@@ -79,14 +79,14 @@ func TestLexiconFindsExactlyTheKin(t *testing.T) {
 	}
 	for a := range vocabulary {
 		for b := range vocabulary {
-			assert.Equal(t, Kinship(a, b) > 0, slices.Contains(names(a), b), "%s and %s", a, b)
+			assert.Equal(t, Relatedness(a, b) > 0, slices.Contains(names(a), b), "%s and %s", a, b)
 		}
 	}
 }
 
 func TestQuestion(t *testing.T) {
-	assert.Equal(t, []Asked{{"who", false}, {"fund", false}, {"the", true}, {"not", false}}, Question("Who funds the WHO? Not funding"))
-	assert.Equal(t, []Asked{{"犬", false}, {"犬は", false}, {"は", true}}, Question("犬は？"))
+	assert.Equal(t, []QuestionTerm{{"who", false}, {"fund", false}, {"the", true}, {"not", false}}, Question("Who funds the WHO? Not funding"))
+	assert.Equal(t, []QuestionTerm{{"犬", false}, {"犬は", false}, {"は", true}}, Question("犬は？"))
 	for word := range minorWords() {
 		assert.Contains(t, slices.Collect(Words(word)), word, "no question could hold it")
 	}

@@ -1,6 +1,6 @@
 // Package terms turns text in any language into the terms that a lexical index
 // matches, with no language setting. [Words] finds the words and [Term] reduces
-// each to its stem, both going by the script of the characters. [Kinship]
+// each to its stem, both going by the script of the characters. [Relatedness]
 // relates the terms that no stemmer brings together.
 package terms
 
@@ -40,7 +40,7 @@ func Words(text string) iter.Seq[string] {
 }
 
 // Unspaced reports whether word is of a script that does not set words apart.
-// Such a word has no stem and no kin.
+// Such a word has no stem and no related terms.
 func Unspaced(word string) bool {
 	r, _ := utf8.DecodeRuneInString(word)
 	return classOf(r) == unspaced

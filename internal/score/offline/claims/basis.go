@@ -2,49 +2,49 @@ package claims
 
 import "github.com/ragtest/ragtest/internal/score/offline/words"
 
-// mostOccurrences is how often a word may occur and still point to a sentence.
-const mostOccurrences = 200
+// maxOccurrences is how often a word may occur and still point to a sentence.
+const maxOccurrences = 200
 
-// clue is a word of the claim that the source has too.
-type clue struct {
+// sharedWord is a word of the claim that the source has too.
+type sharedWord struct {
 	at, first int  // its place in the text, and its first in the source
 	repeated  bool // the claim has it before
 }
 
-// findClues looks the claim's words up once, for all of its clauses.
-func (c *checker) findClues() {
+// findSharedWords looks the claim's words up once, for all of its clauses.
+func (c *checker) findSharedWords() {
 	for i := c.claim.From; i < c.claim.To; i++ {
-		if !c.states(i) {
+		if !c.statesFact(i) {
 			continue
 		}
 		key := c.text.Words[i].Key
 		if first := c.source.First(key); first >= 0 {
-			c.clues = append(c.clues, clue{i, first, c.text.Find(words.Range{From: c.claim.From, To: i}, key) >= 0})
+			c.sharedWords = append(c.sharedWords, sharedWord{i, first, c.text.Find(words.Range{From: c.claim.From, To: i}, key) >= 0})
 		}
 	}
 }
 
-// basis returns the source's sentence that shares most with the claim, the
+// findBasis returns the source's sentence that shares most with the claim, the
 // words of one clause counting double.
-func (c *checker) basis(clause words.Range) words.Range {
-	if len(c.clues) == 0 {
-		c.findClues()
+func (c *checker) findBasis(clause words.Range) words.Range {
+	if len(c.sharedWords) == 0 {
+		c.findSharedWords()
 	}
-	clear(c.scores)
+	clear(c.sentenceScores)
 	best, most := -1, 0
-	for _, clue := range c.clues {
-		weight := c.text.Words[clue.at].Weight()
-		if clause.Holds(clue.at) {
+	for _, word := range c.sharedWords {
+		weight := c.text.Words[word.at].Weight()
+		if clause.Holds(word.at) {
 			weight *= 2
-		} else if clue.repeated {
+		} else if word.repeated {
 			continue
 		}
 		last := -1
-		for at, n := clue.first, 0; at >= 0 && n < mostOccurrences; at, n = c.source.Next(at), n+1 {
+		for at, n := word.first, 0; at >= 0 && n < maxOccurrences; at, n = c.source.Next(at), n+1 {
 			if s := int(c.source.Words[at].Sentence); s != last {
-				c.scores[s] += weight
-				if last = s; c.scores[s] > most {
-					best, most = s, c.scores[s]
+				c.sentenceScores[s] += weight
+				if last = s; c.sentenceScores[s] > most {
+					best, most = s, c.sentenceScores[s]
 				}
 			}
 		}

@@ -6,35 +6,35 @@ import (
 	"github.com/ragtest/ragtest/internal/score/offline/words"
 )
 
-// miscounted recognises "12 brushes" against "6 brushes and 12 paints": the
+// hasWrongCount recognises "12 brushes" against "6 brushes and 12 paints": the
 // basis gives the thing another count, and the source's number counts something else.
-func (c *checker) miscounted(i int, basis words.Range) bool {
-	w, things := &c.text.Words[i], counted(c.text, i)
-	if w.Unit != nil || things.From == things.To || isVagueCount(w) {
+func (c *checker) hasWrongCount(i int, basis words.Range) bool {
+	w, things := &c.text.Words[i], countedWords(c.text, i)
+	if w.Unit != nil || things.Empty() || isVagueCount(w) {
 		return false
 	}
 	thing, rival := &c.text.Words[things.From], false
 	for at := basis.From; at < basis.To && !rival; at++ {
-		theirs := counted(c.source, at)
-		rival = theirs.From < theirs.To && c.source.Words[theirs.From].Key == thing.Key && c.source.Words[at].Unit == nil
+		theirs := countedWords(c.source, at)
+		rival = !theirs.Empty() && c.source.Words[theirs.From].Key == thing.Key && c.source.Words[at].Unit == nil
 	}
 	if !rival || thing.Is(words.Generic) {
 		return false
 	}
 	n := 0
 	for own := c.source.First(w.Key); own >= 0; own = c.source.Next(own) {
-		theirs := counted(c.source, own)
+		theirs := countedWords(c.source, own)
 		other := c.source.Words[own].Unit != nil || hasNoun(c.source, theirs)
-		if n++; n > mostRivals || !other || shared(c.text, things, c.source, theirs) > 0 || c.source.Paraphrases(theirs, thing) {
+		if n++; n > maxRivals || !other || sharedWeight(c.text, things, c.source, theirs) > 0 || c.source.Paraphrases(theirs, thing) {
 			return false
 		}
 	}
 	return n > 0
 }
 
-// counted returns the words that the number at i counts, such as "sable
+// countedWords returns the words that the number at i counts, such as "sable
 // brushes". It is empty after anything but a count.
-func counted(t *words.Text, i int) words.Range {
+func countedWords(t *words.Text, i int) words.Range {
 	r := words.Range{From: i + 1, To: i + 1}
 	if w := &t.Words[i]; w.Kind != words.Number || w.IsYear() || w.Is(words.Ordinal) || t.InDate(i) {
 		return r

@@ -41,7 +41,7 @@ func looksLikeName(t *words.Text, run words.Range) bool {
 
 // nameAround returns the run of capitalised words that holds the word at i.
 func nameAround(t *words.Text, i int) words.Range {
-	r, clause := words.Range{From: i, To: i + 1}, t.ClauseOf(i)
+	r, clause := words.Single(i), t.ClauseOf(i)
 	for r.From > clause.From && t.Words[r.From-1].Capital && t.Words[r.From-1].Kind == words.Content {
 		r.From--
 	}

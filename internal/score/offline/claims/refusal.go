@@ -1,6 +1,10 @@
 package claims
 
-import "github.com/ragtest/ragtest/internal/score/offline/words"
+import (
+	"slices"
+
+	"github.com/ragtest/ragtest/internal/score/offline/words"
+)
 
 // Refuses reports whether the text says only that it cannot answer.
 func Refuses(t *words.Text) bool {
@@ -31,10 +35,10 @@ func markRefusals(t *words.Text, skip []bool) bool {
 				refusing, found = true, true
 				// "The passage leaves this out, so I cannot tell."
 				before := words.Range{From: sentence.From, To: from}
-				if ws := t.In(before); hasRole(ws, words.Source) && !hasSpecifics(ws) && (hasNegation(ws) || t.Weight(before) <= 2*words.Whole) {
+				if ws := t.In(before); hasRole(ws, words.Source) && !hasNameOrNumber(ws) && (hasNegation(ws) || t.Weight(before) <= 2*words.OneWord) {
 					clause.From = sentence.From
 				}
-			case hasRole(ws, words.Contrast) || hasSpecifics(ws):
+			case hasRole(ws, words.Contrast) || hasNameOrNumber(ws):
 				refusing = false
 			}
 			for i := clause.From; i < clause.To; i++ {
@@ -42,7 +46,7 @@ func markRefusals(t *words.Text, skip []bool) bool {
 			}
 			from = clause.To
 		}
-		if found && !hasSpecifics(t.In(sentence)) && hasRole(t.In(sentence), words.Courtesy) || asks(t, sentence) {
+		if found && !hasNameOrNumber(t.In(sentence)) && hasRole(t.In(sentence), words.Courtesy) || isRhetoricalQuestion(t, sentence) {
 			for i := sentence.From; i < sentence.To; i++ {
 				skip[i] = true
 			}
@@ -51,19 +55,14 @@ func markRefusals(t *words.Text, skip []bool) bool {
 	return found
 }
 
-// asks reports whether a sentence is a question with no number or name in it.
-func asks(t *words.Text, sentence words.Range) bool {
+// isRhetoricalQuestion reports whether a sentence is a question with no number or name in it.
+func isRhetoricalQuestion(t *words.Text, sentence words.Range) bool {
 	end := t.Words[sentence.To-1].End
-	return end < len(t.Raw) && t.Raw[end] == '?' && len(t.Sentences) > 1 && !hasSpecifics(t.In(sentence))
+	return end < len(t.Raw) && t.Raw[end] == '?' && len(t.Sentences) > 1 && !hasNameOrNumber(t.In(sentence))
 }
 
-func hasSpecifics(ws []words.Word) bool {
-	for i := range ws {
-		if ws[i].Name || ws[i].Kind == words.Number && !isVagueCount(&ws[i]) {
-			return true
-		}
-	}
-	return false
+func hasNameOrNumber(ws []words.Word) bool {
+	return slices.ContainsFunc(ws, func(w words.Word) bool { return w.Name || w.Kind == words.Number && !isVagueCount(&w) })
 }
 
 // isRefusal recognises "I cannot tell", "the passages do not say", "there is no
@@ -82,20 +81,20 @@ func isRefusal(ws []words.Word, language words.Language) bool {
 				other += ws[i].Weight()
 			}
 		}
-		near := ws[n:min(len(ws), n+5)]
+		near := ws[n:min(len(ws), n+5)] // the negation and what it governs
 		if language == words.German {
 			near = ws
 		}
 		source := hasRole(ws, words.Source)
 		order := hasRole(ws[:n], words.Addressee) && !speaker // "do not tell anyone"
 		switch {
-		case hasRole(near, words.Telling) && (source || speaker && other <= words.Whole):
+		case hasRole(near, words.Telling) && (source || speaker && other <= words.OneWord):
 			return true
 		case hasRole(near, words.Telling) && other == 0 && !order:
 			return true
 		case hasRole(near, words.Knowledge) && (source || other == 0) && !order:
 			return true
-		case source && (hasRole(near, words.Holding) && speaker || hasRole(near, words.Source) && other <= words.Whole):
+		case source && (hasRole(near, words.Holding) && speaker || hasRole(near, words.Source) && other <= words.OneWord):
 			return true
 		}
 	}

@@ -43,7 +43,7 @@ func hasAmount(source, text *words.Text, i int) bool {
 			return true
 		}
 	}
-	if source.Backs(source.All(), text, i) {
+	if source.Supports(source.All(), text, i) {
 		return true
 	}
 	for at := range source.Words {

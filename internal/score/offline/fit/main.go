@@ -109,18 +109,18 @@ func fit(sets []set, without int) offline.Weights {
 		for _, r := range s.rows {
 			switch e, weight := r.evidence, 1/count[r.good]; {
 			case r.fold() == without:
-			case (s.metric == metric.HallucinationRate || s.metric == metric.Faithfulness) && !e.Support.Settled:
+			case (s.metric == metric.HallucinationRate || s.metric == metric.Faithfulness) && !e.Support.DecidedByRule:
 				support = append(support, example{e.Support.Features[:], r.good, weight})
-			case s.metric == metric.AnswerSimilarity && !e.Likeness.Settled && (!e.Likeness.Conflict || filepath.Ext(s.path) != ".txt"):
-				likeness = append(likeness, example{e.Likeness.Features[:], r.good, weight})
-			case s.metric == metric.ContextRelevance && !e.Relevance.Settled:
+			case s.metric == metric.AnswerSimilarity && !e.Similarity.DecidedByRule && (!e.Similarity.Conflict || filepath.Ext(s.path) != ".txt"):
+				likeness = append(likeness, example{e.Similarity.Features[:], r.good, weight})
+			case s.metric == metric.ContextRelevance && !e.Relevance.DecidedByRule:
 				relevant = append(relevant, example{e.Relevance.Features[:], r.good, weight})
 			}
 		}
 	}
 	var w offline.Weights
 	copy(w.Support[:], fitLogistic(support))
-	copy(w.Likeness[:], fitLogistic(likeness))
+	copy(w.Similarity[:], fitLogistic(likeness))
 	copy(w.Relevance[:], fitLogistic(relevant))
 	return w
 }

@@ -17,7 +17,7 @@ func TestTheFitGivesTheShippedWeights(t *testing.T) {
 	got, want := fit(sets, -1), offline.Fitted()
 	const lastDigit = 0.011
 	assert.InDeltaSlice(t, want.Support[:], got.Support[:], lastDigit)
-	assert.InDeltaSlice(t, want.Likeness[:], got.Likeness[:], lastDigit)
+	assert.InDeltaSlice(t, want.Similarity[:], got.Similarity[:], lastDigit)
 	assert.InDeltaSlice(t, want.Relevance[:], got.Relevance[:], lastDigit)
 }
 

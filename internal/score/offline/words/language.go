@@ -24,7 +24,7 @@ const (
 
 // Detect guesses the language of texts from the start of each.
 func Detect(texts ...string) Language {
-	const sample = 400
+	const sample, wordVotes = 400, 3 // bytes; a telling letter has one vote
 	var votes [Chinese + 1]int
 	for _, text := range texts {
 		text = text[:min(len(text), sample)]
@@ -32,7 +32,7 @@ func Detect(texts ...string) Language {
 		for i, r := range text {
 			switch {
 			case r <= ' ':
-				votes[marker(text[start:i])] += 3
+				votes[languageOf(text[start:i])] += wordVotes
 				start = i + 1
 			case r < utf8.RuneSelf:
 			case r >= 0x4e00 && r <= 0x9fff:
@@ -41,9 +41,9 @@ func Detect(texts ...string) Language {
 				votes[German]++
 			}
 		}
-		votes[marker(text[start:])] += 3
+		votes[languageOf(text[start:])] += wordVotes
 	}
-	best, most := Unknown, 2
+	best, most := Unknown, wordVotes-1
 	for l := English; l <= Chinese; l++ {
 		if votes[l] > most {
 			best, most = l, votes[l]
@@ -52,7 +52,7 @@ func Detect(texts ...string) Language {
 	return best
 }
 
-func marker(word string) Language {
+func languageOf(word string) Language {
 	switch word {
 	case "the", "The", "of", "and", "is", "are", "to", "for", "with", "that", "you", "it", "It", "not", "by",
 		"has", "have", "on", "at", "from", "can", "does", "What", "what", "How", "Who", "who", "When", "when",
@@ -68,7 +68,7 @@ func marker(word string) Language {
 }
 
 func (x *lexicon) stem(form string) string {
-	if base, ok := x.regular[form]; ok {
+	if base, ok := x.baseForms[form]; ok {
 		form = base
 	}
 	if len(form) <= 3 || len(form) > longestWord {
@@ -105,7 +105,7 @@ func fold(lower string) string {
 			b.WriteString("ss")
 		case r == '’':
 			b.WriteByte('\'')
-		case r < 0x300 || r > 0x36f:
+		case r < 0x300 || r > 0x36f: // not a combining accent
 			b.WriteRune(r)
 		}
 	}

@@ -35,13 +35,13 @@ var (
 
 // lexicon holds the terms of one language.
 type lexicon struct {
-	language Language
-	byForm   map[string]*Term
-	byStem   map[string]*Term
-	regular  map[string]string   // irregular form to base form
-	phrases  map[string][]phrase // by first word
+	language  Language
+	byForm    map[string]*Term
+	byStem    map[string]*Term
+	baseForms map[string]string   // irregular form to base form
+	phrases   map[string][]phrase // by first word
 	// Stemming costs more than all the rest of a verdict, so recent words are kept.
-	recent [1 << 14][4]atomic.Pointer[Term]
+	cache [1 << 14][4]atomic.Pointer[Term]
 }
 
 type phrase struct {
@@ -60,7 +60,7 @@ func (l Language) lexicon() *lexicon {
 
 func newLexicon(language Language, list string) *lexicon {
 	x := &lexicon{language: language, byForm: map[string]*Term{}, byStem: map[string]*Term{},
-		regular: map[string]string{}, phrases: map[string][]phrase{}}
+		baseForms: map[string]string{}, phrases: map[string][]phrase{}}
 	for line := range strings.Lines(list) {
 		if label, entries, ok := strings.Cut(line, ": "); ok && line[0] != '#' {
 			x.addLine(label, entries)
@@ -78,7 +78,7 @@ func (x *lexicon) addLine(label, entries string) {
 		for group := range strings.SplitSeq(entries, "/") {
 			forms := strings.Fields(fold(group))
 			for _, form := range forms[1:] {
-				x.regular[form] = forms[0]
+				x.baseForms[form] = forms[0]
 			}
 		}
 	case "number", "ordinal", "scale":
@@ -134,7 +134,7 @@ func (x *lexicon) synonyms(entries string) []*Term {
 
 func (x *lexicon) addRole(label, entries string) {
 	role := labelRole(label)
-	open := role&(Source|Telling|Holding|Knowledge|Generic|Denial|Mutual|Courtesy|Obliging|Filler) != 0
+	byStem := role&(Source|Telling|Holding|Knowledge|Generic|Denial|Mutual|Courtesy|Obliging|Filler) != 0
 	opposed := false
 	for form := range strings.FieldsSeq(entries) {
 		if form == "<>" {
@@ -142,12 +142,12 @@ func (x *lexicon) addRole(label, entries string) {
 			continue
 		}
 		// Fillers match as spelled: "provided" is one, "provider" is not.
-		t := x.entry(form, !open || role == Filler)
+		t := x.entry(form, !byStem || role == Filler)
 		t.Role |= role
 		t.Opposed = t.Opposed || opposed
 		if label == "negation" {
 			t.Kind = Negation
-		} else if t.Kind != Negation && (!open || role == Filler) {
+		} else if t.Kind != Negation && (!byStem || role == Filler) {
 			t.Kind = Function
 		}
 	}
@@ -199,8 +199,8 @@ func (x *lexicon) entry(written string, asSpelled bool) *Term {
 
 // term returns the term for a word in lower case.
 func (x *lexicon) term(lower []byte) *Term {
-	h := hash(lower) * 0x9e3779b97f4a7c15
-	slots := &x.recent[h>>40%uint64(len(x.recent))]
+	h := hash(lower) * hashMultiplier
+	slots := &x.cache[h>>40%uint64(len(x.cache))]
 	slot := &slots[h>>62]
 	for i := range slots {
 		t := slots[i].Load()
@@ -216,7 +216,7 @@ func (x *lexicon) term(lower []byte) *Term {
 	t := x.analyse(fold(form))
 	t.form, t.phrases = form, x.phrases[fold(form)]
 	if x.language != German && t.Kind == Content && !t.Is(Ideograph) {
-		t.sense = lookUp(t.Stem)
+		t.thesaurus = lookUp(t.Stem)
 	}
 	if len(form) <= longestWord {
 		slot.Store(&t)
@@ -270,10 +270,8 @@ func withoutNegativePrefix(form string) (string, bool) {
 	if len(form) < 6 || len(form) > longestWord {
 		return "", false
 	}
-	for _, other := range [...]string{"under", "unter", "uni"} {
-		if strings.HasPrefix(form, other) {
-			return "", false
-		}
+	if strings.HasPrefix(form, "under") || strings.HasPrefix(form, "unter") || strings.HasPrefix(form, "uni") {
+		return "", false
 	}
 	if base, ok := strings.CutPrefix(form, "un"); ok {
 		return base, true

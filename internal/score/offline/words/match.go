@@ -2,48 +2,48 @@ package words
 
 import "strings"
 
-// mostScanned bounds the words that a search for a loose match reads.
-const mostScanned = 4000
+// maxScanned bounds the words that a search for a loose match reads.
+const maxScanned = 4000
 
-// Backs reports whether a range of t states the word at i of other: as the same
+// Supports reports whether a range of t states the word at i of other: as the same
 // word, another form, a synonym, an abbreviation or the same number.
-func (t *Text) Backs(r Range, other *Text, i int) bool {
+func (t *Text) Supports(r Range, other *Text, i int) bool {
 	w := &other.Words[i]
 	if w.Kind == Number {
 		return t.FindNumber(r, other, i) >= 0
 	}
 	at := t.First(w.Key)
-	if r.From < r.To && t.Words[r.From].Key == w.Key {
+	if !r.Empty() && t.Words[r.From].Key == w.Key {
 		at = r.From
 	}
 	for ; at >= 0 && at < r.To; at = t.Next(at) {
-		if at >= r.From && (!w.Is(Ideograph) || t.samePair(at, other, i)) && (w.Is(People) || !t.isLanguage(at)) {
+		if at >= r.From && (!w.Is(Ideograph) || t.sameCharacterPair(at, other, i)) && (w.Is(People) || !t.namesLanguage(at)) {
 			return true
 		}
 	}
 	if w.Is(Ideograph) {
 		return false
 	}
-	r.To = min(r.To, r.From+mostScanned)
+	r.To = min(r.To, r.From+maxScanned)
 	if w.Is(Month) || w.Is(Unit) {
 		for at := r.From; at < r.To; at++ {
-			if n := &t.Words[at]; n.Kind == Number && (w.Is(Month) && n.Value == w.Value && t.InDate(at) || w.Is(Unit) && SameAmount(n, w.Term)) {
+			if n := &t.Words[at]; n.Kind == Number && (w.Is(Month) && n.Value == w.Value && t.InDate(at) || w.Is(Unit) && equalsOneUnit(n, w.Term)) {
 				return true
 			}
 		}
 		return false
 	}
-	return t.hasRelative(r, w) || w.Capital && t.abbreviates(r, other, i)
+	return t.hasRelatedWord(r, w) || w.Capital && t.abbreviates(r, other, i)
 }
 
-// isLanguage recognises "in French", which says nothing of France.
-func (t *Text) isLanguage(i int) bool {
+// namesLanguage recognises "in French", which says nothing of France.
+func (t *Text) namesLanguage(i int) bool {
 	return t.Words[i].Is(People) && i > 0 && t.Words[i-1].form == "in" && (!t.ClauseOf(i).Holds(i+1) || t.Words[i+1].Kind != Content)
 }
 
-// samePair reports whether two equal characters also share a neighbour, or
+// sameCharacterPair reports whether two equal characters also share a neighbour, or
 // stand alone: most characters turn up somewhere in a long text by chance.
-func (t *Text) samePair(at int, other *Text, i int) bool {
+func (t *Text) sameCharacterPair(at int, other *Text, i int) bool {
 	alone := true
 	for _, step := range [...]int{-1, 1} {
 		if i+step < 0 || i+step >= len(other.Words) {
@@ -67,8 +67,8 @@ func (t *Text) FindNumber(r Range, other *Text, i int) int {
 	for at := r.From; at < r.To; at++ {
 		switch w := &t.Words[at]; {
 		case w.Kind == Number:
-			if SameNumber(n, w) || hedge != nil && Rounds(n, w) && hedge.admits(n.Value, w.Value) ||
-				decade && w.IsYear() && other.spans(i, w.Value) {
+			if SameNumber(n, w) || hedge != nil && isRounded(n, w) && hedge.admits(n.Value, w.Value) ||
+				decade && w.IsYear() && other.decadeContains(i, w.Value) {
 				return at
 			}
 		case w.Is(Month):
@@ -76,7 +76,7 @@ func (t *Text) FindNumber(r Range, other *Text, i int) int {
 				return at
 			}
 		case w.Is(Unit):
-			if SameAmount(n, w.Term) && (at == 0 || t.Words[at-1].Kind != Number) {
+			if equalsOneUnit(n, w.Term) && (at == 0 || t.Words[at-1].Kind != Number) {
 				return at
 			}
 		}
@@ -90,8 +90,8 @@ func (t *Text) IsDecade(i int) bool {
 	return w.IsYear() && strings.HasPrefix(t.Raw[w.End-1:], "0s")
 }
 
-// spans reports whether a year lies in the decade at i, and in its "early" or "late" half.
-func (t *Text) spans(i int, year float64) bool {
+// decadeContains reports whether a year lies in the decade at i, and in its "early" or "late" half.
+func (t *Text) decadeContains(i int, year float64) bool {
 	from, to := t.Words[i].Value, t.Words[i].Value+10
 	switch {
 	case i > 0 && t.Words[i-1].form == "early":
@@ -126,20 +126,20 @@ func (t *Text) InDate(i int) bool {
 		i+1 < len(t.Words) && t.Words[i+1].Kind == Number && t.Words[i+1].Start == w.End+1 && joins(w.End)
 }
 
-// hasRelative finds what stemming misses: "Italy" for "Italian", and the parts
+// hasRelatedWord finds what stemming misses: "Italy" for "Italian", and the parts
 // of German compounds.
-func (t *Text) hasRelative(r Range, w *Word) bool {
+func (t *Text) hasRelatedWord(r Range, w *Word) bool {
 	stem := w.Stem
-	if len(stem) < 4 || t.Language != German && !t.heads.mayHold(spread(head(stem))) {
+	if len(stem) < 4 || t.Language != German && !t.prefixes.mayHold(hashPrefix(stemPrefix(stem))) {
 		return false
 	}
-	parts, own := 0, head(stem)
+	parts, own := 0, stemPrefix(stem)
 	for at := r.From; at < r.To; at++ {
 		c := &t.Words[at]
-		if c.head == own && related(stem, c.Stem, w.Name || w.Capital && w.IsRare()) {
+		if c.prefix == own && relatedStems(stem, c.Stem, w.Name || w.Capital && w.IsRare()) {
 			return true
 		}
-		if t.Language == German && c.head != 0 && (len(stem) > 7 || len(c.Stem) > 7) {
+		if t.Language == German && c.prefix != 0 && (len(stem) > 7 || len(c.Stem) > 7) {
 			if strings.Contains(c.Stem, stem) {
 				return true
 			}
@@ -148,10 +148,11 @@ func (t *Text) hasRelative(r Range, w *Word) bool {
 			}
 		}
 	}
-	return parts*5 >= len(stem)*2
+	return parts*5 >= len(stem)*2 // a part must be two fifths of the compound
 }
 
-func related(a, b string, name bool) bool {
+// relatedStems reports whether two stems begin alike for most of their length.
+func relatedStems(a, b string, name bool) bool {
 	if len(a) > len(b) {
 		a, b = b, a
 	}
@@ -170,7 +171,7 @@ func related(a, b string, name bool) bool {
 func (t *Text) abbreviates(r Range, other *Text, i int) bool {
 	if short := other.acronym(i); short != "" {
 		for at := r.From; at < r.To; at++ {
-			if t.spells(at, short) > 0 {
+			if t.initialsEnd(at, short) > 0 {
 				return true
 			}
 		}
@@ -179,7 +180,7 @@ func (t *Text) abbreviates(r Range, other *Text, i int) bool {
 	for at := r.From; at < r.To; at++ {
 		if short := t.acronym(at); short != "" {
 			for from := max(0, i-len(short)-1); from <= i; from++ {
-				if other.spells(from, short) > i {
+				if other.initialsEnd(from, short) > i {
 					return true
 				}
 			}
@@ -197,8 +198,8 @@ func (t *Text) acronym(i int) string {
 	return w.form
 }
 
-// spells returns the end of the words from an index on that have the initials, or 0.
-func (t *Text) spells(from int, initials string) int {
+// initialsEnd returns the end of the words from an index on that have the initials, or 0.
+func (t *Text) initialsEnd(from int, initials string) int {
 	at := from
 	for n := 0; n < len(initials); at++ {
 		if at == len(t.Words) || at > from && t.Words[at].gap != gapSpace {
@@ -221,7 +222,7 @@ func (t *Text) Resembles(other *Text, i int) bool {
 	if w.Kind != Content || w.Is(Ideograph) || w.Family != 0 {
 		return w.Is(Ideograph) && t.Has(w.Key)
 	}
-	for at := range t.Words[:min(len(t.Words), mostScanned)] {
+	for at := range t.Words[:min(len(t.Words), maxScanned)] {
 		c := &t.Words[at]
 		short, long := w.form, c.form
 		if len(short) > len(long) {
@@ -232,15 +233,15 @@ func (t *Text) Resembles(other *Text, i int) bool {
 		case len(short) == 1 && c.Capital && w.Capital && short[0] == long[0],
 			len(short) >= 3 && strings.HasPrefix(long, short),
 			len(short) >= 4 && strings.Contains(long, short),
-			len(short) >= 5 && oneSlip(short, long):
+			len(short) >= 5 && oneTypoApart(short, long):
 			return true
 		}
 	}
 	return false
 }
 
-// oneSlip reports whether two words differ in one letter, or two that are swapped.
-func oneSlip(short, long string) bool {
+// oneTypoApart reports whether two words differ in one letter, or two that are swapped.
+func oneTypoApart(short, long string) bool {
 	for short != "" && short[0] == long[0] {
 		short, long = short[1:], long[1:]
 	}

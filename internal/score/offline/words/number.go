@@ -10,14 +10,14 @@ import (
 
 func isDigit(r rune) bool { return r >= '0' && r <= '9' || r >= '０' && r <= '９' }
 
-// NumberKey is the key of every number with the value.
-func NumberKey(value float64) uint64 {
+// numberKey is the key of every number with the value.
+func numberKey(value float64) uint64 {
 	// Dropping the last bits makes 1.1 million equal 1,100,000.
 	return (math.Float64bits(value)+1<<5)>>6 ^ 0x5bd1e9955bd1e995
 }
 
 func number(value float64, role Role) *Term {
-	return &Term{Kind: Number, Key: NumberKey(value), Value: value, Role: role}
+	return &Term{Kind: Number, Key: numberKey(value), Value: value, Role: role}
 }
 
 // digitRun appends the digits at text[at] to buf, and returns their end.
@@ -33,8 +33,8 @@ func digitRun(buf []byte, text string, at int) ([]byte, int) {
 	return buf, at
 }
 
-// digits reads the number at text[start], and returns its end.
-func (s *scanner) digits(text string, start int) (*Term, int) {
+// readNumber reads the number at text[start], and returns its end.
+func (s *scanner) readNumber(text string, start int) (*Term, int) {
 	var space [32]byte
 	buf, at := digitRun(space[:0], text, start)
 	thousands, decimal := ',', '.'
@@ -57,18 +57,18 @@ func (s *scanner) digits(text string, start int) (*Term, int) {
 		case added == 0 || goesOn && mark != ':' || mark == ',' && start > 1 && text[start-1] == ',' && isDigit(rune(text[start-2])):
 		case mark == '.' || mark == ',' && (decimal == ',' || added < 3):
 			if added == 3 && grouped && s.language == German {
-				alt = parse(more)
+				alt = parseDigits(more)
 			}
 			buf, at = digitRun(append(buf, '.'), text, at+size)
 		case mark == ':' && added == 2 && len(buf) <= 2:
-			return number(parse(buf)+parse(more[len(buf):])/60, 0), end
+			return number(parseDigits(buf)+parseDigits(more[len(buf):])/60, 0), end
 		case mark == '/' && added == 1 && len(buf) == 1 && buf[0] < more[1]:
-			return number(parse(buf)/parse(more[1:]), 0), end
+			return number(parseDigits(buf)/parseDigits(more[1:]), 0), end
 		}
 		break
 	}
-	t := number(parse(buf), 0)
-	t.Alt = alt
+	t := number(parseDigits(buf), 0)
+	t.AltValue = alt
 	if len(buf) > 15 { // an identifier, too long for a float64 to tell from its neighbours
 		t.Key, t.Value = hash(buf), float64(hash(buf)>>12)
 	}
@@ -87,7 +87,7 @@ func (s *scanner) digits(text string, start int) (*Term, int) {
 	if scale, size := suffixScale(text[:start], text[at:]); size > 0 {
 		scaled := number(t.Value*scale, 0)
 		if size == 1 { // the letter may be part of a label, as in "401k"
-			scaled.Alt = t.Value
+			scaled.AltValue = t.Value
 		}
 		return scaled, at + size
 	}
@@ -121,8 +121,8 @@ func suffixScale(before, after string) (scale float64, size int) {
 	return scale, size
 }
 
-// heatScale reads the letter that follows the sign in "°C" and "° F", and returns its end.
-func (s *scanner) heatScale(text string, at int) (*Term, int) {
+// temperatureScale reads the letter that follows the sign in "°C" and "° F", and returns its end.
+func (s *scanner) temperatureScale(text string, at int) (*Term, int) {
 	rest := strings.TrimPrefix(text[at:], " ")
 	switch end := len(text) - len(rest) + 1; {
 	case letterAt(rest, 1):
@@ -134,7 +134,7 @@ func (s *scanner) heatScale(text string, at int) (*Term, int) {
 	return nil, 0
 }
 
-func parse(digits []byte) float64 {
+func parseDigits(digits []byte) float64 {
 	v, _ := strconv.ParseFloat(string(digits[:min(len(digits), 300)]), 64) // only digits and a point get here
 	return v
 }
@@ -222,9 +222,10 @@ func (x *lexicon) germanNumber(form string) (float64, bool) {
 	return 0, false
 }
 
-// quantity reads a number that may go on in words: "2.5 million", "twenty-five".
-func (s *scanner) quantity(ws []Word) (*Term, int) {
+// readCompoundNumber reads a number that may go on in words: "2.5 million", "twenty-five".
+func (s *scanner) readCompoundNumber(ws []Word) (*Term, int) {
 	total, group, n := 0.0, ws[0].Value, 1
+scan:
 	for ; n < min(len(ws), 12) && ws[n].gap == gapSpace && !ws[n-1].Is(Ordinal); n++ {
 		w, spelled := &ws[n], ws[0].Is(Spelled)
 		room := 10.0 // what follows must be smaller than the last place that is free
@@ -240,26 +241,21 @@ func (s *scanner) quantity(ws []Word) (*Term, int) {
 		case spelled && w.Is(Spelled) && w.Value < room && math.Mod(group, room) == 0 && total+group >= 20:
 			group += w.Value
 		default:
-			return number(total+group, ws[0].Role&Spelled|ws[n-1].Role&Ordinal).or(ws[0].Term, n), n
+			break scan
 		}
 	}
-	return number(total+group, ws[0].Role&Spelled|ws[n-1].Role&Ordinal).or(ws[0].Term, n), n
+	if n == 1 && !ws[0].Is(Spelled) {
+		return ws[0].Term, n // with its AltValue
+	}
+	return number(total+group, ws[0].Role&Spelled|ws[n-1].Role&Ordinal), n
 }
 
 func andAHalf(ws []Word) bool {
 	return len(ws) >= 3 && ws[0].form == "and" && ws[1].form == "a" && ws[2].form == "half"
 }
 
-// or keeps the second reading of a number that is one word.
-func (t *Term) or(first *Term, n int) *Term {
-	if n == 1 && !first.Is(Spelled) {
-		return first
-	}
-	return t
-}
-
-// qualify settles the words whose meaning depends on a neighbour.
-func (s *scanner) qualify(ws []Word) {
+// resolveByNeighbours settles the words whose meaning depends on a neighbour.
+func (s *scanner) resolveByNeighbours(ws []Word) {
 	for i := range ws {
 		w := &ws[i]
 		if w.Kind != Number {
@@ -272,7 +268,7 @@ func (s *scanner) qualify(ws []Word) {
 			continue
 		}
 		if i > 0 && w.gap == gapSpace {
-			if s.afterWord(ws[:i], w); w.Kind != Number {
+			if s.resolveByPrevious(ws[:i], w); w.Kind != Number {
 				continue
 			}
 		}
@@ -283,13 +279,13 @@ func (s *scanner) qualify(ws []Word) {
 				next.Term = s.word("seconds")
 			}
 			if j == i+1 && next.Len() == 1 { // 200 C
-				if scale, _ := s.heatScale(s.raw, next.Start); scale != nil {
+				if scale, _ := s.temperatureScale(s.raw, next.Start); scale != nil {
 					next.Term = scale
 				}
 			}
 			switch {
 			case j == i+1 && (next.form == "am" && s.language != German || next.form == "pm") && w.Value < 13:
-				clock(w, next)
+				readClockTime(w, next)
 			case next.Is(Unit):
 				w.Unit = next.Term
 			case j == i+1 && next.Is(Indefinite) && w.Is(Spelled) && w.Value < 1: // half an hour
@@ -301,10 +297,10 @@ func (s *scanner) qualify(ws []Word) {
 	}
 }
 
-func (s *scanner) afterWord(before []Word, w *Word) {
+func (s *scanner) resolveByPrevious(before []Word, w *Word) {
 	last := &before[len(before)-1]
 	switch {
-	case last.Is(Unit) && leadsAmount(last.form):
+	case last.Is(Unit) && precedesAmount(last.form):
 		w.Unit = last.Term
 	case w.Is(Ordinal) && w.Is(Spelled) && w.Value == 2 && (last.form == "per" || last.form == "each"):
 		w.Term = s.word("seconds")
@@ -315,53 +311,50 @@ func (s *scanner) afterWord(before []Word, w *Word) {
 		w.Term = &citation
 	case w.Value >= 0 && w.Value < 12 && (last.form == "下午" || last.form == "晚上"):
 		t := number(w.Value+12, w.Role)
-		t.Alt, w.Term = w.Value, t
+		t.AltValue, w.Term = w.Value, t
 	}
 }
 
 // citation stands for the number in "passage 2", which states no fact.
 var citation = Term{Kind: Function, Role: Source | Filler}
 
-func leadsAmount(unit string) bool {
+func precedesAmount(unit string) bool {
 	r, _ := utf8.DecodeRuneInString(unit)
 	return unicode.Is(unicode.Sc, r) || unit == "usd" || unit == "eur" || unit == "gbp" || unit == "chf"
 }
 
-// clock reads "5 pm" as 17.
-func clock(hour, half *Word) {
+// readClockTime reads "5 pm" as 17.
+func readClockTime(hour, half *Word) {
 	t := number(hour.Value, hour.Role)
 	if half.form == "pm" && hour.Value < 12 {
 		t = number(hour.Value+12, hour.Role)
-		t.Alt = hour.Value
+		t.AltValue = hour.Value
 	}
 	hour.Term = t
 	hour.Unit = &Term{Key: hash(half.form), Family: hash("clock"), Role: Unit}
 	half.Term = &Term{Kind: Function, form: half.form}
 }
 
+// conversionError allows for rounding: 5 miles are 8 km.
+const conversionError = 0.02
+
 // SameNumber reports whether two numbers state the same amount, whatever their
 // spelling and, where it can be converted, their unit.
 func SameNumber(a, b *Word) bool {
-	equal := a.Key == b.Key || a.Alt != 0 && a.Alt == b.Value || b.Alt != 0 && b.Alt == a.Value
+	equal := a.Key == b.Key || a.AltValue != 0 && a.AltValue == b.Value || b.AltValue != 0 && b.AltValue == a.Value
 	if a.Unit == nil || b.Unit == nil || a.Unit.Key == b.Unit.Key {
 		return equal
 	}
-	if a.Unit.Family != b.Unit.Family {
-		return false
-	}
-	if a.Unit.Value == 0 {
-		return false
-	}
-	return near(a.Value*a.Unit.Value, b.Value*b.Unit.Value, 0.02)
+	return a.Unit.Family == b.Unit.Family && a.Unit.Value != 0 && withinShare(a.Value*a.Unit.Value, b.Value*b.Unit.Value, conversionError)
 }
 
-// SameAmount reports whether a number states one of a unit: "12 months", "a year".
-func SameAmount(n *Word, unit *Term) bool {
-	return n.Unit != nil && n.Unit.Family == unit.Family && unit.Value != 0 && near(n.Value*n.Unit.Value, unit.Value, 0.02)
+// equalsOneUnit reports whether a number states one of a unit: "12 months", "a year".
+func equalsOneUnit(n *Word, unit *Term) bool {
+	return n.Unit != nil && n.Unit.Family == unit.Family && unit.Value != 0 && withinShare(n.Value*n.Unit.Value, unit.Value, conversionError)
 }
 
-// Rounds reports whether a is b rounded, as in "about 1,200" for 1,187.
-func Rounds(a, b *Word) bool {
+// isRounded reports whether a is b rounded, as in "about 1,200" for 1,187.
+func isRounded(a, b *Word) bool {
 	if a.Unit != nil && b.Unit != nil && a.Unit.Key != b.Unit.Key || a.Value < 1 || a.Value != math.Trunc(a.Value) {
 		return false
 	}
@@ -369,9 +362,9 @@ func Rounds(a, b *Word) bool {
 	for math.Mod(a.Value, step*10) == 0 {
 		step *= 10
 	}
-	return !b.IsYear() && math.Abs(a.Value-b.Value) <= step/2 && near(a.Value, b.Value, 0.1)
+	return !b.IsYear() && math.Abs(a.Value-b.Value) <= step/2 && withinShare(a.Value, b.Value, 0.1)
 }
 
-func near(a, b, share float64) bool {
+func withinShare(a, b, share float64) bool {
 	return math.Abs(float64(a)-float64(b)) <= share*max(math.Abs(a), math.Abs(b))
 }

@@ -48,23 +48,23 @@ func (s *scanner) scan(from, to int) {
 		*w = Word{Span: span.Span{Start: at, End: at + size}}
 		switch {
 		case letterAt(text, at):
-			s.letters(text, w)
+			s.readWord(text, w)
 		case isDigit(r):
-			if end := labelEnd(text[from:], at-from); end > 0 {
+			if end := listMarkerEnd(text[from:], at-from); end > 0 {
 				at = from + end
 				continue
 			}
-			w.Term, w.End = s.digits(text, at)
+			w.Term, w.End = s.readNumber(text, at)
 		case isIdeograph(r):
 			if w.Term, w.End = s.chineseNumber(text, at); w.Term == nil {
 				w.Term, w.End = s.word(text[at:at+size]), at+size
 			}
 		case unicode.IsLetter(r):
-			s.letters(text, w)
+			s.readWord(text, w)
 		case r == '%' || r == '％' || unicode.Is(unicode.Sc, r):
 			w.Term = s.word(text[at : at+size])
 		case r == '°':
-			if w.Term, w.End = s.heatScale(text, w.End); w.Term == nil {
+			if w.Term, w.End = s.temperatureScale(text, w.End); w.Term == nil {
 				at += size
 				continue
 			}
@@ -86,8 +86,8 @@ func (s *scanner) word(lower string) *Term {
 	return s.term(s.lower)
 }
 
-// letters reads the word that starts at w.Start.
-func (s *scanner) letters(text string, w *Word) {
+// readWord reads the word that starts at w.Start.
+func (s *scanner) readWord(text string, w *Word) {
 	lower := s.lower[:0]
 	at, capitals, length := w.Start, 0, 0
 scan:
@@ -153,8 +153,8 @@ func letterAt(text string, at int) bool {
 	return at < len(text) && text[at]|0x20 >= 'a' && text[at]|0x20 <= 'z'
 }
 
-// labelEnd returns the end of the list number or citation mark at text[at], or 0.
-func labelEnd(text string, at int) int {
+// listMarkerEnd returns the end of the list number or citation mark at text[at], or 0.
+func listMarkerEnd(text string, at int) int {
 	end := at
 	for end < len(text) && end-at < 3 && isDigit(rune(text[end])) {
 		end++
@@ -244,8 +244,8 @@ func (s *scanner) endsSentence(before, w *Word, after string) bool {
 	return w.Capital || before.Len() > 4 || before.End < len(s.raw) && s.raw[before.End] != '.'
 }
 
-// combine joins the phrases and compound numbers among the words from an index on.
-func (s *scanner) combine(from int) {
+// joinPhrases joins the phrases and compound numbers among the words from an index on.
+func (s *scanner) joinPhrases(from int) {
 	in, out := s.words[from:], s.words[:from]
 	for i := 0; i < len(in); {
 		plain := i
@@ -260,7 +260,7 @@ func (s *scanner) combine(from int) {
 			w.Term, n = phraseAt(in[i:])
 		}
 		if w.Kind == Number {
-			w.Term, n = s.quantity(in[i:])
+			w.Term, n = s.readCompoundNumber(in[i:])
 		}
 		if half := in[i+n:]; w.Kind == Number && andAHalf(half) { // two and a half
 			w.Term, n = number(w.Value+0.5, w.Role), n+3
@@ -276,7 +276,7 @@ func (s *scanner) combine(from int) {
 		i += n
 	}
 	s.words = out
-	s.qualify(out[from:])
+	s.resolveByNeighbours(out[from:])
 }
 
 func phraseAt(ws []Word) (*Term, int) {

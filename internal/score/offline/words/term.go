@@ -65,18 +65,18 @@ const (
 
 // Term is what all occurrences of a word share. It is never changed once made.
 type Term struct {
-	Stem    string
-	Key     uint64  // equal for forms, synonyms and opposites of a word
-	Family  uint64  // equal for words that exclude each other, such as weekdays; 0: none
-	Value   float64 // of a number or month, or a unit's size within its family
-	Alt     float64 // another reading of a number, such as 5 for "5 pm"; 0: none
-	Role    Role
-	Kind    Kind
-	Opposed bool // means the opposite of the other words with this Key
+	Stem     string
+	Key      uint64  // equal for forms, synonyms and opposites of a word
+	Family   uint64  // equal for words that exclude each other, such as weekdays; 0: none
+	Value    float64 // of a number or month, or a unit's size within its family
+	AltValue float64 // another reading of a number, such as 5 for "5 pm"; 0: none
+	Role     Role
+	Kind     Kind
+	Opposed  bool // means the opposite of the other words with this Key
 
-	sense   *sense   // nil unless English content
-	form    string   // lower case
-	phrases []phrase // that start with this word, longest first
+	thesaurus *thesaurusEntry // nil unless English content
+	form      string          // lower case
+	phrases   []phrase        // that start with this word, longest first
 }
 
 // Is reports whether the term has any of the roles.
@@ -87,28 +87,29 @@ func (t *Term) weight() uint8 {
 	case t.Kind == Function || t.Kind == Negation:
 		return 0
 	case t.Is(Ideograph):
-		return Whole / 2
+		return OneWord / 2
 	}
-	return Whole
+	return OneWord
 }
 
-// Whole is the weight of one word.
-const Whole = 10
+// OneWord is the weight of one word.
+const OneWord = 10
 
-// sketch is a set of hashes that may err only by holding too much. It rules out
-// most searches before they start.
-type sketch [8]uint64
+// bloomFilter of 512 bits rules out most searches before they start.
+type bloomFilter [8]uint64
 
-func (s *sketch) add(h uint64)          { s[h>>6&7] |= 1 << (h & 63) }
-func (s *sketch) mayHold(h uint64) bool { return s[h>>6&7]>>(h&63)&1 != 0 }
+func (s *bloomFilter) add(h uint64)          { s[h>>6&7] |= 1 << (h & 63) }
+func (s *bloomFilter) mayHold(h uint64) bool { return s[h>>6&7]>>(h&63)&1 != 0 }
 
-// head packs the first four bytes of a stem.
-func head(stem string) uint32 {
+// stemPrefix packs the first four bytes of a stem.
+func stemPrefix(stem string) uint32 {
 	return uint32(stem[0]) | uint32(stem[1])<<8 | uint32(stem[2])<<16 | uint32(stem[3])<<24
 }
 
-// spread hashes a head.
-func spread(head uint32) uint64 { return uint64(head) * 0x9e3779b97f4a7c15 >> 40 }
+// hashMultiplier is 2^64 over the golden ratio. It spreads a key over the high bits.
+const hashMultiplier = 0x9e3779b97f4a7c15
+
+func hashPrefix(head uint32) uint64 { return uint64(head) * hashMultiplier >> 40 }
 
 // hash is FNV-1a, which unlike hash/maphash is the same in every process.
 func hash[T string | []byte](s T) uint64 {

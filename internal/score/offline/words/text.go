@@ -4,6 +4,7 @@
 package words
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -19,7 +20,7 @@ type Word struct {
 	Unit     *Term  // of a number; nil: none
 	Sentence int32  // index into Text.Sentences
 	Clause   int32  // index into Text.Clauses
-	head     uint32 // the first four bytes of a content word's stem; 0: none
+	prefix   uint32 // the first four bytes of a content word's stem; 0: none
 	Capital  bool
 	Name     bool // capitalised where only a name would be
 	Negated  bool // in the scope of a negation
@@ -27,7 +28,7 @@ type Word struct {
 	gap      gap // what parts it from the word before
 }
 
-// Weight is how much of a fact the word carries, a plain word being [Whole].
+// Weight is how much of a fact the word carries, a plain word being [OneWord].
 // Weights are integers so that sums are the same on every platform.
 func (w *Word) Weight() int { return int(w.weight) }
 
@@ -38,6 +39,12 @@ func (w *Word) IsYear() bool {
 
 // Range is the words from index From up to, but not including, To.
 type Range struct{ From, To int }
+
+// Single is the range of the word at i alone.
+func Single(i int) Range { return Range{i, i + 1} }
+
+// Empty reports whether the range holds no word.
+func (r Range) Empty() bool { return r.From >= r.To }
 
 // Text is one or more passages, read as words.
 type Text struct {
@@ -51,8 +58,8 @@ type Text struct {
 	// An open-addressed table from key to first occurrence, and chains from
 	// there on. Both hold an index plus one.
 	first, next []int32
-	heads       sketch // of every word's head
-	lower       []byte // the scanner's buffer
+	prefixes    bloomFilter // of every word's prefix
+	lower       []byte      // the scanner's buffer
 }
 
 // Separator joins the passages in [Text.Raw].
@@ -60,19 +67,19 @@ const Separator = "\n\x00\n"
 
 // Read reads passages. Texts that are compared must be read in one language.
 func Read(language Language, passages ...string) *Text {
-	t := released.Get().(*Text)
+	t := textPool.Get().(*Text)
 	t.Raw, t.Language, t.Passages = strings.Join(passages, Separator), language, t.Passages[:0]
 	s := scanner{lexicon: language.lexicon(), raw: t.Raw, words: slices.Grow(t.Words[:0], len(t.Raw)/5+4), lower: t.lower}
 	at := 0
 	for _, p := range passages {
 		from := len(s.words)
 		s.scan(at, at+len(p))
-		s.combine(from)
+		s.joinPhrases(from)
 		t.Passages = append(t.Passages, Range{from, len(s.words)})
 		at += len(p) + len(Separator)
 	}
 	t.Words, t.lower = s.words, s.lower
-	t.divide()
+	t.splitClauses()
 	for _, sentence := range t.Sentences {
 		t.markNames(t.In(sentence))
 	}
@@ -83,12 +90,12 @@ func Read(language Language, passages ...string) *Text {
 	return t
 }
 
-var released = sync.Pool{New: func() any { return new(Text) }}
+var textPool = sync.Pool{New: func() any { return new(Text) }}
 
 // Release lets [Read] reuse the memory of a text that is no longer needed.
 func (t *Text) Release() {
 	t.Raw = ""
-	released.Put(t)
+	textPool.Put(t)
 }
 
 // In returns the words of a range.
@@ -99,7 +106,7 @@ func (t *Text) All() Range { return Range{0, len(t.Words)} }
 
 // Quote returns a range as it was written.
 func (t *Text) Quote(r Range) string {
-	if r.From >= r.To {
+	if r.Empty() {
 		return ""
 	}
 	return t.Raw[t.Words[r.From].Start:t.Words[r.To-1].End]
@@ -132,6 +139,15 @@ func (t *Text) First(key uint64) int { return int(t.first[t.slot(key)]) - 1 }
 // Next returns the index of the next word with the same key as that at i, or -1.
 func (t *Text) Next(i int) int { return int(t.next[i]) - 1 }
 
+// Occurrences yields the index of each word with the key, up to limit of them.
+func (t *Text) Occurrences(key uint64, limit int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for at, n := t.First(key), 0; at >= 0 && n < limit && yield(at); n++ {
+			at = t.Next(at)
+		}
+	}
+}
+
 // Has reports whether any word has the key.
 func (t *Text) Has(key uint64) bool { return t.First(key) >= 0 }
 
@@ -147,7 +163,7 @@ func (t *Text) Find(r Range, key uint64) int {
 
 func (t *Text) slot(key uint64) int {
 	mask := len(t.first) - 1
-	at := int(key*0x9e3779b97f4a7c15>>33) & mask
+	at := int(key*hashMultiplier>>33) & mask
 	for t.first[at] != 0 && t.Words[t.first[at]-1].Key != key {
 		at = (at + 1) & mask
 	}
@@ -161,14 +177,14 @@ func (t *Text) index() {
 	}
 	table := slices.Grow(t.first[:0], size+len(t.Words))[:size+len(t.Words)]
 	clear(table)
-	t.heads = sketch{}
+	t.prefixes = bloomFilter{}
 	t.first, t.next = table[:size], table[size:]
 	for i := len(t.Words) - 1; i >= 0; i-- {
 		w := &t.Words[i]
 		w.Key, w.weight = w.Term.Key, w.Term.weight()
 		if w.Kind == Content && len(w.Stem) >= 4 {
-			w.head = head(w.Stem)
-			t.heads.add(spread(w.head))
+			w.prefix = stemPrefix(w.Stem)
+			t.prefixes.add(hashPrefix(w.prefix))
 		}
 		at := t.slot(w.Key)
 		t.next[i], t.first[at] = t.first[at], int32(i+1)
@@ -178,7 +194,7 @@ func (t *Text) index() {
 // longestSentence bounds, in words, the work that one sentence can cause.
 const longestSentence = 120
 
-func (t *Text) divide() {
+func (t *Text) splitClauses() {
 	t.Sentences, t.Clauses = t.Sentences[:0], t.Clauses[:0]
 	for i := range t.Words {
 		w := &t.Words[i]
@@ -212,8 +228,8 @@ func (t *Text) markNames(sentence []Word) {
 		switch {
 		case t.Language == German:
 			// Every noun has a capital, but few go without an article or an adjective.
-			w.Name = !w.Is(Listed) && (pair || i > 0 && bareAfter(&sentence[i-1]) && !nounEnding(w.form))
-		case i == 0 || t.opens(w):
+			w.Name = !w.Is(Listed) && (pair || i > 0 && leavesNounBare(&sentence[i-1]) && !hasNounEnding(w.form))
+		case i == 0 || t.followsOpeningMark(w):
 			w.Name = pair && !w.Is(Listed) && (lower > 0 || capitals <= 3)
 		default:
 			w.Name = true
@@ -221,24 +237,19 @@ func (t *Text) markNames(sentence []Word) {
 	}
 }
 
-// opens reports whether w follows a mark after which any word may have a capital.
-func (t *Text) opens(w *Word) bool {
+// followsOpeningMark reports whether w follows a mark after which any word may have a capital.
+func (t *Text) followsOpeningMark(w *Word) bool {
 	before := strings.TrimRight(t.Raw[max(0, w.Start-6):w.Start], " *_")
-	return strings.HasSuffix(before, ":") || strings.HasSuffix(before, "|") || strings.HasSuffix(before, "\n") ||
-		strings.HasSuffix(before, " -") || strings.HasSuffix(before, "•")
+	return slices.ContainsFunc([]string{":", "|", "\n", " -", "•"}, func(mark string) bool { return strings.HasSuffix(before, mark) })
 }
 
-func bareAfter(before *Word) bool {
+func leavesNounBare(before *Word) bool {
 	return before.Name || before.Kind == Function && !before.Is(Article)
 }
 
-func nounEnding(form string) bool {
-	for _, ending := range [...]string{"ung", "ungen", "heit", "keit", "schaft", "tion", "tionen", "nis", "tät"} {
-		if strings.HasSuffix(form, ending) {
-			return true
-		}
-	}
-	return false
+func hasNounEnding(form string) bool {
+	endings := []string{"ung", "ungen", "heit", "keit", "schaft", "tion", "tionen", "nis", "tät"}
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(form, ending) })
 }
 
 func (t *Text) markNegated(clause []Word) {

@@ -13,16 +13,16 @@ const (
 	shortGram, longGram = 3, 7
 )
 
-// signatures finds needles too short for [samples]. It keeps a Bloom filter of
+// shortIndex finds needles too short for [longIndex]. It keeps a Bloom filter of
 // the 3-grams and 7-grams of each block of text, which takes half a byte for each
 // byte. The filters are stored by row, so one word tests 64 blocks.
-type signatures struct {
+type shortIndex struct {
 	words int // in each row
 	rows  []uint64
 }
 
-func newSignatures(text []byte) *signatures {
-	s := &signatures{words: len(text)/(64*blockSize) + 1}
+func newShortIndex(text []byte) *shortIndex {
+	s := &shortIndex{words: len(text)/(64*blockSize) + 1}
 	s.rows = make([]uint64, s.words<<rowBits)
 	column := new([1 << rowBits]uint64) // small enough to stay in the cache
 	for word := range s.words {
@@ -50,7 +50,7 @@ func row(recent uint64, n int) uint64 {
 }
 
 // candidates yields, in order, the blocks that touch window and in which needle may start.
-func (s *signatures) candidates(needle []byte, window span.Span) iter.Seq[span.Span] {
+func (s *shortIndex) candidates(needle []byte, window span.Span) iter.Seq[span.Span] {
 	return func(yield func(span.Span) bool) {
 		rows := make([]int, 0, 2*minRun)
 		var recent uint64

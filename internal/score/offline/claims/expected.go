@@ -6,6 +6,9 @@ import (
 	"github.com/ragtest/ragtest/internal/score/offline/words"
 )
 
+// isShort reports whether an expected answer is a name or phrase, not a sentence.
+func isShort(want *words.Text) bool { return want.Weight(want.All()) <= 4*words.OneWord }
+
 // YesNo reports whether a text opens with a plain yes or no.
 func YesNo(t *words.Text) (yes, no bool) {
 	if len(t.Words) == 0 || t.Clauses[0].To > 1 {
@@ -14,9 +17,9 @@ func YesNo(t *words.Text) (yes, no bool) {
 	return t.Words[0].Is(words.Yes), t.Words[0].Kind == words.Negation
 }
 
-// Restate turns a bare yes or no into the statement that it stands for. Any
+// ExpandYesNo turns a bare yes or no into the statement that it stands for. Any
 // other answer comes back as it is.
-func Restate(answer, question *words.Text) *words.Text {
+func ExpandYesNo(answer, question *words.Text) *words.Text {
 	yes, no := YesNo(answer)
 	if !yes && !no || len(question.Words) == 0 {
 		return answer
@@ -39,7 +42,7 @@ func Restate(answer, question *words.Text) *words.Text {
 func Contradiction(text, source, question *words.Text) *Claim {
 	report := check(text, source, question, true)
 	for i := range report.Claims {
-		if report.Claims[i].Fault != None {
+		if report.Claims[i].Fault != NoFault {
 			return &report.Claims[i]
 		}
 	}
@@ -49,7 +52,7 @@ func Contradiction(text, source, question *words.Text) *Claim {
 // Denies reports whether got has the words of a short, affirmative expected
 // answer only behind a negation, as in "It is not Paris".
 func Denies(got, want, question *words.Text) bool {
-	if hasNegation(want.Words) || hasRole(want.Words, words.Denial) || hasNegation(question.Words) || want.Weight(want.All()) > 4*words.Whole {
+	if hasNegation(want.Words) || hasRole(want.Words, words.Denial) || hasNegation(question.Words) || !isShort(want) {
 		return false
 	}
 	denied := false
@@ -60,15 +63,16 @@ func Denies(got, want, question *words.Text) bool {
 				if o.Negated == (o.Opposed != w.Opposed) || hasRole(got.In(got.ClauseOf(at)), words.Condition) {
 					return false
 				}
-				denied = denied || o.Opposed != w.Opposed || governed(got, at, question)
+				denied = denied || o.Opposed != w.Opposed || directlyNegated(got, at, question)
 			}
 		}
 	}
 	return denied
 }
 
-// governed reports whether only the question's words part a word from the negation before it.
-func governed(t *words.Text, at int, question *words.Text) bool {
+// directlyNegated reports whether only the question's words stand between a word
+// and the negation before it.
+func directlyNegated(t *words.Text, at int, question *words.Text) bool {
 	for i := at - 1; i >= t.ClauseOf(at).From; i-- {
 		if w := &t.Words[i]; w.Kind == words.Negation {
 			return true
@@ -79,23 +83,23 @@ func governed(t *words.Text, at int, question *words.Text) bool {
 	return false
 }
 
-// Substitute finds a number, name or choice of want that is missing from got,
+// FindSubstitute finds a number, name or choice of want that is missing from got,
 // where got has another in its stead. It returns both places, or -1 twice.
-func Substitute(want, got, question *words.Text, missing []bool) (at, instead int) {
+func FindSubstitute(want, got, question *words.Text, missing []bool) (at, instead int) {
 	tried := 0
 	for i := range want.Words {
 		w := &want.Words[i]
-		if !missing[i] || isVagueCount(w) && want.Weight(want.All()) > 2*words.Whole || w.Len() == 1 && w.Kind != words.Number && !w.Name {
+		if !missing[i] || isVagueCount(w) && want.Weight(want.All()) > 2*words.OneWord || w.Len() == 1 && w.Kind != words.Number && !w.Name {
 			continue
 		}
 		if w.Kind != words.Number && w.Family == 0 && !w.Capital && !w.Is(words.Ideograph) {
 			continue
 		}
-		if tried++; tried > mostOccurrences {
+		if tried++; tried > maxOccurrences {
 			break
 		}
 		for j := range got.Words {
-			if standsFor(got, j, want, i) && !want.Backs(want.All(), got, j) && (!question.Has(got.Words[j].Key) || got.Words[j].Kind == words.Number && beside(got, j, want, i)) {
+			if couldReplace(got, j, want, i) && !want.Supports(want.All(), got, j) && (!question.Has(got.Words[j].Key) || got.Words[j].Kind == words.Number && shareNeighbour(got, j, want, i)) {
 				return i, j
 			}
 		}
@@ -103,49 +107,49 @@ func Substitute(want, got, question *words.Text, missing []bool) (at, instead in
 	return -1, -1
 }
 
-// standsFor reports whether got's word at j is of a kind to replace want's at i.
-func standsFor(got *words.Text, j int, want *words.Text, i int) bool {
+// couldReplace reports whether got's word at j is of a kind to replace want's at i.
+func couldReplace(got *words.Text, j int, want *words.Text, i int) bool {
 	g, w := &got.Words[j], &want.Words[i]
 	switch {
 	case w.Kind == words.Number:
 		if g.Kind != words.Number || g.IsYear() != w.IsYear() {
 			return false
 		}
-		return beside(got, j, want, i) || !isVagueCount(g) && (g.Unit == nil || w.Unit == nil || g.Unit.Family == w.Unit.Family)
+		return shareNeighbour(got, j, want, i) || !isVagueCount(g) && (g.Unit == nil || w.Unit == nil || g.Unit.Family == w.Unit.Family)
 	case w.Family != 0:
-		converted := followsNumber(want, i) && want.Words[i-1].Kind == words.Number && got.Backs(got.All(), want, i-1)
+		converted := followsNumber(want, i) && want.Words[i-1].Kind == words.Number && got.Supports(got.All(), want, i-1)
 		return g.Family == w.Family && !converted
 	case w.Is(words.Ideograph):
-		return g.Is(words.Ideograph) && beside(got, j, want, i) && looksLikeName(got, ideographsFrom(got, j, want)) && looksLikeName(want, ideographsFrom(want, i, got))
+		return g.Is(words.Ideograph) && shareNeighbour(got, j, want, i) && looksLikeName(got, unsharedIdeographs(got, j, want)) && looksLikeName(want, unsharedIdeographs(want, i, got))
 	}
 	if !g.Capital || g.Kind != words.Content || !w.Capital || g.Len() == 1 && w.Len() > 1 {
 		return false
 	}
-	isName := func(t *words.Text, at int) bool { return looksLikeName(t, words.Range{From: at, To: at + 1}) }
+	isName := func(t *words.Text, at int) bool { return looksLikeName(t, words.Single(at)) }
 	if !isName(got, j) || !isName(want, i) || got.Resembles(want, i) {
 		return false
 	}
 	// Part of a name may be left out, but not exchanged.
 	name := nameAround(want, i)
-	if shared(want, name, got, got.All()) > 0 {
-		return beside(got, j, want, i) && name.To-name.From == nameAround(got, j).To-nameAround(got, j).From
+	if sharedWeight(want, name, got, got.All()) > 0 {
+		return shareNeighbour(got, j, want, i) && name.To-name.From == nameAround(got, j).To-nameAround(got, j).From
 	}
-	return want.Weight(want.All()) > 4*words.Whole || shared(want, want.All(), got, got.All()) == 0 || beside(got, j, want, i)
+	return !isShort(want) || sharedWeight(want, want.All(), got, got.All()) == 0 || shareNeighbour(got, j, want, i)
 }
 
-// ideographsFrom returns the run of characters from i on that other lacks.
-func ideographsFrom(t *words.Text, i int, other *words.Text) words.Range {
-	r := words.Range{From: i, To: i + 1}
+// unsharedIdeographs returns the run of characters from i on that other lacks.
+func unsharedIdeographs(t *words.Text, i int, other *words.Text) words.Range {
+	r := words.Single(i)
 	for r.To < t.ClauseOf(i).To && t.Words[r.To].Is(words.Ideograph) && !other.Has(t.Words[r.To].Key) {
 		r.To++
 	}
 	return r
 }
 
-func opensRun(t *words.Text, i int) bool { return i == 0 || t.Words[i-1].Weight() == 0 }
+func startsContentRun(t *words.Text, i int) bool { return i == 0 || t.Words[i-1].Weight() == 0 }
 
-// beside reports whether two words follow, or precede, the same word.
-func beside(a *words.Text, i int, b *words.Text, j int) bool {
-	return i > 0 && j > 0 && a.Words[i-1].Key == b.Words[j-1].Key || a.Words[i].Is(words.Ideograph) && opensRun(a, i) && opensRun(b, j) ||
+// shareNeighbour reports whether two words follow, or precede, the same word.
+func shareNeighbour(a *words.Text, i int, b *words.Text, j int) bool {
+	return i > 0 && j > 0 && a.Words[i-1].Key == b.Words[j-1].Key || a.Words[i].Is(words.Ideograph) && startsContentRun(a, i) && startsContentRun(b, j) ||
 		i+1 < len(a.Words) && j+1 < len(b.Words) && a.Words[i+1].Key == b.Words[j+1].Key
 }

@@ -2,7 +2,7 @@ package words
 
 const (
 	longestSubject = 6 // words
-	farthest       = 8 // clauses that a subject is followed through
+	maxClauses     = 8 // clauses that a subject is followed through
 )
 
 // OpensSentence reports whether r begins with the first word of a sentence.
@@ -51,7 +51,7 @@ func (t *Text) Subject(clause Range) Range {
 		break
 	}
 	// A bare name after a comma renames what precedes it, which may be an object.
-	if before := (Range{t.SentenceOf(clause.From).From, clause.From}); end == clause.To && !t.Words[clause.From].Is(Joiner) && t.Weight(before) > 3*Whole {
+	if before := (Range{t.SentenceOf(clause.From).From, clause.From}); end == clause.To && !t.Words[clause.From].Is(Joiner) && t.Weight(before) > 3*OneWord {
 		return Range{}
 	}
 	return Range{at, end}
@@ -65,9 +65,9 @@ func (t *Text) isPast(i int) bool {
 // Topic returns the subject that the word at i is said of. It may be empty.
 func (t *Text) Topic(i int) Range {
 	n, sentence := int(t.Words[i].Clause), t.SentenceOf(i)
-	for last := max(n-farthest, 0); n >= last; n-- {
+	for last := max(n-maxClauses, 0); n >= last; n-- {
 		clause := t.Clauses[n]
-		if s := t.Subject(clause); s.From < s.To {
+		if s := t.Subject(clause); !s.Empty() {
 			return s
 		}
 		w := &t.Words[clause.From]
@@ -89,11 +89,11 @@ func (t *Text) Topic(i int) Range {
 	return Range{}
 }
 
-// Thread returns the words from a subject up to the next.
-func (t *Text) Thread(subject Range) Range {
+// SaidOf returns what is said of a subject: the words from it up to the next subject.
+func (t *Text) SaidOf(subject Range) Range {
 	r, first := t.ClauseOf(subject.From), int(t.Words[subject.From].Clause)
-	for _, clause := range t.Clauses[first+1 : min(first+farthest, len(t.Clauses))] {
-		if s := t.Subject(clause); s.From < s.To || t.OpensSentence(clause) && !t.Words[clause.From].Is(Subject) {
+	for _, clause := range t.Clauses[first+1 : min(first+maxClauses, len(t.Clauses))] {
+		if s := t.Subject(clause); !s.Empty() || t.OpensSentence(clause) && !t.Words[clause.From].Is(Subject) {
 			break
 		}
 		r.To = clause.To

@@ -6,9 +6,9 @@ import (
 	"github.com/ragtest/ragtest/internal/score/offline/words"
 )
 
-// flipped returns the place where the source says the opposite of the word at
+// findOpposite returns the place where the source says the opposite of the word at
 // i, or -1. It goes by the occurrence whose surroundings fit the claim best.
-func (c *checker) flipped(i int) int {
+func (c *checker) findOpposite(i int) int {
 	w, clause := &c.text.Words[i], c.text.ClauseOf(i)
 	if w.Kind == words.Negation || w.Kind == words.Function && !w.Is(words.Hedge|words.With) {
 		return -1
@@ -16,8 +16,8 @@ func (c *checker) flipped(i int) int {
 	suspect, n := false, 0
 	for at := c.source.First(w.Key); at >= 0; at = c.source.Next(at) {
 		o := &c.source.Words[at]
-		suspect = suspect || o.Opposed != w.Opposed || negated(c.source, at) != negated(c.text, i)
-		if n++; n > mostOccurrences {
+		suspect = suspect || o.Opposed != w.Opposed || isNegated(c.source, at) != isNegated(c.text, i)
+		if n++; n > maxOccurrences {
 			return -1
 		}
 	}
@@ -26,9 +26,10 @@ func (c *checker) flipped(i int) int {
 	}
 	best, bestFit := -1, -1
 	for at := c.source.First(w.Key); at >= 0; at = c.source.Next(at) {
-		fit := 2 * (c.scores[c.source.Words[at].Sentence] + shared(c.text, clause, c.source, c.source.ClauseOf(at)))
-		if sameNext(c.text, i, c.source, at) {
-			fit += words.Whole
+		// Doubled, so that agreeing, which adds 1, only breaks a tie.
+		fit := 2 * (c.sentenceScores[c.source.Words[at].Sentence] + sharedWeight(c.text, clause, c.source, c.source.ClauseOf(at)))
+		if sameNextContent(c.text, i, c.source, at) {
+			fit += words.OneWord
 		}
 		opposed := c.opposes(i, at)
 		if !opposed {
@@ -41,10 +42,7 @@ func (c *checker) flipped(i int) int {
 			}
 		}
 	}
-	if best < 0 {
-		return -1
-	}
-	if !c.restates(i, best) || c.isPurpose(i, best) {
+	if best < 0 || !c.sameStatement(i, best) || c.isPurpose(i, best) {
 		return -1
 	}
 	return best
@@ -53,14 +51,14 @@ func (c *checker) flipped(i int) int {
 // isPurpose recognises "ask staff to open it" against "you cannot open it and
 // must ask staff": the claim does not say who opens it.
 func (c *checker) isPurpose(i, at int) bool {
-	if i-2 < c.claim.From || negated(c.text, i) || !c.text.Words[i-1].Is(words.Infinitive) || !c.states(i-2) {
+	if i-2 < c.claim.From || isNegated(c.text, i) || !c.text.Words[i-1].Is(words.Infinitive) || !c.statesFact(i-2) {
 		return false
 	}
 	before := c.source.Find(c.source.SentenceOf(at), c.text.Words[i-2].Key)
-	return before >= 0 && !c.source.ClauseOf(at).Holds(before) && !negated(c.source, before)
+	return before >= 0 && !c.source.ClauseOf(at).Holds(before) && !isNegated(c.source, before)
 }
 
-func sameNext(a *words.Text, i int, b *words.Text, j int) bool {
+func sameNextContent(a *words.Text, i int, b *words.Text, j int) bool {
 	x, y := nextContent(a, i), nextContent(b, j)
 	return x >= 0 && y >= 0 && a.Words[x].Key == b.Words[y].Key
 }
@@ -75,37 +73,32 @@ func nextContent(t *words.Text, i int) int {
 	return -1
 }
 
-// negated reports whether a negation governs the word at i. In German it may follow.
-func negated(t *words.Text, i int) bool {
+// isNegated reports whether a negation governs the word at i. In German it may follow.
+func isNegated(t *words.Text, i int) bool {
 	return t.Words[i].Negated || t.Language == words.German && hasNegation(t.In(t.ClauseOf(i)))
 }
 
 func hasNegation(ws []words.Word) bool {
-	for i := range ws {
-		if ws[i].Kind == words.Negation {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(ws, func(w words.Word) bool { return w.Kind == words.Negation })
 }
 
 // opposes reports whether two occurrences of a word have opposite senses.
 func (c *checker) opposes(i, at int) bool {
 	w, o := &c.text.Words[i], &c.source.Words[at]
-	mine, theirs := side{c.text, i}, side{c.source, at}
+	mine, theirs := occurrence{c.text, i}, occurrence{c.source, at}
 	if w.Opposed != o.Opposed {
-		if w.Kind == words.Function && !sameNext(c.text, i, c.source, at) {
+		if w.Kind == words.Function && !sameNextContent(c.text, i, c.source, at) {
 			return false
 		}
 		if at > 1 && c.source.Words[at-1].Is(words.Link) && c.source.Words[at-2].Key == w.Key { // "hot or cold"
 			return false
 		}
-		if theirs.hasElsewhere(w) && shared(c.text, mine.after(), c.source, theirs.after()) < c.text.Weight(mine.after()) {
+		if theirs.otherClauseHas(w) && sharedWeight(c.text, mine.after(), c.source, theirs.after()) < c.text.Weight(mine.after()) {
 			return false
 		}
 		// Both words may be there, as in "raises pay and cuts hours"; and with a
 		// negation on one side only, or the two things swapped, they agree.
-		return mine.denies(theirs) == theirs.denies(mine) && !mine.has(o) && (!theirs.has(w) || sameNext(c.text, i, c.source, at)) && !mine.mirrors(theirs)
+		return mine.denies(theirs) == theirs.denies(mine) && !mine.clauseHas(o) && (!theirs.clauseHas(w) || sameNextContent(c.text, i, c.source, at)) && !mine.isConverseOf(theirs)
 	}
 	if w.Kind == words.Function || mine.denies(theirs) == theirs.denies(mine) {
 		return false
@@ -113,51 +106,51 @@ func (c *checker) opposes(i, at int) bool {
 	if theirs.denies(mine) {
 		mine, theirs = theirs, mine
 	}
-	return mine.isHead(theirs) && !mine.compensated(theirs)
+	return mine.isFirstNegated(theirs) && !mine.negationIsOffset(theirs)
 }
 
-// side is a word of the claim or of the source.
-type side struct {
+// An occurrence is one word of the claim or of the source.
+type occurrence struct {
 	*words.Text
 	at int
 }
 
-func (s side) clause() []words.Word { return s.In(s.ClauseOf(s.at)) }
+func (s occurrence) clause() []words.Word { return s.In(s.ClauseOf(s.at)) }
 
-// has reports whether the clause has the word in the same sense.
-func (s side) has(w *words.Word) bool { return hasSense(s.clause(), w) }
+// clauseHas reports whether the clause has the word in the same sense.
+func (s occurrence) clauseHas(w *words.Word) bool { return hasSense(s.clause(), w) }
 
 func hasSense(ws []words.Word, w *words.Word) bool {
 	return slices.ContainsFunc(ws, func(x words.Word) bool { return x.Key == w.Key && x.Opposed == w.Opposed })
 }
 
-// nearest returns the word with the key in the clause, or else in the sentence, or -1.
-func (s side) nearest(key uint64) int {
+// findNearby returns the word with the key in the clause, or else in the sentence, or -1.
+func (s occurrence) findNearby(key uint64) int {
 	if at := s.Find(s.ClauseOf(s.at), key); at >= 0 {
 		return at
 	}
 	return s.Find(s.SentenceOf(s.at), key)
 }
 
-// hasElsewhere reports whether another clause of the sentence has the word in the same sense.
-func (s side) hasElsewhere(w *words.Word) bool {
+// otherClauseHas reports whether another clause of the sentence has the word in the same sense.
+func (s occurrence) otherClauseHas(w *words.Word) bool {
 	sentence, clause := s.SentenceOf(s.at), s.ClauseOf(s.at)
 	return hasSense(s.Words[sentence.From:clause.From], w) || hasSense(s.Words[clause.To:sentence.To], w)
 }
 
-// mirrors recognises "A is before B" against "B is after A", and "A bought it"
+// isConverseOf recognises "A is before B" against "B is after A", and "A bought it"
 // against "it was sold to A". A passive alone swaps the sides and not the sense.
-func (s side) mirrors(other side) bool {
-	return s.receives(other) || other.receives(s) || s.isPassive() == other.isPassive() && s.comesAfter(other) && other.comesAfter(s)
+func (s occurrence) isConverseOf(other occurrence) bool {
+	return s.subjectIsRecipientIn(other) || other.subjectIsRecipientIn(s) || s.isPassive() == other.isPassive() && s.changesSides(other) && other.changesSides(s)
 }
 
-// comesAfter reports whether something before the word stands after it on the other side.
-func (s side) comesAfter(other side) bool {
-	return shared(s.Text, s.before(), other.Text, other.after()) > 0
+// changesSides reports whether something before the word stands after it on the other side.
+func (s occurrence) changesSides(other occurrence) bool {
+	return sharedWeight(s.Text, s.before(), other.Text, other.after()) > 0
 }
 
-// receives reports whether a name before the word follows "to" or "from" on the other side.
-func (s side) receives(other side) bool {
+// subjectIsRecipientIn reports whether a name before the word follows "to" or "from" on the other side.
+func (s occurrence) subjectIsRecipientIn(other occurrence) bool {
 	for at, end := other.at+1, other.after().To; at < end; at++ {
 		if spelling := other.Spelling(at); spelling != "to" && spelling != "from" {
 			continue
@@ -169,16 +162,18 @@ func (s side) receives(other side) bool {
 	return false
 }
 
-func (s side) isPassive() bool { return s.after().Holds(s.at+1) && s.Words[s.at+1].Is(words.Agent) }
+func (s occurrence) isPassive() bool {
+	return s.after().Holds(s.at+1) && s.Words[s.at+1].Is(words.Agent)
+}
 
-func (s side) before() words.Range { return words.Range{From: s.ClauseOf(s.at).From, To: s.at} }
-func (s side) after() words.Range  { return words.Range{From: s.at + 1, To: s.ClauseOf(s.at).To} }
+func (s occurrence) before() words.Range { return words.Range{From: s.ClauseOf(s.at).From, To: s.at} }
+func (s occurrence) after() words.Range  { return words.Range{From: s.at + 1, To: s.ClauseOf(s.at).To} }
 
 // denies reports whether the clause holds a negation, or a word such as
 // "forbidden" that the other clause has no counterpart of.
-func (s side) denies(other side) bool { return s.denial(other) >= 0 }
+func (s occurrence) denies(other occurrence) bool { return s.findDenial(other) >= 0 }
 
-func (s side) denial(other side) int {
+func (s occurrence) findDenial(other occurrence) int {
 	clause, found := s.ClauseOf(s.at), -1
 	for i := clause.From; i < clause.To; i++ {
 		w := &s.Words[i]
@@ -191,9 +186,9 @@ func (s side) denial(other side) int {
 	return found
 }
 
-// isHead reports whether the word is the first shared one that the negation governs.
-func (s side) isHead(other side) bool {
-	denial := s.denial(other)
+// isFirstNegated reports whether the word is the first shared one that the negation governs.
+func (s occurrence) isFirstNegated(other occurrence) bool {
+	denial := s.findDenial(other)
 	if s.Words[denial].Kind != words.Negation && !s.Words[denial].Opposed {
 		return false // "avoid" and its like excuse a negation but prove none
 	}
@@ -207,9 +202,9 @@ func (s side) isHead(other side) bool {
 	return next == s.at
 }
 
-// compensated reports whether something offsets this side's negation: "not
+// negationIsOffset reports whether something offsets this side's negation: "not
 // without approval" against "only with approval", or a negation close by.
-func (s side) compensated(other side) bool {
+func (s occurrence) negationIsOffset(other occurrence) bool {
 	mine, theirs := s.In(s.SentenceOf(s.at)), other.In(other.SentenceOf(other.at))
 	for i := range mine {
 		w := &mine[i]
@@ -221,8 +216,8 @@ func (s side) compensated(other side) bool {
 		o := &theirs[i]
 		if o.Clause != other.Words[other.at].Clause {
 			// "does not cover drops, spills or theft" negates past its commas.
-			if o.Kind == words.Negation && (o.Start < other.Words[other.at].Start || other.leadsList(o)) &&
-				other.Weight(other.ClauseOf(other.at)) <= 3*words.Whole && other.isListItem() {
+			if o.Kind == words.Negation && (o.Start < other.Words[other.at].Start || other.isInNegatedList(o)) &&
+				other.Weight(other.ClauseOf(other.at)) <= 3*words.OneWord && other.isListItem() {
 				return true
 			}
 			continue
@@ -231,7 +226,7 @@ func (s side) compensated(other side) bool {
 		if i+1 < len(theirs) && theirs[i+1].Kind == words.Number && s.Find(s.SentenceOf(s.at), theirs[i+1].Key) < 0 {
 			continue
 		}
-		if at := s.nearest(o.Key); at >= 0 && s.Words[at].Opposed != o.Opposed ||
+		if at := s.findNearby(o.Key); at >= 0 && s.Words[at].Opposed != o.Opposed ||
 			at < 0 && (o.Opposed && o.Start <= other.Words[max(other.at, nextContent(other.Text, other.at))].Start || o.Is(words.Condition) && !o.Is(words.Only|words.With)) {
 			return true
 		}
@@ -239,11 +234,11 @@ func (s side) compensated(other side) bool {
 	return false
 }
 
-// leadsList reports whether the word is among the subjects in "oil, tar and ash are not".
-func (s side) leadsList(negation *words.Word) bool {
+// isInNegatedList reports whether the word is among the subjects in "oil, tar and ash are not".
+func (s occurrence) isInNegatedList(negation *words.Word) bool {
 	last := s.Clauses[negation.Clause]
 	for i := s.ClauseOf(s.at).From; i < last.From; i++ {
-		if w := &s.Words[i]; w.Weight() == 0 && !w.Is(words.Article) || !leads(s.Text, i) && !w.IsNoun() || s.Weight(s.ClauseOf(i)) > 2*words.Whole {
+		if w := &s.Words[i]; w.Weight() == 0 && !w.Is(words.Article) || !isFirstContent(s.Text, i) && !w.IsNoun() || s.Weight(s.ClauseOf(i)) > 2*words.OneWord {
 			return false
 		}
 	}
@@ -251,7 +246,6 @@ func (s side) leadsList(negation *words.Word) bool {
 }
 
 // isListItem reports whether the clause has no verb of its own that we can see.
-func (s side) isListItem() bool {
-	clause := s.clause()
-	return !hasRole(clause, words.Contrast|words.Copula|words.Pronoun)
+func (s occurrence) isListItem() bool {
+	return !hasRole(s.clause(), words.Contrast|words.Copula|words.Pronoun)
 }

@@ -16,18 +16,18 @@ const (
 	minRun = 2*stride - 1
 )
 
-// samples finds long needles. It cuts the text into samples and lists them by
-// hash, which takes under 0.4 bytes for each byte of text.
-type samples struct {
+// longIndex finds long needles. It cuts the text into samples and lists them
+// by hash, which takes under 0.4 bytes for each byte of text.
+type longIndex struct {
 	shift   int
 	buckets []uint32 // where each hash's entries start
 	entries []uint32 // offsets divided by stride, ascending within a bucket
 }
 
-func newSamples(text []byte) *samples {
+func newLongIndex(text []byte) *longIndex {
 	n := len(text) / stride
 	width := max(bits.Len(uint(n))-2, 1)
-	s := &samples{shift: 64 - width, buckets: make([]uint32, 1<<width+1), entries: make([]uint32, n)}
+	s := &longIndex{shift: 64 - width, buckets: make([]uint32, 1<<width+1), entries: make([]uint32, n)}
 	for i := range n {
 		s.buckets[s.hash(text[i*stride:])]++
 	}
@@ -42,13 +42,13 @@ func newSamples(text []byte) *samples {
 	return s
 }
 
-func (s *samples) hash(b []byte) uint64 {
+func (s *longIndex) hash(b []byte) uint64 {
 	h := binary.LittleEndian.Uint64(b) * 0x9E3779B97F4A7C15
 	return (h ^ h>>32 ^ binary.LittleEndian.Uint64(b[8:])) * 0xD6E8FEB86659FD93 >> s.shift
 }
 
-// like returns the samples within window that may equal the start of b.
-func (s *samples) like(b []byte, window span.Span) []uint32 {
+// lookUp returns the samples within window that may equal the start of b.
+func (s *longIndex) lookUp(b []byte, window span.Span) []uint32 {
 	h := s.hash(b)
 	entries := s.entries[s.buckets[h]:s.buckets[h+1]]
 	if window.Start > 0 || window.End/stride < len(s.entries) {
@@ -60,14 +60,14 @@ func (s *samples) like(b []byte, window span.Span) []uint32 {
 }
 
 // candidates yields, once each, every offset within window at which needle may lie.
-func (s *samples) candidates(needle []byte, window span.Span) iter.Seq[int] {
+func (s *longIndex) candidates(needle []byte, window span.Span) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		// An occurrence lines up with the samples in exactly one phase. Any part of
 		// the needle in that phase leads to it, so boilerplate can be stepped over.
 		for phase := range stride {
-			offset, rarest := phase, s.like(needle[phase:], window)
+			offset, rarest := phase, s.lookUp(needle[phase:], window)
 			for o := phase + stride; o+stride <= len(needle) && len(rarest) > (o-phase)/stride; o += stride {
-				if entries := s.like(needle[o:], window); len(entries) < len(rarest) {
+				if entries := s.lookUp(needle[o:], window); len(entries) < len(rarest) {
 					offset, rarest = o, entries
 				}
 			}

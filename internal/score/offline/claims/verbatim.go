@@ -9,15 +9,15 @@ import (
 	"github.com/ragtest/ragtest/internal/score/offline/words"
 )
 
-// quotedUpTo returns how far the text, from a byte offset on, is copied from
+// copiedUpTo returns how far the text, from a byte offset on, is copied from
 // the source: as one stretch, or as whole sentences and lines one after another.
-func (c *checker) quotedUpTo(from int) int {
+func (c *checker) copiedUpTo(from int) int {
 	end := c.text.Words[c.claim.To-1].End
-	if c.isStretch(from, end) {
+	if c.isVerbatim(from, end) {
 		return end
 	}
 	for from < end {
-		n := c.longestPiece(c.text.Raw[from:], from > c.text.Words[c.claim.From].Start)
+		n := c.copiedSentencesLen(c.text.Raw[from:], from > c.text.Words[c.claim.From].Start)
 		if n == 0 {
 			break
 		}
@@ -31,14 +31,14 @@ func inWord(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.Is(unicode.Sc, r)
 }
 
-// isStretch reports whether the bytes stand in the source, cut neither out of
+// isVerbatim reports whether the bytes stand in the source, cut neither out of
 // a longer number nor, if they pose as a sentence, from behind a negation.
-func (c *checker) isStretch(from, end int) bool {
+func (c *checker) isVerbatim(from, end int) bool {
 	quote, raw := c.text.Raw[from:end], c.source.Raw
 	first, last := &c.text.Words[c.claim.From], &c.text.Words[c.claim.To-1]
 	after := c.text.Raw[end:]
 	sentence := strings.HasPrefix(after, ".") || strings.HasPrefix(after, "。")
-	for at, n := 0, 0; n < mostOccurrences; n++ {
+	for at, n := 0, 0; n < maxOccurrences; n++ {
 		i := strings.Index(raw[at:], quote)
 		if i < 0 {
 			break
@@ -46,7 +46,7 @@ func (c *checker) isStretch(from, end int) bool {
 		at += i
 		head, tail := c.wordAt(at), c.wordAt(at+len(quote)-1)
 		cutsNumber := first.Kind == words.Number && head >= 0 && c.source.Words[head].Start < at ||
-			last.Kind == words.Number && tail >= 0 && c.source.Words[tail].Key != last.Key && c.source.Words[tail].End > at+len(quote) && continues(raw[at+len(quote):], sentence)
+			last.Kind == words.Number && tail >= 0 && c.source.Words[tail].Key != last.Key && c.source.Words[tail].End > at+len(quote) && numberContinues(raw[at+len(quote):], sentence)
 		dropsNegation := sentence && head > 0 && (c.source.Words[head].Start < at && c.source.Words[head].Kind == words.Negation ||
 			c.source.Words[head-1].Kind == words.Negation && c.source.Words[head-1].Clause == c.source.Words[head].Clause)
 		if !cutsNumber && !dropsNegation {
@@ -57,18 +57,20 @@ func (c *checker) isStretch(from, end int) bool {
 	return false
 }
 
-// continues reports whether a number goes on in rest. A fragment may stop
+// numberContinues reports whether a number goes on in rest. A fragment may stop
 // before "million"; a sentence may not.
-func continues(rest string, sentence bool) bool { return sentence || !strings.HasPrefix(rest, " ") }
+func numberContinues(rest string, sentence bool) bool {
+	return sentence || !strings.HasPrefix(rest, " ")
+}
 
 // wordAt returns the index of the source's last word that starts at or before a byte.
 func (c *checker) wordAt(offset int) int {
 	return sort.Search(len(c.source.Words), func(i int) bool { return c.source.Words[i].Start > offset }) - 1
 }
 
-// longestPiece returns the length of the longest start of text that is, spaces
+// copiedSentencesLen returns the length of the longest start of text that is, spaces
 // aside, a run of the source's sentences. A later piece may stop with the text.
-func (c *checker) longestPiece(text string, later bool) int {
+func (c *checker) copiedSentencesLen(text string, later bool) int {
 	longest := 0
 	for _, s := range c.source.Sentences {
 		start := c.source.Words[s.From].Start

@@ -14,10 +14,10 @@ import (
 
 // The errors here continue a sentence that starts with "evidence".
 
-// shown is the most code points of a text that an error prints.
-const shown = 160
+// maxShown is the most code points of a text that an error prints.
+const maxShown = 160
 
-func show(s string) string { return `"` + safetext.Clip(s, shown) + `"` }
+func show(s string) string { return `"` + safetext.Clip(s, maxShown) + `"` }
 
 func (c *Corpus) where(p locate.Place) string {
 	doc := c.docs[p.Doc]
@@ -71,7 +71,7 @@ func lateDifference(quote, passage string) string {
 	for same < min(len(a), len(b)) && a[same] == b[same] {
 		same++
 	}
-	if same == len(a) || utf8.RuneCountInString(strings.Join(a[:same+1], " ")) < shown {
+	if same == len(a) || utf8.RuneCountInString(strings.Join(a[:same+1], " ")) < maxShown {
 		return ""
 	}
 	from := max(same-3, 0)

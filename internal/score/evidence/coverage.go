@@ -9,22 +9,22 @@ import (
 	"github.com/ragtest/ragtest/strategies"
 )
 
-// cover is what some passages hold of the documents.
-type cover struct {
+// coverage is what some passages hold of the documents.
+type coverage struct {
 	*Corpus
-	quotes  []quote
-	located []locate.Place // the passages, or their pieces, that the documents hold
-	matched []locate.Place // parts of the evidence found by comparing it with other text
-	frayed  []locate.Place // empty places at which a match ends although its passage does not
+	quotes       []quote
+	located      []locate.Place // the passages, or their pieces, that the documents hold
+	matched      []locate.Place // parts of the evidence found by comparing it with other text
+	rewordedEnds []locate.Place // empty places at which a match ends although its passage does not
 }
 
-// fray notes the frayed ends of a match, and returns the match.
-func (v *cover) fray(p locate.Place, f locate.Frayed) locate.Place {
+// noteRewordedEnds notes where a match ends although its passage goes on, and returns the match.
+func (v *coverage) noteRewordedEnds(p locate.Place, f locate.Reworded) locate.Place {
 	if f.AtStart {
-		v.frayed = append(v.frayed, point(p.Doc, p.Start))
+		v.rewordedEnds = append(v.rewordedEnds, point(p.Doc, p.Start))
 	}
 	if f.AtEnd {
-		v.frayed = append(v.frayed, point(p.Doc, p.End))
+		v.rewordedEnds = append(v.rewordedEnds, point(p.Doc, p.End))
 	}
 	return p
 }
@@ -33,38 +33,38 @@ func point(doc, offset int) locate.Place {
 	return locate.Place{Doc: doc, Span: span.Span{Start: offset, End: offset}}
 }
 
-func (c *Corpus) cover(quotes []quote, passages []strategies.Chunk) *cover {
-	v := &cover{Corpus: c, quotes: quotes}
+func (c *Corpus) newCoverage(quotes []quote, passages []strategies.Chunk) *coverage {
+	v := &coverage{Corpus: c, quotes: quotes}
 	var ambiguous []locate.Piece
 	var weak []locate.Place
 	for _, p := range passages {
-		claimed, ok := c.claimed(p)
+		claimed, ok := c.atOffsets(p)
 		if ok {
 			v.located = append(v.located, claimed)
 			continue
 		}
 		text := locate.Fold(p.Text)
-		pieces, scope := c.pieces(p, text, claimed)
+		pieces, scope := c.locatePieces(p, text, claimed)
 		for _, piece := range pieces {
 			if len(piece.At) == 1 {
-				v.located = append(v.located, v.fray(piece.At[0], piece.Frayed))
+				v.located = append(v.located, v.noteRewordedEnds(piece.At[0], piece.Reworded))
 			} else {
-				ambiguous = append(ambiguous, v.withLikely(piece, scope))
+				ambiguous = append(ambiguous, v.withOccurrencesAtEvidence(piece, scope))
 			}
 		}
-		weak = append(weak, v.match(p, text, pieces)...)
+		weak = append(weak, v.matchUnlocated(p, text, pieces)...)
 	}
-	// The longest go first, so that a scrap can be placed by its neighbours.
+	// The longest go first, so that a short piece can be placed by its neighbours.
 	slices.SortStableFunc(ambiguous, func(a, b locate.Piece) int { return b.Text.Len() - a.Text.Len() })
 	for _, piece := range ambiguous {
-		v.place(piece)
+		v.placeAmbiguous(piece)
 	}
-	v.complete(weak)
+	v.acceptWeak(weak)
 	return v
 }
 
 // occurrencesAt returns the listed occurrences of q, and any others that overlap places.
-func (v *cover) occurrencesAt(q quote, places []locate.Place) []locate.Place {
+func (v *coverage) occurrencesAt(q quote, places []locate.Place) []locate.Place {
 	if !q.more {
 		return q.at
 	}
@@ -73,7 +73,7 @@ func (v *cover) occurrencesAt(q quote, places []locate.Place) []locate.Place {
 		if q.scope != locate.Anywhere && q.scope.Doc != p.Doc {
 			continue
 		}
-		limit := len(all) + listed
+		limit := len(all) + maxListed
 		for o := range v.index().Find(q.text, p) {
 			if v.fit(q, o) >= q.fit {
 				all = append(all, o)
@@ -87,7 +87,7 @@ func (v *cover) occurrencesAt(q quote, places []locate.Place) []locate.Place {
 }
 
 // source returns the text that places with this document number point into.
-func (v *cover) source(doc int) string {
+func (v *coverage) source(doc int) string {
 	if len(v.docs) == 0 {
 		return v.quotes[doc].given
 	}
@@ -96,7 +96,7 @@ func (v *cover) source(doc int) string {
 
 // missing returns the parts of o that were not retrieved. Blank text beside a
 // retrieved part does not count as missing, since chunkers trim it.
-func (v *cover) missing(o locate.Place) []span.Span {
+func (v *coverage) missing(o locate.Place) []span.Span {
 	var held []span.Span
 	for _, places := range [][]locate.Place{v.located, v.matched} {
 		for _, p := range places {
@@ -111,7 +111,7 @@ func (v *cover) missing(o locate.Place) []span.Span {
 	return slices.DeleteFunc(o.Minus(span.Union(held)), func(gap span.Span) bool { return locate.Blank(gap.Of(v.source(o.Doc))) })
 }
 
-func (v *cover) runes(doc int, spans ...span.Span) int {
+func (v *coverage) runeCount(doc int, spans ...span.Span) int {
 	n := 0
 	for _, s := range spans {
 		n += utf8.RuneCountInString(s.Of(v.source(doc)))
