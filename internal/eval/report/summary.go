@@ -233,7 +233,7 @@ func (t tally) failing() []share {
 		{"evidence " + wording.Stage(evidence.Cut), t.cut},
 		{"evidence " + wording.Stage(evidence.Missed), t.missed},
 		{"evidence " + wording.Stage(evidence.Retrieved), t.retrieved},
-		{"evidence " + wording.Stage(evidence.Unknown), t.unexplained},
+		{"answer poor, no evidence to trace", t.unexplained},
 		{"error", t.errored},
 	}
 }
