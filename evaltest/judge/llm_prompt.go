@@ -11,7 +11,7 @@ import (
 	"unicode"
 
 	"github.com/ragtest/ragtest/internal/base/metric"
-	"github.com/ragtest/ragtest/internal/provider/prompt"
+	"github.com/ragtest/ragtest/internal/provider/client"
 	"github.com/ragtest/ragtest/internal/score/reply"
 )
 
@@ -62,7 +62,7 @@ func (j LLM) prompts(s Sample, expected bool) (system, user string, err error) {
 	if err := j.checkCriteria(); err != nil {
 		return "", "", err
 	}
-	t, err := prompt.Parse("UserPrompt", j.template())
+	t, err := client.ParsePrompt(j.template())
 	if err != nil {
 		return "", "", err
 	}
@@ -70,11 +70,7 @@ func (j LLM) prompts(s Sample, expected bool) (system, user string, err error) {
 	if expected {
 		data.Expected = t.Defuse(s.Expected)
 	}
-	for _, text := range s.Contexts {
-		data.Contexts = append(data.Contexts, t.Defuse(text))
-	}
-	// Again, because two passages could each hold half of a tag.
-	data.Context = t.Defuse(prompt.Passages(data.Contexts))
+	data.Contexts, data.Context = t.Passages(s.Contexts)
 	if user, err = t.Render(data); err != nil {
 		return "", "", err
 	}

@@ -2,6 +2,8 @@ package judge_test
 
 import (
 	"encoding/json"
+	"fmt"
+	"io"
 	"net/http"
 	"slices"
 	"strings"
@@ -176,4 +178,23 @@ func TestLLMID(t *testing.T) {
 
 	t.Setenv("RAGTEST_MODEL", "gpt-6-luna")
 	assert.True(t, strings.HasPrefix(judge.LLM{}.ID(), "gpt-6-luna@"))
+}
+
+// A template that differs in a comment has to be parsed, and sends the same request.
+func BenchmarkLLMTemplate(b *testing.B) {
+	const template = "<question>{{.Question}}</question><context>{{.Context}}</context>" +
+		"{{if .Expected}}<expected>{{.Expected}}</expected>{{end}}<answer>{{.Generated}}</answer>{{/* %d */}}"
+	body := fakeapi.Completion(goodReply, "stop", "")
+	config := openai.ClientConfig{BaseURL: "http://127.0.0.1/v1", HTTPClient: fakeapi.Func(func(*http.Request) (*http.Response, error) {
+		return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader(body))}, nil
+	})}
+	for name, step := range map[string]int{"parsed once": 0, "parsed for each call": 1} {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for n := 0; b.Loop(); n += step {
+				_, err := judge.LLM{API: config, Model: "m", UserPrompt: fmt.Sprintf(template, n)}.Judge(b.Context(), ferry)
+				require.NoError(b, err)
+			}
+		})
+	}
 }

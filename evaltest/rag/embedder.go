@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ragtest/ragtest/internal/base/modelcall"
-	"github.com/ragtest/ragtest/internal/provider/exchange"
+	"github.com/ragtest/ragtest/internal/provider/client"
 )
 
 const (
@@ -20,7 +20,6 @@ const (
 	// maxEmbedBytes is OpenAI's limit on tokens in a request. No token is
 	// shorter than a byte, so it holds in any language without a tokenizer.
 	maxEmbedBytes = 300_000
-	maxEmbedReply = 256 << 20
 	embedsAtOnce  = 4
 )
 
@@ -133,26 +132,19 @@ func (e Embedder) batchLen(inputs []string) int {
 }
 
 func (e Embedder) request(ctx context.Context, inputs []string, into [][]float32) error {
-	x := exchange.Exchange{API: e.API, MaxReply: maxEmbedReply}
-	var resp openai.EmbeddingResponse
-	err := x.Run(func(client *openai.Client) (err error) {
-		// No encoding is named: floats are the default, and all that some servers send.
-		resp, err = client.CreateEmbeddings(ctx, openai.EmbeddingRequest{
-			Input:      inputs,
-			Model:      cmp.Or(openai.EmbeddingModel(e.Model), openai.SmallEmbedding3),
-			Dimensions: e.Dimensions,
-		})
-		return err
+	// No encoding is named: floats are the default, and all that some servers send.
+	embeddings, err := client.Embed(ctx, e.API, openai.EmbeddingRequest{
+		Input:      inputs,
+		Model:      cmp.Or(openai.EmbeddingModel(e.Model), openai.SmallEmbedding3),
+		Dimensions: e.Dimensions,
 	})
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case len(resp.Data) == 0:
-		return x.Unusable("the reply has no embeddings")
-	case len(resp.Data) != len(inputs):
-		return fmt.Errorf("the server sent %d embeddings for %d texts", len(resp.Data), len(inputs))
 	}
-	for _, item := range resp.Data {
+	if len(embeddings) != len(inputs) {
+		return fmt.Errorf("the server sent %d embeddings for %d texts", len(embeddings), len(inputs))
+	}
+	for _, item := range embeddings {
 		if item.Index < 0 || item.Index >= len(into) || into[item.Index] != nil {
 			return fmt.Errorf("the server sent an embedding with index %d, which is repeated or not among the %d texts", item.Index, len(inputs))
 		}

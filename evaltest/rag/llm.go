@@ -11,8 +11,6 @@ import (
 
 	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/provider/client"
-	"github.com/ragtest/ragtest/internal/provider/prompt"
-	"github.com/ragtest/ragtest/internal/provider/thought"
 	"github.com/ragtest/ragtest/strategies"
 )
 
@@ -84,7 +82,7 @@ func (a LLM) generate(ctx context.Context, q Query, chunks []strategies.Chunk) (
 	if reply.Cut != nil {
 		return "", fmt.Errorf("no answer: %w", reply.Cut)
 	}
-	answer := thought.Strip(reply.Text)
+	answer := client.StripThought(reply.Text)
 	if answer == "" {
 		return "", errors.New("no answer: the model's reply is empty")
 	}
@@ -98,15 +96,15 @@ type answerPromptData struct {
 }
 
 func (a LLM) userPrompt(q Query, chunks []strategies.Chunk) (string, error) {
-	t, err := prompt.Parse("UserPrompt", cmp.Or(a.UserPrompt, answerTemplate))
+	t, err := client.ParsePrompt(cmp.Or(a.UserPrompt, answerTemplate))
 	if err != nil {
 		return "", err
 	}
-	data := answerPromptData{Question: t.Defuse(q.Text)}
-	for _, chunk := range chunks {
-		data.Contexts = append(data.Contexts, t.Defuse(chunk.Text))
+	texts := make([]string, len(chunks))
+	for i, chunk := range chunks {
+		texts[i] = chunk.Text
 	}
-	// Again, because two chunks could each hold half of a tag.
-	data.Context = t.Defuse(prompt.Passages(data.Contexts))
+	data := answerPromptData{Question: t.Defuse(q.Text)}
+	data.Contexts, data.Context = t.Passages(texts)
 	return t.Render(data)
 }

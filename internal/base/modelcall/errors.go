@@ -5,8 +5,8 @@ import (
 	"fmt"
 )
 
-// The transport wraps these so that a suite can tell them from one question's
-// bad luck. No allowance for failed questions covers any of them.
+// The transport wraps these so that a suite can tell them from a failure of one
+// question. No allowance for failed questions covers any of them.
 var (
 	// ErrMiss means that a request has no recording and may not be asked.
 	ErrMiss = errors.New("no recording")

@@ -59,13 +59,18 @@ type meterKey struct{}
 // WithMeter returns a context whose calls a new meter observes.
 func WithMeter(ctx context.Context) (context.Context, *Meter) {
 	m := &Meter{parent: MeterOf(ctx)}
-	return context.WithValue(ctx, meterKey{}, m), m
+	return m.Attach(ctx), m
 }
 
 // WithOwnMeter is [WithMeter] for calls that enclosing meters must not see.
 func WithOwnMeter(ctx context.Context) (context.Context, *Meter) {
 	m := &Meter{}
-	return context.WithValue(ctx, meterKey{}, m), m
+	return m.Attach(ctx), m
+}
+
+// Attach returns a context whose calls m observes.
+func (m *Meter) Attach(ctx context.Context) context.Context {
+	return context.WithValue(ctx, meterKey{}, m)
 }
 
 // MeterOf returns the innermost meter of ctx, or nil.

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/sashabaranov/go-openai"
+	"github.com/tidwall/gjson"
 
 	"github.com/ragtest/ragtest/internal/base/modelcall"
 )
@@ -154,33 +155,26 @@ func (c Call) Messages() (messages []openai.ChatCompletionMessage) {
 }
 
 // Inputs returns the texts of an embedding request.
-func (c Call) Inputs() []string {
-	var one struct{ Input string }
-	if json.Unmarshal([]byte(c.Text), &one) == nil {
-		return []string{one.Input}
+func (c Call) Inputs() (texts []string) {
+	for _, input := range gjson.Get(c.Text, "input").Array() {
+		texts = append(texts, input.Str)
 	}
-	var many struct{ Input []string }
-	_ = json.Unmarshal([]byte(c.Text), &many)
-	return many.Input
+	return texts
 }
 
 func (c Call) answer() string {
-	var asked struct {
-		Model          string
-		ResponseFormat json.RawMessage `json:"response_format"`
+	model := gjson.Get(c.Text, "model").Str
+	if gjson.Get(c.Text, "response_format").Exists() {
+		return Chat(model, Verdict)
 	}
-	_ = json.Unmarshal([]byte(c.Text), &asked)
 	if !strings.HasSuffix(c.URL.Path, "/embeddings") {
-		if asked.ResponseFormat != nil {
-			return Chat(asked.Model, Verdict)
-		}
-		return Chat(asked.Model, fmt.Sprint("reply ", c.N))
+		return Chat(model, fmt.Sprint("reply ", c.N))
 	}
 	var data []string
 	for i, text := range slices.Backward(c.Inputs()) { // only the index says which is which
 		data = append(data, fmt.Sprintf(`{"index":%d,"embedding":[%d,0.1]}`, i, len(text)))
 	}
-	return fmt.Sprintf(`{"model":%q,"data":[%s],"usage":{"prompt_tokens":%d}}`, asked.Model, strings.Join(data, ","), len(data))
+	return fmt.Sprintf(`{"model":%q,"data":[%s],"usage":{"prompt_tokens":%d}}`, model, strings.Join(data, ","), len(data))
 }
 
 // Verdict is the answer to any request for structured output.

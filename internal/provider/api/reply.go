@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"net/http"
 	"strings"
 )
 
@@ -20,27 +19,50 @@ type Reply struct {
 	Flaw    string   // why the reply is not fit to record, to follow "the reply"; "" if it is
 }
 
+// Tokens is what a call used. Cached and CacheWrite are parts of Input.
+type Tokens struct{ Input, Cached, CacheWrite, Output int }
+
+// Stop is why a model stopped. Zero means that it had finished.
+type Stop int
+
+// The ways to stop early.
+const (
+	Failed Stop = iota + 1
+	Refused
+	Cut // at the token limit
+	unfinished
+)
+
+func stopOf(reason string) (stop Stop) {
+	for _, p := range providers {
+		stop = cmp.Or(stop, p.stops[reason])
+	}
+	return stop
+}
+
 // Inspect reads a server's answer to a call of op.
 func Inspect(op Operation, status int, data []byte) Reply {
 	r := Reply{Status: status, Body: data}
 	if status/100 != 2 {
-		r.Failure, r.Flaw = parseFailure(status, data), "is an error"
+		r.Failure, r.Flaw = parseFailure(op, status, data), "is an error"
 		return r
 	}
 	var s summary
-	switch trimmed := bytes.TrimSpace(data); {
+	switch trimmed, p := bytes.TrimSpace(data), providerOf(op); {
 	case json.Valid(trimmed):
-		s.add(trimmed)
+		p.read(&s, trimmed)
 		s.finished = true
 	case bytes.HasPrefix(trimmed, []byte("data:")) || bytes.Contains(trimmed, []byte("\ndata:")):
 		r.Stream = true
-		s.addEvents(trimmed)
+		s.readEvents(p, trimmed)
 	default:
 		r.Flaw = "is not JSON"
 		return r
 	}
-	r.Model, r.Text, r.Tokens, r.Failure = s.model, s.text.String(), s.tokens, s.failure
-	r.Flaw = s.flaw(op)
+	if s.errorObject != nil {
+		r.Failure = parseFailure(op, status, s.errorObject)
+	}
+	r.Model, r.Text, r.Tokens, r.Flaw = s.model, s.text.String(), s.tokens, s.flaw(op)
 	return r
 }
 
@@ -51,131 +73,61 @@ func (r Reply) Answered() bool {
 
 // summary gathers what matters from a reply, or from the events of a stream.
 type summary struct {
-	model    string
-	text     strings.Builder
-	tokens   Tokens
-	failure  *Failure
-	stop     string // why the model stopped, in its provider's word
-	payload  bool   // there is an object with something in it
-	choices  bool
-	calls    bool // the model calls a tool
-	refused  bool
-	finished bool
+	model       string
+	text        strings.Builder
+	tokens      Tokens
+	errorObject []byte
+	stop        string // the finish reason, in its provider's word
+
+	hasPayload, hasChoices, callsTool, refused, finished bool
 }
 
-// object is the union of the objects and events that the four operations send.
-type object struct {
-	Type, Model, Status string
-	StopReason          string `json:"stop_reason"`
-	Error               json.RawMessage
-	Usage               *usage
-	Choices             []struct {
-		FinishReason   string `json:"finish_reason"`
-		Error          json.RawMessage
-		Message, Delta part
+// envelope is the members that OpenAI's and Anthropic's objects share.
+type envelope struct {
+	Type, Object, Status, Model, Text string
+	Usage                             *usage
+	Error                             json.RawMessage
+}
+
+func (s *summary) add(e envelope, data []byte) {
+	inList := data[0] == '[' && bytes.Contains(data, []byte(`"error"`))
+	if present(e.Error) || e.Type == "error" || e.Object == "error" || e.Status == "error" || inList {
+		s.errorObject = data
 	}
-	Output            []struct{ Content []struct{ Type string } }
-	IncompleteDetails struct{ Reason string } `json:"incomplete_details"`
-	// Events wrap these.
-	Message, Response, Delta json.RawMessage
-	Text                     string
+	s.model, s.stop, s.tokens = cmp.Or(s.model, e.Model), cmp.Or(e.Status, s.stop), e.Usage.update(s.tokens)
+	s.text.WriteString(e.Text)
+	s.hasPayload = s.hasPayload || isObject(data) && present(data)
 }
 
-type part struct {
-	Content   json.RawMessage
-	Refusal   string
-	ToolCalls []struct{} `json:"tool_calls"`
-}
-
-func (s *summary) addEvents(stream []byte) {
-	var data []byte
-	flush := func() {
-		switch data = bytes.TrimSpace(data); {
-		case string(data) == "[DONE]":
-			s.finished = true
-		case json.Valid(data):
-			s.add(data)
-		default:
-			return // an event's data may go on in the next line
-		}
-		data = nil
-	}
+func (s *summary) readEvents(p provider, stream []byte) {
+	var data []byte // an event's data may go on in the next line
 	for line := range bytes.Lines(stream) {
-		if rest, ok := bytes.CutPrefix(line, []byte("data:")); ok {
-			data = append(data, rest...)
-			flush()
+		rest, ok := bytes.CutPrefix(line, []byte("data:"))
+		if !ok {
+			continue
+		}
+		switch data = bytes.TrimSpace(append(data, rest...)); {
+		case string(data) == "[DONE]":
+			s.finished, data = true, nil
+		case json.Valid(data):
+			p.read(s, data)
+			data = nil
 		}
 	}
 	s.finished = s.finished && len(data) == 0
 }
 
-func (s *summary) add(data []byte) {
-	var o object
-	_ = json.Unmarshal(data, &o) // a field of an unexpected type must not hide the others
-	if present(o.Error) || o.Type == "error" || data[0] == '[' && bytes.Contains(data, []byte(`"error"`)) {
-		s.failure = parseFailure(http.StatusOK, data)
-	}
-	s.model = cmp.Or(s.model, o.Model)
-	s.stop = cmp.Or(o.IncompleteDetails.Reason, o.StopReason, o.Status, s.stop)
-	s.tokens = o.Usage.update(s.tokens)
-	s.text.WriteString(o.Text)
-	s.payload = s.payload || data[0] == '{' && present(data)
-
-	for _, c := range o.Choices {
-		if present(c.Error) {
-			s.failure = parseFailure(http.StatusOK, c.Error)
-		}
-		if c.FinishReason != "" {
-			s.finished = true
-			s.refused = s.refused || c.FinishReason == "content_filter"
-			s.stop = c.FinishReason
-		}
-		s.addPart(c.Message)
-		s.addPart(c.Delta)
-		s.choices = true
-	}
-	for _, item := range o.Output {
-		for _, c := range item.Content {
-			s.refused = s.refused || c.Type == "refusal"
-		}
-	}
-	for _, inner := range []json.RawMessage{o.Message, o.Response, o.Delta} {
-		if len(inner) > 0 && inner[0] == '{' {
-			s.add(inner)
-		}
-	}
-	switch o.Type {
-	case "response.output_text.delta":
-		s.addPart(part{Content: o.Delta})
-	case "response.completed", "response.incomplete", "message_stop":
-		s.finished = true
-		if s.stop == "in_progress" {
-			s.stop = ""
-		}
-	}
-}
-
-func (s *summary) addPart(p part) {
-	s.refused = s.refused || p.Refusal != ""
-	s.calls = s.calls || len(p.ToolCalls) > 0
-	var text string
-	if present(p.Content) && json.Unmarshal(p.Content, &text) != nil {
-		text = string(p.Content) // a list of parts
-	}
-	s.text.WriteString(text)
-}
-
 func (s *summary) flaw(op Operation) string {
-	switch {
-	case s.failure != nil, s.stop == "error", s.stop == "failed", s.stop == "cancelled":
+	switch stop := stopOf(s.stop); {
+	case s.errorObject != nil, stop == Failed:
 		return "is an error"
-	case s.refused, s.stop == "refusal", s.stop == "content_filter":
+	case s.refused, stop == Refused:
 		return "is a refusal"
-	case !s.finished, s.stop == "queued", s.stop == "in_progress":
+	case !s.finished, stop == unfinished:
 		return "is unfinished"
-	case !s.payload, op == Chat && !s.choices:
+	case !s.hasPayload, op == Chat && !s.hasChoices:
 		return "holds no answer"
-	case s.stop == "length" && s.text.Len() == 0 && !s.calls:
+	case stop == Cut && s.text.Len() == 0 && !s.callsTool:
 		return "reached its token limit before any text"
 	}
 	return ""
@@ -188,4 +140,14 @@ func present(value []byte) bool {
 		return false
 	}
 	return true
+}
+
+func isObject(value []byte) bool { return len(value) > 0 && value[0] == '{' }
+
+// jsonText returns a string's text, nothing for null, and other JSON as it is.
+func jsonText(value []byte) (text string) {
+	if json.Unmarshal(value, &text) != nil {
+		return string(value)
+	}
+	return text
 }

@@ -1,5 +1,3 @@
-// Package api reads the requests and replies of model APIs, so that the
-// layers of the transport share one parse and know nothing of any provider.
 package api
 
 import (
@@ -8,21 +6,14 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 )
 
-// Operation is the end of a model call's path.
+// Operation is a kind of model call. It is part of a recording's key and file name.
 type Operation string
-
-// The operations that count as model calls.
-const (
-	Chat       Operation = "chat/completions"
-	Embeddings Operation = "embeddings"
-	Responses  Operation = "responses"
-	Messages   Operation = "messages"
-)
 
 // OperationOf returns the operation of req, or "" if it is no model call.
 func OperationOf(req *http.Request) Operation {
@@ -31,9 +22,11 @@ func OperationOf(req *http.Request) Operation {
 	if req.Method != http.MethodPost || strings.Contains(path, "/threads/") {
 		return ""
 	}
-	for _, op := range []Operation{Chat, Embeddings, Responses, Messages} {
-		if strings.HasSuffix(path, "/"+string(op)) {
-			return op
+	for _, p := range providers {
+		for ending, op := range p.endings {
+			if strings.HasSuffix(path, ending) {
+				return op
+			}
 		}
 	}
 	return ""
@@ -42,7 +35,7 @@ func OperationOf(req *http.Request) Operation {
 // Request describes a model call.
 type Request struct {
 	Operation  Operation
-	Deployment string // Azure's, from the path
+	Deployment string // the model as the path names it, if it does
 	Model      string // as asked for; the deployment if the body names none
 	MaxOutput  int    // the most tokens that all its choices may hold; 0: no limit given
 	Body       []byte
@@ -53,20 +46,25 @@ type requestKey struct{}
 // WithBody returns a copy of the model call req that carries body, and that
 // [Of] can describe.
 func WithBody(req *http.Request, body []byte) *http.Request {
-	_, rest, _ := strings.Cut(req.URL.Path, "/openai/deployments/")
-	deployment, _, _ := strings.Cut(rest, "/")
-	described, choices := Request{Operation: OperationOf(req), Deployment: deployment, Model: deployment, Body: body}, 1
+	described, choices := Request{Operation: OperationOf(req), Body: body}, 1
+	limitFields := providerOf(described.Operation).limitFields
 	for name, value := range gjson.ParseBytes(body).ForEach { // a malformed body is the server's to refuse
-		switch name.Str {
-		case "model":
-			described.Model = cmp.Or(strings.Clone(value.Str), deployment)
-		case "n":
+		switch {
+		case name.Str == "model":
+			described.Model = strings.Clone(value.Str)
+		case name.Str == "n":
 			choices = max(int(value.Int()), 1)
-		case "max_tokens", "max_completion_tokens", "max_output_tokens":
+		case slices.Contains(limitFields, name.Str):
 			described.MaxOutput = max(described.MaxOutput, int(value.Int()))
 		}
 	}
 	described.MaxOutput *= choices
+	for _, p := range providers {
+		if p.describe != nil {
+			p.describe(&described, req.URL.Path)
+		}
+	}
+	described.Model = cmp.Or(described.Model, described.Deployment)
 	req = req.WithContext(context.WithValue(req.Context(), requestKey{}, described))
 	req.ContentLength = int64(len(body))
 	req.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }

@@ -2,10 +2,63 @@ package api
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"strconv"
+
+	"github.com/ragtest/ragtest/internal/base/modelcall"
 )
+
+const (
+	maxReply      = 16 << 20
+	maxEmbeddings = 256 << 20 // 2,048 vectors of 3,072 numbers, written out
+	// MaxError is how many bytes of an error are read.
+	MaxError = 64 << 10
+)
+
+// ErrTooLarge means that a reply was over the size limit.
+var ErrTooLarge = errors.New("too large")
+
+// ReadBody returns the body of the response to a call of op, within a size
+// limit and without the secrets. A redirect is a [modelcall.ErrFatal].
+func (s Secrets) ReadBody(op Operation, req *http.Request, resp *http.Response) ([]byte, error) {
+	if resp.StatusCode/100 == 3 {
+		return nil, Errorf(modelcall.ErrFatal, "%s redirects to %s, and a key is never sent after a redirect: correct the base URL",
+			req.URL.Host, s.InErrors.Quote(resp.Header.Get("Location")))
+	}
+	if resp.StatusCode/100 != 2 {
+		// The status is what matters, so an error that breaks off is still one.
+		data, _ := io.ReadAll(io.LimitReader(resp.Body, MaxError))
+		return s.InAnswers.Bytes(data), nil
+	}
+	limit := int64(maxReply)
+	if op == Embeddings {
+		limit = maxEmbeddings
+	}
+	data, err := io.ReadAll(io.LimitReader(resp.Body, limit+1))
+	if err != nil {
+		return nil, fmt.Errorf("reading the reply: %w", err)
+	}
+	if int64(len(data)) > limit {
+		return nil, Errorf(ErrTooLarge, "the reply is larger than the limit of %d MiB", limit>>20)
+	}
+	return s.InAnswers.Bytes(data), nil
+}
+
+// Redact masks what [Secrets.ReadBody] could not: keys that show only once r is
+// decoded, and short ones, which would have hidden words that classify a failure.
+func (s Secrets) Redact(r Reply) Reply {
+	if s.InAnswers.String(r.Text) != r.Text {
+		r.Flaw = "spells out a key" // in pieces or escapes
+	}
+	if f, mask := r.Failure, s.InErrors.String; f != nil {
+		f.Type, f.Code, f.Message, f.allText = mask(f.Type), mask(f.Code), mask(f.Message), s.InAnswers.String(f.allText)
+		r.Body = s.InErrors.Bytes(r.Body)
+	}
+	return r
+}
 
 // body is a response body that is wholly in memory and already inspected.
 type body struct {

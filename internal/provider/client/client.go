@@ -1,22 +1,22 @@
-// Package client asks an OpenAI-compatible server for one completion, with the
-// parameters that its model takes, and gives up those that the server refuses.
+// Package client asks an OpenAI-compatible server for completions and
+// embeddings, whatever HTTP client its config holds. It fills prompts safely,
+// sends the parameters that a model takes, and gives up those that the server refuses.
 package client
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/sashabaranov/go-openai"
 
 	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/provider/api"
 	"github.com/ragtest/ragtest/internal/provider/defaultmodel"
-	"github.com/ragtest/ragtest/internal/provider/exchange"
 )
-
-const maxReply = 8 << 20
 
 // Reply is a completion that was neither refused nor withheld.
 type Reply struct {
@@ -59,8 +59,8 @@ func Complete(ctx context.Context, r Request) (Reply, error) {
 }
 
 func (r Request) send(ctx context.Context, first, p params) (Reply, error) {
-	x := exchange.Exchange{API: r.API, MaxReply: maxReply}
-	x.Rewrite = func(ctx context.Context, body []byte) (context.Context, []byte, error) {
+	x := exchange{config: r.API, op: api.Chat}
+	x.rewrite = func(ctx context.Context, body []byte) (context.Context, []byte, error) {
 		wanted, err := r.patch(body, first)
 		if err != nil || p == first {
 			return ctx, wanted, err
@@ -68,14 +68,7 @@ func (r Request) send(ctx context.Context, first, p params) (Reply, error) {
 		body, err = r.patch(body, p)
 		return modelcall.WithOriginal(ctx, wanted), body, err
 	}
-	var resp openai.ChatCompletionResponse
-	err := x.Run(func(client *openai.Client) (err error) {
-		resp, err = client.CreateChatCompletion(ctx, openai.ChatCompletionRequest{Model: r.Model, Messages: r.messages()})
-		return err
-	})
-	if _, direct := errors.AsType[*exchange.Failure](err); direct {
-		err = defaultmodel.Explain(err, r.Model) // the recording client has done so for its own errors
-	}
+	resp, err := call(ctx, &x, (*openai.Client).CreateChatCompletion, openai.ChatCompletionRequest{Model: r.Model, Messages: r.messages()})
 	if err != nil {
 		return Reply{}, err
 	}
@@ -88,25 +81,19 @@ func (r Request) send(ctx context.Context, first, p params) (Reply, error) {
 
 // messages leaves out empty ones, which local servers reject.
 func (r Request) messages() []openai.ChatCompletionMessage {
-	var messages []openai.ChatCompletionMessage
-	for _, m := range []openai.ChatCompletionMessage{
+	return slices.DeleteFunc([]openai.ChatCompletionMessage{
 		{Role: openai.ChatMessageRoleSystem, Content: r.System},
 		{Role: openai.ChatMessageRoleUser, Content: r.User},
-	} {
-		if strings.TrimSpace(m.Content) != "" {
-			messages = append(messages, m)
-		}
-	}
-	return messages
+	}, func(m openai.ChatCompletionMessage) bool { return strings.TrimSpace(m.Content) == "" })
 }
 
-func (r Request) read(x *exchange.Exchange, resp openai.ChatCompletionResponse) (Reply, error) {
+func (r Request) read(x *exchange, resp openai.ChatCompletionResponse) (Reply, error) {
 	if len(resp.Choices) == 0 {
-		return Reply{}, x.Unusable("the reply has no choices")
+		return Reply{}, x.unusable("the reply has no choices")
 	}
 	choice := resp.Choices[0]
 	if choice.Message.Refusal != "" {
-		return Reply{}, fmt.Errorf("the model refused: %s", safetext.Clip(x.Redact(choice.Message.Refusal), 300))
+		return Reply{}, fmt.Errorf("the model refused: %s", safetext.Clip(x.secrets.InAnswers.String(choice.Message.Refusal), 300))
 	}
 	reply := Reply{Text: choice.Message.Content}
 	for _, part := range choice.Message.MultiContent {
@@ -114,17 +101,17 @@ func (r Request) read(x *exchange.Exchange, resp openai.ChatCompletionResponse) 
 		case openai.ChatMessagePartTypeText, "output_text", "":
 			reply.Text += part.Text
 		case "refusal":
-			return Reply{}, x.Unusable("the model refused")
+			return Reply{}, x.unusable("the model refused")
 		}
 	}
-	reply.Text = x.Redact(reply.Text)
+	reply.Text = x.secrets.InAnswers.String(reply.Text)
 
-	switch strings.ToLower(string(choice.FinishReason)) {
-	case "content_filter", "safety", "refusal":
+	switch api.ChatStop(string(choice.FinishReason)) {
+	case api.Refused:
 		return Reply{}, errors.New("the provider's content filter withheld the reply (finish reason content_filter)")
-	case "error", "abort", "insufficient_system_resource":
-		return Reply{}, x.Unusable("the server gave up on the reply")
-	case "length", "max_tokens", "model_length":
+	case api.Failed:
+		return Reply{}, x.unusable("the server gave up on the reply")
+	case api.Cut:
 		reply.Cut = fmt.Errorf("the reply was cut off at the token limit of %d (finish reason length), which hidden reasoning spends too: raise MaxTokens", r.limit())
 	}
 	return reply, nil

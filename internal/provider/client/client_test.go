@@ -152,7 +152,7 @@ func TestReplies(t *testing.T) {
 		return client.Complete(t.Context(), client.Request{API: fakeapi.Always(http.StatusOK, body).API(), User: "hi", Format: client.Plain})
 	}
 	for body, want := range map[string]string{
-		`{"error": {"message": "Upstream died", "code": 502}}`: "reported an error: Upstream died",
+		`{"error": {"message": "Upstream died", "code": 502}}`: "the server answered 502: Upstream died",
 		`{"choices": []}`: "no choices",
 		`{"choices": [{"message": {"content": "x"}, "finish_reason": "error", "error": {"message": "Midway"}}]}`: "Midway",
 		`{"choices": [{"message": {"content": "x"}, "error": {"message": "Midway"}}]}`:                           "Midway",

@@ -9,15 +9,14 @@ import (
 
 	"github.com/sashabaranov/go-openai"
 
-	"github.com/ragtest/ragtest/internal/base/modelcall"
-	"github.com/ragtest/ragtest/internal/provider/exchange"
+	"github.com/ragtest/ragtest/internal/provider/api"
 )
 
-// without returns p less whatever the server's complaint refuses, or p itself
+// without returns p less whatever the server's failure refuses, or p itself
 // if no change could help. What the user put in extra is never given up.
 func (p params) without(err error, extra map[string]json.RawMessage) params {
-	f, ok := errors.AsType[*exchange.Failure](err)
-	if !ok || errors.Is(err, modelcall.ErrFatal) || f.Status == http.StatusTooManyRequests {
+	f, ok := errors.AsType[*api.Failure](err) // a fatal error wraps none
+	if !ok || f.RateLimited() {
 		return p
 	}
 	invalid := f.Status == http.StatusBadRequest || f.Status == http.StatusUnprocessableEntity
@@ -59,11 +58,11 @@ type route struct {
 	first           params
 }
 
-func routeOf(api openai.ClientConfig, model string, first params) route {
-	r := route{endpoint: api.BaseURL + " " + api.APIVersion, model: model, first: first}
+func routeOf(config openai.ClientConfig, model string, first params) route {
+	r := route{endpoint: config.BaseURL + " " + config.APIVersion, model: model, first: first}
 	// Two clients may lead to different servers under one URL.
-	if reflect.ValueOf(api.HTTPClient).Kind() == reflect.Pointer {
-		r.client = api.HTTPClient
+	if reflect.ValueOf(config.HTTPClient).Kind() == reflect.Pointer {
+		r.client = config.HTTPClient
 	}
 	return r
 }

@@ -7,11 +7,11 @@ package defaultmodel
 
 import (
 	"net/url"
-	"strings"
 
 	"github.com/sashabaranov/go-openai"
 
 	"github.com/ragtest/ragtest/internal/base/settings"
+	"github.com/ragtest/ragtest/internal/provider/api"
 )
 
 const (
@@ -23,23 +23,18 @@ const (
 	shutdown = "2027-01-14" // of earlier, at OpenAI
 )
 
-// For returns RAGTEST_MODEL, or else the default for calls through api.
-func For(api openai.ClientConfig) string {
+// For returns RAGTEST_MODEL, or else the default for calls through config.
+func For(config openai.ClientConfig) string {
 	if name := settings.Model(); name != "" {
 		return name
 	}
-	base, err := url.Parse(api.BaseURL)
-	atOpenAI := err == nil && isOpenAI(base)
-	if name := recordedDefault(api.HTTPClient, atOpenAI); name != "" {
+	base, err := url.Parse(config.BaseURL)
+	atOpenAI := err == nil && api.IsOpenAI(base.Hostname())
+	if name := recordedDefault(config.HTTPClient, atOpenAI); name != "" {
 		return name
 	}
 	if atOpenAI {
 		return current
 	}
 	return earlier
-}
-
-// isOpenAI includes the regional hosts, such as eu.api.openai.com.
-func isOpenAI(u *url.URL) bool {
-	return strings.HasSuffix("."+strings.ToLower(u.Hostname()), ".api.openai.com")
 }

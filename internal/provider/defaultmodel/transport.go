@@ -52,7 +52,7 @@ func (t Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 func (c *Choice) beforeCall(req *http.Request, unnamed bool) (kept bool, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	model, atOpenAI := api.Of(req).Model, isOpenAI(req.URL)
+	model, atOpenAI := api.Of(req).Model, api.IsOpenAI(req.URL.Hostname())
 	if model == earlier {
 		c.load() // before the reply is saved, which would make a new test look old
 	}

@@ -60,7 +60,7 @@ func changes(recorded, asked identity) []string {
 		case !has:
 			lines = append(lines, fmt.Sprintf("%s is gone: it was %s", label, excerpt(before, 0, len(before))))
 		case before != after:
-			head, tail := shared(before, after)
+			head, tail := commonEnds(before, after)
 			lines = append(lines, fmt.Sprintf("%s was %s and is now %s", label,
 				excerpt(before, head, len(before)-tail), excerpt(after, head, len(after)-tail)))
 		}
@@ -74,8 +74,8 @@ func changes(recorded, asked identity) []string {
 	return lines
 }
 
-// shared returns how many bytes a and b have in common at each end.
-func shared(a, b string) (head, tail int) {
+// commonEnds returns how many bytes a and b have in common at each end.
+func commonEnds(a, b string) (head, tail int) {
 	shorter := min(len(a), len(b))
 	for head < shorter && a[head] == b[head] {
 		head++

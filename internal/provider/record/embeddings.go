@@ -63,14 +63,14 @@ func (b *batch) identities(asked api.Request, attempt int, original []byte) []id
 	return ids
 }
 
-// request returns a body that asks only for the inputs of flights.
-func (b *batch) request(flights []*flight) []byte {
+// request returns a body that asks only for the inputs of entries.
+func (b *batch) request(entries []*inflight) []byte {
 	if len(b.inputs) == 1 {
 		return marshal(b.fields)
 	}
-	inputs := make([]json.RawMessage, len(flights))
-	for i, fl := range flights {
-		inputs[i] = b.byKey[fl.Key]
+	inputs := make([]json.RawMessage, len(entries))
+	for i, entry := range entries {
+		inputs[i] = b.byKey[entry.Key]
 	}
 	fields := maps.Clone(b.fields)
 	fields["input"] = marshal(inputs)
@@ -102,21 +102,21 @@ func (b *batch) reply(recordings []*recording, tokens int) api.Reply {
 	}{"list", data, recordings[0].Model, map[string]int{"prompt_tokens": tokens, "total_tokens": tokens}})}
 }
 
-// splitVectors returns a recording for each of flights, from the reply to them all.
-func splitVectors(flights []*flight, reply api.Reply) ([]*recording, error) {
+// splitVectors returns a recording for each of entries, from the reply to them all.
+func splitVectors(entries []*inflight, reply api.Reply) ([]*recording, error) {
 	var list struct{ Data []embedding }
 	if err := json.Unmarshal(reply.Body, &list); err != nil {
 		return nil, fmt.Errorf("the reply is not a list of embeddings: %w", err)
 	}
-	if len(list.Data) != len(flights) {
-		return nil, fmt.Errorf("the server sent %d embeddings for %d inputs", len(list.Data), len(flights))
+	if len(list.Data) != len(entries) {
+		return nil, fmt.Errorf("the server sent %d embeddings for %d inputs", len(list.Data), len(entries))
 	}
-	recordings, size := make([]*recording, len(flights)), 0
+	recordings, size := make([]*recording, len(entries)), 0
 	for i, e := range list.Data {
 		if e.Index != nil {
 			i = *e.Index
 		}
-		if i < 0 || i >= len(flights) || recordings[i] != nil {
+		if i < 0 || i >= len(entries) || recordings[i] != nil {
 			return nil, fmt.Errorf("the server sent an embedding whose index, %d, is repeated or out of range", i)
 		}
 		vector, err := decodeVector(e.Embedding)
@@ -127,7 +127,7 @@ func splitVectors(flights []*flight, reply api.Reply) ([]*recording, error) {
 			return nil, fmt.Errorf("the server sent embeddings of both %d and %d dimensions", size/4, len(vector)/4)
 		}
 		size = len(vector)
-		recordings[i] = &recording{identity: flights[i].identity, Model: reply.Model, Vector: vector}
+		recordings[i] = &recording{identity: entries[i].identity, Model: reply.Model, Vector: vector}
 	}
 	return recordings, nil
 }

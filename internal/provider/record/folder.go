@@ -17,7 +17,6 @@ import (
 	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/provider/api"
 	"github.com/ragtest/ragtest/internal/provider/defaultmodel"
-	"github.com/ragtest/ragtest/internal/provider/transport/secret"
 )
 
 // Folder is the recordings of one top-level test, for one run of that test.
@@ -29,14 +28,14 @@ type Folder struct {
 	dir   string // absolute, so that a later t.Chdir does not move it
 	shown string // dir as messages give it
 
-	mu        sync.Mutex
-	flights   map[string]*flight // by key
-	used      map[string]bool    // by file name
-	refreshed map[string]bool    // by file name
+	mu       sync.Mutex
+	inflight map[string]*inflight // by key
+	used     map[string]bool      // by file name
 
-	blamed  atomic.Int32 // replayed replies that a judge failed on
-	models  models
-	nearest nearest
+	refreshed     sync.Map     // the keys that this run has asked for anew
+	judgeFailures atomic.Int32 // replayed replies that a judge failed on
+	models        models
+	nearest       nearest
 }
 
 // NewFolder returns the folder of a top-level test in the package at root. It
@@ -45,28 +44,29 @@ func NewFolder(root, test string) *Folder {
 	shown := filepath.Join("testdata", "ragtest", folderName(test))
 	f := &Folder{
 		test: test, dir: filepath.Join(root, shown), shown: shown,
-		flights: map[string]*flight{}, used: map[string]bool{}, refreshed: map[string]bool{},
+		inflight: map[string]*inflight{}, used: map[string]bool{},
+		models: models{reported: map[modelName][]string{}}, nearest: nearest{indexes: map[api.Operation]*index{}},
 	}
 	f.DefaultModel = defaultmodel.NewChoice(test, f)
 	return f
 }
 
 // folderName returns test itself if every file system and Go's module zips
-// take it, and otherwise a tame form that no other name shares.
+// take it, and otherwise a safe form that no other name shares.
 func folderName(test string) string {
 	const maxBytes = 100
-	tame := strings.Map(func(r rune) rune {
+	safe := strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || '0' <= r && r <= '9' || r == '-' {
 			return r
 		}
 		return '_'
 	}, test)
 	// The names that Windows reserves, such as NUL and COM1, are all shorter than five.
-	if tame == test && len(test) <= maxBytes && (len(test) > 4 || test == "Test") {
+	if safe == test && len(test) <= maxBytes && (len(test) > 4 || test == "Test") {
 		return test
 	}
 	sum := sha256.Sum256([]byte(test))
-	return fmt.Sprintf("%s-%x", strings.ToValidUTF8(tame[:min(len(tame), maxBytes)], ""), sum[:4])
+	return fmt.Sprintf("%s-%x", strings.ToValidUTF8(safe[:min(len(safe), maxBytes)], ""), sum[:4])
 }
 
 func (f *Folder) read(name string) (*recording, error) {
@@ -99,7 +99,7 @@ func (f *Folder) load(id identity, wantVector bool) (*recording, error) {
 
 // save writes r. A failure stops the run, which would otherwise pay for
 // replies that the next one cannot replay.
-func (f *Folder) save(r recording, secrets secret.Set) error {
+func (f *Folder) save(r recording, secrets api.Redactor) error {
 	r.Version, r.Test, r.Request = version, f.test, secrets.Bytes(r.Request)
 	data, err := r.encode()
 	if err == nil {

@@ -2,6 +2,7 @@ package record
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/ragtest/ragtest/internal/base/gotest"
@@ -9,7 +10,6 @@ import (
 	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/base/settings"
 	"github.com/ragtest/ragtest/internal/provider/api"
-	"github.com/ragtest/ragtest/internal/provider/transport/secret"
 )
 
 // miss explains a request that may not be asked. Either it is recorded but due
@@ -19,7 +19,7 @@ func (x *exchange) miss(id identity, recorded bool, damage error) error {
 		return api.Errorf(modelcall.ErrMiss, "RAGTEST_MODE=refresh needs an endpoint: set OPENAI_API_KEY or OPENAI_BASE_URL")
 	}
 	why, how := "no endpoint is set", "set OPENAI_API_KEY or OPENAI_BASE_URL"
-	if id.Operation == api.Messages {
+	if !slices.Contains([]api.Operation{api.Chat, api.Embeddings, api.Responses}, id.Operation) {
 		how = "give the SDK a key or a base URL"
 	}
 	if x.mode == settings.Replay {
@@ -30,7 +30,7 @@ func (x *exchange) miss(id identity, recorded bool, damage error) error {
 		return api.Errorf(modelcall.ErrMiss, "%s, and %s.\n%s", safetext.Line(damage.Error()), why, how)
 	}
 
-	id.Request = secret.Of(x.req).Distinctive().Bytes(id.Request) // before any of it is cut short
+	id.Request = api.SecretsOf(x.req).InAnswers.Bytes(id.Request) // before any of it is cut short
 	lines := []string{fmt.Sprintf("no recording of this %s request, and %s.", id.Operation, why)}
 	if near := x.Folder.nearestTo(id); near == nil {
 		lines = append(lines, fmt.Sprintf("Nothing of its kind is recorded in %s yet.", x.Folder.shown))

@@ -35,9 +35,6 @@ type modelName struct {
 func (m *models) note(asked api.Request, reported string) []string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.reported == nil {
-		m.reported = map[modelName][]string{}
-	}
 	name := modelName{asked.Operation, asked.Model}
 	if known := m.reported[name]; reported != "" && !slices.Contains(known, reported) {
 		// A new slice, since callers keep the old one.

@@ -17,8 +17,8 @@ const (
 	maxPostings = 64
 	// shortText is the length below which a text is compared by its words.
 	shortText = 200
-	// opening is how many bytes of a sentence also count alone, in case its end has changed.
-	opening = 16
+	// sentenceStart is how many bytes of a sentence also count alone, in case its end has changed.
+	sentenceStart = 16
 )
 
 // nearest finds the recording that shares the most rare phrases with a
@@ -44,9 +44,6 @@ func (f *Folder) nearestTo(id identity) *recording {
 			if r, err := f.read(name); err == nil {
 				ix.add(name, r)
 			}
-		}
-		if n.indexes == nil {
-			n.indexes = map[api.Operation]*index{}
 		}
 		n.indexes[id.Operation] = ix
 	}
@@ -111,7 +108,7 @@ func phrases(id identity) []uint64 {
 		for phrase := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(breaks, r) }) {
 			phrase = strings.TrimSpace(phrase)
 			add(phrase)
-			add(phrase[:min(len(phrase), opening)])
+			add(phrase[:min(len(phrase), sentenceStart)])
 		}
 	}
 	slices.Sort(hashes)

@@ -8,13 +8,11 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/base/settings"
 	"github.com/ragtest/ragtest/internal/provider/api"
-	"github.com/ragtest/ragtest/internal/provider/transport/secret"
 )
 
 // Transport answers from Folder, and asks Next for what is not there.
@@ -34,9 +32,11 @@ func (t Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		asked: api.Of(req), meter: modelcall.MeterOf(req.Context()), found: map[string]*recording{},
 	}
 	ids := x.identities()
-	for pending := distinct(ids); len(pending) > 0; {
-		if back := x.gather(pending); back != nil {
-			return back.respond(req)
+	for pending := slices.Clone(ids); len(pending) > 0; {
+		if failed := x.gather(pending); failed != nil && failed.err != nil {
+			return nil, failed.err
+		} else if failed != nil {
+			return api.Respond(req, failed.reply, failed.header), nil
 		}
 		pending = slices.DeleteFunc(pending, func(id identity) bool { return x.found[id.Key] != nil })
 	}
@@ -86,126 +86,118 @@ func (x *exchange) identities() []identity {
 	return x.batch.identities(x.asked, modelcall.Attempt(ctx), body)
 }
 
-func distinct(ids []identity) []identity {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Clone(ids), func(id identity) bool {
-		repeat := seen[id.Key]
-		seen[id.Key] = true
-		return repeat
-	})
-}
-
-// gather adds to x.found what it can of ids. It lands its own flights before
-// it waits for any other, so two overlapping batches cannot deadlock.
-func (x *exchange) gather(ids []identity) *setback {
-	var led, followed []*flight
+// gather adds to x.found what it can of ids. It finishes the keys that it leads
+// before it waits for any other, so neither overlapping batches nor a repeated
+// input can deadlock.
+func (x *exchange) gather(ids []identity) *failure {
+	var led, followed []*inflight
 	for _, id := range ids {
-		if fl, leads := x.Folder.join(id); leads {
-			led = append(led, fl)
+		if entry, leads := x.Folder.join(id); leads {
+			led = append(led, entry)
 		} else {
-			followed = append(followed, fl)
+			followed = append(followed, entry)
 		}
 	}
-	back := x.lead(led)
-	for _, fl := range led {
-		back = x.collect(fl, back)
+	failed := x.lead(led)
+	for _, entry := range led {
+		failed = x.collect(entry, failed)
 	}
-	for _, fl := range followed {
-		if back == nil {
-			back = x.await(fl)
+	for _, entry := range followed {
+		if failed == nil {
+			failed = x.await(entry)
 		}
-		if back != nil {
-			x.Folder.leave(fl)
+		if failed != nil {
+			x.Folder.leave(entry)
 			continue
 		}
-		back = x.collect(fl, nil)
+		failed = x.collect(entry, nil)
 	}
-	return back
+	return failed
 }
 
-func (x *exchange) await(fl *flight) *setback {
+func (x *exchange) await(entry *inflight) *failure {
 	select {
-	case <-fl.done:
+	case <-entry.done:
 	case <-x.req.Context().Done():
-		return &setback{err: x.req.Context().Err()}
+		return &failure{err: x.req.Context().Err()}
 	}
-	// A fallback shares its key with the request that was refused, but not its fate.
-	if fl.setback != nil && fl.setback.sent == x.fingerprint() {
-		return fl.setback
+	// A fallback has the key of the request that was refused, and may yet succeed.
+	if entry.failure != nil && entry.failure.fingerprint == x.fingerprint() {
+		return entry.failure
 	}
 	return nil
 }
 
-// collect takes what a landed flight holds, and returns the first setback so far.
-func (x *exchange) collect(fl *flight, back *setback) *setback {
-	x.found[fl.Key] = fl.recording
-	if !fl.fresh {
-		x.Folder.leave(fl)
-		if fl.recording != nil && x.batch == nil {
-			x.Folder.watch(x.req.Context(), fl.identity)
+// collect takes the recording of a finished key, and returns the first failure so far.
+func (x *exchange) collect(entry *inflight, failed *failure) *failure {
+	x.found[entry.Key] = entry.recording
+	if !entry.fresh {
+		x.Folder.leave(entry)
+		if entry.recording != nil && x.batch == nil {
+			x.Folder.warnIfJudgeFails(x.req.Context(), entry.identity)
 		}
-	} else if err := x.Folder.hold(x.req.Context(), fl); err != nil && back == nil {
-		return &setback{err: err}
+	} else if err := x.Folder.saveWhenSettled(x.req.Context(), entry); err != nil && failed == nil {
+		return &failure{err: err}
 	}
-	return back
+	return failed
 }
 
 // fingerprint is equal for two requests that a server could not tell apart.
 func (x *exchange) fingerprint() string {
-	return fmt.Sprintln(x.req.URL, secret.Credentials(x.req), string(x.asked.Body))
+	return fmt.Sprintln(x.req.URL, api.Credentials(x.req), string(x.asked.Body))
 }
 
-// lead looks for flights on disk, asks for the rest, and lands them all.
-func (x *exchange) lead(flights []*flight) *setback {
+// lead looks for keys on disk, asks for the rest, and finishes them all.
+func (x *exchange) lead(entries []*inflight) *failure {
 	defer func() {
-		for _, fl := range flights {
-			x.Folder.land(fl)
+		for _, entry := range entries {
+			x.Folder.finish(entry)
 		}
 	}()
 	mayAsk := x.mode != settings.Replay
-	var missing []*flight
-	for _, fl := range flights {
-		r, err := x.Folder.load(fl.identity, x.batch != nil)
-		if r != nil && (x.mode != settings.Refresh || x.Folder.wasRefreshed(fl.identity)) {
-			fl.recording = r
+	var missing []*inflight
+	for _, entry := range entries {
+		r, err := x.Folder.load(entry.identity, x.batch != nil)
+		if _, refreshed := x.Folder.refreshed.Load(entry.Key); r != nil && (x.mode != settings.Refresh || refreshed) {
+			entry.recording = r
 			continue
 		}
 		mayAsk = mayAsk && (len(missing) > 0 || hasEndpoint(x.req))
 		switch {
 		case errors.Is(err, errNewer):
-			return &setback{err: api.Errorf(modelcall.ErrMiss, "%w", err)}
+			return &failure{err: api.Errorf(modelcall.ErrMiss, "%w", err)}
 		case !mayAsk:
-			return &setback{err: x.miss(fl.identity, r != nil, err)}
+			return &failure{err: x.miss(entry.identity, r != nil, err)}
 		case err != nil:
 			x.meter.Warn(safetext.Line(err.Error()) + ", so it was asked for again")
 		case r != nil:
 			x.Folder.models.note(x.asked, r.Model) // about to be replaced
 		}
-		missing = append(missing, fl)
+		missing = append(missing, entry)
 	}
 	if len(missing) == 0 {
 		return nil
 	}
-	back := x.ask(missing)
-	// Running out of time is the leader's own trouble.
-	if back != nil && x.req.Context().Err() == nil && !errors.Is(back.err, context.DeadlineExceeded) {
-		back.sent = x.fingerprint()
-		for _, fl := range missing {
-			fl.setback = back
+	failed := x.ask(missing)
+	// The leader's deadline is not its followers', so they ask again.
+	if failed != nil && x.req.Context().Err() == nil && !errors.Is(failed.err, context.DeadlineExceeded) {
+		failed.fingerprint = x.fingerprint()
+		for _, entry := range missing {
+			entry.failure = failed
 		}
 	}
-	return back
+	return failed
 }
 
-func (x *exchange) ask(flights []*flight) *setback {
+func (x *exchange) ask(entries []*inflight) *failure {
 	x.Folder.sampleModels(x.asked.Operation)
 	req := x.req
 	if x.batch != nil {
-		req = api.WithBody(req, x.batch.request(flights))
+		req = api.WithBody(req, x.batch.request(entries))
 	}
 	resp, err := x.Next.RoundTrip(req)
 	if err != nil {
-		return &setback{err: err}
+		return &failure{err: err}
 	}
 	defer resp.Body.Close()
 	reply := api.ReplyOf(resp)
@@ -213,26 +205,23 @@ func (x *exchange) ask(flights []*flight) *setback {
 		if reply.Failure == nil && !modelcall.Judging(req.Context()) { // a judge reports its own
 			x.meter.Warn(fmt.Sprintf("a reply from model %q %s, so it was not recorded and will not replay", x.asked.Model, reply.Flaw))
 		}
-		return &setback{reply: reply, header: resp.Header}
+		return &failure{reply: reply, header: resp.Header}
 	}
 	var recordings []*recording
 	if x.batch == nil {
-		recordings = append(recordings, fromReply(flights[0].identity, reply))
-	} else if recordings, err = splitVectors(flights, reply); err != nil {
-		return &setback{err: err}
+		recordings = append(recordings, fromReply(entries[0].identity, reply))
+	} else if recordings, err = splitVectors(entries, reply); err != nil {
+		return &failure{err: err}
 	}
-	secrets := secret.Of(req).Distinctive()
-	for i, fl := range flights {
-		fl.recording, fl.fresh, fl.refresh, fl.secrets = recordings[i], true, x.mode == settings.Refresh, secrets
+	secrets := api.SecretsOf(req).InAnswers
+	for i, entry := range entries {
+		entry.recording, entry.fresh, entry.refresh, entry.secrets = recordings[i], true, x.mode == settings.Refresh, secrets
 	}
 	x.called, x.header = true, resp.Header
 	x.tokens += reply.Tokens.Input
 	return nil
 }
 
-// defaultHosts are where SDKs go when told nothing else. None answers without a key.
-var defaultHosts = []string{"", "api.openai.com", "api.anthropic.com", "generativelanguage.googleapis.com", "openrouter.ai"}
-
 func hasEndpoint(req *http.Request) bool {
-	return !slices.Contains(defaultHosts, strings.ToLower(req.URL.Hostname())) || len(secret.Credentials(req)) > 0
+	return !api.NeedsKey(req.URL.Hostname()) || len(api.Credentials(req)) > 0
 }

@@ -1,6 +1,7 @@
 package transport_test
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"testing"
@@ -78,6 +79,20 @@ func TestBudget(t *testing.T) {
 			assert.ErrorContains(t, r.meter.Read().Blocked, "RAGTEST_BUDGET is $"+c.budget)
 		})
 	}
+
+	bubble(t, "is not waited for past a call's deadline", func(t *testing.T) {
+		t.Setenv("RAGTEST_BUDGET", "1")
+		r, start := newRig(t, &fakeapi.Provider{Delay: time.Minute}), time.Now()
+		first := make(chan answer)
+		go func() { first <- r.ask("goes alone") }()
+		synctest.Wait()
+		ctx, cancel := context.WithTimeout(r.ctx, time.Second)
+		defer cancel()
+		assert.ErrorIs(t, r.askUnder(ctx, "waits").err, context.DeadlineExceeded)
+		assert.Equal(t, time.Second, time.Since(start))
+		r.ok(<-first)
+		assert.Equal(t, 1, r.calls())
+	})
 
 	bubble(t, "that is ample keeps calls concurrent, and is not charged for errors", func(t *testing.T) {
 		t.Setenv("RAGTEST_BUDGET", "$12")

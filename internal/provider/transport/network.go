@@ -4,7 +4,7 @@ import (
 	"errors"
 	"net/http"
 
-	"github.com/ragtest/ragtest/internal/provider/transport/secret"
+	"github.com/ragtest/ragtest/internal/provider/api"
 )
 
 // Network returns a pool of connections with the settings of
@@ -29,7 +29,7 @@ func CheckRedirect(req *http.Request, via []*http.Request) error {
 	switch {
 	case len(via) >= maxRedirects:
 		return errors.New("stopped after 10 redirects")
-	case (req.URL.Host != first.URL.Host || req.URL.Scheme != first.URL.Scheme) && len(secret.Credentials(first)) > 0:
+	case (req.URL.Host != first.URL.Host || req.URL.Scheme != first.URL.Scheme) && len(api.Credentials(first)) > 0:
 		return http.ErrUseLastResponse
 	}
 	return nil

@@ -33,6 +33,7 @@ func TestShutdownDate(t *testing.T) {
 		"may come after the last call": {keyless, listing(`"2031-05-06"`, 2*latency+time.Millisecond), 1, "2031-05-06"},
 		"may be null":                  {keyless, listing(`null`, 0), 1, ""},
 		"is not waited for":            {keyless, listing(`"2031-05-06"`, time.Hour), 1, ""},
+		"is asked of a regional host":  {"https://eu.api.openai.com/v1", listing(`"2031-05-06"`, 0), 1, "2031-05-06"},
 		"is asked of a gateway":        {base, listing(`"2031-05-06"`, 0, "Openai-Version", "2020-10-01"), 1, "2031-05-06"},
 		"is asked of nobody else":      {base, listing(`"2031-05-06"`, 0), 0, ""},
 	} {

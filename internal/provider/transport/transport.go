@@ -1,8 +1,20 @@
+// Package transport stacks the layers that a model call passes through. From
+// the caller down, they are:
+//
+//	defaultmodel  keeps a test's default model in step with its recordings
+//	record        replays, or saves the reply
+//	sunset        warns of a model's shutdown date
+//	retry         tries again
+//	cost          counts, and holds to the budget
+//	pace          limits the calls in flight
+//	halt          stops after a bad key, an unknown model or spent credit
+//	send          makes one try, within a deadline and a size
+//
+// Halt is below pace so that a call which was waiting its turn is not sent.
 package transport
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -13,30 +25,23 @@ import (
 	"github.com/ragtest/ragtest/internal/provider/api"
 	"github.com/ragtest/ragtest/internal/provider/defaultmodel"
 	"github.com/ragtest/ragtest/internal/provider/record"
-	"github.com/ragtest/ragtest/internal/provider/transport/cost"
-	"github.com/ragtest/ragtest/internal/provider/transport/halt"
-	"github.com/ragtest/ragtest/internal/provider/transport/pace"
-	"github.com/ragtest/ragtest/internal/provider/transport/retry"
-	"github.com/ragtest/ragtest/internal/provider/transport/secret"
-	"github.com/ragtest/ragtest/internal/provider/transport/send"
-	"github.com/ragtest/ragtest/internal/provider/transport/sunset"
 )
 
 // Shared is what all the transports of a process have in common.
 type Shared struct {
-	limits pace.Limits
-	ledger cost.Ledger
+	limiters sync.Map
+	ledger   ledger
 }
 
 // Transport sends model calls down the stack, and the rest straight on.
 type Transport struct {
-	base   http.RoundTripper
-	stack  http.RoundTripper
-	sunset *sunset.Transport
-	own    context.Context // holds the meter for calls that bring none
+	base      http.RoundTripper
+	stack     http.RoundTripper
+	sunset    *sunsetLayer
+	unmetered modelcall.Meter // for calls that bring none
 
-	choice *defaultmodel.Choice
-	done   func()
+	choice     *defaultmodel.Choice
+	unregister func()
 
 	mu      sync.Mutex
 	outcome Outcome
@@ -51,17 +56,16 @@ type Outcome struct {
 
 // New returns a transport that records in folder and reaches the network through base.
 func New(base http.RoundTripper, folder *record.Folder, shared *Shared) *Transport {
-	var next http.RoundTripper = send.Transport{Next: base}
-	next = &halt.Transport{Next: next}
-	next = pace.Transport{Next: next, Limits: &shared.limits}
-	next = cost.Transport{Next: next, Ledger: &shared.ledger}
-	next = retry.Transport{Next: next}
+	var next http.RoundTripper = sendLayer{next: base}
+	next = &haltLayer{next: next}
+	next = paceLayer{next: next, limiters: &shared.limiters}
+	next = costLayer{next: next, ledger: &shared.ledger}
+	next = retryLayer{next: next}
 	t := &Transport{base: base, choice: folder.DefaultModel}
-	t.sunset = &sunset.Transport{Next: next, Base: base, Covered: t.choice.Covers}
+	t.sunset = &sunsetLayer{next: next, base: base, covered: t.choice.Covers, lookups: map[string]*lookup{}}
 	next = record.Transport{Next: t.sunset, Folder: folder}
 	t.stack = defaultmodel.Transport{Next: next, Choice: t.choice}
-	t.done = defaultmodel.Open(t)
-	t.own, _ = modelcall.WithMeter(context.Background())
+	t.unregister = defaultmodel.Open(t)
 	return t
 }
 
@@ -74,8 +78,8 @@ func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		return api.Respond(req, api.Reply{Status: http.StatusOK}, nil), nil
 	}
 	out := req.Clone(req.Context())
-	secret.Restore(out.Header)
-	modelCall, next := api.OperationOf(req) != "", t.passOn
+	api.RestoreKeys(out.Header)
+	modelCall, next := api.OperationOf(req) != "", t.passThrough
 	if modelCall {
 		next = t.call
 	}
@@ -84,26 +88,25 @@ func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		resp.Request = req // out holds the key
 		return resp, nil
 	}
-	err = secret.Of(out).Distinctive().Error(err)
+	err = api.SecretsOf(out).InAnswers.Error(err)
 	if modelCall && req.Header.Get("X-Stainless-Retry-Count") != "" {
 		return finalResponse(req, err), nil
 	}
 	// A RoundTripper should leave its request alone, but http.Client is about
 	// to quote this URL in the error, and there is no other way to stop it.
-	secret.MaskQuery(req.URL)
+	api.MaskQuery(req.URL)
 	return nil, err
 }
 
-// passOn sends a request that is no model call. An error may still echo the key.
-func (t *Transport) passOn(req *http.Request) (*http.Response, error) {
-	const maxError = 64 << 10
+// passThrough sends a request that is no model call. An error may still echo the key.
+func (t *Transport) passThrough(req *http.Request) (*http.Response, error) {
 	resp, err := t.base.RoundTrip(req)
-	if err != nil || resp.StatusCode < http.StatusBadRequest || len(secret.Credentials(req)) == 0 {
+	if err != nil || resp.StatusCode < http.StatusBadRequest || len(api.Credentials(req)) == 0 {
 		return resp, err
 	}
 	defer resp.Body.Close()
-	data, _ := io.ReadAll(io.LimitReader(resp.Body, maxError))
-	return api.Respond(req, api.Reply{Status: resp.StatusCode, Body: secret.Of(req).Bytes(data)}, resp.Header), nil
+	data, _ := io.ReadAll(io.LimitReader(resp.Body, api.MaxError))
+	return api.Respond(req, api.Reply{Status: resp.StatusCode, Body: api.SecretsOf(req).InErrors.Bytes(data)}, resp.Header), nil
 }
 
 func (t *Transport) call(req *http.Request) (*http.Response, error) {
@@ -116,7 +119,7 @@ func (t *Transport) call(req *http.Request) (*http.Response, error) {
 	}
 	metered := modelcall.MeterOf(req.Context()) != nil
 	if !metered {
-		req = req.WithContext(withValues{req.Context(), t.own})
+		req = req.WithContext(t.unmetered.Attach(req.Context()))
 	}
 	var resp *http.Response
 	err := req.Context().Err()
@@ -140,26 +143,12 @@ func (t *Transport) call(req *http.Request) (*http.Response, error) {
 
 // Close ends what the transport does in the background.
 func (t *Transport) Close() Outcome {
-	t.done()
-	meter := modelcall.MeterOf(t.own)
-	t.sunset.Close(meter)
+	t.unregister()
+	t.sunset.close(&t.unmetered)
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.outcome.Unmetered = meter.Read()
+	t.outcome.Unmetered = t.unmetered.Read()
 	return t.outcome
-}
-
-// withValues is a context that falls back on the values of another.
-type withValues struct {
-	context.Context
-	fallback context.Context
-}
-
-func (c withValues) Value(key any) any {
-	if value := c.Context.Value(key); value != nil {
-		return value
-	}
-	return c.fallback.Value(key)
 }
 
 // finalResponse carries err past the official OpenAI and Anthropic SDKs, which

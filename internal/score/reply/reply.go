@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ragtest/ragtest/internal/provider/thought"
+	"github.com/ragtest/ragtest/internal/provider/client"
 )
 
 // The keys that every reply has besides its scores.
@@ -107,14 +107,14 @@ func (fs fields) scan(reply string) ([]candidate, error) {
 	// A broken object is read again from its next brace. The allowance keeps that linear.
 	allowance := 2 * maxDepth * len(reply)
 	for rest := reply; rest != ""; {
-		if n, closed := thought.Block(rest); n > 0 {
+		if n, closed := client.ThoughtBlock(rest); n > 0 {
 			if !closed && len(found) == 0 {
 				return nil, errors.New("it ends while the model is still thinking")
 			}
 			rest = rest[n:]
 			continue
 		}
-		if n := thought.End(rest); n > 0 {
+		if n := client.ThoughtEnd(rest); n > 0 {
 			found, rest = nil, rest[n:]
 			continue
 		}

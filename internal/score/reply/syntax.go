@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/ragtest/ragtest/internal/provider/thought"
+	"github.com/ragtest/ragtest/internal/provider/client"
 )
 
 type kind int
@@ -133,7 +133,7 @@ func (p *parser) quoted(closer rune, inArray bool) (node, outcome) {
 		switch {
 		case r == '\\':
 			size++
-		case thought.End(s[i:]) > 0:
+		case client.ThoughtEnd(s[i:]) > 0:
 			mayHold = false // this may be a draft that was never closed
 		case r == '{' && mayHold && strings.HasPrefix(strings.TrimLeftFunc(s[i+1:], unicode.IsSpace), string(closer)):
 			inner := parser{rest: s[i:], isField: p.isField, inString: true}

@@ -1,0 +1,30 @@
+package api
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+)
+
+// AzureDeployments comes before a deployment's name in a path.
+const AzureDeployments = "/openai/deployments/"
+
+var azure = provider{
+	keyFields: []string{"api-key", "sig"},
+	describe: func(r *Request, path string) {
+		if _, rest, ok := strings.Cut(path, AzureDeployments); ok {
+			r.Deployment, _, _ = strings.Cut(rest, "/")
+		}
+	},
+	classify: func(f *Failure, _ Operation) cause {
+		retired := f.Status == http.StatusGone && f.Mentions("model", "deployment")
+		return unknownModel.when(retired || f.Mentions("deploymentnotfound"))
+	},
+}
+
+// IsAzure reports whether host is that of an Azure OpenAI resource.
+func IsAzure(host string) bool {
+	return slices.ContainsFunc(
+		[]string{".openai.azure.com", ".openai.azure.us", ".cognitiveservices.azure.com", ".services.ai.azure.com"},
+		func(suffix string) bool { return strings.HasSuffix(strings.ToLower(host), suffix) })
+}

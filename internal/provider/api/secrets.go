@@ -1,0 +1,188 @@
+package api
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/base/settings"
+)
+
+const mask = "[redacted]"
+
+// Local servers take placeholder keys such as "x" or "ollama". Masking those
+// would garble a message, and worse, change a model's answer.
+const (
+	minSecret      = 5  // a shorter key is never masked
+	minDistinctive = 12 // a key of this length is no ordinary word or number
+)
+
+// holdsKey reports whether a header or query parameter holds a credential.
+func holdsKey(name string) bool {
+	name = strings.ReplaceAll(strings.ToLower(name), "_", "-")
+	return name == "token" || name == "secret" || name == "password" ||
+		slices.ContainsFunc(providers, func(p provider) bool { return slices.Contains(p.keyFields, name) }) ||
+		slices.ContainsFunc([]string{"authorization", "api-key", "apikey", "-auth", "-token", "-secret", "subscription-key"},
+			func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+}
+
+// Credentials returns those that req carries, sorted.
+func Credentials(req *http.Request) []string {
+	var found []string
+	for _, fields := range []map[string][]string{req.Header, req.URL.Query()} {
+		for name, values := range fields {
+			if !holdsKey(name) {
+				continue
+			}
+			for _, value := range values {
+				// An SDK with no key may still send the scheme.
+				words := strings.Fields(value)
+				if len(words) > 0 && !strings.EqualFold(words[len(words)-1], "Bearer") {
+					found = append(found, words[len(words)-1], strings.TrimPrefix(value, "Bearer "))
+				}
+			}
+		}
+	}
+	if password, _ := req.URL.User.Password(); password != "" {
+		found = append(found, password)
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
+}
+
+// Secrets is what must stay out of files, logs and errors.
+type Secrets struct {
+	InErrors  Redactor
+	InAnswers Redactor // spares what could be an ordinary word or number
+}
+
+// SecretsOf returns the credentials of req and the keys in the environment. In
+// a request from [WithBody] any value of the query counts too, since a gateway
+// may take its key under any name.
+func SecretsOf(req *http.Request) Secrets {
+	var s Secrets
+	for _, key := range append(Credentials(req), settings.Keys()...) {
+		mixed := strings.ContainsFunc(key, unicode.IsLetter) && strings.ContainsFunc(key, func(r rune) bool { return !unicode.IsLetter(r) })
+		s.add(key, mixed)
+	}
+	asked := Of(req)
+	for name, values := range req.URL.Query() {
+		for _, value := range values {
+			if asked.Body != nil && name != "api-version" && value != asked.Model {
+				// go-openai appends its path to the base URL, even after a query.
+				s.add(strings.TrimSuffix(strings.TrimSuffix(value, "/"+string(Chat)), "/"+string(Embeddings)), false)
+			}
+		}
+	}
+	return s
+}
+
+func (s *Secrets) add(key string, distinctive bool) {
+	if key = strings.TrimSpace(key); len(key) < minSecret {
+		return
+	}
+	quoted, _ := json.Marshal(key)
+	escaped := string(quoted[1 : len(quoted)-1])
+	spellings := []string{key, escaped, strings.ReplaceAll(key, "/", `\/`), strings.ReplaceAll(escaped, "/", `\/`), url.QueryEscape(key)}
+	s.InErrors = s.InErrors.with(spellings)
+	if distinctive || len(key) >= minDistinctive {
+		s.InAnswers = s.InAnswers.with(spellings)
+	}
+}
+
+// Redactor is secrets in every spelling that a server might echo. The longest
+// come first, in case one holds another.
+type Redactor []string
+
+func (r Redactor) with(spellings []string) Redactor {
+	r = append(r, spellings...)
+	slices.SortFunc(r, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	return slices.Compact(r)
+}
+
+// Bytes returns data with the secrets masked.
+func (r Redactor) Bytes(data []byte) []byte {
+	for _, key := range r {
+		if bytes.Contains(data, []byte(key)) {
+			data = bytes.ReplaceAll(data, []byte(key), []byte(mask))
+		}
+	}
+	return data
+}
+
+// String returns text with the secrets masked.
+func (r Redactor) String(text string) string { return string(r.Bytes([]byte(text))) }
+
+// Quote makes a server's text fit for an error. It masks before it cuts, so
+// that no half of a key is left.
+func (r Redactor) Quote(text string) string { return safetext.Clip(r.String(text), maxQuoted) }
+
+// Error returns err with the secrets masked in its text.
+func (r Redactor) Error(err error) error {
+	if text := r.String(err.Error()); text != err.Error() {
+		return &maskedError{text, func(target error) bool { return errors.Is(err, target) }}
+	}
+	return err
+}
+
+// maskedError answers errors.Is for a cause that neither Unwrap nor %#v gives out.
+type maskedError struct {
+	text string
+	is   func(error) bool
+}
+
+func (e *maskedError) Error() string        { return e.text }
+func (e *maskedError) Is(target error) bool { return e.is(target) }
+
+// MaskQuery masks the credentials in the query of u, in place.
+func MaskQuery(u *url.URL) {
+	query, found := u.Query(), false
+	for name := range query {
+		if holdsKey(name) {
+			query.Set(name, "redacted")
+			found = true
+		}
+	}
+	if found {
+		u.RawQuery = query.Encode()
+	}
+}
+
+const standInPrefix = "key-standIns-by-evaltest.HTTPClient-"
+
+var standIns sync.Map // stand-in to key
+
+// StandIn returns a token to put in an SDK's configuration in place of key,
+// since printing a configuration or a client shows what it holds.
+func StandIn(key string) string {
+	if key == "" {
+		return ""
+	}
+	sum := sha256.Sum256([]byte(key))
+	token := fmt.Sprintf("%s%x", standInPrefix, sum[:6])
+	standIns.Store(token, key)
+	return token
+}
+
+// RestoreKeys puts the keys back in place of their stand-ins.
+func RestoreKeys(header http.Header) {
+	for _, values := range header {
+		for i, value := range values {
+			if at := strings.Index(value, standInPrefix); at >= 0 {
+				if key, ok := standIns.Load(value[at:]); ok {
+					values[i] = value[:at] + key.(string)
+				}
+			}
+		}
+	}
+}
