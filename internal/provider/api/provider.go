@@ -10,9 +10,9 @@ import (
 
 var providers = []provider{openAI, azure, anthropic, gemini, openRouter, compatible}
 
-// provider is what one API adds to the others. Any field may be empty. Only
-// hosts is matched against a request's host, since a gateway can serve any
-// provider's API, and pass on its replies, at any address.
+// provider is what one API adds to the others. Any field may be empty, but
+// endings needs read. All apply at any host, since a gateway can serve any
+// provider's API and pass on its replies.
 type provider struct {
 	hosts     []string // where SDKs go by default; none answers without a key
 	keyFields []string // headers and query parameters that hold a key, in lower case

@@ -158,7 +158,7 @@ func MaskQuery(u *url.URL) {
 	}
 }
 
-const standInPrefix = "key-standIns-by-evaltest.HTTPClient-"
+const standInPrefix = "key-held-by-evaltest.HTTPClient-"
 
 var standIns sync.Map // stand-in to key
 
