@@ -10,10 +10,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/ragtest/ragtest/internal/base/safetext"
-	"github.com/ragtest/ragtest/internal/load/htmltext"
 	"github.com/ragtest/ragtest/internal/load/textfile"
 	"github.com/ragtest/ragtest/strategies"
 )
@@ -24,10 +22,11 @@ import (
 // Text is decoded to UTF-8 with LF line ends, so offsets are the same on every
 // checkout. HTML becomes its visible text with Markdown headings, and its title
 // goes to Meta["title"]. The error names each file that is not text; leave such
-// files out with [Corpus].
+// files out with [Corpus]. An encoding that is not Unicode is noted through the
+// standard log package.
 func LoadDocs(dir string) ([]strategies.Document, error) { return Corpus{}.LoadDocs(dir) }
 
-// Docs is [LoadDocs] for tests: an error ends the test.
+// Docs is [LoadDocs] for tests: notes go to the test's log, and an error ends the test.
 func Docs(t testing.TB, dir string) []strategies.Document {
 	t.Helper()
 	return Corpus{}.Docs(t, dir)
@@ -42,40 +41,47 @@ type Corpus struct {
 
 // LoadDocs is the function [LoadDocs] without the excluded files.
 func (c Corpus) LoadDocs(dir string) ([]strategies.Document, error) {
-	for _, pattern := range c.Exclude {
-		if _, err := path.Match(pattern, ""); err != nil {
-			return nil, fmt.Errorf("golden.Corpus.Exclude has %q: %w", pattern, err)
-		}
-	}
-	info, err := os.Stat(dir)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", dir, textfile.Cause(err))
-	}
-	if !info.IsDir() {
-		return nil, fmt.Errorf("%s: is a file, not a folder of documents", dir)
-	}
-	w := walker{Corpus: c, root: dir}
-	w.folder(".", []fs.FileInfo{info})
-	switch {
-	case w.size > maxCorpus || w.entries > maxEntries:
-		return nil, fmt.Errorf("%s: holds more than the limit of %d GiB of text or %d files", dir, maxCorpus>>30, maxEntries)
-	case len(w.errs) > 0:
-		return nil, fmt.Errorf("%w\nconvert such files to text, or leave them out with golden.Corpus{Exclude: …}", errors.Join(w.errs...))
-	case len(w.docs) == 0:
-		return nil, fmt.Errorf("%s: holds no documents", dir)
-	}
-	slices.SortFunc(w.docs, func(a, b strategies.Document) int { return strings.Compare(a.ID, b.ID) })
-	return w.docs, nil
+	docs, warnings, err := c.load(dir)
+	logWarnings(warnings)
+	return docs, err
 }
 
 // Docs is the function [Docs] without the excluded files.
 func (c Corpus) Docs(t testing.TB, dir string) []strategies.Document {
 	t.Helper()
-	docs, err := c.LoadDocs(dir)
+	docs, warnings, err := c.load(dir)
 	if err != nil {
 		t.Fatalf("cannot load the documents:\n%v", err)
 	}
+	logWarningsTo(t, warnings)
 	return docs
+}
+
+func (c Corpus) load(dir string) (docs []strategies.Document, warnings []string, err error) {
+	for _, pattern := range c.Exclude {
+		if _, err := path.Match(pattern, ""); err != nil {
+			return nil, nil, fmt.Errorf("golden.Corpus.Exclude has %q: %w", pattern, err)
+		}
+	}
+	info, err := os.Stat(dir)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", dir, textfile.Cause(err))
+	}
+	if !info.IsDir() {
+		return nil, nil, fmt.Errorf("%s: is a file, not a folder of documents", dir)
+	}
+	w := walker{Corpus: c, root: dir}
+	w.folder(".", []fs.FileInfo{info})
+	switch {
+	case w.size > maxCorpus || w.entries > maxEntries:
+		return nil, nil, fmt.Errorf("%s: holds more than the limit of %d GiB of text or %d files", dir, maxCorpus>>30, maxEntries)
+	case len(w.errs) > 0:
+		return nil, nil, fmt.Errorf("%w\nconvert such files to text, or leave them out with golden.Corpus{Exclude: …}", errors.Join(w.errs...))
+	case len(w.docs) == 0:
+		return nil, nil, fmt.Errorf("%s: holds no documents", dir)
+	}
+	slices.SortFunc(w.docs, func(a, b strategies.Document) int { return strings.Compare(a.ID, b.ID) })
+	return w.docs, w.warnings, nil
 }
 
 const (
@@ -87,6 +93,7 @@ type walker struct {
 	Corpus
 	root          string
 	docs          []strategies.Document
+	warnings      []string
 	errs          []error
 	size, entries int
 }
@@ -142,49 +149,18 @@ func (w *walker) excluded(id string) bool {
 }
 
 func (w *walker) file(id string) {
-	doc, err := readDocument(w.path(id))
+	text, warning, err := textfile.Read(w.path(id))
 	if err != nil {
 		w.fail(id, err)
 		return
 	}
-	doc.ID = id
-	w.docs, w.size = append(w.docs, doc), w.size+len(doc.Text)
-}
-
-func readDocument(file string) (doc strategies.Document, err error) {
-	data, err := textfile.Bytes(file)
+	doc, err := parseDocument(id, text)
 	if err != nil {
-		return doc, err
+		w.fail(id, err)
+		return
 	}
-	if doc.Text, err = textfile.Decode(data); err != nil {
-		return doc, err
+	if warning != "" {
+		w.warnings = append(w.warnings, safetext.Line(w.path(id))+": "+warning)
 	}
-	switch ext := strings.ToLower(filepath.Ext(file)); {
-	case ext == ".svg":
-		return doc, errors.New("is an image, not text")
-	case ext != ".html" && ext != ".htm" && ext != ".xhtml" && (ext == ".md" || !startsAsHTML(doc.Text)):
-		return doc, nil
-	}
-	page := htmltext.Parse(doc.Text)
-	switch {
-	case !utf8.Valid(data) && !slices.Contains(data, 0) && !western(page.Charset):
-		return doc, fmt.Errorf("is encoded in %q; save it as UTF-8", safetext.Clip(page.Charset, 40))
-	case page.Text == "" && strings.TrimSpace(doc.Text) != "":
-		return doc, errors.New("is a page that shows no text without running its scripts")
-	case page.Title != "":
-		doc.Meta = map[string]string{"title": page.Title}
-	}
-	doc.Text = page.Text
-	return doc, nil
-}
-
-func startsAsHTML(text string) bool {
-	text = strings.TrimSpace(text)
-	start := strings.ToLower(text[:min(len(text), 14)])
-	return start == "<!doctype html" || strings.HasPrefix(start, "<html")
-}
-
-// western reports whether a page with that charset may be read as Windows-1252.
-func western(charset string) bool {
-	return slices.Contains([]string{"", "utf-8", "utf8", "us-ascii", "windows-1252", "cp1252", "iso-8859-1", "latin1"}, charset)
+	w.docs, w.size = append(w.docs, doc), w.size+len(doc.Text)
 }

@@ -1,6 +1,7 @@
 package golden_test
 
 import (
+	"log"
 	"os"
 	"path/filepath"
 	"strings"
@@ -47,17 +48,16 @@ func TestEveryUnreadableFileIsNamed(t *testing.T) {
 	dir := folder(t, map[string]string{
 		"good.md":       "Fine.",
 		"scan.txt":      "%PDF-1.4\nall ASCII",
-		"img/logo.png":  "\x89PNG\r\n",
+		"img/logo.png":  "\x89PNG\r\n\x1a\n",
 		"img/plan.svg":  "<svg/>",
 		"old/app.html":  "<script>render()</script>",
-		"old/cz.html":   "<meta charset=ISO-8859-2><p>\xe8aj",
-		"old/notes.txt": "\xcf\xf0\xe8\xe2\xe5\xf2",
+		"old/notes.txt": "\xd4\xc4\xc0\xc0\xca\xd2\xbc\xb8\xb5\xe3",
 	})
 	docs, err := golden.LoadDocs(dir)
 	assert.Nil(t, docs)
 	for _, want := range []string{
-		"scan.txt: is a PDF", "logo.png: is an image", "plan.svg: is an image", "app.html: is a page that shows no text",
-		`cz.html: is encoded in "iso-8859-2"`, "notes.txt: is not text in UTF-8", "golden.Corpus{Exclude",
+		"scan.txt: is a PDF", "logo.png: is not text", "plan.svg: is an image", "app.html: is a page that shows no text",
+		"notes.txt: is not text in an encoding that can be read", "golden.Corpus{Exclude",
 	} {
 		assert.ErrorContains(t, err, want)
 	}
@@ -68,6 +68,31 @@ func TestEveryUnreadableFileIsNamed(t *testing.T) {
 	assert.ErrorContains(t, err, "syntax error in pattern")
 	_, err = golden.LoadDocs(filepath.Join(dir, "good.md"))
 	assert.ErrorContains(t, err, "not a folder")
+}
+
+func TestTheLogNamesEachGuessedEncoding(t *testing.T) {
+	dir := folder(t, map[string]string{
+		"ascii.md":  "Fine.",
+		"utf8.md":   "Café",
+		"utf16.md":  "\xff\xfe\xe9\x00",
+		"menu.txt":  "Caf\xe9 soup is \x803.",
+		"cz.html":   "<meta charset=ISO-8859-2><p>\xe8aj",
+		"notes.txt": "\xcf\xf0\xe8\xe2\xe5\xf2",
+		"logo.png":  "\x89PNG\r\n", // cut short before its first control character
+	})
+	r := &recorder{TB: t}
+	assert.Len(t, golden.Docs(r, dir), 7)
+	for name, guess := range map[string]string{"menu.txt": "Windows-1252", "cz.html": "ISO-8859-1", "notes.txt": "ISO-8859-1", "logo.png": "Windows-1252"} {
+		assert.Contains(t, r.logs, name+": is not Unicode and was read as "+guess)
+	}
+	assert.NotContains(t, r.logs, ".md")
+
+	var logged strings.Builder
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(&logged)
+	_, err := golden.LoadDocs(dir)
+	require.NoError(t, err)
+	assert.Contains(t, logged.String(), "menu.txt: is not Unicode and was read as Windows-1252")
 }
 
 func TestLinksAreFollowedOrNamed(t *testing.T) {

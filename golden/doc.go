@@ -24,7 +24,8 @@
 // Where it cannot tell what a column holds it returns an error, and [Columns]
 // settles the matter.
 //
-// Files may be UTF-8, UTF-16 or Windows-1252, with any line ends, and at most
-// 256 MiB. The wording of errors is for people and may change.
+// Files may be UTF-8 or UTF-16, with any line ends, and at most 256 MiB. Any other
+// encoding, such as Windows-1252, is guessed, and the log names the guess.
+// The wording of errors is for people and may change.
 // docs/golden-sets.md lists every layout, rule and limit.
 package golden

@@ -12,7 +12,8 @@ import (
 // The error lists every problem in the file, with its line and cause.
 //
 // A value that may not be what its author meant, such as a YAML answer with a
-// comment after it, is noted through the standard log package.
+// comment after it, is noted through the standard log package. So is an encoding
+// that is not Unicode.
 func Load(path string) ([]Pair, error) { return Columns{}.Load(path) }
 
 // Pairs is [Load] for tests: notes go to the test's log, and an error ends the test.
@@ -42,9 +43,7 @@ type Columns struct {
 // Load is the function [Load] with these columns.
 func (c Columns) Load(path string) ([]Pair, error) {
 	pairs, warnings, err := c.load(path)
-	for _, w := range warnings {
-		log.Print("golden: ", w)
-	}
+	logWarnings(warnings)
 	return pairs, err
 }
 
@@ -55,9 +54,7 @@ func (c Columns) Pairs(t testing.TB, path string) []Pair {
 	if err != nil {
 		t.Fatalf("cannot load the golden set: %v", err)
 	}
-	for _, w := range warnings {
-		t.Logf("warning: %s", w)
-	}
+	logWarningsTo(t, warnings)
 	return pairs
 }
 
@@ -78,4 +75,17 @@ func (c Columns) load(path string) (pairs []Pair, warnings []string, err error) 
 		file.Record(row.ID, row.Question, row.Line)
 	}
 	return pairs, warnings, nil
+}
+
+func logWarnings(warnings []string) {
+	for _, w := range warnings {
+		log.Print("golden: ", w)
+	}
+}
+
+func logWarningsTo(t testing.TB, warnings []string) {
+	t.Helper()
+	for _, w := range warnings {
+		t.Logf("warning: %s", w)
+	}
 }

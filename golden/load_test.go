@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ragtest/ragtest/golden"
+	"github.com/ragtest/ragtest/internal/load/dataset"
 	"github.com/ragtest/ragtest/internal/load/origin"
 )
 
@@ -269,6 +270,25 @@ func TestWarningsAndErrorsReachTheTest(t *testing.T) {
 	assert.Contains(t, r.fatal, "the file is empty")
 	golden.Docs(r, t.TempDir())
 	assert.Contains(t, r.fatal, "holds no documents")
+}
+
+func TestTheLogNamesASetsGuessedEncoding(t *testing.T) {
+	r := &recorder{TB: t}
+	golden.Pairs(r, write(t, "q.csv", "question,answer\nCafé?,€3\n"))
+	assert.Empty(t, r.logs)
+
+	path := write(t, "q.csv", "question,answer\nCaf\xe9?,\x803\n")
+	assert.Equal(t, "Café?=€3", brief(golden.Pairs(r, path)))
+	assert.Contains(t, r.logs, "q.csv: is not Unicode and was read as Windows-1252")
+
+	answers, err := dataset.LoadAnswers(path)
+	require.NoError(t, err)
+	assert.Contains(t, answers.Warnings[0], "q.csv: is not Unicode and was read as Windows-1252")
+
+	path = write(t, "q.yaml", "- vars: {query: q, context: 'file://menu.txt'}\n")
+	require.NoError(t, os.WriteFile(filepath.Join(filepath.Dir(path), "menu.txt"), []byte("Caf\xe9 soup is \x803."), 0o600))
+	assert.Equal(t, "q=[Café soup is €3.]", brief(golden.Pairs(r, path)))
+	assert.Contains(t, r.logs, `q.yaml: "menu.txt": is not Unicode and was read as Windows-1252`)
 }
 
 func TestLoadNotesWhereEachPairIs(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log"
 	"maps"
 	"slices"
 	"strconv"
@@ -17,13 +18,43 @@ import (
 
 // Load reads a JSON Lines file of labelled samples, laid out as the package
 // documentation shows. Other fields are ignored, and a sample without an id is
-// named after its line. The error lists each bad line.
+// named after its line. The error lists each bad line. An encoding that is not
+// Unicode is noted through the standard log package.
 func Load(path string) ([]Sample, error) {
-	name := safetext.Line(path)
-	text, err := textfile.Read(path)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+	samples, warning, err := loadFile(path)
+	if warning != "" {
+		log.Print("calibrate: ", warning)
 	}
+	return samples, err
+}
+
+// Samples is [Load] for a test: notes go to the test's log, and an error stops it.
+func Samples(t testing.TB, path string) []Sample {
+	t.Helper()
+	samples, warning, err := loadFile(path)
+	if warning != "" {
+		t.Logf("warning: %s", warning)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return samples
+}
+
+func loadFile(path string) (samples []Sample, warning string, err error) {
+	name := safetext.Line(path)
+	text, warning, err := textfile.Read(path)
+	if err != nil {
+		return nil, "", fmt.Errorf("%s: %w", name, err)
+	}
+	if warning != "" {
+		warning = name + ": " + warning
+	}
+	samples, err = parseLines(name, text)
+	return samples, warning, err
+}
+
+func parseLines(name, text string) ([]Sample, error) {
 	if first, _, _ := strings.Cut(strings.TrimSpace(text), "\n"); strings.HasPrefix(first, "[") || strings.TrimSpace(first) == "{" {
 		return nil, fmt.Errorf("%s: is not JSON Lines: put each sample on one line, with no list around them", name)
 	}
@@ -57,16 +88,6 @@ func Load(path string) ([]Sample, error) {
 		return nil, joinSome(problems)
 	}
 	return samples, nil
-}
-
-// Samples is [Load] for a test, which it stops on an error.
-func Samples(t testing.TB, path string) []Sample {
-	t.Helper()
-	samples, err := Load(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return samples
 }
 
 func parseSample(line []byte) (Sample, error) {

@@ -1,6 +1,7 @@
 package calibrate_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -34,6 +35,23 @@ func TestLoad(t *testing.T) {
 		},
 		{ID: "line 3", Hallucination: new(true)},
 	}, samples)
+}
+
+// logRecorder stands in for a test.
+type logRecorder struct {
+	testing.TB
+	logs string
+}
+
+func (r *logRecorder) Logf(format string, args ...any) { r.logs += fmt.Sprintf(format, args...) }
+
+func TestTheLogNamesAGuessedEncoding(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "set.jsonl")
+	line := `{"generated_answer": "` + "Caf\xe9 soup is \x803." + `", "labels": {"tone": 9}}`
+	require.NoError(t, os.WriteFile(path, []byte(line), 0o600))
+	r := &logRecorder{TB: t}
+	assert.Equal(t, "Café soup is €3.", calibrate.Samples(r, path)[0].Generated)
+	assert.Regexp(t, `set.jsonl: is not Unicode and was read as Windows-\d+`, r.logs)
 }
 
 func TestLoadNamesEveryBadLine(t *testing.T) {

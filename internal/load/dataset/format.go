@@ -66,9 +66,12 @@ func (s *set) parse(data []byte) error {
 	case ".xls", ".xlsb", ".ods", ".numbers", ".parquet", ".arrow", ".pkl", ".toml", ".xml", ".html":
 		return fmt.Errorf("%s files cannot be read; save it as .csv, .jsonl or .xlsx", ext)
 	}
-	text, err := textfile.Decode(data)
+	text, warning, err := textfile.Decode(data)
 	if err != nil {
 		return err
+	}
+	if warning != "" {
+		s.warn(0, "%s", warning)
 	}
 	s.parseText(ext, unfence(text))
 	return nil

@@ -150,7 +150,10 @@ func (s *set) readBeside(name string) (string, error) {
 	if rel, err := filepath.Rel(dir, path); err != nil || !filepath.IsLocal(rel) {
 		return "", outside
 	}
-	content, err := textfile.Read(path)
+	content, warning, err := textfile.Read(path)
+	if warning != "" {
+		s.warn(0, "%s: %s", quote(name), warning)
+	}
 	return strings.TrimSpace(content), err
 }
 

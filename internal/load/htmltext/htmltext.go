@@ -17,9 +17,8 @@ import (
 
 // Page is what a page says.
 type Page struct {
-	Title   string
-	Text    string
-	Charset string // the declared encoding in lower case, if any
+	Title string
+	Text  string
 }
 
 // Parse converts a page.
@@ -98,11 +97,6 @@ func (c *converter) open(t html.Token) {
 
 func (c *converter) openShown(t html.Token) {
 	switch a := t.DataAtom; a {
-	case atom.Meta:
-		_, declared, _ := strings.Cut(strings.ToLower(attr(t, "content")), "charset=")
-		if c.page.Charset == "" {
-			c.page.Charset = strings.TrimSpace(strings.ToLower(attr(t, "charset")) + declared)
-		}
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		c.closeRow() // a table with headings in it lays out the page
 		c.gap(paragraph)

@@ -14,11 +14,11 @@ import (
 // MaxSize is the size of the largest file that is read, in bytes.
 const MaxSize = 256 << 20
 
-// Read returns the text of a file. Its errors leave out the path.
-func Read(path string) (string, error) {
+// Read is [Decode] for a file. Its warning and errors leave out the path.
+func Read(path string) (text, warning string, err error) {
 	data, err := Bytes(path)
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
 	return Decode(data)
 }
