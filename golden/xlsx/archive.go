@@ -6,20 +6,24 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"path"
 	"strings"
+
+	"github.com/xuri/excelize/v2"
 )
 
 // Limits on what a workbook may expand to.
 const (
+	minUnzipped   = 32 << 20 // allowed whatever the ratio
 	maxUnzipped   = 256 << 20
-	maxRatio      = 100 // of unzipped to zipped, above smallUnzipped
-	smallUnzipped = 32 << 20
+	maxRatio      = 100 // of unzipped to zipped
 	maxText       = 256 << 20
 	maxCells      = 5_000_000 // with the empty ones above and to the left of others
-	maxTags       = 4_000_000 // in the shared strings
-	maxOther      = 500_000   // tags in all the parts that hold no cells and no text
+	maxSheetTags  = 4 * maxCells
+	maxStringTags = 4_000_000
+	maxOtherTags  = 500_000
 	maxDepth      = 100
 	maxFormat     = 1024
 )
@@ -30,41 +34,25 @@ var (
 	errTooMuchXML   = errors.New("the workbook expands past the limit on its XML")
 )
 
-// archive is a first look at a workbook. It holds the file to the limits before
-// excelize expands it, and finds what excelize's row reader passes over in
-// silence: broken XML, errors, and formulas with no result.
+// archive is a first look at a workbook's XML. excelize bounds the unzipped size
+// but not what it builds from it, and its row reader passes over broken XML,
+// errors and formulas with no result.
 type archive struct {
-	parts       map[string]*zip.File
-	shared      []int // the size of each shared string
-	cells, text int
+	parts       map[string][]byte
+	stringSizes []int // of each shared string
+	cells, text int   // in the sheets so far
 }
 
-func inspect(data []byte) ([]*sheetFacts, error) {
-	if bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")) {
-		return nil, errors.New("the workbook has a password or is in the old .xls format; save it as a plain .xlsx")
-	}
-	z, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+// unzipLimit is the size that a workbook may expand to.
+func unzipLimit(zipped int) int64 { return min(max(maxRatio*int64(zipped), minUnzipped), maxUnzipped) }
+
+func inspect(data []byte, options excelize.Options) ([]*sheetFacts, error) {
+	parts, err := unzip(data, options)
 	if err != nil {
-		return nil, fmt.Errorf("is not a workbook, or is cut short: %w", err)
+		return nil, err
 	}
-	a := archive{parts: map[string]*zip.File{}}
-	left := uint64(maxUnzipped)
-	for _, f := range z.File {
-		// archive/zip fails a part that is longer than it claims.
-		if f.UncompressedSize64 > left {
-			return nil, fmt.Errorf("the workbook expands past the limit of %d MiB", maxUnzipped>>20)
-		}
-		left -= f.UncompressedSize64
-		name := partName(f.Name)
-		if a.parts[name] != nil {
-			return nil, damaged(fmt.Errorf("it has two parts named %.60q", name))
-		}
-		a.parts[name] = f
-	}
-	if size := int(maxUnzipped - left); size > smallUnzipped && size/maxRatio > len(data) {
-		return nil, fmt.Errorf("the workbook expands to %d MiB, past the limit of %d times its size", size>>20, maxRatio)
-	}
-	if err := a.countTags(); err != nil {
+	a := archive{parts: parts}
+	if err := a.checkTagCounts(); err != nil {
 		return nil, err
 	}
 	if err := errors.Join(a.measureStrings(), a.checkFormats()); err != nil {
@@ -73,44 +61,56 @@ func inspect(data []byte) ([]*sheetFacts, error) {
 	return a.sheets()
 }
 
+// unzip has excelize expand a workbook within its limits, without parsing it.
+func unzip(data []byte, options excelize.Options) (map[string][]byte, error) {
+	if bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")) {
+		return nil, errors.New("the workbook has a password or is in the old .xls format; save it as a plain .xlsx")
+	}
+	z, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return nil, fmt.Errorf("is not a workbook, or is cut short: %w", err)
+	}
+	files, _, err := excelize.NewFile(options).ReadZipReader(z)
+	if err != nil {
+		return nil, fmt.Errorf("the workbook is damaged, or expands past the limit of %d MiB for a file of its size: %w", options.UnzipSizeLimit>>20, err)
+	}
+	parts := map[string][]byte{}
+	for name, content := range files {
+		parts[partName(name)] = content
+	}
+	if len(parts) < len(z.File) {
+		return nil, damaged(errors.New("two of its parts have one name"))
+	}
+	for _, f := range z.File { // excelize ignores checksums
+		if f.CRC32 != 0 && f.CRC32 != crc32.ChecksumIEEE(parts[partName(f.Name)]) {
+			return nil, damaged(fmt.Errorf("%.60q: %w", f.Name, zip.ErrChecksum))
+		}
+	}
+	return parts, nil
+}
+
 func partName(name string) string {
 	return strings.ToLower(strings.TrimPrefix(path.Clean(strings.ReplaceAll(name, `\`, "/")), "/"))
 }
 
 const sharedStrings = "xl/sharedstrings.xml"
 
-// tagCounter counts far faster than XML parses.
-type tagCounter struct{ left int }
-
-func (c *tagCounter) Write(p []byte) (int, error) {
-	if c.left -= bytes.Count(p, []byte("<")); c.left < 0 {
-		return 0, errTooMuchXML
-	}
-	return len(p), nil
-}
-
-func (a *archive) countTags() error {
-	sheets, text, others := &tagCounter{4 * maxCells}, &tagCounter{maxTags}, &tagCounter{maxOther}
-	for name, f := range a.parts {
-		counter := others
-		switch {
+// checkTagCounts bounds the elements that excelize would hold in memory.
+func (a *archive) checkTagCounts() error {
+	var sheetTags, stringTags, otherTags int
+	for name, content := range a.parts {
+		switch tags := bytes.Count(content, []byte("<")); {
 		case name == sharedStrings, name == "xl/calcchain.xml":
-			counter = text
+			stringTags += tags
 		case strings.HasPrefix(name, "xl/worksheets/"):
-			counter = sheets
-		case strings.HasPrefix(name, "xl/media/"), strings.HasPrefix(name, "xl/pivotcache/"):
-			continue // never parsed
+			sheetTags += tags
+		case strings.HasPrefix(name, "xl/media/"), strings.HasPrefix(name, "xl/pivotcache/"): // never parsed
+		default:
+			otherTags += tags
 		}
-		r, err := f.Open()
-		if err == nil {
-			_, err = io.Copy(counter, r)
-			r.Close()
-		}
-		if errors.Is(err, errTooMuchXML) {
-			return err
-		} else if err != nil {
-			return damaged(err)
-		}
+	}
+	if sheetTags > maxSheetTags || stringTags > maxStringTags || otherTags > maxOtherTags {
+		return errTooMuchXML
 	}
 	return nil
 }
@@ -118,17 +118,8 @@ func (a *archive) countTags() error {
 // walk calls visit with each token of a part, and the offset at which it ends.
 // A missing part is empty.
 func (a *archive) walk(name string, visit func(t xml.Token, offset int64) error) error {
-	f := a.parts[name]
-	if f == nil {
-		return nil
-	}
-	r, err := f.Open()
-	if err != nil {
-		return damaged(err)
-	}
-	defer r.Close()
 	depth := 0
-	for dec := xml.NewDecoder(r); ; {
+	for dec := xml.NewDecoder(bytes.NewReader(a.parts[name])); ; {
 		t, err := dec.Token()
 		if errors.Is(err, io.EOF) {
 			return nil
@@ -149,8 +140,8 @@ func (a *archive) walk(name string, visit func(t xml.Token, offset int64) error)
 	}
 }
 
-// each calls visit with every element of a part that has that name.
-func (a *archive) each(part, name string, visit func(xml.StartElement) error) error {
+// eachElement calls visit with every element of a part that has that name.
+func (a *archive) eachElement(part, name string, visit func(xml.StartElement) error) error {
 	return a.walk(part, func(t xml.Token, _ int64) error {
 		if e, ok := t.(xml.StartElement); ok && e.Name.Local == name {
 			return visit(e)
@@ -174,7 +165,7 @@ func (a *archive) measureStrings() error {
 		if e, ok := t.(xml.StartElement); ok && e.Name.Local == "si" {
 			start = offset
 		} else if e, ok := t.(xml.EndElement); ok && e.Name.Local == "si" {
-			a.shared = append(a.shared, int(offset-start))
+			a.stringSizes = append(a.stringSizes, int(offset-start))
 		}
 		return nil
 	})
@@ -182,7 +173,7 @@ func (a *archive) measureStrings() error {
 
 // checkFormats bounds what a number format can add to every cell that has it.
 func (a *archive) checkFormats() error {
-	return a.each("xl/styles.xml", "numFmt", func(e xml.StartElement) error {
+	return a.eachElement("xl/styles.xml", "numFmt", func(e xml.StartElement) error {
 		if code := attr(e, "formatCode"); len(code) > maxFormat || strings.Count(code, "@") > 4 {
 			return errTooMuchXML
 		}
@@ -193,7 +184,7 @@ func (a *archive) checkFormats() error {
 // sheets scans the worksheets that are not hidden.
 func (a *archive) sheets() (sheets []*sheetFacts, err error) {
 	targets := map[string]string{}
-	err = a.each("xl/_rels/workbook.xml.rels", "Relationship", func(e xml.StartElement) error {
+	err = a.eachElement("xl/_rels/workbook.xml.rels", "Relationship", func(e xml.StartElement) error {
 		target := attr(e, "Target")
 		if !strings.HasPrefix(target, "/") {
 			target = "xl/" + target
@@ -205,7 +196,7 @@ func (a *archive) sheets() (sheets []*sheetFacts, err error) {
 		return nil, err
 	}
 	scanned := map[string]bool{}
-	err = a.each("xl/workbook.xml", "sheet", func(e xml.StartElement) error {
+	err = a.eachElement("xl/workbook.xml", "sheet", func(e xml.StartElement) error {
 		name, part := attr(e, "name"), targets[attr(e, "id")]
 		if state := attr(e, "state"); state != "" && state != "visible" || strings.Contains(part, "chartsheets/") {
 			return nil
@@ -214,7 +205,7 @@ func (a *archive) sheets() (sheets []*sheetFacts, err error) {
 			return damaged(fmt.Errorf("the sheet %.60q has no contents of its own", name))
 		}
 		scanned[part], scanned[strings.ToLower(name)] = true, true
-		s := scan{archive: a, facts: &sheetFacts{name: name}}
+		s := sheetScanner{archive: a, facts: &sheetFacts{name: name}}
 		sheets = append(sheets, s.facts)
 		return a.walk(part, s.token)
 	})

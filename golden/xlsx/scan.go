@@ -28,11 +28,12 @@ func (p position) String() string {
 type noteKind int
 
 const (
-	number noteKind = iota // with a format, which may round it
+	formattedNumber noteKind = iota // its format may round it
 	uncalculated
-	failed
+	errorValue
 )
 
+// note marks a cell whose text may not be what it holds.
 type note struct {
 	position
 	kind  noteKind
@@ -46,8 +47,8 @@ type merge struct {
 	bottom int
 }
 
-// scan reads the XML of one sheet.
-type scan struct {
+// sheetScanner reads the XML of one sheet.
+type sheetScanner struct {
 	*archive
 	facts *sheetFacts
 
@@ -58,7 +59,7 @@ type scan struct {
 	formula, filled, inValue bool
 }
 
-func (s *scan) token(t xml.Token, _ int64) error {
+func (s *sheetScanner) token(t xml.Token, _ int64) error {
 	switch t := t.(type) {
 	case xml.StartElement:
 		return s.open(t)
@@ -74,7 +75,7 @@ func (s *scan) token(t xml.Token, _ int64) error {
 	return nil
 }
 
-func (s *scan) open(e xml.StartElement) error {
+func (s *sheetScanner) open(e xml.StartElement) error {
 	switch e.Name.Local {
 	case "row":
 		ref, row := attr(e, "r"), s.at.row+1
@@ -86,7 +87,7 @@ func (s *scan) open(e xml.StartElement) error {
 		}
 		skipped := row - s.at.row
 		s.at, s.width = position{row: row}, 0
-		return s.spend(skipped)
+		return s.countCells(skipped)
 	case "c":
 		ref, col := attr(e, "r"), s.at.col+1
 		if ref != "" {
@@ -105,50 +106,50 @@ func (s *scan) open(e xml.StartElement) error {
 	case "is":
 		s.filled = true
 	case "mergeCell":
-		return s.merge(attr(e, "ref"))
+		return s.addMerge(attr(e, "ref"))
 	}
 	return nil
 }
 
-func (s *scan) misplaced(ref string) error {
+func (s *sheetScanner) misplaced(ref string) error {
 	return damaged(fmt.Errorf("the sheet %.60q has %.20q out of place", s.facts.name, ref))
 }
 
-func (s *scan) spend(cells int) error {
+func (s *sheetScanner) countCells(cells int) error {
 	if s.cells += cells; s.cells > maxCells {
 		return errTooManyCells
 	}
 	return nil
 }
 
-func (s *scan) closeCell() error {
+func (s *sheetScanner) closeCell() error {
 	if !s.filled && !s.formula || s.at.col == 0 {
 		return nil
 	}
 	value := strings.TrimSpace(s.value)
 	switch {
 	case s.kind == "e":
-		s.facts.notes = append(s.facts.notes, note{s.at, failed, value, s.style})
+		s.facts.notes = append(s.facts.notes, note{s.at, errorValue, value, s.style})
 	// A formula whose result is the empty text has an empty value of type str.
 	case s.formula && value == "" && (!s.filled || s.kind != "str" && s.kind != "inlineStr"):
 		s.facts.notes = append(s.facts.notes, note{s.at, uncalculated, "", s.style})
 	case s.kind == "s" && value != "":
 		i, err := strconv.Atoi(value)
-		if err != nil || i < 0 || i >= len(s.shared) {
+		if err != nil || i < 0 || i >= len(s.stringSizes) {
 			return damaged(fmt.Errorf("the text of cell %s is missing", s.at))
 		}
-		if s.text += s.shared[i]; s.text > maxText {
+		if s.text += s.stringSizes[i]; s.text > maxText {
 			return errTooMuchText
 		}
 	case s.style != 0 && (s.kind == "" || s.kind == "n"):
-		s.facts.notes = append(s.facts.notes, note{s.at, number, value, s.style})
+		s.facts.notes = append(s.facts.notes, note{s.at, formattedNumber, value, s.style})
 	}
 	wider := s.at.col - s.width
 	s.width = s.at.col
-	return s.spend(wider)
+	return s.countCells(wider)
 }
 
-func (s *scan) merge(ref string) error {
+func (s *sheetScanner) addMerge(ref string) error {
 	from, to, _ := strings.Cut(ref, ":")
 	col, top, err := excelize.CellNameToCoordinates(from)
 	if err != nil {
@@ -159,5 +160,5 @@ func (s *scan) merge(ref string) error {
 		return nil
 	}
 	s.facts.merges = append(s.facts.merges, merge{position{top, col}, bottom})
-	return s.spend((bottom - top + 1) * col)
+	return s.countCells((bottom - top + 1) * col)
 }

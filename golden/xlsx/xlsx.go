@@ -1,15 +1,21 @@
+// Package xlsx lets golden.Load and evaltest.Answers read Excel workbooks
+// (.xlsx and .xlsm). Import it for its side effect:
+//
+//	import _ "github.com/ragtest/ragtest/golden/xlsx"
+//
+// It is a package of its own because excelize is large.
+//
+// A cell is read as it is shown, so 007 and 2.50 keep their zeros. It is an
+// error to need a cell that shows a rounded number, holds an error such as
+// #N/A, or has a formula that was never calculated. Hidden sheets are left out.
 package xlsx
 
 import (
 	"bytes"
 	"errors"
 	"fmt"
-	"math"
-	"strconv"
-	"strings"
 
 	"github.com/xuri/excelize/v2"
-	"github.com/xuri/nfp"
 
 	"github.com/ragtest/ragtest/golden"
 )
@@ -20,7 +26,14 @@ func init() {
 }
 
 func read(data []byte) (sheets []golden.Sheet, err error) {
-	book, err := inspect(data)
+	limit := unzipLimit(len(data))
+	options := excelize.Options{
+		UnzipSizeLimit:    limit,
+		UnzipXMLSizeLimit: limit, // so that no part goes to a temporary file
+		// The default date format depends on the reader's locale.
+		ShortDatePattern: "yyyy-mm-dd",
+	}
+	book, err := inspect(data, options)
 	if err != nil {
 		return nil, err
 	}
@@ -29,12 +42,7 @@ func read(data []byte) (sheets []golden.Sheet, err error) {
 			sheets, err = nil, damaged(fmt.Errorf("%v", p))
 		}
 	}()
-	f, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{
-		UnzipSizeLimit:    maxUnzipped,
-		UnzipXMLSizeLimit: maxUnzipped,
-		// The default date format depends on the reader's locale.
-		ShortDatePattern: "yyyy-mm-dd",
-	})
+	f, err := excelize.OpenReader(bytes.NewReader(data), options)
 	if err != nil {
 		return nil, damaged(err)
 	}
@@ -98,7 +106,7 @@ func (s *sheetFacts) apply(rows [][]golden.Cell, isDate func(style int) bool) er
 		switch c := cell(note.position); {
 		case note.kind == uncalculated:
 			c.Err = fmt.Errorf("cell %s has a formula that was never calculated; open the workbook and save it", note.position)
-		case note.kind == failed:
+		case note.kind == errorValue:
 			c.Err = fmt.Errorf("cell %s holds the error %.20q", note.position, note.value)
 		case rounded(c.Text, note.value) && !isDate(note.style):
 			c.Err = fmt.Errorf("cell %s shows %.40q but holds %.40s; type the one you mean as text", note.position, c.Text, note.value)
@@ -112,46 +120,4 @@ func (s *sheetFacts) apply(rows [][]golden.Cell, isDate func(style int) bool) er
 		}
 	}
 	return nil
-}
-
-// rounded reports whether shown is a number, and not the one that is held.
-func rounded(shown, held string) bool {
-	want, err := strconv.ParseFloat(held, 64)
-	isDigit := func(r rune) bool { return '0' <= r && r <= '9' }
-	first, last := strings.IndexFunc(shown, isDigit), strings.LastIndexFunc(shown, isDigit)
-	if err != nil || first < 0 {
-		return false
-	}
-	if first > 0 && shown[first-1] == '.' {
-		first--
-	}
-	got, err := strconv.ParseFloat(strings.ReplaceAll(shown[first:last+1], ",", ""), 64)
-	if err != nil {
-		return false
-	}
-	if strings.Contains(shown, "%") && math.Abs(got-math.Abs(want)) > 1e-9*got {
-		got /= 100
-	}
-	// Spreadsheets keep 15 digits.
-	return math.Abs(got-math.Abs(want)) > 1e-14*math.Abs(want)
-}
-
-// isDate reports whether a style shows a number as a date or a time, such as "3 May".
-func isDate(f *excelize.File, id int) bool {
-	style, err := f.GetStyle(id)
-	if err != nil {
-		return false
-	}
-	if style.CustomNumFmt == nil {
-		return 14 <= style.NumFmt && style.NumFmt <= 22 || 45 <= style.NumFmt && style.NumFmt <= 47
-	}
-	parser := nfp.NumberFormatParser()
-	for _, section := range parser.Parse(*style.CustomNumFmt) {
-		for _, token := range section.Items {
-			if token.TType == nfp.TokenTypeDateTimes || token.TType == nfp.TokenTypeElapsedDateTimes {
-				return true
-			}
-		}
-	}
-	return false
 }

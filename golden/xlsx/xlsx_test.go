@@ -178,23 +178,36 @@ func TestDamageAndBombsAreRefused(t *testing.T) {
 		assert.ErrorContains(t, err, want)
 	}
 
-	claiming := func(size uint64) string {
+	claiming := func(size uint64, zipped int) string {
 		var b bytes.Buffer
 		w := zip.NewWriter(&b)
-		_, err := w.CreateRaw(&zip.FileHeader{Name: "xl/worksheets/sheet1.xml", Method: zip.Deflate, UncompressedSize64: size})
+		part, err := w.CreateRaw(&zip.FileHeader{Name: "xl/worksheets/sheet1.xml", Method: zip.Deflate, UncompressedSize64: size})
+		require.NoError(t, err)
+		_, err = part.Write(make([]byte, zipped))
 		require.NoError(t, err)
 		require.NoError(t, w.Close())
 		return b.String()
 	}
 	for want, data := range map[string]string{
-		"expands past the limit of 256 MiB": claiming(1 << 40),
-		"limit of 100 times its size":       claiming(40 << 20),
-		"is not a workbook":                 "question,answer\n",
-		"has a password":                    "\xd0\xcf\x11\xe0",
+		"expands past the limit of 256 MiB":       claiming(1<<40, 3<<20),
+		"limit of 100 MiB for a file of its size": claiming(101<<20, 1<<20),
+		"limit of 32 MiB for a file of its size":  claiming(40<<20, 0),
+		"is not a workbook":                       "question,answer\n",
+		"has a password":                          "\xd0\xcf\x11\xe0",
 	} {
 		_, err := golden.Load(save(t, []byte(data)))
 		assert.ErrorContains(t, err, want)
 	}
+}
+
+func TestPartsMustBeIntactAndDistinct(t *testing.T) {
+	data, err := os.ReadFile(rewritten(t, map[string]func(string) string{"sharedStrings.xml": strings.Clone}))
+	require.NoError(t, err)
+	_, err = golden.Load(save(t, bytes.Replace(data, []byte("locker"), []byte("rocker"), 1)))
+	assert.ErrorIs(t, err, zip.ErrChecksum)
+
+	_, err = golden.Load(save(t, bytes.ReplaceAll(data, []byte("docProps/app.xml"), []byte("/XL/workbook.xml"))))
+	assert.ErrorContains(t, err, "two of its parts have one name")
 }
 
 func FuzzSheet(f *testing.F) {
