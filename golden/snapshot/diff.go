@@ -2,62 +2,55 @@ package snapshot
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
+	"maps"
+	"slices"
 	"strings"
 
-	"gotest.tools/v3/golden"
+	"github.com/aymanbagabas/go-udiff"
 )
 
-const maxDiffLines = 40
+const (
+	maxDiffLines = 40
+	contextLines = 2
+)
 
-// diff returns the start of a unified diff of two snapshots that differ.
+// diff returns the start of a unified diff of two snapshots that differ, with the
+// document's name above each hunk. It compares a document at a time, since udiff
+// gives up after some hundred changed lines and shows all between them as changed.
 func diff(want, got string) string {
-	// golden compares with a file's exact bytes, so give it a copy free of CRLF.
-	dir, err := os.MkdirTemp("", "ragtest-snapshot-")
-	if err != nil {
-		return fmt.Sprintf("(no diff: %v)", err)
-	}
-	defer os.RemoveAll(dir)
-	file, err := filepath.Abs(filepath.Join(dir, "want"))
-	if err == nil {
-		err = os.WriteFile(file, []byte(want), 0o600)
-	}
-	if err != nil {
-		return fmt.Sprintf("(no diff: %v)", err)
-	}
-	failure, ok := golden.String(got, file)().(interface{ FailureMessage() string })
-	if !ok {
-		return "(no diff)"
-	}
+	before, after := byDoc(want), byDoc(got)
+	docs := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
+	slices.Sort(docs)
 	var lines []string
-	for line := range strings.Lines(failure.FailureMessage()) {
-		// This leaves out its file header, and its advice, which names the copy.
-		if strings.ContainsAny(line[:1], "@-+ ") && !strings.HasPrefix(line, "--- ") && !strings.HasPrefix(line, "+++ ") {
-			lines = append(lines, strings.TrimRight(line, "\n"))
-		}
-	}
-	return strings.Join(shorten(nameDocs(lines, want)), "\n")
-}
-
-// nameDocs adds to each hunk header the document that the hunk begins in.
-func nameDocs(lines []string, want string) []string {
-	old := strings.Split(want, "\n")
-	doc, read := "", 0
-	for i, line := range lines {
-		var start int
-		if _, err := fmt.Sscanf(line, "@@ -%d", &start); err != nil {
-			continue
-		}
-		// A hunk has two lines of context before its first change.
-		for ; read < min(start+2, len(old)); read++ {
-			if strings.HasPrefix(old[read], "doc ") {
-				doc = old[read]
+	for _, doc := range slices.Compact(docs) {
+		edits := udiff.Lines(before[doc], after[doc])
+		unified, _ := udiff.ToUnifiedDiff("", "", before[doc], edits, contextLines) // its own edits always apply
+		for _, hunk := range unified.Hunks {
+			lines = append(lines, "@@ "+doc)
+			for _, line := range hunk.Lines {
+				lines = append(lines, signs[line.Kind]+strings.TrimSuffix(line.Content, "\n"))
 			}
 		}
-		lines[i] = strings.TrimSpace(line + " " + doc)
 	}
-	return lines
+	if len(lines) == 0 {
+		return "(the file has the same documents in another order)"
+	}
+	return strings.Join(shorten(lines), "\n")
+}
+
+var signs = map[udiff.OpKind]string{udiff.Delete: "-", udiff.Insert: "+", udiff.Equal: " "}
+
+// byDoc splits a snapshot at its documents, and keys each part by its first line.
+func byDoc(snapshot string) map[string]string {
+	parts := map[string]string{}
+	for i, part := range strings.Split(snapshot, "\ndoc ") {
+		if i > 0 {
+			part = "doc " + part
+		}
+		first, _, _ := strings.Cut(part, "\n")
+		parts[first] += part
+	}
+	return parts
 }
 
 // shorten fits a diff on a screen. It thins long runs first, so that a wholesale

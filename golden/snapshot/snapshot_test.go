@@ -123,6 +123,30 @@ func TestAWholesaleChangeFitsOneScreen(t *testing.T) {
 	assert.Contains(t, failure, "\n+")
 }
 
+func TestAddingLongDocumentsLeavesTheOthersAlone(t *testing.T) {
+	var docs []strategies.Document
+	for _, id := range []string{"a", "b", "c", "d"} {
+		docs = append(docs, strategies.Document{ID: id, Text: strings.ReplaceAll(logbook(200), "north", id)})
+	}
+	failure := run(t, byLine, docs, record(t, byLine, []strategies.Document{docs[0], docs[2]}))
+	assert.NotContains(t, failure, "\n-")
+	assert.Contains(t, failure, "\n+doc \"b\"")
+	assert.Contains(t, failure, "\n+doc \"d\"")
+}
+
+func TestEditsByHandShowSafely(t *testing.T) {
+	docs := []strategies.Document{{ID: "a", Text: "one"}, {ID: "b", Text: "two"}}
+	file := record(t, byLine, docs)
+	parts := strings.Split(read(t, file), "\ndoc ")
+	for edited, want := range map[string]string{
+		strings.Join([]string{parts[0], parts[2], parts[1]}, "\ndoc "): "in another order",
+		read(t, file) + "\x1b[2J":                                      `-\x1b[2J`,
+	} {
+		require.NoError(t, os.WriteFile(file, []byte(edited), 0o600))
+		assert.Contains(t, run(t, byLine, docs, file), want)
+	}
+}
+
 func TestCRLFCheckout(t *testing.T) {
 	crlf := func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") }
 	c, text := strategies.Fixed{Size: 150}, logbook(20)
