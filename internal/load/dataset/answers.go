@@ -12,118 +12,118 @@ import (
 // Answer is a row of a file of saved answers.
 type Answer struct {
 	Text     string
-	Contexts []Passage
+	Contexts []QuotedText
 	Warning  string // set if the row has the right ID but another question
 }
 
 type savedAnswer struct {
 	Answer
-	question string // folded
-	where    place
-	missing  string       // why the row has no answer
-	rival    *savedAnswer // another answer to the same question
+	question    string // normalized
+	where       rowPosition
+	whyMissing  string       // why the row has no answer
+	conflicting *savedAnswer // another answer to the same question
 }
 
 // Answers is a file of saved answers. It is safe for concurrent use.
 type Answers struct {
 	Warnings         []string
-	file             *set // for its name only
+	file             *loader // for its name only
 	byID, byQuestion map[string]*savedAnswer
 }
 
 // LoadAnswers reads the answers that a program saved.
 func LoadAnswers(path string) (*Answers, error) {
-	s := &set{path: path, vocab: vocabulary{answers: true}}
-	s.load()
-	return s.answers()
+	l := &loader{path: path, vocab: vocabulary{answers: true}}
+	l.load()
+	return l.answers()
 }
 
-func (s *set) answers() (*Answers, error) {
-	if !s.assign() {
-		return nil, s.err()
+func (l *loader) answers() (*Answers, error) {
+	if !l.assignRoles() {
+		return nil, l.err()
 	}
-	if s.holder(generated) == nil {
-		s.missing("the generated answer", `name it "answer" or "response"`)
+	if l.columnFor(generated) == nil {
+		l.failMissingColumn("the generated answer", `name it "answer" or "response"`)
 	}
-	if s.holder(id) == nil && s.holder(question) == nil {
-		s.missing("the ID or the question", `name it "id" or "question"`)
+	if l.columnFor(id) == nil && l.columnFor(question) == nil {
+		l.failMissingColumn("the ID or the question", `name it "id" or "question"`)
 	}
-	if err := s.err(); s.holder(generated) == nil || s.holder(id) == nil && s.holder(question) == nil {
+	if err := l.err(); l.columnFor(generated) == nil || l.columnFor(id) == nil && l.columnFor(question) == nil {
 		return nil, err
 	}
-	a := &Answers{file: &set{path: s.path, sheet: s.sheet}, byID: map[string]*savedAnswer{}, byQuestion: map[string]*savedAnswer{}}
-	for rec := range s.records() {
-		key, idOK := s.text(rec.first(id), id)
-		asked, questionOK := s.text(rec.first(question), question)
+	a := &Answers{file: &loader{path: l.path, sheet: l.sheet}, byID: map[string]*savedAnswer{}, byQuestion: map[string]*savedAnswer{}}
+	for rec := range l.records() {
+		key, idOK := l.text(rec.first(id), id)
+		asked, questionOK := l.text(rec.first(question), question)
 		if key == "" && asked == "" && idOK && questionOK {
-			s.fail(rec.line, "the row has neither an ID nor a question")
+			l.fail(rec.line, "the row has neither an ID nor a question")
 		}
-		row := s.answer(rec)
-		row.question = fold(asked)
+		row := l.answer(rec)
+		row.question = normalizeQuestion(asked)
 		if first := a.byID[key]; first != nil {
-			s.fail(rec.line, "duplicate ID %s, first on %s", quote(key), s.position(first.where.line, first.where.entry))
+			l.fail(rec.line, "duplicate ID %s, first on %s", quote(key), l.position(first.where.line, first.where.entry))
 		} else if key != "" {
 			a.byID[key] = row
 		}
 		if first := a.byQuestion[row.question]; first == nil && asked != "" {
 			a.byQuestion[row.question] = row
-		} else if first != nil && first.rival == nil && !first.same(row) {
-			first.rival = row
+		} else if first != nil && first.conflicting == nil && !first.equal(row) {
+			first.conflicting = row
 		}
 	}
-	if err := s.err(); err != nil {
+	if err := l.err(); err != nil {
 		return nil, err
 	}
-	if s.holder(retrieved) == nil {
-		s.warn(0, `no column holds retrieved text; to have it judged, save it as "retrieved_contexts"`)
+	if l.columnFor(retrieved) == nil {
+		l.warn(0, `no column holds retrieved text; to have it judged, save it as "retrieved_contexts"`)
 	}
-	a.Warnings = s.warnings
+	a.Warnings = l.warnings
 	return a, nil
 }
 
-func (s *set) answer(rec *record) *savedAnswer {
-	row := &savedAnswer{where: place{rec.line, s.entry}}
+func (l *loader) answer(rec *record) *savedAnswer {
+	row := &savedAnswer{where: rowPosition{rec.line, l.entry}}
 	v := rec.first(generated)
-	row.Text, _ = s.text(v, generated)
-	row.Contexts = s.passages(rec.values[retrieved], retrieved)
+	row.Text, _ = l.text(v, generated)
+	row.Contexts = l.quotedTexts(rec.values[retrieved], retrieved)
 	// An empty string is an answer, and a poor one. An empty cell is none.
 	switch reported := rec.first(failure); {
 	case !reported.Blank() && row.Text == "" && !strings.EqualFold(reported.Text, "false"):
-		row.missing = "the program saved the error " + quote(reported.String())
+		row.whyMissing = "the program saved the error " + quote(reported.String())
 	case row.Text == "" && v.Kind != syntax.String:
-		row.missing = "the row has no answer"
+		row.whyMissing = "the row has no answer"
 	}
 	return row
 }
 
-func (a *savedAnswer) same(b *savedAnswer) bool {
-	return a.Text == b.Text && a.missing == b.missing && slices.Equal(a.Contexts, b.Contexts)
+func (a *savedAnswer) equal(b *savedAnswer) bool {
+	return a.Text == b.Text && a.whyMissing == b.whyMissing && slices.Equal(a.Contexts, b.Contexts)
 }
 
 // Find returns the answer with that ID, or else to that question.
 func (a *Answers) Find(id, question string) (Answer, error) {
-	asked := fold(question)
+	asked := normalizeQuestion(question)
 	row := a.byID[id]
 	if row == nil {
 		row = a.byQuestion[asked]
 		if row == nil {
 			return Answer{}, fmt.Errorf("%s has no answer with the ID %s or to the question %s", safetext.Line(a.file.path), quote(id), quote(question))
 		}
-		if row.rival != nil {
+		if row.conflicting != nil {
 			return Answer{}, fmt.Errorf("%s: another answer to this question is on %s; match them by ID",
-				a.at(row.rival), a.file.position(row.where.line, row.where.entry))
+				a.location(row.conflicting), a.file.position(row.where.line, row.where.entry))
 		}
 	}
-	if row.missing != "" {
-		return Answer{}, fmt.Errorf("%s: %s", a.at(row), row.missing)
+	if row.whyMissing != "" {
+		return Answer{}, fmt.Errorf("%s: %s", a.location(row), row.whyMissing)
 	}
 	found := row.Answer
 	if row.question != "" && row.question != asked {
-		found.Warning = fmt.Sprintf("%s: the answer with the ID %s was saved for another question, %s", a.at(row), quote(id), quote(row.question))
+		found.Warning = fmt.Sprintf("%s: the answer with the ID %s was saved for another question, %s", a.location(row), quote(id), quote(row.question))
 	}
 	return found, nil
 }
 
-func (a *Answers) at(row *savedAnswer) string {
-	return a.file.at(0) + ", " + a.file.position(row.where.line, row.where.entry)
+func (a *Answers) location(row *savedAnswer) string {
+	return a.file.location(0) + ", " + a.file.position(row.where.line, row.where.entry)
 }

@@ -13,56 +13,56 @@ import (
 type column struct {
 	name, key string
 	meaning
-	line   int32 // where it first appears
-	filled bool  // some row has a value in it
-	lists  bool  // every cell spells a list
+	line     int32 // where it first appears
+	filled   bool  // some row has a value in it
+	allLists bool  // every cell spells a list
 }
 
 const maxColumns = 100_000
 
 // column returns the column with that name, and notes it if it is new.
-func (s *set) column(name string, line int32) *column {
-	c := s.columns[name]
+func (l *loader) column(name string, line int32) *column {
+	c := l.columns[name]
 	if c == nil {
-		if s.columns == nil {
-			s.columns = map[string]*column{}
+		if l.columns == nil {
+			l.columns = map[string]*column{}
 		}
-		c = &column{name: strings.TrimSpace(name), key: keyOf(name), meaning: s.vocab.meaning(name), line: line}
-		s.columns[name], s.order = c, append(s.order, c)
+		c = &column{name: strings.TrimSpace(name), key: keyOf(name), meaning: l.vocab.meaning(name), line: line}
+		l.columns[name], l.columnOrder = c, append(l.columnOrder, c)
 	}
 	return c
 }
 
-// assign settles which columns have which role, and reports whether there are rows to read.
-func (s *set) assign() bool {
-	if len(s.rows) == 0 {
+// assignRoles settles which columns have which role, and reports whether there are rows to read.
+func (l *loader) assignRoles() bool {
+	if len(l.rows) == 0 {
 		switch {
-		case s.err() != nil:
-		case s.vocab.answers:
-			s.fail(0, "the file holds no answers")
+		case l.err() != nil:
+		case l.vocab.answers:
+			l.fail(0, "the file holds no answers")
 		default:
-			s.fail(0, "the file holds no questions")
+			l.fail(0, "the file holds no questions")
 		}
 		return false
 	}
-	for _, row := range s.rows {
+	for _, row := range l.rows {
 		for _, v := range row.Items {
-			c := s.column(v.Key, v.Line)
+			c := l.column(v.Key, v.Line)
 			c.filled = c.filled || !v.Blank()
 		}
-		if len(s.order) > maxColumns {
-			s.fail(row.Line, "the rows have more than the limit of %d different keys", maxColumns)
+		if len(l.columnOrder) > maxColumns {
+			l.fail(row.Line, "the rows have more than the limit of %d different keys", maxColumns)
 			return false
 		}
 	}
-	s.piped = s.has("input") && (s.has("expectedoutput") || s.has("actualoutput") || s.has("retrievalcontext"))
-	var best [roles]int
+	l.pipeJoined = l.hasColumn("input") && (l.hasColumn("expectedoutput") || l.hasColumn("actualoutput") || l.hasColumn("retrievalcontext"))
+	var best [roleCount]int
 	for r := range best {
 		best[r] = noTier
 	}
-	for _, c := range s.order {
+	for _, c := range l.columnOrder {
 		// In deepeval, context is what should have been retrieved.
-		if s.piped && c.role == retrieved && c.key == "context" {
+		if l.pipeJoined && c.role == retrieved && c.key == "context" {
 			c.meaning = meaning{}
 		}
 		// An empty "ground_truth" still shows that "answer" is not the expected one.
@@ -70,7 +70,7 @@ func (s *set) assign() bool {
 			best[c.role] = min(best[c.role], c.tier)
 		}
 	}
-	for _, c := range s.order {
+	for _, c := range l.columnOrder {
 		if c.tier != best[c.role] {
 			c.meaning = meaning{}
 		}
@@ -78,35 +78,37 @@ func (s *set) assign() bool {
 	return true
 }
 
-func (s *set) find(match func(*column) bool) *column {
-	if i := slices.IndexFunc(s.order, match); i >= 0 {
-		return s.order[i]
+func (l *loader) findColumn(match func(*column) bool) *column {
+	if i := slices.IndexFunc(l.columnOrder, match); i >= 0 {
+		return l.columnOrder[i]
 	}
 	return nil
 }
 
-func (s *set) has(key string) bool {
-	return s.find(func(c *column) bool { return c.key == key }) != nil
+func (l *loader) hasColumn(key string) bool {
+	return l.findColumn(func(c *column) bool { return c.key == key }) != nil
 }
 
-func (s *set) holder(r role) *column { return s.find(func(c *column) bool { return c.role == r }) }
+func (l *loader) columnFor(r role) *column {
+	return l.findColumn(func(c *column) bool { return c.role == r })
+}
 
-// missing reports that no column has a role that the file needs.
-func (s *set) missing(what, fix string) {
+// failMissingColumn reports that no column has a role that the file needs.
+func (l *loader) failMissingColumn(what, fix string) {
 	var names []string
-	for _, c := range s.order {
+	for _, c := range l.columnOrder {
 		names = append(names, c.name)
 	}
-	line := s.rows[0].Line
-	if len(s.order) > 0 {
-		line = s.order[0].line
+	line := l.rows[0].Line
+	if len(l.columnOrder) > 0 {
+		line = l.columnOrder[0].line
 	}
-	s.fail(line, "cannot tell which column holds %s (found %s); %s", what, quoteAll(names), fix)
+	l.fail(line, "cannot tell which column holds %s (found %s); %s", what, quoteAll(names), fix)
 }
 
-// choose is the advice for a role that two columns could have.
-func (s *set) choose(r role, name string) string {
-	if s.vocab.answers {
+// choiceAdvice is the advice for a role that two columns could have.
+func (l *loader) choiceAdvice(r role, name string) string {
+	if l.vocab.answers {
 		return "rename one"
 	}
 	return fmt.Sprintf("choose with golden.Columns{%s: %s}", r.field(), quote(name))
@@ -115,7 +117,7 @@ func (s *set) choose(r role, name string) string {
 // record is a row's values that are not null, by role.
 type record struct {
 	line   int32
-	values [roles][]syntax.Value
+	values [roleCount][]syntax.Value
 }
 
 // first returns the value for a role that takes one, or null.
@@ -127,16 +129,16 @@ func (r *record) first(of role) syntax.Value {
 }
 
 // records yields the rows. The record is reused.
-func (s *set) records() iter.Seq[*record] {
+func (l *loader) records() iter.Seq[*record] {
 	return func(yield func(*record) bool) {
-		defer func() { s.entry = 0 }()
+		defer func() { l.entry = 0 }()
 		var rec record
-		for i, row := range s.rows {
-			s.entry, rec.line = 0, row.Line
-			if i > 0 && s.rows[i-1].Line == row.Line || i+1 < len(s.rows) && s.rows[i+1].Line == row.Line {
-				s.entry = i + 1
+		for i, row := range l.rows {
+			l.entry, rec.line = 0, row.Line
+			if i > 0 && l.rows[i-1].Line == row.Line || i+1 < len(l.rows) && l.rows[i+1].Line == row.Line {
+				l.entry = i + 1
 			}
-			if !s.spend(row) {
+			if !l.countWork(row) {
 				return
 			}
 			for r := range rec.values {
@@ -144,11 +146,11 @@ func (s *set) records() iter.Seq[*record] {
 			}
 			for _, v := range row.Items {
 				if v.Kind != syntax.Null || v.Doubt != nil {
-					s.place(&rec, v)
+					l.addToRecord(&rec, v)
 				}
 			}
 			for _, r := range [...]role{evidence, retrieved, tags} {
-				slices.SortStableFunc(rec.values[r], s.byNumber)
+				slices.SortStableFunc(rec.values[r], l.byNumber)
 			}
 			if !yield(&rec) {
 				return
@@ -158,37 +160,37 @@ func (s *set) records() iter.Seq[*record] {
 }
 
 // byNumber orders "Context 2" before "Context 10".
-func (s *set) byNumber(a, b syntax.Value) int {
-	x, y := s.columns[a.Key].key, s.columns[b.Key].key
+func (l *loader) byNumber(a, b syntax.Value) int {
+	x, y := l.columns[a.Key].key, l.columns[b.Key].key
 	return cmp.Or(cmp.Compare(len(x), len(y)), cmp.Compare(x, y))
 }
 
-// place files v under its role. Two columns may share a role as long as no
+// addToRecord adds v to the values of its role. Two columns may share a role as long as no
 // row has different values in them.
-func (s *set) place(rec *record, v syntax.Value) {
-	c := s.columns[v.Key]
+func (l *loader) addToRecord(rec *record, v syntax.Value) {
+	c := l.columns[v.Key]
 	have := rec.values[c.role]
 	if c.role == other || len(have) == 0 {
 		rec.values[c.role] = append(have, v)
 		return
 	}
-	rival := s.columns[have[0].Key]
+	earlier := l.columns[have[0].Key]
 	switch listed := c.role == evidence || c.role == retrieved || c.role == tags; {
-	case listed && stem(rival.key) == stem(c.key):
+	case listed && trimNumber(earlier.key) == trimNumber(c.key):
 		rec.values[c.role] = append(have, v)
 	case have[0].Blank() && len(have) == 1:
 		have[0] = v
 	case v.Blank() || v.String() == have[0].String():
-	case c.role == expected && s.sameAnswer(have[0], v):
-	case !s.clashes[[2]string{rival.name, c.name}]:
-		if s.clashes == nil {
-			s.clashes = map[[2]string]bool{}
+	case c.role == expected && l.sameAnswer(have[0], v):
+	case !l.reportedConflicts[[2]string{earlier.name, c.name}]:
+		if l.reportedConflicts == nil {
+			l.reportedConflicts = map[[2]string]bool{}
 		}
-		s.clashes[[2]string{rival.name, c.name}] = true
-		fix := s.choose(c.role, rival.name)
-		if rival.key == c.key {
+		l.reportedConflicts[[2]string{earlier.name, c.name}] = true
+		fix := l.choiceAdvice(c.role, earlier.name)
+		if earlier.key == c.key {
 			fix = "rename one"
 		}
-		s.fail(v.Line, "both %s and %s could hold the %s, and they differ; %s", quote(rival.name), quote(c.name), c.role, fix)
+		l.fail(v.Line, "both %s and %s could hold the %s, and they differ; %s", quote(earlier.name), quote(c.name), c.role, fix)
 	}
 }

@@ -28,15 +28,15 @@ func FuzzFile(f *testing.F) {
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, format uint8, data []byte) {
 		path := filepath.Join(dir, "q"+extensions[int(format)%len(extensions)])
-		saved := &set{path: path, vocab: vocabulary{answers: true}}
-		saved.cause = saved.parse(data)
+		saved := &loader{path: path, vocab: vocabulary{answers: true}}
+		saved.readErr = saved.parse(data)
 		if answers, err := saved.answers(); err == nil {
 			require.Positive(t, len(answers.byID)+len(answers.byQuestion))
 		}
 
-		s := goldenSet(path, Names{})
-		s.cause = s.parse(data)
-		pairs, _, err := s.pairs()
+		l := goldenLoader(path, Names{})
+		l.readErr = l.parse(data)
+		pairs, _, err := l.pairs()
 		if err != nil {
 			require.NotContains(t, err.Error(), "\x1b")
 			return

@@ -12,7 +12,7 @@ import (
 // DeriveID returns the ID of a question that has none: its first words and a
 // hash. Baselines are keyed by it, so it must never change.
 func DeriveID(question string) string {
-	question = fold(question)
+	question = normalizeQuestion(question)
 	sum := sha256.Sum256([]byte(question))
 	plain := strings.Map(func(r rune) rune {
 		switch {
@@ -37,8 +37,8 @@ func DeriveID(question string) string {
 	return string(hex.AppendEncode(slug, sum[:6]))
 }
 
-// fold undoes what passing through another program does to a question.
-func fold(question string) string {
+// normalizeQuestion undoes what passing through another program does to a question.
+func normalizeQuestion(question string) string {
 	return strings.Map(func(r rune) rune {
 		switch r {
 		case '‘', '’':

@@ -21,7 +21,7 @@ const (
 	generated
 	retrieved
 	failure
-	roles
+	roleCount
 )
 
 func (r role) String() string {
@@ -33,7 +33,7 @@ func (r role) String() string {
 
 // field is the name of the role in golden.Columns.
 func (r role) field() string {
-	return [roles]string{id: "ID", question: "Question", expected: "ExpectedAnswer", evidence: "Evidence", doc: "Doc", tags: "Tags"}[r]
+	return [roleCount]string{id: "ID", question: "Question", expected: "ExpectedAnswer", evidence: "Evidence", doc: "Doc", tags: "Tags"}[r]
 }
 
 // meaning is what a name says about its column. Of the columns that could
@@ -93,7 +93,7 @@ func meaningOf(key string) meaning {
 		return meaning{failure, 1}
 	}
 	// A spreadsheet holds a list as "Context 1", "Context 2".
-	if base := stem(key); base != key {
+	if base := trimNumber(key); base != key {
 		if m := meaningOf(base); m.role == evidence || m.role == retrieved || m.role == tags {
 			return m
 		}
@@ -101,7 +101,7 @@ func meaningOf(key string) meaning {
 	return meaning{}
 }
 
-func stem(key string) string { return strings.TrimRight(key, "0123456789") }
+func trimNumber(key string) string { return strings.TrimRight(key, "0123456789") }
 
 // keyOf is a column's name without its case, spacing and punctuation.
 func keyOf(name string) string {
@@ -118,8 +118,8 @@ const None = "-"
 
 // vocabulary gives names their meaning in one kind of file.
 type vocabulary struct {
-	answers bool          // saved answers, not a golden set
-	named   [roles]string // the user's own names
+	answers bool              // saved answers, not a golden set
+	named   [roleCount]string // the user's own names
 }
 
 func (v vocabulary) meaning(name string) meaning {
@@ -145,33 +145,8 @@ func (v vocabulary) meaning(name string) meaning {
 	return m
 }
 
-// marks reports whether a column with that meaning shows where the rows are.
-func (v vocabulary) marks(m meaning) bool {
+// isMainField reports whether m is the question or a saved answer, by which rows
+// and headers are recognised.
+func (v vocabulary) isMainField(m meaning) bool {
 	return m.role == question || v.answers && m.role == generated
-}
-
-// typos counts the edits, swaps included, that turn a into b.
-func typos(a, b string) int {
-	if d := len(a) - len(b); d > 2 || d < -2 {
-		return max(d, -d)
-	}
-	cost := make([][]int, len(a)+1)
-	for i := range cost {
-		cost[i] = make([]int, len(b)+1)
-		for j := range cost[i] {
-			if i == 0 || j == 0 {
-				cost[i][j] = i + j
-				continue
-			}
-			c := min(cost[i-1][j], cost[i][j-1], cost[i-1][j-1]) + 1
-			if a[i-1] == b[j-1] {
-				c = min(c, cost[i-1][j-1])
-			}
-			if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
-				c = min(c, cost[i-2][j-2]+1)
-			}
-			cost[i][j] = c
-		}
-	}
-	return cost[len(a)][len(b)]
 }

@@ -22,22 +22,22 @@ func statesAnswer(kind string) bool {
 }
 
 // fromPromptfoo reads a test, or the result of one.
-func (s *set) fromPromptfoo(v, defaults syntax.Value) {
+func (l *loader) fromPromptfoo(v, defaults syntax.Value) {
 	var fields []syntax.Value
 	if test := v.Get("testCase"); test.Kind == syntax.Object {
-		fields = append(fields, v.Get("response").Get("output").Named("providerOutput"), v.Get("response").Get("error").Named("error"))
+		fields = append(fields, v.Get("response").Get("output").WithKey("providerOutput"), v.Get("response").Get("error").WithKey("error"))
 		v = test
 	}
-	vars := v.Get("vars").Over(defaults.Get("vars"))
+	vars := v.Get("vars").WithDefaults(defaults.Get("vars"))
 	for i, m := range vars.Items {
-		vars.Items[i] = s.include(m)
+		vars.Items[i] = l.include(m)
 	}
 	byName := map[string]syntax.Value{}
 	for _, m := range vars.Items {
 		byName[m.Key] = m
 	}
 	for _, m := range vars.Items {
-		fields = append(fields, s.render(m, byName))
+		fields = append(fields, l.fillTemplate(m, byName))
 	}
 	for _, m := range v.Items {
 		if m.Key != "vars" && m.Key != "assert" {
@@ -48,33 +48,33 @@ func (s *set) fromPromptfoo(v, defaults syntax.Value) {
 	if v.Get("options").Get("disableDefaultAsserts").Text != "true" {
 		asserts = slices.Concat(asserts, defaults.Get("assert").Items)
 	}
-	answers, rest := s.splitAssertions(asserts, false)
+	answers, rest := l.splitAssertions(asserts, false)
 	for i, a := range answers {
-		answers[i] = s.render(s.include(a), byName)
+		answers[i] = l.fillTemplate(l.include(a), byName)
 	}
-	s.add(v.Line, s.withAnswer(fields, answers, syntax.Value{Kind: syntax.List, Key: "assert", Line: v.Line, Items: rest})...)
+	l.addRow(v.Line, l.withAnswer(fields, answers, syntax.Value{Kind: syntax.List, Key: "assert", Line: v.Line, Items: rest})...)
 }
 
-func (s *set) noteTemplates(templates syntax.Value) {
-	s.shared = map[string]syntax.Value{}
+func (l *loader) setAssertionTemplates(templates syntax.Value) {
+	l.assertionTemplates = map[string]syntax.Value{}
 	for _, t := range templates.Items {
-		s.shared["#/assertionTemplates/"+t.Key] = t
+		l.assertionTemplates["#/assertionTemplates/"+t.Key] = t
 	}
 }
 
-func (s *set) splitAssertions(asserts []syntax.Value, inTemplate bool) (answers, rest []syntax.Value) {
+func (l *loader) splitAssertions(asserts []syntax.Value, inTemplate bool) (answers, rest []syntax.Value) {
 	for _, a := range asserts {
 		switch kind, ref := a.Get("type").Text, a.Get("$ref"); {
 		case ref.Scalar():
-			template, ok := s.shared[ref.Text]
+			template, ok := l.assertionTemplates[ref.Text]
 			if !ok || inTemplate {
-				s.fail(ref.Line, "the assertion %s may hold the expected answer; only a test's $ref to assertionTemplates is followed", quote(ref.Text))
-			} else if s.spend(template) {
-				inner, others := s.splitAssertions([]syntax.Value{template}, true)
+				l.fail(ref.Line, "the assertion %s may hold the expected answer; only a test's $ref to assertionTemplates is followed", quote(ref.Text))
+			} else if l.countWork(template) {
+				inner, others := l.splitAssertions([]syntax.Value{template}, true)
 				answers, rest = append(answers, inner...), append(rest, others...)
 			}
 		case kind == "assert-set":
-			inner, others := s.splitAssertions(a.Get("assert").Items, inTemplate)
+			inner, others := l.splitAssertions(a.Get("assert").Items, inTemplate)
 			answers, rest = append(answers, inner...), append(rest, others...)
 		// A transformed output is not the answer.
 		case statesAnswer(kind) && !a.Get("value").Blank() && a.Get("transform").Blank():
@@ -87,12 +87,12 @@ func (s *set) splitAssertions(asserts []syntax.Value, inTemplate bool) (answers,
 }
 
 // withAnswer adds the expected answer that a row's assertions state.
-func (s *set) withAnswer(fields, answers []syntax.Value, rest ...syntax.Value) []syntax.Value {
+func (l *loader) withAnswer(fields, answers []syntax.Value, rest ...syntax.Value) []syntax.Value {
 	fields = append(fields, rest...)
 	if len(answers) == 0 {
 		return fields
 	}
-	answer := answers[0].Named(assertionKey)
+	answer := answers[0].WithKey(assertionKey)
 	first := strings.TrimSpace(answer.String())
 	for _, a := range answers[1:] {
 		if strings.TrimSpace(a.String()) != first {
@@ -104,38 +104,38 @@ func (s *set) withAnswer(fields, answers []syntax.Value, rest ...syntax.Value) [
 }
 
 // include replaces file://name with the text of that file, as promptfoo does.
-func (s *set) include(v syntax.Value) syntax.Value {
+func (l *loader) include(v syntax.Value) syntax.Value {
 	if v.Kind == syntax.List {
 		v.Items = slices.Clone(v.Items)
 		for i, item := range v.Items {
-			v.Items[i] = s.include(item)
+			v.Items[i] = l.include(item)
 		}
 	}
 	name, ok := strings.CutPrefix(v.Text, "file://")
 	if !ok {
 		return v
 	}
-	file, ok := s.included[name]
+	file, ok := l.includedFiles[name]
 	if !ok {
 		var err error
-		if file.Text, err = s.readBeside(name); err != nil || !s.spend(file) {
+		if file.Text, err = l.readIncluded(name); err != nil || !l.countWork(file) {
 			file = syntax.Value{Text: v.Text, Doubt: &syntax.Doubt{Why: fmt.Sprintf("%s: %v", quote(v.Text), err), Fatal: true}}
 		}
-		if s.included == nil {
-			s.included = map[string]syntax.Value{}
+		if l.includedFiles == nil {
+			l.includedFiles = map[string]syntax.Value{}
 		}
-		s.included[name] = file
+		l.includedFiles[name] = file
 	}
 	v.Kind, v.Text, v.Doubt = syntax.String, file.Text, file.Doubt
 	return v
 }
 
-// readBeside stays below the set's folder, since what it reads may be sent to a model.
-func (s *set) readBeside(name string) (string, error) {
+// readIncluded stays below the set's folder, since what it reads may be sent to a model.
+func (l *loader) readIncluded(name string) (string, error) {
 	if ext := strings.ToLower(filepath.Ext(name)); ext != ".txt" && ext != ".md" {
 		return "", errors.New("only .txt and .md files are read; write the text here")
 	}
-	dir, err := filepath.EvalSymlinks(filepath.Dir(s.path))
+	dir, err := filepath.EvalSymlinks(filepath.Dir(l.path))
 	if err != nil {
 		return "", textfile.Cause(err)
 	}
@@ -152,13 +152,13 @@ func (s *set) readBeside(name string) (string, error) {
 	}
 	content, warning, err := textfile.Read(path)
 	if warning != "" {
-		s.warn(0, "%s: %s", quote(name), warning)
+		l.warn(0, "%s: %s", quote(name), warning)
 	}
 	return strings.TrimSpace(content), err
 }
 
-// render fills in {{name}}. Any other template would need promptfoo to run it.
-func (s *set) render(v syntax.Value, vars map[string]syntax.Value) syntax.Value {
+// fillTemplate fills in {{name}}. Any other template would need promptfoo to run it.
+func (l *loader) fillTemplate(v syntax.Value, vars map[string]syntax.Value) syntax.Value {
 	if !strings.Contains(v.Text, "{{") && !strings.Contains(v.Text, "{%") {
 		return v
 	}
@@ -171,7 +171,7 @@ func (s *set) render(v syntax.Value, vars map[string]syntax.Value) syntax.Value 
 			v.Text = b.String() + before
 			return v
 		}
-		if !closed || !value.Scalar() || !s.spend(value) || strings.Contains(value.Text, "{{") || b.Len() > 1<<20 {
+		if !closed || !value.Scalar() || !l.countWork(value) || strings.Contains(value.Text, "{{") || b.Len() > 1<<20 {
 			v.Doubt = &syntax.Doubt{Why: fmt.Sprintf("%s is a template that only promptfoo can fill in", quote(v.Text)), Fatal: true}
 			return v
 		}
@@ -184,23 +184,23 @@ func (s *set) render(v syntax.Value, vars map[string]syntax.Value) syntax.Value 
 }
 
 func isAssertionColumn(name string) bool {
-	return strings.EqualFold(stem(name), "__expected")
+	return strings.EqualFold(trimNumber(name), "__expected")
 }
 
 // fromPromptfooRow rewrites the special columns of promptfoo's CSV.
-func (s *set) fromPromptfooRow(row syntax.Value) syntax.Value {
+func (l *loader) fromPromptfooRow(row syntax.Value) syntax.Value {
 	var fields, answers []syntax.Value
 	for _, v := range row.Items {
 		if !isAssertionColumn(v.Key) {
 			if name, ok := strings.CutPrefix(v.Key, "__metadata:"); ok {
-				v = syntax.Value{Kind: syntax.Object, Key: "metadata", Line: v.Line, Items: []syntax.Value{v.Named(strings.TrimSuffix(name, "[]"))}}
+				v = syntax.Value{Kind: syntax.Object, Key: "metadata", Line: v.Line, Items: []syntax.Value{v.WithKey(strings.TrimSuffix(name, "[]"))}}
 			}
-			fields = append(fields, s.include(v))
+			fields = append(fields, l.include(v))
 		} else if answer, ok := assertedAnswer(v.Text); ok {
 			v.Text = answer
 			answers = append(answers, v)
 		} else {
-			fields = append(fields, v.Named("assert"+strings.TrimPrefix(v.Key, stem(v.Key))))
+			fields = append(fields, v.WithKey("assert"+strings.TrimPrefix(v.Key, trimNumber(v.Key))))
 		}
 	}
 	vars := map[string]syntax.Value{}
@@ -208,9 +208,9 @@ func (s *set) fromPromptfooRow(row syntax.Value) syntax.Value {
 		vars[v.Key] = v
 	}
 	for i, a := range answers {
-		answers[i] = s.render(s.include(a), vars)
+		answers[i] = l.fillTemplate(l.include(a), vars)
 	}
-	row.Items = s.withAnswer(fields, answers)
+	row.Items = l.withAnswer(fields, answers)
 	return row
 }
 

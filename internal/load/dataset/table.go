@@ -1,13 +1,11 @@
 package dataset
 
 import (
-	"cmp"
 	"fmt"
 	"iter"
 	"slices"
 	"strings"
 
-	"github.com/ragtest/ragtest/internal/load/delimited"
 	"github.com/ragtest/ragtest/internal/load/syntax"
 	"github.com/ragtest/ragtest/internal/load/textfile"
 )
@@ -19,62 +17,7 @@ type tableRow struct {
 	err   error
 }
 
-// header is the row that looks most like column names.
-type header struct {
-	line  int32
-	names []string
-	known int // roles among the names; 0 if none of them marks the rows
-	score int
-}
-
-// headerWithin is how many rows with text are searched for the header.
-const headerWithin = 50
-
-func (s *set) findHeader(rows iter.Seq[tableRow]) header {
-	var best header
-	seen, widest, cells := 0, 0, 0
-	for row := range rows {
-		h, filled := header{line: row.line}, 0
-		var found [roles]bool
-		marked := false
-		for _, cell := range row.cells {
-			name := strings.TrimSpace(cell.Text)
-			h.names = append(h.names, name)
-			if name == "" {
-				continue
-			}
-			filled++
-			if len(name) > 200 {
-				continue
-			}
-			if m := s.vocab.meaning(name); m.role != other && !found[m.role] {
-				found[m.role], marked = true, marked || s.vocab.marks(m)
-				h.known++
-				if h.score++; len(name) > 1 { // "Q" and "A" prove little
-					h.score += 10 - m.tier
-				}
-			}
-		}
-		// One known word below a row as wide is data under a header that we do not know.
-		if !marked || (h.known == 1 || h.score == h.known) && filled > 1 && widest >= filled && s.vocab.named[question] == "" {
-			h.known, h.score = 0, 0
-		}
-		// Only a wider row can take the place of a convincing header.
-		if h.score > best.score && best.known < 2 || h.score >= best.score && filled > widest {
-			best = h
-		}
-		widest = max(widest, filled)
-		if filled > 0 || row.err != nil {
-			seen++
-		}
-		if cells += 1 + len(row.cells); seen == headerWithin || cells > 1<<18 {
-			break
-		}
-	}
-	return best
-}
-
-func (s *set) fromDelimited(text string, tabs bool) {
+func (l *loader) fromDelimited(text string, tabs bool) {
 	separators := ",;\t|"
 	if tabs {
 		separators = "\t,;|"
@@ -87,18 +30,18 @@ func (s *set) fromDelimited(text string, tabs bool) {
 	var rows iter.Seq[tableRow]
 	for i := range len(separators) {
 		candidate := delimitedRows(text, separators[i])
-		h := s.findHeader(candidate)
+		h := l.findHeader(candidate)
 		if i == 0 || h.score > best.score || h.score == best.score && len(h.names) > len(best.names) && (h.score > 0 || h.line <= best.line) {
 			best, rows = h, candidate
 		}
 	}
-	s.fromTable(best, rows)
+	l.fromTable(best, rows)
 }
 
 func delimitedRows(text string, sep byte) iter.Seq[tableRow] {
 	return func(yield func(tableRow) bool) {
 		var cells []Cell
-		for row := range delimited.Rows(text, sep) {
+		for row := range syntax.CSV(text, sep) {
 			cells = cells[:0]
 			for _, text := range row.Cells {
 				cells = append(cells, Cell{Text: text})
@@ -120,105 +63,105 @@ func sheetRows(sheet Sheet) iter.Seq[tableRow] {
 	}
 }
 
-func (s *set) fromWorkbook(sheets []Sheet) {
-	var names, marked, sure []string
+func (l *loader) fromWorkbook(sheets []Sheet) {
+	var names, withMainField, withSeveralRoles []string
 	headers := make([]header, len(sheets))
 	for i, sheet := range sheets {
-		names, headers[i] = append(names, sheet.Name), s.findHeader(sheetRows(sheet))
-		if headers[i].known > 0 {
-			marked = append(marked, sheet.Name)
+		names, headers[i] = append(names, sheet.Name), l.findHeader(sheetRows(sheet))
+		if headers[i].knownRoles > 0 {
+			withMainField = append(withMainField, sheet.Name)
 		}
-		if headers[i].known > 1 {
-			sure = append(sure, sheet.Name)
+		if headers[i].knownRoles > 1 {
+			withSeveralRoles = append(withSeveralRoles, sheet.Name)
 		}
 	}
-	candidates := marked
+	candidates := withMainField
 	switch {
-	case s.part != "" || len(marked) == 0 && len(names) == 1:
+	case l.wantedPart != "" || len(withMainField) == 0 && len(names) == 1:
 		candidates = names
-	case len(sure) == 1 && len(marked) > 1:
-		candidates = sure
-		s.warn(0, "read only sheet %s, though %s each have a question column", quote(sure[0]), quoteAll(marked))
-	case len(marked) == 0:
-		s.fail(0, "no sheet has a header that names its questions (found the sheets %s)", quoteAll(names))
+	case len(withSeveralRoles) == 1 && len(withMainField) > 1:
+		candidates = withSeveralRoles
+		l.warn(0, "read only sheet %s, though %s each have a question column", quote(withSeveralRoles[0]), quoteAll(withMainField))
+	case len(withMainField) == 0:
+		l.fail(0, "no sheet has a header that names its questions (found the sheets %s)", quoteAll(names))
 		return
 	}
-	if name, ok := s.pickPart("sheet", candidates); ok {
+	if name, ok := l.pickPart("sheet", candidates); ok {
 		i := slices.Index(names, name)
-		s.sheet = name
-		s.fromTable(headers[i], sheetRows(sheets[i]))
+		l.sheet = name
+		l.fromTable(headers[i], sheetRows(sheets[i]))
 	}
 }
 
 // pickPart chooses among the sheets or lists that could hold the rows.
-func (s *set) pickPart(kind string, names []string) (string, bool) {
-	want := s.part
-	s.part = ""
+func (l *loader) pickPart(kind string, names []string) (string, bool) {
+	want := l.wantedPart
+	l.wantedPart = ""
 	switch i := slices.IndexFunc(names, func(n string) bool { return strings.EqualFold(n, want) }); {
 	case want != "" && i >= 0:
 		return names[i], true
 	case want != "":
-		s.fail(0, "there is no %s %s (found %s)", kind, quote(want), quoteAll(names))
+		l.fail(0, "there is no %s %s (found %s)", kind, quote(want), quoteAll(names))
 	case len(names) == 1:
 		return names[0], true
-	case s.vocab.answers:
-		s.fail(0, "the %ss %s could each hold the answers; keep one", kind, quoteAll(names))
+	case l.vocab.answers:
+		l.fail(0, "the %ss %s could each hold the answers; keep one", kind, quoteAll(names))
 	default:
-		s.fail(0, "the %ss %s could each hold the questions; choose with golden.Columns{Sheet: %s}", kind, quoteAll(names), quote(names[0]))
+		l.fail(0, "the %ss %s could each hold the questions; choose with golden.Columns{Sheet: %s}", kind, quoteAll(names), quote(names[0]))
 	}
 	return "", false
 }
 
-func (s *set) fromTable(h header, rows iter.Seq[tableRow]) {
-	s.table = true
+func (l *loader) fromTable(h header, rows iter.Seq[tableRow]) {
+	l.fromCells = true
 	asserts := false
 	for _, name := range h.names {
 		if isAssertionColumn(name) {
 			asserts = true
 		} else if name != "" {
-			s.column(name, h.line)
+			l.column(name, h.line)
 		}
 	}
 	again := headerMatcher(h.names)
-	values, trailing := survey(rows, h)
+	values, trailing := measureTable(rows, h)
 	if values > syntax.MaxValues {
-		s.fail(0, "%s", syntax.TooMany(0).Cause)
+		l.fail(0, "%s", syntax.TooManyValues(0).Cause)
 		return
 	}
 	var items []syntax.Value
 	for row := range rows {
-		if row.err != nil && (row.line > h.line || h.known == 0) {
-			s.fail(row.line, "%v", row.err)
+		if row.err != nil && (row.line > h.line || h.knownRoles == 0) {
+			l.fail(row.line, "%v", row.err)
 		}
-		if row.line <= h.line || filler(row.cells, h.names) {
+		if row.line <= h.line || isFillerRow(row.cells, h.names) {
 			continue
 		}
 		if header, inOrder := again(row.cells); header {
 			if !inOrder {
-				s.fail(row.line, "the header comes again with its columns in another order; give all rows one order")
+				l.fail(row.line, "the header comes again with its columns in another order; give all rows one order")
 			}
 			continue
 		}
 		// An empty extra cell counts too: an unquoted comma may have pushed it out.
-		if extra := row.cells[min(len(h.names), len(row.cells)):]; s.sheet == "" && h.known > 0 && len(extra) > 0 &&
+		if extra := row.cells[min(len(h.names), len(row.cells)):]; l.sheet == "" && h.knownRoles > 0 && len(extra) > 0 &&
 			(!trailing || slices.ContainsFunc(extra, hasText)) {
-			s.fail(row.line, "the row has %d cells and the header has %d; a cell with the separator in it needs quotes", len(row.cells), len(h.names))
+			l.fail(row.line, "the row has %d cells and the header has %d; a cell with the separator in it needs quotes", len(row.cells), len(h.names))
 			continue
 		}
-		items = s.cellValues(items[:0], row, h.names)
+		items = l.cellValues(items[:0], row, h.names)
 		if len(items) == 0 {
 			continue
 		}
 		v := syntax.Value{Kind: syntax.Object, Line: row.line, Items: slices.Clone(items)}
 		if asserts {
-			v = s.fromPromptfooRow(v)
+			v = l.fromPromptfooRow(v)
 		}
-		s.rows = append(s.rows, v)
+		l.rows = append(l.rows, v)
 	}
 }
 
-// filler reports whether a row is empty, a rule of dashes or the header again.
-func filler(cells []Cell, names []string) bool {
+// isFillerRow reports whether a row is empty, a rule of dashes or the header again.
+func isFillerRow(cells []Cell, names []string) bool {
 	empty, repeat := true, true
 	for i, cell := range cells {
 		text := strings.TrimSpace(strings.TrimPrefix(cell.Text, "\ufeff"))
@@ -228,36 +171,9 @@ func filler(cells []Cell, names []string) bool {
 	return empty || repeat
 }
 
-// headerMatcher recognises the header of a second table that was pasted below
-// the first, whatever its spelling and order.
-func headerMatcher(names []string) func([]Cell) (header, inOrder bool) {
-	keys, known := make([]string, len(names)), map[string]bool{}
-	for i, name := range names {
-		keys[i] = keyOf(name)
-		known[keys[i]] = true
-	}
-	return func(cells []Cell) (header, inOrder bool) {
-		var first string
-		inOrder = true
-		for i, cell := range cells {
-			if !hasText(cell) {
-				continue
-			}
-			key := keyOf(cell.Text)
-			if !known[key] || key == "" {
-				return false, false
-			}
-			first = cmp.Or(first, key)
-			header = header || key != first // one name alone may be a question
-			inOrder = inOrder && i < len(keys) && key == keys[i]
-		}
-		return header, inOrder
-	}
-}
-
-// survey counts a table's values before they take any memory, and reports
+// measureTable counts a table's values before they take any memory, and reports
 // whether every row is wider than the header by as much.
-func survey(rows iter.Seq[tableRow], h header) (values int, trailing bool) {
+func measureTable(rows iter.Seq[tableRow], h header) (values int, trailing bool) {
 	width, trailing := 0, true
 	for row := range rows {
 		values++
@@ -269,7 +185,7 @@ func survey(rows iter.Seq[tableRow], h header) (values int, trailing bool) {
 		if values > syntax.MaxValues {
 			break
 		}
-		if trailing && row.line > h.line && !filler(row.cells, h.names) {
+		if trailing && row.line > h.line && !isFillerRow(row.cells, h.names) {
 			trailing = len(row.cells) > len(h.names) && (width == 0 || len(row.cells) == width)
 			width = len(row.cells)
 		}
@@ -279,7 +195,7 @@ func survey(rows iter.Seq[tableRow], h header) (values int, trailing bool) {
 
 func hasText(c Cell) bool { return strings.TrimSpace(c.Text) != "" }
 
-func (s *set) cellValues(items []syntax.Value, row tableRow, names []string) []syntax.Value {
+func (l *loader) cellValues(items []syntax.Value, row tableRow, names []string) []syntax.Value {
 	for i, cell := range row.cells {
 		v := syntax.Value{Kind: syntax.String, Line: row.line, Text: strings.TrimSpace(cell.Text)}
 		if v.Text == "" && cell.Err == nil {
@@ -307,4 +223,4 @@ func (s *set) cellValues(items []syntax.Value, row tableRow, names []string) []s
 	return items
 }
 
-func isIndex(s string) bool { return s != "" && stem(s) == "" }
+func isIndex(s string) bool { return s != "" && trimNumber(s) == "" }

@@ -51,21 +51,21 @@ func Parse(source string) Page {
 
 type converter struct {
 	writer
-	page    Page
-	unseen  atom.Atom // the open element whose content is not shown
-	nested  int       // how many of those are open
-	lists   []int     // the next number of each open list; -1 for bullets
-	heading bool
-	pre     *bytes.Buffer
-	cells   int // in the open table row
-	rows    int // in the open table
+	page        Page
+	hidden      atom.Atom // the open element whose content is not shown
+	hiddenDepth int       // how many of those are open
+	lists       []int     // the next number of each open list; -1 for bullets
+	inHeading   bool
+	pre         *bytes.Buffer
+	cells       int // in the open table row
+	rows        int // in the open table
 }
 
 func (c *converter) text(s string) {
 	switch {
-	case c.unseen == atom.Title && c.page.Title == "":
+	case c.hidden == atom.Title && c.page.Title == "":
 		c.page.Title = strings.Join(strings.Fields(s), " ")
-	case c.nested > 0:
+	case c.hiddenDepth > 0:
 	case c.pre != nil:
 		c.pre.WriteString(s)
 	default:
@@ -76,16 +76,16 @@ func (c *converter) text(s string) {
 func (c *converter) open(t html.Token) {
 	a := t.DataAtom
 	// As in a browser, an svg that was never closed ends where the page goes on.
-	if c.unseen == atom.Svg && slices.Contains([]atom.Atom{atom.P, atom.Div, atom.H1, atom.H2, atom.H3, atom.Li, atom.Table}, a) {
-		c.unseen, c.nested = 0, 0
+	if c.hidden == atom.Svg && slices.Contains([]atom.Atom{atom.P, atom.Div, atom.H1, atom.H2, atom.H3, atom.Li, atom.Table}, a) {
+		c.hidden, c.hiddenDepth = 0, 0
 	}
 	switch {
-	case c.nested > 0:
-		if a == c.unseen {
-			c.nested++
+	case c.hiddenDepth > 0:
+		if a == c.hidden {
+			c.hiddenDepth++
 		}
-	case unseen(a):
-		c.unseen, c.nested = a, 1
+	case isHidden(a):
+		c.hidden, c.hiddenDepth = a, 1
 	case c.pre != nil:
 		if a == atom.Br {
 			c.pre.WriteByte('\n')
@@ -100,7 +100,7 @@ func (c *converter) openShown(t html.Token) {
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		c.closeRow() // a table with headings in it lays out the page
 		c.gap(paragraph)
-		c.marker, c.heading = strings.Repeat("#", int(t.Data[1]-'0'))+" ", true
+		c.marker, c.inHeading = strings.Repeat("#", int(t.Data[1]-'0'))+" ", true
 	case atom.Ul, atom.Ol, atom.Menu:
 		c.listGap()
 		next := -1
@@ -124,22 +124,22 @@ func (c *converter) openShown(t html.Token) {
 	case atom.Pre:
 		c.pre = new(bytes.Buffer)
 	case atom.Br:
-		c.soft(line)
+		c.breakOrSpace(line)
 	case atom.Sup:
-		c.raised = true
+		c.superscript = true
 	case atom.Img:
 		c.words(" " + attr(t, "alt") + " ")
 	default:
-		c.edge(a)
+		c.separate(a)
 	}
 }
 
 func (c *converter) close(a atom.Atom) {
 	switch {
-	case c.nested > 0:
-		if a == c.unseen {
-			if c.nested--; c.nested == 0 {
-				c.unseen = 0
+	case c.hiddenDepth > 0:
+		if a == c.hidden {
+			if c.hiddenDepth--; c.hiddenDepth == 0 {
+				c.hidden = 0
 			}
 		}
 		return
@@ -148,7 +148,7 @@ func (c *converter) close(a atom.Atom) {
 	}
 	switch a {
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
-		c.marker, c.heading = "", false
+		c.marker, c.inHeading = "", false
 		c.gap(paragraph)
 	case atom.Ul, atom.Ol, atom.Menu:
 		c.lists, c.marker = c.lists[:max(len(c.lists)-1, 0)], ""
@@ -161,33 +161,33 @@ func (c *converter) close(a atom.Atom) {
 	case atom.Pre:
 		c.closePre()
 	case atom.Sup:
-		c.raised = false
+		c.superscript = false
 	default:
-		c.edge(a)
+		c.separate(a)
 	}
 }
 
-// edge separates the text on either side of a tag that is not inline.
-func (c *converter) edge(a atom.Atom) {
+// separate separates the text on either side of a tag that is not inline.
+func (c *converter) separate(a atom.Atom) {
 	switch a {
 	case atom.P, atom.Div, atom.Section, atom.Article, atom.Aside, atom.Header, atom.Footer, atom.Main, atom.Nav,
 		atom.Blockquote, atom.Figure, atom.Figcaption, atom.Address, atom.Details, atom.Summary, atom.Dl, atom.Dt,
 		atom.Hr, atom.Form, atom.Fieldset, atom.Legend, atom.Caption, atom.Center, atom.Dialog, atom.Hgroup:
 		if len(c.lists) > 0 {
-			c.soft(line)
+			c.breakOrSpace(line)
 		} else {
-			c.soft(paragraph)
+			c.breakOrSpace(paragraph)
 		}
 	case atom.Dd, atom.Option:
-		c.soft(line)
+		c.breakOrSpace(line)
 	case atom.Button, atom.Label, atom.Textarea:
 		c.gap(space)
 	}
 }
 
-// soft is a break that headings and table rows, which are one line, make a space.
-func (c *converter) soft(g gap) {
-	if c.heading || c.cells > 0 {
+// breakOrSpace is a break that headings and table rows, which are one line, make a space.
+func (c *converter) breakOrSpace(g gap) {
+	if c.inHeading || c.cells > 0 {
 		g = space
 	}
 	c.gap(g)
@@ -195,14 +195,14 @@ func (c *converter) soft(g gap) {
 
 func (c *converter) listGap() {
 	if len(c.lists) == 0 {
-		c.soft(paragraph)
+		c.breakOrSpace(paragraph)
 	} else {
-		c.soft(line)
+		c.breakOrSpace(line)
 	}
 }
 
 func (c *converter) item() {
-	c.soft(line)
+	c.breakOrSpace(line)
 	last := len(c.lists) - 1
 	c.marker = "- "
 	if last >= 0 && c.lists[last] >= 0 {
@@ -220,21 +220,21 @@ func (c *converter) cell() {
 	}
 	c.gap(space)
 	c.marker = ""
-	c.bars++
+	c.pendingCells++
 }
 
 func (c *converter) closeRow() {
 	if c.cells == 0 {
 		return
 	}
-	if c.marker = ""; c.bars < c.cells { // the row has text
+	if c.marker = ""; c.pendingCells < c.cells { // the row has text
 		c.words(" |")
 		if c.rows++; c.rows == 1 {
 			c.gap(line)
 			c.write(strings.Repeat("| --- ", c.cells) + "|")
 		}
 	}
-	c.cells, c.bars = 0, 0
+	c.cells, c.pendingCells = 0, 0
 	c.gap(line)
 }
 
@@ -244,7 +244,7 @@ func (c *converter) closePre() {
 	}
 	code := strings.Trim(c.pre.String(), "\n")
 	c.pre = nil
-	if c.heading || c.cells > 0 || strings.TrimSpace(code) == "" {
+	if c.inHeading || c.cells > 0 || strings.TrimSpace(code) == "" {
 		c.words(" " + code + " ")
 		return
 	}
@@ -263,7 +263,7 @@ func (c *converter) closePre() {
 	c.gap(paragraph)
 }
 
-func unseen(a atom.Atom) bool {
+func isHidden(a atom.Atom) bool {
 	switch a {
 	case atom.Script, atom.Style, atom.Template, atom.Title, atom.Svg, atom.Noscript, atom.Iframe, atom.Noembed, atom.Noframes:
 		return true

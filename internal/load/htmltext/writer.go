@@ -15,11 +15,11 @@ const (
 // writer holds back gaps and markers until text follows, so that empty
 // elements leave nothing behind.
 type writer struct {
-	out     strings.Builder
-	pending gap
-	marker  string // of a heading or list item
-	bars    int    // table cells opened since the last text
-	raised  bool   // a superscript has just opened
+	out          strings.Builder
+	pending      gap
+	marker       string // of a heading or list item
+	pendingCells int    // table cells opened since the last text
+	superscript  bool   // a superscript has just opened
 }
 
 func (w *writer) gap(g gap) { w.pending = max(w.pending, g) }
@@ -28,14 +28,14 @@ func (w *writer) write(s string) {
 	if w.out.Len() > 0 {
 		w.out.WriteString([...]string{"", " ", "\n", "\n\n"}[w.pending])
 		// Run together, 10<sup>6</sup> would read as 106.
-		if last := w.out.String()[w.out.Len()-1]; w.raised && isDigit(last) && (isDigit(s[0]) || s[0] == '-') {
+		if last := w.out.String()[w.out.Len()-1]; w.superscript && isDigit(last) && (isDigit(s[0]) || s[0] == '-') {
 			w.out.WriteByte('^')
 		}
 	}
-	w.out.WriteString(strings.Repeat("| ", w.bars))
+	w.out.WriteString(strings.Repeat("| ", w.pendingCells))
 	w.out.WriteString(w.marker)
 	w.out.WriteString(s)
-	w.pending, w.marker, w.bars, w.raised = none, "", 0, false
+	w.pending, w.marker, w.pendingCells, w.superscript = none, "", 0, false
 }
 
 // words writes s with its white space collapsed, as a browser shows it.

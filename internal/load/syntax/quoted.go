@@ -24,7 +24,7 @@ func (p *parser) quoted() (string, *Error) {
 			return string(append(out, rest...)), nil
 		case c == '\\':
 			out = append(out, p.text[start:p.pos]...)
-			r, err := p.escape()
+			r, err := p.escapedRune()
 			if err != nil {
 				return "", err
 			}
@@ -38,11 +38,11 @@ func (p *parser) quoted() (string, *Error) {
 	return "", p.fail("a string is not closed")
 }
 
-func (p *parser) escape() (rune, *Error) {
+func (p *parser) escapedRune() (rune, *Error) {
 	start := p.pos
-	r, ok := p.escaped()
+	r, ok := p.nextEscape()
 	if ok && utf16.IsSurrogate(r) {
-		low, _ := p.escaped()
+		low, _ := p.nextEscape()
 		if r = utf16.DecodeRune(r, low); r == utf8.RuneError {
 			return 0, p.fail("%s is half of a character", p.text[start:start+6])
 		}
@@ -53,8 +53,8 @@ func (p *parser) escape() (rune, *Error) {
 	return r, nil
 }
 
-// escaped reads one escape sequence, if one is next.
-func (p *parser) escaped() (rune, bool) {
+// nextEscape reads one escape sequence, if one is next.
+func (p *parser) nextEscape() (rune, bool) {
 	rest := p.text[p.pos:]
 	if len(rest) < 2 || rest[0] != '\\' {
 		return 0, false

@@ -1,5 +1,6 @@
 // Package syntax parses JSON, YAML and Python literals into one kind of value,
-// which keeps scalars as they were written and knows its line.
+// which keeps scalars as they were written and knows its line. It also splits CSV
+// and its relatives into rows of cells.
 package syntax
 
 import (
@@ -57,8 +58,8 @@ func tooDeep(line int) *Error {
 	return &Error{line, fmt.Sprintf("nesting is deeper than the limit of %d levels", MaxDepth), true}
 }
 
-// TooMany is the error for a file with more than [MaxValues] values.
-func TooMany(line int) *Error {
+// TooManyValues is the error for a file with more than [MaxValues] values.
+func TooManyValues(line int) *Error {
 	return &Error{line, fmt.Sprintf("the file holds more than the limit of %d million values", MaxValues/1_000_000), true}
 }
 
@@ -74,8 +75,8 @@ func (v Value) Get(key string) Value {
 	return Value{}
 }
 
-// Named returns v as a member with that key.
-func (v Value) Named(key string) Value {
+// WithKey returns v as a member with that key.
+func (v Value) WithKey(key string) Value {
 	v.Key = key
 	return v
 }
@@ -129,9 +130,9 @@ func (v Value) write(b *bytes.Buffer, quote func(string)) {
 	}
 }
 
-// repeated finds a member whose key an earlier one has. Other parsers keep
+// checkDuplicateKeys finds a member whose key an earlier one has. Other parsers keep
 // the last, which hides a row that lost its dash or its braces.
-func repeated(members []Value) *Error {
+func checkDuplicateKeys(members []Value) *Error {
 	var seen map[string]bool
 	if len(members) > 16 {
 		seen = make(map[string]bool, len(members))
@@ -152,9 +153,9 @@ func repeated(members []Value) *Error {
 	return nil
 }
 
-// Over returns the object v with those members of the defaults that it lacks.
+// WithDefaults returns the object v with those members of the defaults that it lacks.
 // Earlier defaults win.
-func (v Value) Over(defaults ...Value) Value {
+func (v Value) WithDefaults(defaults ...Value) Value {
 	if len(defaults) == 0 {
 		return v
 	}

@@ -25,10 +25,10 @@ func YAML(text string) ([]Value, *Error) {
 		marks += strings.Count(text, mark)
 	}
 	if marks > MaxValues {
-		return nil, TooMany(0)
+		return nil, TooManyValues(0)
 	}
 	var docs []Value
-	c := converter{anchors: map[*yaml.Node]*anchor{}}
+	c := yamlConverter{anchors: map[*yaml.Node]*anchor{}}
 	for dec := yaml.NewDecoder(strings.NewReader(text)); ; {
 		var doc yaml.Node
 		if err := dec.Decode(&doc); errors.Is(err, io.EOF) {
@@ -69,9 +69,9 @@ func yamlError(err error, text string) *Error {
 	return e
 }
 
-// converter shares what an alias repeats but counts it in full, so that a file
+// yamlConverter shares what an alias repeats but counts it in full, so that a file
 // which expands without bound is refused without being expanded.
-type converter struct {
+type yamlConverter struct {
 	anchors       map[*yaml.Node]*anchor
 	values, bytes int
 	deepest       int
@@ -82,7 +82,7 @@ type anchor struct {
 	values, bytes, height int
 }
 
-func (c *converter) convert(n *yaml.Node, depth int) (Value, *Error) {
+func (c *yamlConverter) convert(n *yaml.Node, depth int) (Value, *Error) {
 	if n.Kind == yaml.AliasNode {
 		return c.alias(n, depth)
 	}
@@ -101,7 +101,7 @@ func (c *converter) convert(n *yaml.Node, depth int) (Value, *Error) {
 	return v, err
 }
 
-func (c *converter) alias(n *yaml.Node, depth int) (Value, *Error) {
+func (c *yamlConverter) alias(n *yaml.Node, depth int) (Value, *Error) {
 	a := c.anchors[n.Alias]
 	if a == nil {
 		return Value{}, &Error{Line: n.Line, Cause: fmt.Sprintf("the alias *%.60s contains itself", n.Value)}
@@ -120,7 +120,7 @@ func (c *converter) alias(n *yaml.Node, depth int) (Value, *Error) {
 	return v, nil
 }
 
-func (c *converter) node(n *yaml.Node, depth int) (Value, *Error) {
+func (c *yamlConverter) node(n *yaml.Node, depth int) (Value, *Error) {
 	switch n.Kind {
 	case yaml.MappingNode:
 		return c.mapping(n, depth)
@@ -159,7 +159,7 @@ func scalar(n *yaml.Node) Value {
 	return v
 }
 
-func (c *converter) mapping(n *yaml.Node, depth int) (Value, *Error) {
+func (c *yamlConverter) mapping(n *yaml.Node, depth int) (Value, *Error) {
 	v := Value{Kind: Object, Line: int32(n.Line), Items: make([]Value, 0, len(n.Content)/2)}
 	var merged []Value
 	for i := 0; i+1 < len(n.Content); i += 2 {
@@ -185,9 +185,9 @@ func (c *converter) mapping(n *yaml.Node, depth int) (Value, *Error) {
 			member.Kind == Null && n.Content[i+1].Value == "" {
 			v.Items[last].Doubt = &Doubt{fmt.Sprintf("YAML ends it at the comma before %.40q; put the value in quotes", key.Text), true}
 		}
-		v.Items = append(v.Items, member.Named(key.Text))
+		v.Items = append(v.Items, member.WithKey(key.Text))
 	}
-	if err := repeated(v.Items); err != nil {
+	if err := checkDuplicateKeys(v.Items); err != nil {
 		return v, err
 	}
 	for _, m := range merged {
@@ -195,5 +195,5 @@ func (c *converter) mapping(n *yaml.Node, depth int) (Value, *Error) {
 			return v, &Error{Line: int(m.Line), Cause: "<< merges something that is not a mapping"}
 		}
 	}
-	return v.Over(merged...), nil
+	return v.WithDefaults(merged...), nil
 }

@@ -7,21 +7,21 @@ import (
 )
 
 // fromToolFile reads the files that only one tool writes, and reports whether v is one.
-func (s *set) fromToolFile(v syntax.Value) bool {
+func (l *loader) fromToolFile(v syntax.Value) bool {
 	columns, data := v.Get("columns"), v.Get("data")
 	switch tests, results := v.Get("tests"), v.Get("results").Get("results"); {
 	case results.Kind == syntax.List: // promptfoo's output, which repeats its tests under "config"
-		s.fromList(results, syntax.Value{})
+		l.fromList(results, syntax.Value{})
 	case tests.Scalar() && strings.Contains(tests.Text, "."):
-		s.fail(tests.Line, "the tests are in %s; load that file", quote(tests.Text))
+		l.fail(tests.Line, "the tests are in %s; load that file", quote(tests.Text))
 	case v.Get("defaultTest").Scalar():
-		s.fail(v.Get("defaultTest").Line, "the defaultTest is in %s, and may hold expected answers; write it here", quote(v.Get("defaultTest").Text))
+		l.fail(v.Get("defaultTest").Line, "the defaultTest is in %s, and may hold expected answers; write it here", quote(v.Get("defaultTest").Text))
 	case !v.Get("scenarios").Blank() && (!v.Get("prompts").Blank() || !tests.Blank()):
-		s.fail(v.Get("scenarios").Line, "promptfoo's scenarios cannot be read; list each question under tests")
+		l.fail(v.Get("scenarios").Line, "promptfoo's scenarios cannot be read; list each question under tests")
 	case columns.Kind == syntax.List && len(data.Items) > 0 && data.Items[0].Kind == syntax.List:
-		s.fromSplit(columns, data)
+		l.fromSplit(columns, data)
 	case v.Get("queries").Kind == syntax.Object && (v.Get("relevant_docs").Kind == syntax.Object || v.Get("responses").Kind == syntax.Object):
-		s.fromLlamaIndex(v)
+		l.fromLlamaIndex(v)
 	default:
 		return false
 	}
@@ -29,17 +29,17 @@ func (s *set) fromToolFile(v syntax.Value) bool {
 }
 
 // fromSplit reads what pandas writes with orient="split".
-func (s *set) fromSplit(columns, data syntax.Value) {
+func (l *loader) fromSplit(columns, data syntax.Value) {
 	for _, row := range data.Items {
 		if row.Kind != syntax.List || len(row.Items) != len(columns.Items) {
-			s.fail(row.Line, "the row has %d values and there are %d columns", len(row.Items), len(columns.Items))
+			l.fail(row.Line, "the row has %d values and there are %d columns", len(row.Items), len(columns.Items))
 			continue
 		}
 		fields := make([]syntax.Value, len(row.Items))
 		for i, cell := range row.Items {
-			fields[i] = cell.Named(columns.Items[i].Text)
+			fields[i] = cell.WithKey(columns.Items[i].Text)
 		}
-		s.add(row.Line, fields...)
+		l.addRow(row.Line, fields...)
 	}
 }
 
@@ -49,26 +49,26 @@ func isSQuAD(v syntax.Value) bool {
 
 // fromSQuAD reads an article or a paragraph. The paragraph is the evidence:
 // answer_start counts code points within it, so it is no offset into a document.
-func (s *set) fromSQuAD(v, title syntax.Value) {
+func (l *loader) fromSQuAD(v, title syntax.Value) {
 	if own := v.Get("title"); own.Scalar() {
 		title = own
 	}
 	for _, paragraph := range v.Get("paragraphs").Items {
-		s.fromSQuAD(paragraph, title)
+		l.fromSQuAD(paragraph, title)
 	}
-	shared := syntax.Value{Kind: syntax.Object, Items: []syntax.Value{v.Get("context").Named("context"), title.Named("title")}}
+	shared := syntax.Value{Kind: syntax.Object, Items: []syntax.Value{v.Get("context").WithKey("context"), title.WithKey("title")}}
 	for _, qa := range v.Get("qas").Items {
 		if qa.Kind != syntax.Object {
-			s.fail(qa.Line, "found %s where a question should be", quote(qa.String()))
+			l.fail(qa.Line, "found %s where a question should be", quote(qa.String()))
 			continue
 		}
-		s.rows = append(s.rows, qa.Over(shared))
+		l.rows = append(l.rows, qa.WithDefaults(shared))
 	}
 }
 
 // fromLlamaIndex reads an EmbeddingQAFinetuneDataset or a QueryResponseDataset,
 // which are maps from the ID of a query.
-func (s *set) fromLlamaIndex(v syntax.Value) {
+func (l *loader) fromLlamaIndex(v syntax.Value) {
 	byKey := func(name string) map[string]syntax.Value {
 		m := map[string]syntax.Value{}
 		for _, member := range v.Get(name).Items {
@@ -78,7 +78,7 @@ func (s *set) fromLlamaIndex(v syntax.Value) {
 	}
 	corpus, relevant, responses := byKey("corpus"), byKey("relevant_docs"), byKey("responses")
 	answer := "reference_answer"
-	if s.vocab.answers {
+	if l.vocab.answers {
 		answer = "response"
 	}
 	for _, q := range v.Get("queries").Items {
@@ -86,10 +86,10 @@ func (s *set) fromLlamaIndex(v syntax.Value) {
 		for _, node := range relevant[q.Key].Items {
 			passage, ok := corpus[node.Text]
 			if !ok {
-				s.fail(node.Line, "the relevant document %s is not in the corpus", quote(node.Text))
+				l.fail(node.Line, "the relevant document %s is not in the corpus", quote(node.Text))
 			}
 			contexts.Items = append(contexts.Items, passage)
 		}
-		s.add(q.Line, text("id", q.Key, q.Line), q.Named("query"), contexts, responses[q.Key].Named(answer))
+		l.addRow(q.Line, stringValue("id", q.Key, q.Line), q.WithKey("query"), contexts, responses[q.Key].WithKey(answer))
 	}
 }

@@ -1,4 +1,4 @@
-package delimited_test
+package syntax_test
 
 import (
 	"encoding/csv"
@@ -10,10 +10,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/ragtest/ragtest/internal/load/delimited"
+	"github.com/ragtest/ragtest/internal/load/syntax"
 )
 
-func TestRows(t *testing.T) {
+func TestCSV(t *testing.T) {
 	for text, want := range map[string]string{
 		"a,\"b\n\"\"c\"\"\"\n\nd,": `1["a" "b\n\"c\""] 3[""] 4["d" ""]`,
 		`12" pipe, "a,b" ,"x" y`:   `1["12\" pipe" "a,b" "\"x\" y"]`,
@@ -21,7 +21,7 @@ func TestRows(t *testing.T) {
 		"\"say \"hi\" now\",x\nb":  `1! 2["b"]`,
 	} {
 		var got []string
-		for row := range delimited.Rows(text, ',') {
+		for row := range syntax.CSV(text, ',') {
 			if row.Err != nil {
 				got = append(got, fmt.Sprintf("%d!", row.Line))
 			} else {
@@ -33,7 +33,7 @@ func TestRows(t *testing.T) {
 }
 
 // Whatever encoding/csv reads strictly, we read the same, on the same lines.
-func FuzzRows(f *testing.F) {
+func FuzzCSV(f *testing.F) {
 	f.Add("a,\"b\n\"\"c\"\"\"\n\nd,")
 	f.Add("\"a\" b,12\"\n\"")
 	f.Fuzz(func(t *testing.T, text string) {
@@ -42,12 +42,12 @@ func FuzzRows(f *testing.F) {
 		r := csv.NewReader(strings.NewReader(text))
 		r.FieldsPerRecord = -1
 		strict := true
-		for row := range delimited.Rows(text, ',') {
+		for row := range syntax.CSV(text, ',') {
 			if !strict || lines[row.Line-1] == "" {
 				continue
 			}
 			want, err := r.Read()
-			if strict = err == nil && len(want) <= delimited.MaxColumns; strict {
+			if strict = err == nil && len(want) <= syntax.MaxCSVColumns; strict {
 				line, _ := r.FieldPos(0)
 				require.Equal(t, line, row.Line)
 				require.True(t, slices.Equal(want, row.Cells), "%q, not %q", row.Cells, want)

@@ -1,8 +1,4 @@
-// Package delimited splits CSV and its relatives into rows of cells.
-//
-// Unlike encoding/csv it takes the stray quote in 12" pipe without also letting
-// an unclosed quote swallow the rows below, and reads on after a bad row.
-package delimited
+package syntax
 
 import (
 	"errors"
@@ -10,27 +6,29 @@ import (
 	"strings"
 )
 
-// Row is a record and the line on which it starts.
-type Row struct {
+// CSVRow is a record and the line on which it starts.
+type CSVRow struct {
 	Line  int
 	Cells []string // reused for the next row
 	Err   error
 }
 
-// MaxColumns is the most cells in a row, as in a spreadsheet.
-const MaxColumns = 16384
+// MaxCSVColumns is the most cells in a row, as in a spreadsheet.
+const MaxCSVColumns = 16384
 
 var (
-	errUnclosed = errors.New("a quote opens a cell and is never closed")
-	errStray    = errors.New(`a quoted cell is not closed, or has a quote inside that is not doubled ("")`)
-	errWide     = errors.New("the row has more than the limit of 16384 cells")
+	errUnclosedQuote = errors.New("a quote opens a cell and is never closed")
+	errStrayQuote    = errors.New(`a quoted cell is not closed, or has a quote inside that is not doubled ("")`)
+	errTooManyCells  = errors.New("the row has more than the limit of 16384 cells")
 )
 
-// Rows yields the rows of text, whose line ends are LF.
-func Rows(text string, sep byte) iter.Seq[Row] {
-	return func(yield func(Row) bool) {
-		s := scanner{rest: text, sep: sep, stops: string([]byte{sep, '\n'})}
-		row := Row{Line: 1}
+// CSV yields the rows of text, whose line ends are LF and whose cells are
+// divided by sep. Unlike encoding/csv it takes the stray quote in 12" pipe without
+// also letting an unclosed quote swallow the rows below, and reads on after a bad row.
+func CSV(text string, sep byte) iter.Seq[CSVRow] {
+	return func(yield func(CSVRow) bool) {
+		s := csvScanner{rest: text, sep: sep, stops: string([]byte{sep, '\n'})}
+		row := CSVRow{Line: 1}
 		for s.rest != "" {
 			before := s.rest
 			row.Cells, row.Err = s.row(row.Cells[:0])
@@ -46,14 +44,14 @@ func Rows(text string, sep byte) iter.Seq[Row] {
 	}
 }
 
-type scanner struct {
+type csvScanner struct {
 	rest  string
 	sep   byte
 	stops string
 }
 
-func (s *scanner) row(cells []string) ([]string, error) {
-	for len(cells) < MaxColumns {
+func (s *csvScanner) row(cells []string) ([]string, error) {
+	for len(cells) < MaxCSVColumns {
 		cell, err := s.cell()
 		if err != nil {
 			return cells, err
@@ -67,11 +65,11 @@ func (s *scanner) row(cells []string) ([]string, error) {
 			return cells, nil
 		}
 	}
-	return cells, errWide
+	return cells, errTooManyCells
 }
 
 // cell reads up to the separator or line end that follows a cell.
-func (s *scanner) cell() (string, error) {
+func (s *csvScanner) cell() (string, error) {
 	body, quoted := strings.CutPrefix(strings.TrimLeft(s.rest, " "), `"`)
 	var err error
 	if quoted {
@@ -93,11 +91,11 @@ func (s *scanner) cell() (string, error) {
 	return cell, nil
 }
 
-func (s *scanner) quoted(body string) (string, error) {
+func (s *csvScanner) quoted(body string) (string, error) {
 	for n := 0; ; n += 2 {
 		i := strings.IndexByte(body[n:], '"')
 		if i < 0 {
-			return "", errUnclosed
+			return "", errUnclosedQuote
 		}
 		n += i
 		if strings.HasPrefix(body[n+1:], `"`) {
@@ -105,7 +103,7 @@ func (s *scanner) quoted(body string) (string, error) {
 		}
 		after := strings.TrimLeft(body[n+1:], " ")
 		if after != "" && after[0] != s.sep && after[0] != '\n' {
-			return "", errStray
+			return "", errStrayQuote
 		}
 		s.rest = after
 		return strings.ReplaceAll(body[:n], `""`, `"`), nil

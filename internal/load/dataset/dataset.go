@@ -39,24 +39,24 @@ func Register(ext string, read func(data []byte) ([]Sheet, error)) {
 	workbooks["."+strings.ToLower(strings.TrimPrefix(ext, "."))] = read
 }
 
-// load fills s.rows from the file.
-func (s *set) load() {
-	data, err := textfile.Bytes(s.path)
+// load fills l.rows from the file.
+func (l *loader) load() {
+	data, err := textfile.Bytes(l.path)
 	if err == nil {
-		err = s.parse(data)
+		err = l.parse(data)
 	}
-	s.cause = err
+	l.readErr = err
 }
 
-func (s *set) parse(data []byte) error {
-	ext := strings.ToLower(filepath.Ext(s.path))
+func (l *loader) parse(data []byte) error {
+	ext := strings.ToLower(filepath.Ext(l.path))
 	mu.RLock()
 	read := workbooks[ext]
 	mu.RUnlock()
 	if read != nil {
 		sheets, err := read(data)
 		if err == nil {
-			s.fromWorkbook(sheets)
+			l.fromWorkbook(sheets)
 		}
 		return err
 	}
@@ -71,16 +71,16 @@ func (s *set) parse(data []byte) error {
 		return err
 	}
 	if warning != "" {
-		s.warn(0, "%s", warning)
+		l.warn(0, "%s", warning)
 	}
-	s.parseText(ext, unfence(text))
+	l.parseText(ext, trimCodeFence(text))
 	return nil
 }
 
-func (s *set) parseText(ext, text string) {
+func (l *loader) parseText(ext, text string) {
 	start := strings.TrimSpace(text)
 	if start == "" {
-		s.fail(0, "the file is empty")
+		l.fail(0, "the file is empty")
 		return
 	}
 	var roots []syntax.Value
@@ -95,19 +95,19 @@ func (s *set) parseText(ext, text string) {
 		ext != ".csv" && ext != ".tsv" && (start[0] == '{' || start[0] == '['):
 		roots, errs = syntax.JSON(text)
 	default:
-		s.fromDelimited(text, ext == ".tsv")
+		l.fromDelimited(text, ext == ".tsv")
 		return
 	}
 	for _, err := range errs {
-		if s.fail(int32(err.Line), "%s", err.Cause); err.Limit {
+		if l.fail(int32(err.Line), "%s", err.Cause); err.Limit {
 			return
 		}
 	}
-	s.fromValues(roots)
+	l.fromValues(roots)
 }
 
-// unfence drops the code fence around text copied from a chat, keeping line numbers.
-func unfence(text string) string {
+// trimCodeFence drops the code fence around text copied from a chat, keeping line numbers.
+func trimCodeFence(text string) string {
 	if !strings.HasPrefix(text, "```") {
 		return text
 	}

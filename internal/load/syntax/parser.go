@@ -6,86 +6,18 @@ import (
 	"strings"
 )
 
-// JSON parses a sequence of JSON values: one document, or JSON Lines. It also
-// takes the NaN and Infinity that Python writes. If the text is one value to a
-// line, a bad line is reported and the rest are still read.
-func JSON(text string) (values []Value, errs []*Error) {
-	if len(text) > MaxValues && countValues(text) > MaxValues {
-		return nil, []*Error{TooMany(0)}
-	}
-	p := parser{text: text, line: 1}
-	if !oneToALine(text) {
-		values, err := p.sequence(nil)
-		if err != nil {
-			return nil, []*Error{err}
-		}
-		return values, nil
-	}
-	number := 0
-	for line := range strings.Lines(text) {
-		number++
-		p.text, p.pos, p.line, p.stack = strings.TrimSuffix(line, "\n"), 0, number, p.stack[:0]
-		// Files that were joined keep their byte order marks.
-		p.text = strings.TrimPrefix(p.text, "\ufeff")
-		var err *Error
-		if values, err = p.sequence(values); err == nil {
-			continue
-		}
-		if errs = append(errs, err); err.Limit || len(errs) == maxErrors {
-			break
-		}
-	}
-	return values, errs
-}
-
-const maxErrors = 10_000
-
-// countValues lets a file with too many values be refused before they take any
-// memory. It stops where the parser will find the nesting too deep.
-func countValues(text string) (n int) {
-	var inString, inWord, afterString bool
-	for i, depth := 0, 0; i < len(text) && n <= MaxValues+1 && depth <= MaxDepth+1; i++ {
-		c := text[i]
-		word := !inString && isWordByte(c)
-		switch {
-		case inString && c == '\\':
-			i++
-		case inString:
-			inString = c != '"' && c != '\n'
-		case c == '[', c == '{':
-			n, depth = n+1, depth+1
-		case c == ']', c == '}':
-			depth--
-		case c == '"', word && !inWord:
-			n++
-			inString, afterString = c == '"', c == '"'
-		case c == ':' && afterString:
-			n, afterString = n-1, false // it was a key
-		}
-		inWord = word
-	}
-	return n
-}
-
-func oneToALine(text string) bool {
-	first, rest, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	first = strings.TrimSpace(first)
-	// After [ : or a comma, the brace on the next line opens a nested object.
-	return len(first) > 1 && first[0] == '{' && !strings.ContainsAny(first[len(first)-1:], "[:,") &&
-		strings.HasPrefix(strings.TrimLeft(rest, " \t\n\ufeff"), "{")
-}
-
 // Python parses what repr writes for lists, tuples and dicts of strings and
 // numbers, and for NumPy arrays, whose items may have no commas between them.
 func Python(text string) (Value, *Error) {
 	p := parser{text: text, line: 1, python: true}
 	v, err := p.value(0)
-	if err == nil && p.peek() != end {
+	if err == nil && p.peek() != endOfText {
 		err = p.unexpected("the end")
 	}
 	return v, err
 }
 
+// parser reads JSON, or Python literals.
 type parser struct {
 	text      string
 	pos, line int
@@ -94,10 +26,10 @@ type parser struct {
 	stack     []Value // the items of the open collections
 }
 
-const end = -1
+const endOfText = -1
 
 func (p *parser) sequence(values []Value) ([]Value, *Error) {
-	for p.peek() != end {
+	for p.peek() != endOfText {
 		v, err := p.value(0)
 		if err != nil {
 			return values, err
@@ -118,10 +50,10 @@ func (p *parser) peek() int {
 			return int(c)
 		}
 	}
-	return end
+	return endOfText
 }
 
-func (p *parser) take(c byte) bool {
+func (p *parser) accept(c byte) bool {
 	if p.peek() != int(c) {
 		return false
 	}
@@ -138,7 +70,7 @@ func (p *parser) fail(format string, args ...any) *Error {
 }
 
 func (p *parser) unexpected(want string) *Error {
-	if p.peek() == end {
+	if p.peek() == endOfText {
 		return p.fail("it ends where %s should be", want)
 	}
 	rest, _, _ := strings.Cut(p.text[p.pos:], "\n")
@@ -151,7 +83,7 @@ func (p *parser) unexpected(want string) *Error {
 func (p *parser) value(depth int) (v Value, err *Error) {
 	c := p.peek()
 	if p.values++; p.values > MaxValues {
-		return v, TooMany(p.line)
+		return v, TooManyValues(p.line)
 	}
 	if depth > MaxDepth {
 		return v, tooDeep(p.line)
@@ -164,7 +96,7 @@ func (p *parser) value(depth int) (v Value, err *Error) {
 	case c == '{':
 		v.Kind = Object
 		if v.Items, err = p.items('}', depth); err == nil {
-			err = repeated(v.Items)
+			err = checkDuplicateKeys(v.Items)
 		}
 	case c == '[':
 		v.Kind = List
@@ -181,13 +113,13 @@ func (p *parser) value(depth int) (v Value, err *Error) {
 func (p *parser) items(closer byte, depth int) ([]Value, *Error) {
 	p.pos++
 	base := len(p.stack)
-	for !p.take(closer) {
+	for !p.accept(closer) {
 		if len(p.stack) > base {
-			comma := p.take(',')
+			comma := p.accept(',')
 			if !comma && (!p.python || closer != ']') {
 				return nil, p.unexpected(fmt.Sprintf("a comma or %c", closer))
 			}
-			if p.take(closer) {
+			if p.accept(closer) {
 				if !p.python {
 					return nil, p.fail("a comma follows the last item")
 				}
@@ -216,11 +148,11 @@ func (p *parser) item(keyed bool, depth int) (Value, *Error) {
 	if err != nil {
 		return Value{}, err
 	}
-	if !p.take(':') {
+	if !p.accept(':') {
 		return Value{}, p.unexpected("a colon")
 	}
 	v, err := p.value(depth)
-	return v.Named(key), err
+	return v.WithKey(key), err
 }
 
 func (p *parser) word(depth int) (Value, *Error) {
@@ -237,7 +169,7 @@ func (p *parser) word(depth int) (Value, *Error) {
 		p.python && (word == "True" || word == "False"):
 		v.Kind, v.Text = Literal, word
 		return v, nil
-	case p.python && (word == "array" || strings.HasPrefix(word, "np.")) && p.take('('):
+	case p.python && (word == "array" || strings.HasPrefix(word, "np.")) && p.accept('('):
 		return p.numpy(depth)
 	}
 	p.pos = start
@@ -250,10 +182,10 @@ func (p *parser) numpy(depth int) (Value, *Error) {
 	if err != nil {
 		return v, err
 	}
-	if p.take(',') && p.peek() == 'd' && strings.HasPrefix(p.text[p.pos:], "dtype=") {
+	if p.accept(',') && p.peek() == 'd' && strings.HasPrefix(p.text[p.pos:], "dtype=") {
 		p.pos += max(strings.IndexByte(p.text[p.pos:], ')'), 0)
 	}
-	if !p.take(')') {
+	if !p.accept(')') {
 		return v, p.unexpected(")")
 	}
 	return v, nil
