@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/ragtest/ragtest/internal/dev/testkit"
 	"github.com/ragtest/ragtest/strategies"
 	"github.com/ragtest/ragtest/strategies/chunktest"
 )
@@ -172,6 +173,7 @@ func holdsFor(t testing.TB, text string, which, size, overlap uint8) {
 }
 
 func TestInvariantsHoldOnRandomText(t *testing.T) {
+	testkit.SkipUnderRace(t)
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 6000 {
 		holdsFor(t, randomText(r), uint8(r.Uint32()), uint8(r.IntN(1+r.IntN(64))), uint8(r.Uint32()))
