@@ -14,27 +14,29 @@ fi
 # The caller's settings must not steer the checks, and no check may spend money.
 unset OPENAI_API_KEY OPENAI_BASE_URL RAGTEST_{MODEL,MODE,UPDATE,BUDGET,SHARD,REPORT}
 
-step() { printf '\n== %s\n' "$*"; }
+heading() { printf '\n-- %s\n' "$*"; }
 
-# conda_tool NAME VERSION installs a conda-forge package once and puts it on PATH.
+# install_once FOLDER COMMAND... runs a command that fills an empty folder, unless
+# it has done so before. Checks run side by side, so installs take turns.
+install_once() {
+	[ -e "$1/.installed" ] || (
+		flock 9
+		[ ! -e "$1/.installed" ] || exit 0
+		rm -rf "$1"
+		"${@:2}" 9>&- && touch "$1/.installed"
+	) 9>"$tools/install.lock"
+}
+
+# conda_tool NAME VERSION installs a conda-forge package and puts it on PATH.
 conda_tool() {
 	local prefix="$tools/$1-$2"
-	if [ ! -e "$prefix/.installed" ]; then
-		if ! command -v micromamba >/dev/null; then
-			echo "micromamba is needed to install $1; see https://mamba.readthedocs.io" >&2
-			return 1
-		fi
-		rm -rf "$prefix"
-		micromamba create -q -y -p "$prefix" -c conda-forge "$1=$2"
-		touch "$prefix/.installed"
-	fi
+	install_once "$prefix" micromamba create -q -y -p "$prefix" -c conda-forge "$1=$2"
 	PATH="$PATH:$prefix/bin"
 }
 
-# go_tool PACKAGE VERSION installs a Go program once and puts it first on PATH.
+# go_tool PACKAGE VERSION installs a Go program and puts it first on PATH.
 go_tool() {
-	local name="${1##*/}"
-	local prefix="$tools/$name-$2"
-	[ -x "$prefix/$name" ] || GOBIN="$prefix" go install "$1@$2"
+	local prefix="$tools/${1##*/}-$2"
+	install_once "$prefix" env GOBIN="$prefix" go install "$1@$2"
 	PATH="$prefix:$PATH"
 }

@@ -7,7 +7,7 @@ source "$(dirname "$0")/../lib.sh"
 RAGTEST_DATA="$(cd "$RAGTEST_DATA" && pwd)"
 source .ci/realserver/servers.sh
 
-go test -c -tags realserver -o "$scratch/realserver.test" ./internal/dev/realserver
+build_tests
 fetch_model smollm2-1.7b-instruct
 start_ollama 4096 4
 mkdir -p "$tools/labelled-recordings"

@@ -11,13 +11,15 @@ server_pids=()
 
 stop_servers() {
 	local pid
-	for pid in ${server_pids[@]+"${server_pids[@]}"}; do
+	for pid in "${server_pids[@]}"; do
 		kill "$pid" 2>/dev/null || true
 		wait "$pid" 2>/dev/null || true
 	done
 	server_pids=()
 }
 trap 'stop_servers; rm -rf "$scratch"' EXIT
+
+build_tests() { go test -c -vet=off -ldflags='-s -w' -tags realserver -o "$scratch/realserver.test" ./internal/dev/realserver; }
 
 free_port() { go run .ci/realserver/freeport.go; }
 
@@ -88,12 +90,12 @@ fetch_model() {
 import_model() {
 	local name="$1" repository="$2" commit="$3" fields="$4" dir="$scratch/$1" file digest files="" reply
 	shift 4
-	conda_tool huggingface_hub 1.32.0 || return
+	conda_tool huggingface_hub 1.32.0
 	HF_HUB_DISABLE_UPDATE_CHECK=1 HF_HUB_DISABLE_TELEMETRY=1 \
-		hf download --quiet --revision "$commit" --local-dir "$dir" "$repository" "$@" >/dev/null || return
+		hf download --quiet --revision "$commit" --local-dir "$dir" "$repository" "$@" >/dev/null
 
 	touch "$scratch/before"
-	start_ollama 1024 || return
+	start_ollama 1024
 	for file in "$@"; do
 		digest="sha256:$(sha256sum "$dir/$file" | cut -d' ' -f1)"
 		curl -fsS --noproxy '*' -X POST -T "$dir/$file" "http://$OLLAMA_HOST/api/blobs/$digest"
@@ -104,7 +106,6 @@ import_model() {
 		-d "{$fields\"model\":\"$name\",\"parameters\":{\"num_thread\":1},\"stream\":false,\"files\":{$files}}")"
 	if [[ "$reply" != *'"success"'* ]]; then
 		echo "importing $repository: $reply" >&2
-		stop_servers
 		return 1
 	fi
 	ollama show --modelfile "$name" | sed -n 's/^FROM //p' >"$models/$name.path"
