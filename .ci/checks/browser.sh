@@ -6,15 +6,14 @@ source "$(dirname "$0")/../lib.sh"
 
 if ! command -v chromium >/dev/null; then
 	apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=600)
-	[ "$(id -u)" = 0 ] || apt=(sudo "${apt[@]}")
+	# Under .ci/run, sudo would wait for ever for a password.
+	[ "$(id -u)" = 0 ] || apt=(sudo --non-interactive "${apt[@]}")
 	"${apt[@]}" update
 	"${apt[@]}" install -y --no-install-recommends chromium fonts-inter fonts-dejavu-core >/dev/null
 fi
 command -v npm >/dev/null || conda_tool nodejs 22
 typescript="$tools/typescript-7.1.2"
-if [ ! -x "$typescript/node_modules/.bin/tsc" ]; then
-	npm install --silent --no-audit --no-fund --prefix "$typescript" typescript@7.1.2
-fi
+install_once "$typescript" npm install --silent --no-audit --no-fund --prefix "$typescript" typescript@7.1.2
 "$typescript/node_modules/.bin/tsc" -p internal/eval/report/assets
 
 RAGTEST_REPORT="$(mktemp -d)"

@@ -12,6 +12,8 @@ unset RAGTEST_DATA
 git init -q -b main "$scratch/repo"
 git ls-files -z | tar --null -T - -c | tar -x -C "$scratch/repo"
 git -C "$scratch/repo" add -A
+# With fixed dates the same files get the same version, which Go has built before.
+export GIT_{AUTHOR,COMMITTER}_DATE=2026-01-01T00:00:00Z
 git -C "$scratch/repo" -c user.name=ci -c user.email=ci@example.com commit -q -m "Copy the checkout"
 
 commands="$(sed -n '/^git config .*insteadOf/,/^```/p' README.md | sed '$d')"
