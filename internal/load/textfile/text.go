@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/editorconfig-checker/editorconfig-checker/v3/pkg/encoding"
 )
@@ -19,11 +21,11 @@ func Decode(data []byte) (text, warning string, err error) {
 	if err != nil {
 		return "", "", fmt.Errorf("%w in an encoding that can be read (%w); save it as UTF-8", ErrNotText, err)
 	}
-	if name == encoding.BinaryData {
+	if name == encoding.BinaryData && !strayControlsOnly(decoded) {
 		return "", "", fmt.Errorf("%w: line %d has a NUL byte or another control character", ErrNotText, firstBinaryLine(data))
 	}
 	decoded = strings.TrimLeft(decoded, "\ufeff")
-	text = Newlines(decoded)
+	text = Newlines(strings.TrimSuffix(decoded, "\x1a")) // DOS tools end a file with Ctrl-Z
 	if format := nonTextFormat(text); format != "" {
 		return "", "", fmt.Errorf("is %s, not text", format)
 	}
@@ -35,6 +37,18 @@ func Decode(data []byte) (text, warning string, err error) {
 		warning = fmt.Sprintf("line %d has a damaged character, which was read as U+FFFD", 1+strings.Count(before, "\n"))
 	}
 	return text, warning, nil
+}
+
+// strayControlsOnly accepts the odd control character that text from Word or a
+// PDF has, for which the library calls a whole file binary.
+func strayControlsOnly(text string) bool {
+	controls := 0
+	for _, r := range text {
+		if r < ' ' && !unicode.IsSpace(r) && r != '\x1b' {
+			controls++
+		}
+	}
+	return utf8.ValidString(text) && !strings.Contains(text, "\x00") && controls <= max(1, len(text)/20)
 }
 
 // firstBinaryLine shows where to look when a stray byte spoils a text file.

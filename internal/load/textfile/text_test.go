@@ -25,6 +25,7 @@ func TestDecode(t *testing.T) {
 		"UTF-16BE, no mark": {"\x00a\x00b\x00c\x00\xe9", "abcé", ""},
 		"UTF-32":            {"\xff\xfe\x00\x00a\x00\x00\x00", "a", ""},
 		"escapes":           {"page\x0cbreak \x1b[1m", "page\fbreak \x1b[1m", ""},
+		"Ctrl-Z at the end": {"a\r\nb\x1a", "a\nb", ""},
 		"U+FFFD as written": {"\ufeffa\ufffd", "a\ufffd", ""},
 		"Windows-1252":      {"Caf\xe9 soup is \x803.", "Café soup is €3.", "read as Windows-1252"},
 		"a symbol":          {"mean\xb1sd", "mean±sd", "read as ISO-8859-1"},
@@ -55,7 +56,6 @@ func TestDecodeRefusesWhatIsNotText(t *testing.T) {
 		"GBK":                        {"\xd4\xc4\xc0\xc0\xca\xd2\xbc\xb8\xb5\xe3", "save it as UTF-8"},
 		"a NUL":                      {"some text\nmore\x00 text", "line 2 has a NUL byte"},
 		"controls":                   {"\x01\x02\x03abc", "control character"},
-		"Ctrl-Z at the end":          {"a\r\nb\x1a", "line 2 has"},
 		"three letters with no mark": {"\x00a\x00b\x00c", "line 1 has a NUL byte"},
 		"a PNG":                      {"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "control character"},
 		"a zip archive":              {"PK\x03\x04\x14\x00\x08\x00", "control character"},
@@ -96,14 +96,14 @@ func TestUnicodeIsNeverGarbled(t *testing.T) {
 	}
 }
 
-func TestAControlCharacterIsKeptOrRefused(t *testing.T) {
-	for c := range rune(' ') {
+func TestAStrayControlCharacterIsKept(t *testing.T) {
+	for c := rune(1); c < ' '; c++ {
 		for _, text := range []string{"one" + string(c) + "two", "café " + string(c) + " 阅览室"} {
-			got, _, err := textfile.Decode([]byte(text))
-			if strings.ContainsRune("\t\n\f\r\x0e\x0f\x1b", c) {
+			for _, mark := range []string{"", "\ufeff"} {
+				got, warning, err := textfile.Decode([]byte(mark + text))
+				require.NoError(t, err, "%q", text)
 				assert.Equal(t, textfile.Newlines(text), got)
-			} else {
-				assert.ErrorIs(t, err, textfile.ErrNotText, "%q", text)
+				assert.Empty(t, warning)
 			}
 		}
 	}
@@ -123,7 +123,7 @@ func FuzzDecode(f *testing.F) {
 		if !bytes.Contains(data, []byte{0}) {
 			require.NotContains(t, text, "\x00")
 			if utf8.Valid(data) {
-				require.Equal(t, textfile.Newlines(strings.TrimLeft(string(data), "\ufeff")), text)
+				require.Equal(t, textfile.Newlines(strings.TrimSuffix(strings.TrimLeft(string(data), "\ufeff"), "\x1a")), text)
 			}
 		}
 		if strings.HasPrefix(text, "\x00") {
