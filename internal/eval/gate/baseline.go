@@ -65,11 +65,11 @@ func againstFile(ref *baseline.Reference, path string) Gate {
 			return Outcome{Err: needsUpdate(s.Result, path, err)}
 		}
 		command := gotest.Update(s.Facts.Test.Name)
-		outcome := rule{c}.decide(ctx, s.fresh)
+		outcome, gains := rule{c}.decide(ctx, s.fresh)
 		if f := asFailure(outcome.Err); f != nil && len(f.causes) == 0 {
 			f.advice = []string{"To accept the change: " + command}
-		} else if gains := (rule{c}).improvements(); outcome.Err == nil && len(gains) > 0 {
-			outcome.Notes = append(outcome.Notes, fmt.Sprintf("improved: %s. To hold later runs to that, update the baseline: %s", strings.Join(gains, "; "), command))
+		} else if gains != "" {
+			outcome.Notes = append(outcome.Notes, fmt.Sprintf("improved: %s. To hold later runs to that, update the baseline: %s", gains, command))
 		} else if outcome.Err == nil && len(c.Lacking) > 0 {
 			outcome.Notes = append(outcome.Notes, "to compare every metric, update the baseline: "+command)
 		}
@@ -128,21 +128,17 @@ func NoWorseThan(other func() *run.Result) Gate {
 		if err := ref.Match(whole); err != nil {
 			return decided(Outcome{Err: err})
 		}
-		return againstResult(ref)
+		return func(ctx context.Context, s *Subject) Outcome {
+			c, err := ref.Compare(s.Result)
+			if err != nil {
+				return Outcome{Err: err}
+			}
+			outcome, gains := rule{c}.decide(ctx, s.fresh)
+			if gains != "" {
+				outcome.Notes = append(outcome.Notes, "improved on "+label+": "+gains)
+			}
+			return outcome
+		}
 	}}
 	return named("NoWorseThan", g.check)
-}
-
-func againstResult(ref *baseline.Reference) Gate {
-	return func(ctx context.Context, s *Subject) Outcome {
-		c, err := ref.Compare(s.Result)
-		if err != nil {
-			return Outcome{Err: err}
-		}
-		outcome := rule{c}.decide(ctx, s.fresh)
-		if gains := (rule{c}).improvements(); outcome.Err == nil && len(gains) > 0 {
-			outcome.Notes = append(outcome.Notes, "improved on "+ref.Label+": "+strings.Join(gains, "; "))
-		}
-		return outcome
-	}
 }

@@ -38,7 +38,8 @@ type finding struct {
 // rule decides whether a comparison shows a regression.
 type rule struct{ *baseline.Comparison }
 
-func (c rule) decide(ctx context.Context, again *run.FreshVerdicts) Outcome {
+// decide also says what got better beyond doubt, if the gate passes.
+func (c rule) decide(ctx context.Context, again *run.FreshVerdicts) (outcome Outcome, gains string) {
 	notes := c.caveats()
 	fresh, spent, err := again.Ask(ctx, c.Result, c.needConfirming())
 	if spent.Calls+spent.Replayed > 0 {
@@ -46,7 +47,8 @@ func (c rule) decide(ctx context.Context, again *run.FreshVerdicts) Outcome {
 	}
 	f := &failure{r: c.Result, before: c.ScoresBefore()}
 	var rankings [][]*run.Question
-	findings := slices.Concat(c.failingFalls(), c.drifts())
+	drifts, improvements := c.shifts()
+	findings := slices.Concat(c.failingFalls(), drifts)
 	if err != nil {
 		f.lines, f.causes = []string{terminal.ErrorText(err)}, []error{err}
 	} else {
@@ -56,7 +58,10 @@ func (c rule) decide(ctx context.Context, again *run.FreshVerdicts) Outcome {
 		f.lines, rankings = append(f.lines, found.line), append(rankings, found.questions)
 	}
 	f.suspects = byStage(interleave(rankings))
-	return Outcome{Notes: notes, Err: f.orNil(), Comparison: c.Comparison, Spent: spent}
+	if len(f.lines) == 0 {
+		gains = strings.Join(improvements, "; ")
+	}
+	return Outcome{Notes: notes, Err: f.orNil(), Comparison: c.Comparison, Spent: spent}, gains
 }
 
 // byStage moves the worst question of each stage to the front, so that the few
@@ -129,46 +134,28 @@ func questionsOf(changes []baseline.Change) []*run.Question {
 	return questions
 }
 
-func sum(values []float64) (total float64) {
-	for _, v := range values {
-		total += v
-	}
-	return total
-}
-
-func (c rule) drifts() []finding {
-	var findings []finding
+// shifts returns the metrics whose means fell, and rose, by more than noise.
+func (c rule) shifts() (drifts []finding, improvements []string) {
 	metrics, level := c.tested()
 	for _, m := range metrics {
-		gains := c.Gains(m)
-		if sum(gains) >= 0 {
-			continue
+		gains, total := c.Gains(m), 0.0
+		for _, gain := range gains {
+			total += gain
 		}
-		if p := stats.SignFlipFall(gains); p <= level {
-			fell := c.Fell(m, 0)
-			findings = append(findings, finding{fmt.Sprintf("drift: %s went %s, worse on %d of %d questions (p = %.2g, limit %.3g)",
-				m.Label(), c.Means(m), len(fell), len(gains), p, level), questionsOf(fell)})
-		}
-	}
-	return findings
-}
-
-// improvements describes what got better beyond doubt.
-func (c rule) improvements() []string {
-	var lines []string
-	metrics, level := c.tested()
-	for _, m := range metrics {
-		gains := c.Gains(m)
-		if sum(gains) <= 0 {
-			continue
+		if total < 0 {
+			if p := stats.SignFlipFall(gains); p <= level {
+				fell := c.Fell(m, 0)
+				drifts = append(drifts, finding{fmt.Sprintf("drift: %s went %s, worse on %d of %d questions (p = %.2g, limit %.3g)",
+					m.Label(), c.Means(m), len(fell), len(gains), p, level), questionsOf(fell)})
+			}
 		}
 		// The mirror of the rules for one question, which need no test either.
-		leap := cmp.Or(m.Def().FailingFall, collapseFall) <= slices.Max(gains)
-		if leap || stats.SignFlipRise(gains) <= level {
-			lines = append(lines, m.Label()+" went "+c.Means(m))
+		leap := slices.Max(gains) >= cmp.Or(m.Def().FailingFall, collapseFall)
+		if total > 0 && (leap || stats.SignFlipRise(gains) <= level) {
+			improvements = append(improvements, m.Label()+" went "+c.Means(m))
 		}
 	}
-	return lines
+	return drifts, improvements
 }
 
 // failingFalls needs no statistics: these metrics have no noise.
