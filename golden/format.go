@@ -1,6 +1,9 @@
 package golden
 
-import "github.com/ragtest/ragtest/internal/load/dataset"
+import (
+	"github.com/ragtest/ragtest/internal/load/dataset"
+	"github.com/ragtest/ragtest/internal/load/syntax"
+)
 
 // Sheet is one table of a workbook, for [RegisterFormat].
 type Sheet struct {
@@ -22,12 +25,13 @@ func RegisterFormat(ext string, read func(data []byte) ([]Sheet, error)) {
 		sheets, err := read(data)
 		out := make([]dataset.Sheet, len(sheets))
 		for i, sheet := range sheets {
-			out[i] = dataset.Sheet{Name: sheet.Name, Rows: make([][]dataset.Cell, len(sheet.Rows))}
+			out[i] = dataset.Sheet{Name: sheet.Name, Rows: make([]syntax.Row, len(sheet.Rows))}
 			for j, row := range sheet.Rows {
-				out[i].Rows[j] = make([]dataset.Cell, len(row))
+				cells := make([]syntax.Cell, len(row))
 				for k, cell := range row {
-					out[i].Rows[j][k] = dataset.Cell(cell)
+					cells[k] = syntax.Cell(cell)
 				}
+				out[i].Rows[j] = syntax.Row{Line: int32(j + 1), Cells: cells}
 			}
 		}
 		return out, err

@@ -84,12 +84,12 @@ func isNearMiss(key string, r role) bool {
 		return false
 	}
 	if r == evidence {
-		return meaningOf(key).role == other && (editDistance(key, "evidence") == 1 || editDistance(key, "referencecontexts") <= 2)
+		return meaningOf(key).role == other && (withinEdits(key, "evidence", 1) || withinEdits(key, "referencecontexts", 2))
 	}
 	key = trimNumber(key)
-	return strings.HasSuffix(key, "answer") || editDistance(key, "answer") == 1 || key == "expectedresult" ||
+	return strings.HasSuffix(key, "answer") || withinEdits(key, "answer", 1) || key == "expectedresult" ||
 		slices.ContainsFunc([]string{"expectedanswer", "expectedoutput", "groundtruth", "referenceanswer"}, func(known string) bool {
-			return editDistance(key, known) <= 2 || strings.HasPrefix(key, known)
+			return withinEdits(key, known, 2) || strings.HasPrefix(key, known)
 		})
 }
 
@@ -98,28 +98,15 @@ func (l *loader) failUncertainColumn(c *column, r role, why string) {
 		quote(c.name), why, r, r.field(), quote(c.name), None)
 }
 
-// editDistance counts the edits, swaps included, that turn a into b.
-func editDistance(a, b string) int {
-	if d := len(a) - len(b); d > 2 || d < -2 {
-		return max(d, -d)
+// withinEdits reports whether so many edits, swaps included, can turn a into b.
+func withinEdits(a, b string, edits int) bool {
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
 	}
-	cost := make([][]int, len(a)+1)
-	for i := range cost {
-		cost[i] = make([]int, len(b)+1)
-		for j := range cost[i] {
-			if i == 0 || j == 0 {
-				cost[i][j] = i + j
-				continue
-			}
-			c := min(cost[i-1][j], cost[i][j-1], cost[i-1][j-1]) + 1
-			if a[i-1] == b[j-1] {
-				c = min(c, cost[i-1][j-1])
-			}
-			if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
-				c = min(c, cost[i-2][j-2]+1)
-			}
-			cost[i][j] = c
-		}
+	if a == "" || b == "" || edits == 0 {
+		return len(a)+len(b) <= edits
 	}
-	return cost[len(a)][len(b)]
+	swapped := len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0]
+	return withinEdits(a[1:], b, edits-1) || withinEdits(a, b[1:], edits-1) || withinEdits(a[1:], b[1:], edits-1) ||
+		swapped && withinEdits(a[2:], b[2:], edits-1)
 }

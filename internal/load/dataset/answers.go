@@ -33,7 +33,7 @@ type Answers struct {
 
 // LoadAnswers reads the answers that a program saved.
 func LoadAnswers(path string) (*Answers, error) {
-	l := &loader{path: path, vocab: vocabulary{answers: true}}
+	l := newLoader(path, vocabulary{answers: true})
 	l.load()
 	return l.answers()
 }
@@ -61,7 +61,7 @@ func (l *loader) answers() (*Answers, error) {
 		row := l.answer(rec)
 		row.question = normalizeQuestion(asked)
 		if first := a.byID[key]; first != nil {
-			l.fail(rec.line, "duplicate ID %s, first on %s", quote(key), l.position(first.where.line, first.where.entry))
+			l.fail(rec.line, "duplicate ID %s, first on %s", quote(key), l.position(first.where))
 		} else if key != "" {
 			a.byID[key] = row
 		}
@@ -111,7 +111,7 @@ func (a *Answers) Find(id, question string) (Answer, error) {
 		}
 		if row.conflicting != nil {
 			return Answer{}, fmt.Errorf("%s: another answer to this question is on %s; match them by ID",
-				a.location(row.conflicting), a.file.position(row.where.line, row.where.entry))
+				a.location(row.conflicting), a.file.position(row.where))
 		}
 	}
 	if row.whyMissing != "" {
@@ -125,5 +125,5 @@ func (a *Answers) Find(id, question string) (Answer, error) {
 }
 
 func (a *Answers) location(row *savedAnswer) string {
-	return a.file.location(0) + ", " + a.file.position(row.where.line, row.where.entry)
+	return a.file.location(0) + ", " + a.file.position(row.where)
 }

@@ -24,9 +24,6 @@ const maxColumns = 100_000
 func (l *loader) column(name string, line int32) *column {
 	c := l.columns[name]
 	if c == nil {
-		if l.columns == nil {
-			l.columns = map[string]*column{}
-		}
 		c = &column{name: strings.TrimSpace(name), key: keyOf(name), meaning: l.vocab.meaning(name), line: line}
 		l.columns[name], l.columnOrder = c, append(l.columnOrder, c)
 	}
@@ -56,10 +53,7 @@ func (l *loader) assignRoles() bool {
 		}
 	}
 	l.pipeJoined = l.hasColumn("input") && (l.hasColumn("expectedoutput") || l.hasColumn("actualoutput") || l.hasColumn("retrievalcontext"))
-	var best [roleCount]int
-	for r := range best {
-		best[r] = noTier
-	}
+	best := slices.Repeat([]int{noTier}, int(roleCount))
 	for _, c := range l.columnOrder {
 		// In deepeval, context is what should have been retrieved.
 		if l.pipeJoined && c.role == retrieved && c.key == "context" {
@@ -149,7 +143,7 @@ func (l *loader) records() iter.Seq[*record] {
 					l.addToRecord(&rec, v)
 				}
 			}
-			for _, r := range [...]role{evidence, retrieved, tags} {
+			for _, r := range listRoles {
 				slices.SortStableFunc(rec.values[r], l.byNumber)
 			}
 			if !yield(&rec) {
@@ -175,17 +169,14 @@ func (l *loader) addToRecord(rec *record, v syntax.Value) {
 		return
 	}
 	earlier := l.columns[have[0].Key]
-	switch listed := c.role == evidence || c.role == retrieved || c.role == tags; {
-	case listed && trimNumber(earlier.key) == trimNumber(c.key):
+	switch {
+	case slices.Contains(listRoles, c.role) && trimNumber(earlier.key) == trimNumber(c.key):
 		rec.values[c.role] = append(have, v)
 	case have[0].Blank() && len(have) == 1:
 		have[0] = v
 	case v.Blank() || v.String() == have[0].String():
 	case c.role == expected && l.sameAnswer(have[0], v):
 	case !l.reportedConflicts[[2]string{earlier.name, c.name}]:
-		if l.reportedConflicts == nil {
-			l.reportedConflicts = map[[2]string]bool{}
-		}
 		l.reportedConflicts[[2]string{earlier.name, c.name}] = true
 		fix := l.choiceAdvice(c.role, earlier.name)
 		if earlier.key == c.key {

@@ -15,16 +15,10 @@ import (
 	"github.com/ragtest/ragtest/internal/load/textfile"
 )
 
-// Sheet is one table of a workbook. Row i of the sheet is Rows[i-1].
+// Sheet is one table of a workbook.
 type Sheet struct {
 	Name string
-	Rows [][]Cell
-}
-
-// Cell is what a cell shows, or why that cannot be trusted.
-type Cell struct {
-	Text string
-	Err  error
+	Rows []syntax.Row
 }
 
 var (

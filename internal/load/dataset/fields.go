@@ -40,17 +40,7 @@ func (l *loader) parseEmbedded(v syntax.Value, as role) (syntax.Value, bool) {
 	if len(source) < 2 || source[0] != '[' && source[0] != '{' || v.Doubt != nil {
 		return v, true
 	}
-	values, errs := syntax.JSON(source)
-	var parsed syntax.Value
-	var err *syntax.Error
-	switch {
-	case len(errs) == 0 && len(values) == 1:
-		parsed = values[0]
-	case len(errs) > 0 && errs[0].Limit:
-		err = errs[0]
-	default:
-		parsed, err = syntax.Python(source)
-	}
+	parsed, err := parseJSONOrPython(source)
 	if err == nil {
 		if parsed.Kind == syntax.List && len(parsed.Items) > 0 && parsed.Items[0].Kind == syntax.Literal && as != tags ||
 			parsed.Kind == syntax.Object && textMember(parsed).Kind == syntax.Null {
@@ -65,6 +55,16 @@ func (l *loader) parseEmbedded(v syntax.Value, as role) (syntax.Value, bool) {
 		return v, false
 	}
 	return v, true
+}
+
+func parseJSONOrPython(source string) (syntax.Value, *syntax.Error) {
+	switch values, errs := syntax.JSON(source); {
+	case len(errs) == 0 && len(values) == 1:
+		return values[0], nil
+	case len(errs) > 0 && errs[0].Limit:
+		return syntax.Value{}, errs[0]
+	}
+	return syntax.Python(source)
 }
 
 func withLine(v syntax.Value, line int32) syntax.Value {
@@ -150,14 +150,10 @@ func (l *loader) meta(values []syntax.Value) map[string]string {
 
 // objectIn returns the object that a cell spells, or else v.
 func objectIn(v syntax.Value) syntax.Value {
-	if !strings.HasPrefix(v.Text, "{") {
-		return v
-	}
-	if values, errs := syntax.JSON(v.Text); len(errs) == 0 && len(values) == 1 {
-		return values[0]
-	}
-	if parsed, err := syntax.Python(v.Text); err == nil {
-		return parsed
+	if strings.HasPrefix(v.Text, "{") {
+		if parsed, err := parseJSONOrPython(v.Text); err == nil {
+			return parsed
+		}
 	}
 	return v
 }

@@ -28,13 +28,13 @@ func FuzzFile(f *testing.F) {
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, format uint8, data []byte) {
 		path := filepath.Join(dir, "q"+extensions[int(format)%len(extensions)])
-		saved := &loader{path: path, vocab: vocabulary{answers: true}}
+		saved := newLoader(path, vocabulary{answers: true})
 		saved.readErr = saved.parse(data)
 		if answers, err := saved.answers(); err == nil {
 			require.Positive(t, len(answers.byID)+len(answers.byQuestion))
 		}
 
-		l := goldenLoader(path, Names{})
+		l := newLoader(path, vocabulary{})
 		l.readErr = l.parse(data)
 		pairs, _, err := l.pairs()
 		if err != nil {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"iter"
 	"strings"
+
+	"github.com/ragtest/ragtest/internal/load/syntax"
 )
 
 // header is the row that looks most like column names.
@@ -17,14 +19,14 @@ type header struct {
 // headerSearchRows is how many rows with text are searched for the header.
 const headerSearchRows = 50
 
-func (l *loader) findHeader(rows iter.Seq[tableRow]) header {
+func (l *loader) findHeader(rows iter.Seq[syntax.Row]) header {
 	var best header
 	seen, widest, cells := 0, 0, 0
 	for row := range rows {
-		h, filled := header{line: row.line}, 0
+		h, filled := header{line: row.Line}, 0
 		var found [roleCount]bool
 		hasMain := false
-		for _, cell := range row.cells {
+		for _, cell := range row.Cells {
 			name := strings.TrimSpace(cell.Text)
 			h.names = append(h.names, name)
 			if name == "" {
@@ -51,10 +53,10 @@ func (l *loader) findHeader(rows iter.Seq[tableRow]) header {
 			best = h
 		}
 		widest = max(widest, filled)
-		if filled > 0 || row.err != nil {
+		if filled > 0 || row.Err != nil {
 			seen++
 		}
-		if cells += 1 + len(row.cells); seen == headerSearchRows || cells > 1<<18 {
+		if cells += 1 + len(row.Cells); seen == headerSearchRows || cells > 1<<18 {
 			break
 		}
 	}
@@ -63,13 +65,13 @@ func (l *loader) findHeader(rows iter.Seq[tableRow]) header {
 
 // headerMatcher recognises the header of a second table that was pasted below
 // the first, whatever its spelling and order.
-func headerMatcher(names []string) func([]Cell) (header, inOrder bool) {
+func headerMatcher(names []string) func([]syntax.Cell) (header, inOrder bool) {
 	keys, known := make([]string, len(names)), map[string]bool{}
 	for i, name := range names {
 		keys[i] = keyOf(name)
 		known[keys[i]] = true
 	}
-	return func(cells []Cell) (header, inOrder bool) {
+	return func(cells []syntax.Cell) (header, inOrder bool) {
 		var first string
 		inOrder = true
 		for i, cell := range cells {

@@ -33,7 +33,14 @@ type loader struct {
 	reportedConflicts  map[[2]string]bool
 	meanings           map[string]meaning // a cache, by name as written
 	includedFiles      map[string]syntax.Value
-	assertionTemplates map[string]syntax.Value // promptfoo's, by $ref
+	assertionTemplates map[string]syntax.Value // promptfoo's, by name
+}
+
+func newLoader(path string, vocab vocabulary) *loader {
+	return &loader{
+		path: path, vocab: vocab, columns: map[string]*column{}, meanings: map[string]meaning{},
+		includedFiles: map[string]syntax.Value{}, reportedConflicts: map[[2]string]bool{},
+	}
 }
 
 type problem struct {
@@ -55,19 +62,25 @@ func (l *loader) location(line int32) string {
 		where += ", sheet " + quote(l.sheet)
 	}
 	if line > 0 {
-		where += ", " + l.position(line, l.entry)
+		where += ", " + l.position(rowPosition{line, l.entry})
 	}
 	return where
 }
 
-func (l *loader) position(line int32, entry int) string {
+// rowPosition is where a row was, for messages about a later one.
+type rowPosition struct {
+	line  int32
+	entry int
+}
+
+func (l *loader) position(at rowPosition) string {
 	switch {
 	case l.sheet != "":
-		return fmt.Sprintf("row %d", line)
-	case entry > 0:
-		return fmt.Sprintf("line %d, entry %d", line, entry)
+		return fmt.Sprintf("row %d", at.line)
+	case at.entry > 0:
+		return fmt.Sprintf("line %d, entry %d", at.line, at.entry)
 	}
-	return fmt.Sprintf("line %d", line)
+	return fmt.Sprintf("line %d", at.line)
 }
 
 func (l *loader) fail(line int32, format string, args ...any) {
@@ -104,13 +117,12 @@ func workOf(v syntax.Value) int {
 
 // err joins the problems, in the order of the file.
 func (l *loader) err() error {
-	if l.readErr != nil {
+	switch {
+	case l.readErr != nil:
 		return fmt.Errorf("%s: %w", l.path, l.readErr)
-	}
-	if len(l.problems) == 0 {
+	case len(l.problems) == 0:
 		return nil
-	}
-	if len(l.problems) == 1 {
+	case len(l.problems) == 1:
 		return errors.New(l.problems[0].text)
 	}
 	slices.SortStableFunc(l.problems, func(a, b problem) int { return cmp.Compare(a.line, b.line) })

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -23,6 +24,9 @@ const (
 	failure
 	roleCount
 )
+
+// listRoles take several values in one row.
+var listRoles = []role{evidence, retrieved, tags}
 
 func (r role) String() string {
 	return [...]string{
@@ -94,7 +98,7 @@ func meaningOf(key string) meaning {
 	}
 	// A spreadsheet holds a list as "Context 1", "Context 2".
 	if base := trimNumber(key); base != key {
-		if m := meaningOf(base); m.role == evidence || m.role == retrieved || m.role == tags {
+		if m := meaningOf(base); slices.Contains(listRoles, m.role) {
 			return m
 		}
 	}

@@ -22,21 +22,12 @@ type Pair struct {
 }
 
 // Pairs reads a golden set.
-func Pairs(path string, names Names) (pairs []Pair, warnings []string, err error) {
-	l := goldenLoader(path, names)
+func Pairs(path string, n Names) (pairs []Pair, warnings []string, err error) {
+	named := [roleCount]string{id: n.ID, question: n.Question, expected: n.Expected, evidence: n.Evidence, doc: n.Doc, tags: n.Tags}
+	l := newLoader(path, vocabulary{named: named})
+	l.wantedPart = n.Sheet
 	l.load()
 	return l.pairs()
-}
-
-func goldenLoader(path string, n Names) *loader {
-	named := [roleCount]string{id: n.ID, question: n.Question, expected: n.Expected, evidence: n.Evidence, doc: n.Doc, tags: n.Tags}
-	return &loader{path: path, wantedPart: n.Sheet, vocab: vocabulary{named: named}}
-}
-
-// rowPosition is where a row was, for messages about a later one.
-type rowPosition struct {
-	line  int32
-	entry int
 }
 
 func (l *loader) pairs() ([]Pair, []string, error) {
@@ -64,9 +55,9 @@ func (l *loader) pairs() ([]Pair, []string, error) {
 		switch first, again := seen[p.ID]; {
 		case derived && p.Question == "":
 		case again && derived:
-			l.fail(rec.line, "duplicate question %s, first on %s; remove one, or give each an ID", quote(p.Question), l.position(first.line, first.entry))
+			l.fail(rec.line, "duplicate question %s, first on %s; remove one, or give each an ID", quote(p.Question), l.position(first))
 		case again:
-			l.fail(rec.line, "duplicate ID %s, first on %s", quote(p.ID), l.position(first.line, first.entry))
+			l.fail(rec.line, "duplicate ID %s, first on %s", quote(p.ID), l.position(first))
 		default:
 			seen[p.ID] = here
 		}

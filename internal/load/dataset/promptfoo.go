@@ -32,10 +32,7 @@ func (l *loader) fromPromptfoo(v, defaults syntax.Value) {
 	for i, m := range vars.Items {
 		vars.Items[i] = l.include(m)
 	}
-	byName := map[string]syntax.Value{}
-	for _, m := range vars.Items {
-		byName[m.Key] = m
-	}
+	byName := byKey(vars.Items)
 	for _, m := range vars.Items {
 		fields = append(fields, l.fillTemplate(m, byName))
 	}
@@ -49,25 +46,16 @@ func (l *loader) fromPromptfoo(v, defaults syntax.Value) {
 		asserts = slices.Concat(asserts, defaults.Get("assert").Items)
 	}
 	answers, rest := l.splitAssertions(asserts, false)
-	for i, a := range answers {
-		answers[i] = l.fillTemplate(l.include(a), byName)
-	}
-	l.addRow(v.Line, l.withAnswer(fields, answers, syntax.Value{Kind: syntax.List, Key: "assert", Line: v.Line, Items: rest})...)
-}
-
-func (l *loader) setAssertionTemplates(templates syntax.Value) {
-	l.assertionTemplates = map[string]syntax.Value{}
-	for _, t := range templates.Items {
-		l.assertionTemplates["#/assertionTemplates/"+t.Key] = t
-	}
+	fields = append(fields, syntax.Value{Kind: syntax.List, Key: "assert", Line: v.Line, Items: rest})
+	l.addRow(v.Line, l.withAnswer(fields, answers, byName)...)
 }
 
 func (l *loader) splitAssertions(asserts []syntax.Value, inTemplate bool) (answers, rest []syntax.Value) {
 	for _, a := range asserts {
 		switch kind, ref := a.Get("type").Text, a.Get("$ref"); {
 		case ref.Scalar():
-			template, ok := l.assertionTemplates[ref.Text]
-			if !ok || inTemplate {
+			name, local := strings.CutPrefix(ref.Text, "#/assertionTemplates/")
+			if template, ok := l.assertionTemplates[name]; !local || !ok || inTemplate {
 				l.fail(ref.Line, "the assertion %s may hold the expected answer; only a test's $ref to assertionTemplates is followed", quote(ref.Text))
 			} else if l.countWork(template) {
 				inner, others := l.splitAssertions([]syntax.Value{template}, true)
@@ -87,10 +75,12 @@ func (l *loader) splitAssertions(asserts []syntax.Value, inTemplate bool) (answe
 }
 
 // withAnswer adds the expected answer that a row's assertions state.
-func (l *loader) withAnswer(fields, answers []syntax.Value, rest ...syntax.Value) []syntax.Value {
-	fields = append(fields, rest...)
+func (l *loader) withAnswer(fields, answers []syntax.Value, vars map[string]syntax.Value) []syntax.Value {
 	if len(answers) == 0 {
 		return fields
+	}
+	for i, a := range answers {
+		answers[i] = l.fillTemplate(l.include(a), vars)
 	}
 	answer := answers[0].WithKey(assertionKey)
 	first := strings.TrimSpace(answer.String())
@@ -120,9 +110,6 @@ func (l *loader) include(v syntax.Value) syntax.Value {
 		var err error
 		if file.Text, err = l.readIncluded(name); err != nil || !l.countWork(file) {
 			file = syntax.Value{Text: v.Text, Doubt: &syntax.Doubt{Why: fmt.Sprintf("%s: %v", quote(v.Text), err), Fatal: true}}
-		}
-		if l.includedFiles == nil {
-			l.includedFiles = map[string]syntax.Value{}
 		}
 		l.includedFiles[name] = file
 	}
@@ -203,14 +190,7 @@ func (l *loader) fromPromptfooRow(row syntax.Value) syntax.Value {
 			fields = append(fields, v.WithKey("assert"+strings.TrimPrefix(v.Key, trimNumber(v.Key))))
 		}
 	}
-	vars := map[string]syntax.Value{}
-	for _, v := range fields {
-		vars[v.Key] = v
-	}
-	for i, a := range answers {
-		answers[i] = l.fillTemplate(l.include(a), vars)
-	}
-	row.Items = l.withAnswer(fields, answers)
+	row.Items = l.withAnswer(fields, answers, byKey(fields))
 	return row
 }
 

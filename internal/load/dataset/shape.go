@@ -13,7 +13,6 @@ const version = 1
 
 // fromValues finds the rows in the documents of a JSON or YAML file.
 func (l *loader) fromValues(roots []syntax.Value) {
-	l.meanings = map[string]meaning{}
 	for _, root := range roots {
 		if stated := root.Get("ragtest"); stated.Scalar() && stated.Text != strconv.Itoa(version) {
 			l.fail(stated.Line, "the file has format version %s, and this ragtest reads version %d; upgrade ragtest", quote(stated.Text), version)
@@ -150,7 +149,7 @@ func (l *loader) fromObject(v syntax.Value) {
 			names = append(names, list.Key)
 		}
 		if name, ok := l.pickPart("list", names); ok {
-			l.setAssertionTemplates(v.Get("assertionTemplates"))
+			l.assertionTemplates = byKey(v.Get("assertionTemplates").Items)
 			l.fromList(lists[slices.Index(names, name)], v.Get("defaultTest"))
 		}
 		return
@@ -185,6 +184,14 @@ func (l *loader) fromObject(v syntax.Value) {
 
 func stringValue(key, s string, line int32) syntax.Value {
 	return syntax.Value{Kind: syntax.String, Key: key, Text: s, Line: line}
+}
+
+func byKey(members []syntax.Value) map[string]syntax.Value {
+	index := map[string]syntax.Value{}
+	for _, m := range members {
+		index[m.Key] = m
+	}
+	return index
 }
 
 // fromKeyed reads {"id": row}, or what pandas writes with orient="index".

@@ -10,13 +10,6 @@ import (
 	"github.com/ragtest/ragtest/internal/load/textfile"
 )
 
-// tableRow is a row of a text file or a workbook. Its cells are reused.
-type tableRow struct {
-	line  int32
-	cells []Cell
-	err   error
-}
-
 func (l *loader) fromDelimited(text string, tabs bool) {
 	separators := ",;\t|"
 	if tabs {
@@ -27,9 +20,9 @@ func (l *loader) fromDelimited(text string, tabs bool) {
 		separators, text = first[4:], text[5:]
 	}
 	var best header
-	var rows iter.Seq[tableRow]
+	var rows iter.Seq[syntax.Row]
 	for i := range len(separators) {
-		candidate := delimitedRows(text, separators[i])
+		candidate := syntax.CSV(text, separators[i])
 		h := l.findHeader(candidate)
 		if i == 0 || h.score > best.score || h.score == best.score && len(h.names) > len(best.names) && (h.score > 0 || h.line <= best.line) {
 			best, rows = h, candidate
@@ -38,36 +31,11 @@ func (l *loader) fromDelimited(text string, tabs bool) {
 	l.fromTable(best, rows)
 }
 
-func delimitedRows(text string, sep byte) iter.Seq[tableRow] {
-	return func(yield func(tableRow) bool) {
-		var cells []Cell
-		for row := range syntax.CSV(text, sep) {
-			cells = cells[:0]
-			for _, text := range row.Cells {
-				cells = append(cells, Cell{Text: text})
-			}
-			if !yield(tableRow{int32(row.Line), cells, row.Err}) {
-				return
-			}
-		}
-	}
-}
-
-func sheetRows(sheet Sheet) iter.Seq[tableRow] {
-	return func(yield func(tableRow) bool) {
-		for i, cells := range sheet.Rows {
-			if !yield(tableRow{line: int32(i + 1), cells: cells}) {
-				return
-			}
-		}
-	}
-}
-
 func (l *loader) fromWorkbook(sheets []Sheet) {
 	var names, withMainField, withSeveralRoles []string
 	headers := make([]header, len(sheets))
 	for i, sheet := range sheets {
-		names, headers[i] = append(names, sheet.Name), l.findHeader(sheetRows(sheet))
+		names, headers[i] = append(names, sheet.Name), l.findHeader(slices.Values(sheet.Rows))
 		if headers[i].knownRoles > 0 {
 			withMainField = append(withMainField, sheet.Name)
 		}
@@ -89,7 +57,7 @@ func (l *loader) fromWorkbook(sheets []Sheet) {
 	if name, ok := l.pickPart("sheet", candidates); ok {
 		i := slices.Index(names, name)
 		l.sheet = name
-		l.fromTable(headers[i], sheetRows(sheets[i]))
+		l.fromTable(headers[i], slices.Values(sheets[i].Rows))
 	}
 }
 
@@ -112,7 +80,7 @@ func (l *loader) pickPart(kind string, names []string) (string, bool) {
 	return "", false
 }
 
-func (l *loader) fromTable(h header, rows iter.Seq[tableRow]) {
+func (l *loader) fromTable(h header, rows iter.Seq[syntax.Row]) {
 	l.fromCells = true
 	asserts := false
 	for _, name := range h.names {
@@ -130,29 +98,29 @@ func (l *loader) fromTable(h header, rows iter.Seq[tableRow]) {
 	}
 	var items []syntax.Value
 	for row := range rows {
-		if row.err != nil && (row.line > h.line || h.knownRoles == 0) {
-			l.fail(row.line, "%v", row.err)
+		if row.Err != nil && (row.Line > h.line || h.knownRoles == 0) {
+			l.fail(row.Line, "%v", row.Err)
 		}
-		if row.line <= h.line || isFillerRow(row.cells, h.names) {
+		if row.Line <= h.line || isFillerRow(row.Cells, h.names) {
 			continue
 		}
-		if header, inOrder := again(row.cells); header {
+		if header, inOrder := again(row.Cells); header {
 			if !inOrder {
-				l.fail(row.line, "the header comes again with its columns in another order; give all rows one order")
+				l.fail(row.Line, "the header comes again with its columns in another order; give all rows one order")
 			}
 			continue
 		}
 		// An empty extra cell counts too: an unquoted comma may have pushed it out.
-		if extra := row.cells[min(len(h.names), len(row.cells)):]; l.sheet == "" && h.knownRoles > 0 && len(extra) > 0 &&
+		if extra := row.Cells[min(len(h.names), len(row.Cells)):]; l.sheet == "" && h.knownRoles > 0 && len(extra) > 0 &&
 			(!trailing || slices.ContainsFunc(extra, hasText)) {
-			l.fail(row.line, "the row has %d cells and the header has %d; a cell with the separator in it needs quotes", len(row.cells), len(h.names))
+			l.fail(row.Line, "the row has %d cells and the header has %d; a cell with the separator in it needs quotes", len(row.Cells), len(h.names))
 			continue
 		}
 		items = l.cellValues(items[:0], row, h.names)
 		if len(items) == 0 {
 			continue
 		}
-		v := syntax.Value{Kind: syntax.Object, Line: row.line, Items: slices.Clone(items)}
+		v := syntax.Value{Kind: syntax.Object, Line: row.Line, Items: slices.Clone(items)}
 		if asserts {
 			v = l.fromPromptfooRow(v)
 		}
@@ -161,7 +129,7 @@ func (l *loader) fromTable(h header, rows iter.Seq[tableRow]) {
 }
 
 // isFillerRow reports whether a row is empty, a rule of dashes or the header again.
-func isFillerRow(cells []Cell, names []string) bool {
+func isFillerRow(cells []syntax.Cell, names []string) bool {
 	empty, repeat := true, true
 	for i, cell := range cells {
 		text := strings.TrimSpace(strings.TrimPrefix(cell.Text, "\ufeff"))
@@ -173,11 +141,11 @@ func isFillerRow(cells []Cell, names []string) bool {
 
 // measureTable counts a table's values before they take any memory, and reports
 // whether every row is wider than the header by as much.
-func measureTable(rows iter.Seq[tableRow], h header) (values int, trailing bool) {
+func measureTable(rows iter.Seq[syntax.Row], h header) (values int, trailing bool) {
 	width, trailing := 0, true
 	for row := range rows {
 		values++
-		for _, cell := range row.cells {
+		for _, cell := range row.Cells {
 			if cell.Text != "" {
 				values++
 			}
@@ -185,19 +153,19 @@ func measureTable(rows iter.Seq[tableRow], h header) (values int, trailing bool)
 		if values > syntax.MaxValues {
 			break
 		}
-		if trailing && row.line > h.line && !isFillerRow(row.cells, h.names) {
-			trailing = len(row.cells) > len(h.names) && (width == 0 || len(row.cells) == width)
-			width = len(row.cells)
+		if trailing && row.Line > h.line && !isFillerRow(row.Cells, h.names) {
+			trailing = len(row.Cells) > len(h.names) && (width == 0 || len(row.Cells) == width)
+			width = len(row.Cells)
 		}
 	}
 	return values, trailing
 }
 
-func hasText(c Cell) bool { return strings.TrimSpace(c.Text) != "" }
+func hasText(c syntax.Cell) bool { return strings.TrimSpace(c.Text) != "" }
 
-func (l *loader) cellValues(items []syntax.Value, row tableRow, names []string) []syntax.Value {
-	for i, cell := range row.cells {
-		v := syntax.Value{Kind: syntax.String, Line: row.line, Text: strings.TrimSpace(cell.Text)}
+func (l *loader) cellValues(items []syntax.Value, row syntax.Row, names []string) []syntax.Value {
+	for i, cell := range row.Cells {
+		v := syntax.Value{Kind: syntax.String, Line: row.Line, Text: strings.TrimSpace(cell.Text)}
 		if v.Text == "" && cell.Err == nil {
 			continue
 		}

@@ -69,14 +69,7 @@ func (l *loader) fromSQuAD(v, title syntax.Value) {
 // fromLlamaIndex reads an EmbeddingQAFinetuneDataset or a QueryResponseDataset,
 // which are maps from the ID of a query.
 func (l *loader) fromLlamaIndex(v syntax.Value) {
-	byKey := func(name string) map[string]syntax.Value {
-		m := map[string]syntax.Value{}
-		for _, member := range v.Get(name).Items {
-			m[member.Key] = member
-		}
-		return m
-	}
-	corpus, relevant, responses := byKey("corpus"), byKey("relevant_docs"), byKey("responses")
+	corpus, relevant, responses := byKey(v.Get("corpus").Items), byKey(v.Get("relevant_docs").Items), byKey(v.Get("responses").Items)
 	answer := "reference_answer"
 	if l.vocab.answers {
 		answer = "response"

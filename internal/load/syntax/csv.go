@@ -6,11 +6,17 @@ import (
 	"strings"
 )
 
-// CSVRow is a record and the line on which it starts.
-type CSVRow struct {
-	Line  int
-	Cells []string // reused for the next row
+// Row is a row of a table, in a text file or a workbook, and the line on which it starts.
+type Row struct {
+	Line  int32
+	Cells []Cell
 	Err   error
+}
+
+// Cell is what a cell shows, or why that cannot be trusted.
+type Cell struct {
+	Text string
+	Err  error
 }
 
 // MaxCSVColumns is the most cells in a row, as in a spreadsheet.
@@ -25,21 +31,20 @@ var (
 // CSV yields the rows of text, whose line ends are LF and whose cells are
 // divided by sep. Unlike encoding/csv it takes the stray quote in 12" pipe without
 // also letting an unclosed quote swallow the rows below, and reads on after a bad row.
-func CSV(text string, sep byte) iter.Seq[CSVRow] {
-	return func(yield func(CSVRow) bool) {
+// The cells are reused for the next row.
+func CSV(text string, sep byte) iter.Seq[Row] {
+	return func(yield func(Row) bool) {
 		s := csvScanner{rest: text, sep: sep, stops: string([]byte{sep, '\n'})}
-		row := CSVRow{Line: 1}
+		row := Row{Line: 1}
 		for s.rest != "" {
 			before := s.rest
-			row.Cells, row.Err = s.row(row.Cells[:0])
-			if row.Err != nil {
-				row.Cells = row.Cells[:0]
+			if row.Cells, row.Err = s.row(row.Cells[:0]); row.Err != nil {
 				_, s.rest, _ = strings.Cut(s.rest, "\n")
 			}
 			if !yield(row) {
 				return
 			}
-			row.Line += strings.Count(before[:len(before)-len(s.rest)], "\n")
+			row.Line += int32(strings.Count(before[:len(before)-len(s.rest)], "\n"))
 		}
 	}
 }
@@ -50,13 +55,13 @@ type csvScanner struct {
 	stops string
 }
 
-func (s *csvScanner) row(cells []string) ([]string, error) {
+func (s *csvScanner) row(cells []Cell) ([]Cell, error) {
 	for len(cells) < MaxCSVColumns {
 		cell, err := s.cell()
 		if err != nil {
-			return cells, err
+			return cells[:0], err
 		}
-		cells = append(cells, cell)
+		cells = append(cells, Cell{Text: cell})
 		if s.rest == "" {
 			return cells, nil
 		}
@@ -65,7 +70,7 @@ func (s *csvScanner) row(cells []string) ([]string, error) {
 			return cells, nil
 		}
 	}
-	return cells, errTooManyCells
+	return cells[:0], errTooManyCells
 }
 
 // cell reads up to the separator or line end that follows a cell.

@@ -13,6 +13,13 @@ import (
 	"github.com/ragtest/ragtest/internal/load/syntax"
 )
 
+func texts(row syntax.Row) (out []string) {
+	for _, cell := range row.Cells {
+		out = append(out, cell.Text)
+	}
+	return out
+}
+
 func TestCSV(t *testing.T) {
 	for text, want := range map[string]string{
 		"a,\"b\n\"\"c\"\"\"\n\nd,": `1["a" "b\n\"c\""] 3[""] 4["d" ""]`,
@@ -25,7 +32,7 @@ func TestCSV(t *testing.T) {
 			if row.Err != nil {
 				got = append(got, fmt.Sprintf("%d!", row.Line))
 			} else {
-				got = append(got, fmt.Sprintf("%d%q", row.Line, row.Cells))
+				got = append(got, fmt.Sprintf("%d%q", row.Line, texts(row)))
 			}
 		}
 		assert.Equal(t, want, strings.Join(got, " "))
@@ -49,8 +56,8 @@ func FuzzCSV(f *testing.F) {
 			want, err := r.Read()
 			if strict = err == nil && len(want) <= syntax.MaxCSVColumns; strict {
 				line, _ := r.FieldPos(0)
-				require.Equal(t, line, row.Line)
-				require.True(t, slices.Equal(want, row.Cells), "%q, not %q", row.Cells, want)
+				require.Equal(t, line, int(row.Line))
+				require.True(t, slices.Equal(want, texts(row)), "%q, not %q", texts(row), want)
 			}
 		}
 	})
