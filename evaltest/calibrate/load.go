@@ -1,7 +1,6 @@
 package calibrate
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/load/textfile"
@@ -50,16 +51,10 @@ func loadFile(path string) (samples []Sample, warning string, err error) {
 	if warning != "" {
 		warning = name + ": " + warning
 	}
-	samples, err = parseLines(name, text)
-	return samples, warning, err
-}
-
-func parseLines(name, text string) ([]Sample, error) {
 	if first, _, _ := strings.Cut(strings.TrimSpace(text), "\n"); strings.HasPrefix(first, "[") || strings.TrimSpace(first) == "{" {
-		return nil, fmt.Errorf("%s: is not JSON Lines: put each sample on one line, with no list around them", name)
+		return nil, warning, fmt.Errorf("%s: is not JSON Lines: put each sample on one line, with no list around them", name)
 	}
 
-	var samples []Sample
 	var problems []error
 	lines := map[string]int{}
 	for i, line := range strings.Split(text, "\n") {
@@ -82,12 +77,12 @@ func parseLines(name, text string) ([]Sample, error) {
 		samples = append(samples, s)
 	}
 	if len(samples) == 0 {
-		return nil, fmt.Errorf("%s: holds no samples", name)
+		return nil, warning, fmt.Errorf("%s: holds no samples", name)
 	}
 	if len(problems) > 0 {
-		return nil, joinSome(problems)
+		return nil, warning, joinSome(problems)
 	}
-	return samples, nil
+	return samples, warning, nil
 }
 
 func parseSample(line []byte) (Sample, error) {
@@ -171,22 +166,16 @@ func parseObject(data []byte) (map[string]json.RawMessage, error) {
 	if err := json.Unmarshal(data, new(json.RawMessage)); err != nil {
 		return nil, fmt.Errorf("is not JSON: %w", err)
 	}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	if open, _ := decoder.Token(); open != json.Delim('{') {
+	object := gjson.ParseBytes(data)
+	if !object.IsObject() {
 		return nil, errors.New("must be a JSON object")
 	}
 	fields := map[string]json.RawMessage{}
-	for decoder.More() {
-		token, _ := decoder.Token()
-		key, _ := token.(string)
-		var value json.RawMessage
-		if err := decoder.Decode(&value); err != nil {
-			return nil, err
+	for key, value := range object.ForEach {
+		if fields[key.Str] != nil {
+			return nil, fmt.Errorf("has %s twice", quote(key.Str))
 		}
-		if fields[key] != nil {
-			return nil, fmt.Errorf("has %s twice", quote(key))
-		}
-		fields[key] = value
+		fields[key.Str] = json.RawMessage(value.Raw)
 	}
 	return fields, nil
 }

@@ -154,18 +154,16 @@ func agreement(results []Result, metric string, threshold float64) Agreement {
 
 // failure is the error for samples that got no verdict, if there are any.
 func (r *Report) failure() error {
-	var first *Result
-	failed := 0
-	for i := range r.Results {
-		if r.Results[i].Err != nil {
-			first = cmp.Or(first, &r.Results[i])
-			failed++
-		}
-	}
-	if failed == 0 {
+	failed := r.failed()
+	if len(failed) == 0 {
 		return nil
 	}
-	return fmt.Errorf("the judge failed on %d of %d samples, first on %s: %w", failed, len(r.Results), quote(first.Sample.ID), printable{first.Err})
+	return fmt.Errorf("the judge failed on %d of %d samples, first on %s: %w", len(failed), len(r.Results), quote(failed[0].Sample.ID), printable{failed[0].Err})
+}
+
+// failed returns the results that have no verdict.
+func (r *Report) failed() []Result {
+	return slices.DeleteFunc(slices.Clone(r.Results), func(r Result) bool { return r.Err == nil })
 }
 
 // printable defuses the text of an error that may quote a model.

@@ -6,8 +6,10 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/base/stats"
+	"github.com/ragtest/ragtest/internal/eval/wording"
 )
 
 const (
@@ -59,15 +61,13 @@ func cell(name string) string { return safetext.Block(safetext.Clip(name, 40)) }
 
 func (r *Report) writeNotes(b *strings.Builder) {
 	b.WriteString("\nIntervals are 95%.\n")
-	failed, clamped := 0, 0
+	clamped := 0
 	for _, result := range r.Results {
-		if result.Err != nil {
-			failed++
-		} else if result.Verdict.Clamped {
+		if result.Err == nil && result.Verdict.Clamped {
 			clamped++
 		}
 	}
-	if failed > 0 {
+	if failed := len(r.failed()); failed > 0 {
 		fmt.Fprintf(b, "The figures leave out %d of %d samples, on which the judge failed.\n", failed, len(r.Results))
 	}
 	if clamped > 0 {
@@ -82,10 +82,7 @@ func (r *Report) writeNotes(b *strings.Builder) {
 		fmt.Fprintf(b, "Not tried, since no pair gives a safe case: %s.\n", strings.Join(untried, ", "))
 	}
 	if u := r.Usage; u.Calls+u.Replayed > 0 {
-		fmt.Fprintf(b, "Model calls: %d asked, %d replayed, $%.4f", u.Calls, u.Replayed, u.CostUSD)
-		if u.Unpriced > 0 {
-			fmt.Fprintf(b, " plus %d of unknown cost", u.Unpriced)
-		}
+		fmt.Fprintf(b, "Model calls: %d asked, %d replayed, %s", u.Calls, u.Replayed, wording.Cost(modelcall.Usage(u)))
 		if len(r.models) > 0 {
 			b.WriteString("; answered by " + safetext.Line(strings.Join(r.models, ", ")))
 		}
