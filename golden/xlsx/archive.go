@@ -205,8 +205,8 @@ func (a *archive) sheets() (sheets []*sheetFacts, err error) {
 			return damaged(fmt.Errorf("the sheet %.60q has no contents of its own", name))
 		}
 		scanned[part], scanned[strings.ToLower(name)] = true, true
-		s := sheetScanner{archive: a, facts: &sheetFacts{name: name}}
-		sheets = append(sheets, s.facts)
+		s := sheetScanner{archive: a, sheetFacts: &sheetFacts{name: name}}
+		sheets = append(sheets, s.sheetFacts)
 		return a.walk(part, s.token)
 	})
 	if err == nil && len(sheets) == 0 {

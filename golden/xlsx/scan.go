@@ -3,6 +3,7 @@ package xlsx
 import (
 	"cmp"
 	"encoding/xml"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -25,18 +26,12 @@ func (p position) String() string {
 	return name
 }
 
-type noteKind int
-
-const (
-	formattedNumber noteKind = iota // its format may round it
-	uncalculated
-	errorValue
-)
+var errUncalculated = errors.New("has a formula that was never calculated; open the workbook and save it")
 
 // note marks a cell whose text may not be what it holds.
 type note struct {
 	position
-	kind  noteKind
+	err   error // why it is not; if nil, the cell is a number that its style may round
 	value string
 	style int
 }
@@ -50,7 +45,7 @@ type merge struct {
 // sheetScanner reads the XML of one sheet.
 type sheetScanner struct {
 	*archive
-	facts *sheetFacts
+	*sheetFacts
 
 	at                       position
 	width                    int // of the row so far, up to its last value
@@ -112,7 +107,7 @@ func (s *sheetScanner) open(e xml.StartElement) error {
 }
 
 func (s *sheetScanner) misplaced(ref string) error {
-	return damaged(fmt.Errorf("the sheet %.60q has %.20q out of place", s.facts.name, ref))
+	return damaged(fmt.Errorf("the sheet %.60q has %.20q out of place", s.name, ref))
 }
 
 func (s *sheetScanner) countCells(cells int) error {
@@ -129,10 +124,10 @@ func (s *sheetScanner) closeCell() error {
 	value := strings.TrimSpace(s.value)
 	switch {
 	case s.kind == "e":
-		s.facts.notes = append(s.facts.notes, note{s.at, errorValue, value, s.style})
+		s.notes = append(s.notes, note{position: s.at, err: fmt.Errorf("holds the error %.20q", value)})
 	// A formula whose result is the empty text has an empty value of type str.
 	case s.formula && value == "" && (!s.filled || s.kind != "str" && s.kind != "inlineStr"):
-		s.facts.notes = append(s.facts.notes, note{s.at, uncalculated, "", s.style})
+		s.notes = append(s.notes, note{position: s.at, err: errUncalculated})
 	case s.kind == "s" && value != "":
 		i, err := strconv.Atoi(value)
 		if err != nil || i < 0 || i >= len(s.stringSizes) {
@@ -142,7 +137,7 @@ func (s *sheetScanner) closeCell() error {
 			return errTooMuchText
 		}
 	case s.style != 0 && (s.kind == "" || s.kind == "n"):
-		s.facts.notes = append(s.facts.notes, note{s.at, formattedNumber, value, s.style})
+		s.notes = append(s.notes, note{position: s.at, value: value, style: s.style})
 	}
 	wider := s.at.col - s.width
 	s.width = s.at.col
@@ -159,6 +154,6 @@ func (s *sheetScanner) addMerge(ref string) error {
 	if bottom = min(bottom, s.at.row); bottom <= top {
 		return nil
 	}
-	s.facts.merges = append(s.facts.merges, merge{position{top, col}, bottom})
+	s.merges = append(s.merges, merge{position{top, col}, bottom})
 	return s.countCells((bottom - top + 1) * col)
 }

@@ -51,7 +51,7 @@ func read(data []byte) (sheets []golden.Sheet, err error) {
 	for _, facts := range book {
 		sheet, err := readSheet(f, facts.name, &size)
 		if err == nil {
-			err = facts.apply(sheet.Rows, func(style int) bool { return isDate(f, style) })
+			err = facts.apply(sheet.Rows, f)
 		}
 		if err != nil {
 			return nil, err
@@ -93,7 +93,7 @@ func readSheet(f *excelize.File, name string, size *int) (golden.Sheet, error) {
 
 // apply marks the cells that do not show what they hold, and repeats a merged
 // cell in each of its rows.
-func (s *sheetFacts) apply(rows [][]golden.Cell, isDate func(style int) bool) error {
+func (s *sheetFacts) apply(rows [][]golden.Cell, f *excelize.File) error {
 	cell := func(at position) *golden.Cell {
 		row := &rows[at.row-1]
 		*row = append(*row, make([]golden.Cell, max(at.col-len(*row), 0))...)
@@ -104,11 +104,9 @@ func (s *sheetFacts) apply(rows [][]golden.Cell, isDate func(style int) bool) er
 			return damaged(errors.New("its rows are out of order"))
 		}
 		switch c := cell(note.position); {
-		case note.kind == uncalculated:
-			c.Err = fmt.Errorf("cell %s has a formula that was never calculated; open the workbook and save it", note.position)
-		case note.kind == errorValue:
-			c.Err = fmt.Errorf("cell %s holds the error %.20q", note.position, note.value)
-		case rounded(c.Text, note.value) && !isDate(note.style):
+		case note.err != nil:
+			c.Err = fmt.Errorf("cell %s %w", note.position, note.err)
+		case rounded(c.Text, note.value) && !isDate(f, note.style):
 			c.Err = fmt.Errorf("cell %s shows %.40q but holds %.40s; type the one you mean as text", note.position, c.Text, note.value)
 		}
 	}

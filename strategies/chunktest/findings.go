@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/ragtest/ragtest/internal/base/safetext"
 )
 
 // findings gathers violations by rule, so that one fault in a thousand chunks
@@ -56,15 +58,11 @@ func ranges(numbers []int) string {
 	return strings.Join(parts, ", ")
 }
 
-// clip quotes the start of s. CI runners obey "##[" anywhere in a log.
+// clip quotes the start of s.
 func clip(s string) string {
-	const most = 40
-	count, more := 0, ""
-	for i := range s {
-		if count++; count > most {
-			s, more = s[:i], "…"
-			break
-		}
+	start, more := fmt.Sprintf("%.40s", s), ""
+	if start != s {
+		more = "…"
 	}
-	return strings.NewReplacer("##[", `##\[`, "##vso[", `##vso\[`).Replace(strconv.Quote(s)) + more
+	return safetext.Block(strconv.Quote(start)) + more
 }

@@ -84,7 +84,7 @@ func (c *converter) open(t html.Token) {
 		if a == c.hidden {
 			c.hiddenDepth++
 		}
-	case isHidden(a):
+	case slices.Contains(hiddenElements, a):
 		c.hidden, c.hiddenDepth = a, 1
 	case c.pre != nil:
 		if a == atom.Br {
@@ -102,7 +102,7 @@ func (c *converter) openShown(t html.Token) {
 		c.gap(paragraph)
 		c.marker, c.inHeading = strings.Repeat("#", int(t.Data[1]-'0'))+" ", true
 	case atom.Ul, atom.Ol, atom.Menu:
-		c.listGap()
+		c.blockGap()
 		next := -1
 		if a == atom.Ol {
 			next = 1
@@ -114,11 +114,8 @@ func (c *converter) openShown(t html.Token) {
 	case atom.Li:
 		c.item()
 	case atom.Table:
-		c.closeRow()
-		c.gap(paragraph)
+		c.separate(a)
 		c.rows = 0
-	case atom.Tr:
-		c.closeRow()
 	case atom.Td, atom.Th:
 		c.cell()
 	case atom.Pre:
@@ -152,12 +149,7 @@ func (c *converter) close(a atom.Atom) {
 		c.gap(paragraph)
 	case atom.Ul, atom.Ol, atom.Menu:
 		c.lists, c.marker = c.lists[:max(len(c.lists)-1, 0)], ""
-		c.listGap()
-	case atom.Tr:
-		c.closeRow()
-	case atom.Table:
-		c.closeRow()
-		c.gap(paragraph)
+		c.blockGap()
 	case atom.Pre:
 		c.closePre()
 	case atom.Sup:
@@ -173,11 +165,12 @@ func (c *converter) separate(a atom.Atom) {
 	case atom.P, atom.Div, atom.Section, atom.Article, atom.Aside, atom.Header, atom.Footer, atom.Main, atom.Nav,
 		atom.Blockquote, atom.Figure, atom.Figcaption, atom.Address, atom.Details, atom.Summary, atom.Dl, atom.Dt,
 		atom.Hr, atom.Form, atom.Fieldset, atom.Legend, atom.Caption, atom.Center, atom.Dialog, atom.Hgroup:
-		if len(c.lists) > 0 {
-			c.breakOrSpace(line)
-		} else {
-			c.breakOrSpace(paragraph)
-		}
+		c.blockGap()
+	case atom.Table:
+		c.closeRow()
+		c.gap(paragraph)
+	case atom.Tr:
+		c.closeRow()
 	case atom.Dd, atom.Option:
 		c.breakOrSpace(line)
 	case atom.Button, atom.Label, atom.Textarea:
@@ -193,7 +186,8 @@ func (c *converter) breakOrSpace(g gap) {
 	c.gap(g)
 }
 
-func (c *converter) listGap() {
+// blockGap sets a block apart: by a line in a list, and elsewhere by a paragraph.
+func (c *converter) blockGap() {
 	if len(c.lists) == 0 {
 		c.breakOrSpace(paragraph)
 	} else {
@@ -263,13 +257,7 @@ func (c *converter) closePre() {
 	c.gap(paragraph)
 }
 
-func isHidden(a atom.Atom) bool {
-	switch a {
-	case atom.Script, atom.Style, atom.Template, atom.Title, atom.Svg, atom.Noscript, atom.Iframe, atom.Noembed, atom.Noframes:
-		return true
-	}
-	return false
-}
+var hiddenElements = []atom.Atom{atom.Script, atom.Style, atom.Template, atom.Title, atom.Svg, atom.Noscript, atom.Iframe, atom.Noembed, atom.Noframes}
 
 func attr(t html.Token, key string) string {
 	for _, a := range t.Attr {

@@ -7,11 +7,10 @@ import (
 	"hash/maphash"
 	"path/filepath"
 	"sync"
-	"unique"
 )
 
 type place struct {
-	path unique.Handle[string]
+	path string
 	line int
 }
 
@@ -25,14 +24,14 @@ var (
 func key(id, question string) uint64 { return maphash.Comparable(seed, [2]string{id, question}) }
 
 // File records the places of the pairs in one file.
-type File struct{ path unique.Handle[string] }
+type File struct{ path string }
 
 // In returns the File at path, which it resolves now: tests change directory.
 func In(path string) File {
 	if abs, err := filepath.Abs(path); err == nil {
 		path = abs
 	}
-	return File{unique.Make(path)}
+	return File{path}
 }
 
 // Record notes the line on which a pair starts.
@@ -47,8 +46,5 @@ func Lookup(id, question string) (absPath string, line int, ok bool) {
 	mu.RLock()
 	defer mu.RUnlock()
 	p, ok := places[key(id, question)]
-	if !ok {
-		return "", 0, false
-	}
-	return p.path.Value(), p.line, true
+	return p.path, p.line, ok
 }
