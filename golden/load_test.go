@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ragtest/ragtest/golden"
+	"github.com/ragtest/ragtest/internal/dev/testkit"
 	"github.com/ragtest/ragtest/internal/load/dataset"
 	"github.com/ragtest/ragtest/internal/load/origin"
 )
@@ -301,6 +302,7 @@ func TestLoadNotesWhereEachPairIs(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
+	testkit.SkipUnderRace(t)
 	laughs := "a0: &a0 [x, x]\n"
 	for i := range 60 {
 		laughs += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)

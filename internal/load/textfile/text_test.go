@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/ragtest/ragtest/internal/dev/testkit"
 	"github.com/ragtest/ragtest/internal/load/textfile"
 )
 
@@ -71,6 +72,7 @@ func TestDecodeRefusesWhatIsNotText(t *testing.T) {
 }
 
 func TestUnicodeIsNeverGarbled(t *testing.T) {
+	testkit.SkipUnderRace(t)
 	// "~{", ESC $ B and "+AGE-" begin other encodings that are all ASCII.
 	pieces := []string{"a", "b ", "é", "ß“", "€", "Ж", "阅览室", "📚", "👩‍👩‍👧", "\n", "\t", "\f", "\u0085", "\u00a0", "~{", "~}", "\x1b$B", "+AGE-"}
 	texts := []string{strings.Repeat("Items go out for three weeks.\n", 5000) + "é"}
