@@ -1,8 +1,6 @@
 package api
 
 import (
-	"cmp"
-	"encoding/json"
 	"net/http"
 )
 
@@ -14,7 +12,7 @@ var anthropic = provider{
 	keyFields:   []string{"x-api-key"},
 	endings:     map[string]Operation{"/messages": Messages},
 	limitFields: []string{"max_tokens"},
-	read:        readAnthropic,
+	lastEvents:  []string{"message_stop"},
 	stops:       map[string]Stop{"refusal": Refused},
 	statuses: map[string]int{
 		"rate_limit_error": http.StatusTooManyRequests,
@@ -44,19 +42,7 @@ type anthropicCache struct {
 	CacheCreation int `json:"cache_creation_input_tokens"`
 }
 
-func readAnthropic(s *summary, data []byte) {
-	var o struct {
-		envelope
-		StopReason     string          `json:"stop_reason"`
-		Message, Delta json.RawMessage // of an event
-	}
-	_ = json.Unmarshal(data, &o) // a field of an unexpected type must not hide the others
-	s.add(o.envelope, data)
-	s.stop = cmp.Or(o.StopReason, s.stop)
-	s.finished = s.finished || o.Type == "message_stop"
-	for _, inner := range []json.RawMessage{o.Message, o.Delta} {
-		if isObject(inner) {
-			readAnthropic(s, inner)
-		}
-	}
+// anthropicObject is the members that only Anthropic's replies and events have.
+type anthropicObject struct {
+	StopReason string `json:"stop_reason"`
 }

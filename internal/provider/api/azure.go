@@ -11,11 +11,6 @@ const AzureDeployments = "/openai/deployments/"
 
 var azure = provider{
 	keyFields: []string{"api-key", "sig"},
-	describe: func(r *Request, path string) {
-		if _, rest, ok := strings.Cut(path, AzureDeployments); ok {
-			r.Deployment, _, _ = strings.Cut(rest, "/")
-		}
-	},
 	classify: func(f *Failure, _ Operation) cause {
 		retired := f.Status == http.StatusGone && f.Mentions("model", "deployment")
 		return unknownModel.when(retired || f.Mentions("deploymentnotfound"))

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"cmp"
 	"net/http"
 	"strings"
 )
@@ -15,14 +14,16 @@ var compatible = provider{
 	},
 }
 
-// compatibleStops is not in the table, which decides what is fit to record:
-// replies that end in these ways may be recorded already, and must still replay.
-var compatibleStops = map[string]Stop{
-	"safety": Refused, "abort": Failed, "insufficient_system_resource": Failed, "max_tokens": Cut, "model_length": Cut,
-}
-
-// ChatStop reads the finish reason of a chat completion from any server.
+// ChatStop reads the finish reason of a chat completion from any server. It
+// decides whether the text is used; a provider's stops, whether it is recorded.
 func ChatStop(reason string) Stop {
-	reason = strings.ToLower(reason)
-	return cmp.Or(stopOf(reason), compatibleStops[reason])
+	switch strings.ToLower(reason) {
+	case "content_filter", "safety", "refusal":
+		return Refused
+	case "error", "abort", "insufficient_system_resource":
+		return Failed
+	case "length", "max_tokens", "model_length":
+		return Cut
+	}
+	return 0
 }

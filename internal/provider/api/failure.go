@@ -51,7 +51,7 @@ func containsAny(text string, phrases []string) bool {
 func parseFailure(op Operation, status int, data []byte) *Failure {
 	f := &Failure{Status: status}
 	f.read(data)
-	if f.Message == "" {
+	if f.Message == "" && f.Code == "" {
 		f.allText = string(data)
 	}
 	if f.Message == "" && f.Type == "" && f.Code == "" {
@@ -76,7 +76,7 @@ func (f *Failure) read(data []byte) {
 		data = list[0]
 	}
 	if json.Unmarshal(data, &f.Message) == nil {
-		f.allText += " " + f.Message
+		f.allText = f.Message + " " + f.Type + " " + f.Code
 		return
 	}
 	var o struct {
@@ -90,6 +90,9 @@ func (f *Failure) read(data []byte) {
 		f.Code = jsonText(o.Code)
 	}
 	f.allText = strings.Join([]string{f.Message, f.Type, f.Code, jsonText(o.Param)}, " ")
+	if !present(o.Message) {
+		f.allText = string(data) // in an unknown shape, any member may name the fault
+	}
 	if present(o.Error) {
 		f.read(o.Error)
 	} else if len(o.Choices) > 0 && present(o.Choices[0].Error) {

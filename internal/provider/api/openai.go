@@ -21,7 +21,7 @@ var openAI = provider{
 	keyFields:   []string{"authorization"},
 	endings:     map[string]Operation{"/chat/completions": Chat, "/embeddings": Embeddings, "/responses": Responses},
 	limitFields: []string{"max_tokens", "max_completion_tokens", "max_output_tokens"},
-	read:        readOpenAI,
+	lastEvents:  []string{"response.completed", "response.incomplete"},
 	stops: map[string]Stop{
 		"error": Failed, "failed": Failed, "cancelled": Failed,
 		"content_filter": Refused, "length": Cut, "queued": unfinished, "in_progress": unfinished,
@@ -51,22 +51,21 @@ var openAI = provider{
 // IsOpenAI reports whether host is OpenAI's own, or a regional one such as eu.api.openai.com.
 func IsOpenAI(host string) bool { return strings.HasSuffix("."+strings.ToLower(host), "."+openAIHost) }
 
-func readOpenAI(s *summary, data []byte) {
-	var o struct {
-		envelope
-		Choices []struct {
-			FinishReason   string `json:"finish_reason"`
-			Error          json.RawMessage
-			Message, Delta chatMessage
-		}
-		Output            []struct{ Content []struct{ Type string } }
-		IncompleteDetails struct{ Reason string } `json:"incomplete_details"`
-		Response, Delta   json.RawMessage         // of an event
+// openAIObject is the members that only OpenAI's replies and events have.
+type openAIObject struct {
+	Choices []struct {
+		FinishReason   string `json:"finish_reason"`
+		Error          json.RawMessage
+		Message, Delta chatMessage
 	}
-	_ = json.Unmarshal(data, &o) // a field of an unexpected type must not hide the others
-	s.add(o.envelope, data)
-	s.stop = cmp.Or(o.IncompleteDetails.Reason, s.stop)
+	Data              []struct{} // embeddings
+	Output            []struct{ Content []struct{ Type string } }
+	IncompleteDetails struct{ Reason string } `json:"incomplete_details"`
+}
 
+func (o openAIObject) addTo(s *summary) {
+	s.stop = cmp.Or(o.IncompleteDetails.Reason, s.stop)
+	s.hasEmbeddings = s.hasEmbeddings || len(o.Data) > 0
 	for _, c := range o.Choices {
 		if present(c.Error) {
 			s.errorObject = c.Error
@@ -82,18 +81,6 @@ func readOpenAI(s *summary, data []byte) {
 	for _, item := range o.Output {
 		for _, c := range item.Content {
 			s.refused = s.refused || c.Type == "refusal"
-		}
-	}
-	if isObject(o.Response) {
-		readOpenAI(s, o.Response)
-	}
-	switch o.Type {
-	case "response.output_text.delta":
-		chatMessage{Content: o.Delta}.addTo(s)
-	case "response.completed", "response.incomplete":
-		s.finished = true
-		if s.stop == "in_progress" {
-			s.stop = ""
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 )
 
@@ -33,14 +34,8 @@ const (
 	unfinished
 )
 
-func stopOf(reason string) (stop Stop) {
-	for _, p := range providers {
-		stop = cmp.Or(stop, p.stops[reason])
-	}
-	return stop
-}
-
-// Inspect reads a server's answer to a call of op.
+// Inspect reads a server's answer to a call of op. Recordings are checked by
+// it on replay, so it must never find a flaw in what it once let through.
 func Inspect(op Operation, status int, data []byte) Reply {
 	r := Reply{Status: status, Body: data}
 	if status/100 != 2 {
@@ -48,19 +43,23 @@ func Inspect(op Operation, status int, data []byte) Reply {
 		return r
 	}
 	var s summary
-	switch trimmed, p := bytes.TrimSpace(data), providerOf(op); {
+	switch trimmed := bytes.TrimSpace(data); {
 	case json.Valid(trimmed):
-		p.read(&s, trimmed)
+		s.read(trimmed)
 		s.finished = true
 	case bytes.HasPrefix(trimmed, []byte("data:")) || bytes.Contains(trimmed, []byte("\ndata:")):
 		r.Stream = true
-		s.readEvents(p, trimmed)
+		s.readEvents(trimmed)
 	default:
 		r.Flaw = "is not JSON"
 		return r
 	}
+	// vLLM's error is a bare message, which an answer may have too.
+	unanswered := op == Chat && !s.hasChoices || op == Embeddings && !s.hasEmbeddings
 	if s.errorObject != nil {
 		r.Failure = parseFailure(op, status, s.errorObject)
+	} else if unanswered && s.hasMessage && !r.Stream && bytes.Contains(data, []byte(`"error"`)) {
+		r.Failure = parseFailure(op, status, data)
 	}
 	r.Model, r.Text, r.Tokens, r.Flaw = s.model, s.text.String(), s.tokens, s.flaw(op)
 	return r
@@ -79,27 +78,46 @@ type summary struct {
 	errorObject []byte
 	stop        string // the finish reason, in its provider's word
 
-	hasPayload, hasChoices, callsTool, refused, finished bool
+	hasPayload, hasChoices, hasEmbeddings, hasMessage, callsTool, refused, finished bool
 }
 
-// envelope is the members that OpenAI's and Anthropic's objects share.
-type envelope struct {
-	Type, Object, Status, Model, Text string
-	Usage                             *usage
-	Error                             json.RawMessage
-}
-
-func (s *summary) add(e envelope, data []byte) {
-	inList := data[0] == '[' && bytes.Contains(data, []byte(`"error"`))
-	if present(e.Error) || e.Type == "error" || e.Object == "error" || e.Status == "error" || inList {
+// read adds a reply or an event, in the shape of any provider.
+func (s *summary) read(data []byte) {
+	var o struct {
+		Type, Status, Model, Text string
+		Usage                     *usage
+		Error                     json.RawMessage
+		Message, Response, Delta  json.RawMessage // what an event wraps
+		openAIObject
+		anthropicObject
+	}
+	_ = json.Unmarshal(data, &o) // a field of an unexpected type must not hide the others
+	if present(o.Error) || o.Type == "error" || data[0] == '[' && bytes.Contains(data, []byte(`"error"`)) {
 		s.errorObject = data
 	}
-	s.model, s.stop, s.tokens = cmp.Or(s.model, e.Model), cmp.Or(e.Status, s.stop), e.Usage.update(s.tokens)
-	s.text.WriteString(e.Text)
-	s.hasPayload = s.hasPayload || isObject(data) && present(data)
+	s.hasMessage = s.hasMessage || bytes.HasPrefix(o.Message, []byte(`"`))
+	s.model, s.stop, s.tokens = cmp.Or(s.model, o.Model), cmp.Or(o.StopReason, o.Status, s.stop), o.Usage.update(s.tokens)
+	s.text.WriteString(o.Text)
+	s.hasPayload = s.hasPayload || data[0] == '{' && present(data)
+	o.addTo(s)
+
+	for _, inner := range []json.RawMessage{o.Message, o.Response, o.Delta} {
+		if bytes.HasPrefix(inner, []byte("{")) {
+			s.read(inner)
+		}
+	}
+	if o.Type == "response.output_text.delta" {
+		chatMessage{Content: o.Delta}.addTo(s)
+	}
+	if anyProvider(func(p provider) bool { return slices.Contains(p.lastEvents, o.Type) }) {
+		s.finished = true
+		if s.stop == "in_progress" {
+			s.stop = ""
+		}
+	}
 }
 
-func (s *summary) readEvents(p provider, stream []byte) {
+func (s *summary) readEvents(stream []byte) {
 	var data []byte // an event's data may go on in the next line
 	for line := range bytes.Lines(stream) {
 		rest, ok := bytes.CutPrefix(line, []byte("data:"))
@@ -110,7 +128,7 @@ func (s *summary) readEvents(p provider, stream []byte) {
 		case string(data) == "[DONE]":
 			s.finished, data = true, nil
 		case json.Valid(data):
-			p.read(s, data)
+			s.read(data)
 			data = nil
 		}
 	}
@@ -118,7 +136,11 @@ func (s *summary) readEvents(p provider, stream []byte) {
 }
 
 func (s *summary) flaw(op Operation) string {
-	switch stop := stopOf(s.stop); {
+	var stop Stop
+	for _, p := range providers {
+		stop = cmp.Or(stop, p.stops[s.stop])
+	}
+	switch {
 	case s.errorObject != nil, stop == Failed:
 		return "is an error"
 	case s.refused, stop == Refused:
@@ -141,8 +163,6 @@ func present(value []byte) bool {
 	}
 	return true
 }
-
-func isObject(value []byte) bool { return len(value) > 0 && value[0] == '{' }
 
 // jsonText returns a string's text, nothing for null, and other JSON as it is.
 func jsonText(value []byte) (text string) {

@@ -46,24 +46,20 @@ type requestKey struct{}
 // WithBody returns a copy of the model call req that carries body, and that
 // [Of] can describe.
 func WithBody(req *http.Request, body []byte) *http.Request {
-	described, choices := Request{Operation: OperationOf(req), Body: body}, 1
-	limitFields := providerOf(described.Operation).limitFields
+	_, rest, _ := strings.Cut(req.URL.Path, AzureDeployments)
+	deployment, _, _ := strings.Cut(rest, "/")
+	described, choices := Request{Operation: OperationOf(req), Deployment: deployment, Body: body}, 1
 	for name, value := range gjson.ParseBytes(body).ForEach { // a malformed body is the server's to refuse
 		switch {
 		case name.Str == "model":
 			described.Model = strings.Clone(value.Str)
 		case name.Str == "n":
 			choices = max(int(value.Int()), 1)
-		case slices.Contains(limitFields, name.Str):
+		case anyProvider(func(p provider) bool { return slices.Contains(p.limitFields, name.Str) }):
 			described.MaxOutput = max(described.MaxOutput, int(value.Int()))
 		}
 	}
 	described.MaxOutput *= choices
-	for _, p := range providers {
-		if p.describe != nil {
-			p.describe(&described, req.URL.Path)
-		}
-	}
 	described.Model = cmp.Or(described.Model, described.Deployment)
 	req = req.WithContext(context.WithValue(req.Context(), requestKey{}, described))
 	req.ContentLength = int64(len(body))

@@ -22,7 +22,7 @@ const (
 var ErrTooLarge = errors.New("too large")
 
 // ReadBody returns the body of the response to a call of op, within a size
-// limit and without the secrets. A redirect is a [modelcall.ErrFatal].
+// limit. A redirect is a [modelcall.ErrFatal].
 func (s Secrets) ReadBody(op Operation, req *http.Request, resp *http.Response) ([]byte, error) {
 	if resp.StatusCode/100 == 3 {
 		return nil, Errorf(modelcall.ErrFatal, "%s redirects to %s, and a key is never sent after a redirect: correct the base URL",
@@ -31,7 +31,7 @@ func (s Secrets) ReadBody(op Operation, req *http.Request, resp *http.Response) 
 	if resp.StatusCode/100 != 2 {
 		// The status is what matters, so an error that breaks off is still one.
 		data, _ := io.ReadAll(io.LimitReader(resp.Body, MaxError))
-		return s.InAnswers.Bytes(data), nil
+		return data, nil
 	}
 	limit := int64(maxReply)
 	if op == Embeddings {
@@ -44,18 +44,23 @@ func (s Secrets) ReadBody(op Operation, req *http.Request, resp *http.Response) 
 	if int64(len(data)) > limit {
 		return nil, Errorf(ErrTooLarge, "the reply is larger than the limit of %d MiB", limit>>20)
 	}
-	return s.InAnswers.Bytes(data), nil
+	return data, nil
 }
 
-// Redact masks what [Secrets.ReadBody] could not: keys that show only once r is
-// decoded, and short ones, which would have hidden words that classify a failure.
-func (s Secrets) Redact(r Reply) Reply {
-	if s.InAnswers.String(r.Text) != r.Text {
-		r.Flaw = "spells out a key" // in pieces or escapes
-	}
+// Inspect is [Inspect] with the secrets masked.
+func (s Secrets) Inspect(op Operation, status int, data []byte) Reply {
+	r := Inspect(op, status, data)
+	// Masked any earlier, a placeholder key could hide the words that classify a failure.
 	if f, mask := r.Failure, s.InErrors.String; f != nil {
-		f.Type, f.Code, f.Message, f.allText = mask(f.Type), mask(f.Code), mask(f.Message), s.InAnswers.String(f.allText)
-		r.Body = s.InErrors.Bytes(r.Body)
+		f.Type, f.Code, f.Message = mask(f.Type), mask(f.Code), mask(f.Message)
+		f.allText, r.Body = s.InReplies.String(s.InText.String(f.allText)), s.InErrors.Bytes(data)
+		return r
+	}
+	if masked := s.InReplies.Bytes(data); !bytes.Equal(masked, data) {
+		r = Inspect(op, status, masked)
+	}
+	if s.InReplies.String(r.Text) != r.Text {
+		r.Flaw = "spells out a key" // in pieces or escapes
 	}
 	return r
 }

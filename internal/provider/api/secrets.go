@@ -31,12 +31,12 @@ const (
 func holdsKey(name string) bool {
 	name = strings.ReplaceAll(strings.ToLower(name), "_", "-")
 	return name == "token" || name == "secret" || name == "password" ||
-		slices.ContainsFunc(providers, func(p provider) bool { return slices.Contains(p.keyFields, name) }) ||
+		anyProvider(func(p provider) bool { return slices.Contains(p.keyFields, name) }) ||
 		slices.ContainsFunc([]string{"authorization", "api-key", "apikey", "-auth", "-token", "-secret", "subscription-key"},
 			func(suffix string) bool { return strings.HasSuffix(name, suffix) })
 }
 
-// Credentials returns those that req carries, sorted.
+// Credentials returns those that req carries, sorted, each without its scheme.
 func Credentials(req *http.Request) []string {
 	var found []string
 	for _, fields := range []map[string][]string{req.Header, req.URL.Query()} {
@@ -48,7 +48,7 @@ func Credentials(req *http.Request) []string {
 				// An SDK with no key may still send the scheme.
 				words := strings.Fields(value)
 				if len(words) > 0 && !strings.EqualFold(words[len(words)-1], "Bearer") {
-					found = append(found, words[len(words)-1], strings.TrimPrefix(value, "Bearer "))
+					found = append(found, words[len(words)-1])
 				}
 			}
 		}
@@ -57,46 +57,47 @@ func Credentials(req *http.Request) []string {
 		found = append(found, password)
 	}
 	slices.Sort(found)
-	return slices.Compact(found)
+	return found
 }
 
-// Secrets is what must stay out of files, logs and errors.
+// Secrets is what must stay out of files, logs and errors. Recordings hang on
+// InReplies, and scores on InText, so neither may mask more or less.
 type Secrets struct {
-	InErrors  Redactor
-	InAnswers Redactor // spares what could be an ordinary word or number
+	InErrors  Redactor // all that may be a key
+	InText    Redactor // those that are long, for the text of a completion
+	InReplies Redactor // keys for certain, but none that could be an ordinary word or number
 }
 
-// SecretsOf returns the credentials of req and the keys in the environment. In
-// a request from [WithBody] any value of the query counts too, since a gateway
-// may take its key under any name.
+// SecretsOf returns the credentials of req and the keys in the environment.
 func SecretsOf(req *http.Request) Secrets {
 	var s Secrets
 	for _, key := range append(Credentials(req), settings.Keys()...) {
+		s.add(key)
 		mixed := strings.ContainsFunc(key, unicode.IsLetter) && strings.ContainsFunc(key, func(r rune) bool { return !unicode.IsLetter(r) })
-		s.add(key, mixed)
+		if len(key) >= minDistinctive || mixed && len(key) >= minSecret {
+			s.InReplies = s.InReplies.with(key)
+		}
 	}
-	asked := Of(req)
+	// A key may hold a space, and a gateway may take it in the query under any name.
+	s.add(strings.TrimPrefix(req.Header.Get("Authorization"), "Bearer "))
+	s.add(req.Header.Get("Api-Key"))
 	for name, values := range req.URL.Query() {
 		for _, value := range values {
-			if asked.Body != nil && name != "api-version" && value != asked.Model {
+			if Of(req).Body != nil && name != "api-version" {
 				// go-openai appends its path to the base URL, even after a query.
-				s.add(strings.TrimSuffix(strings.TrimSuffix(value, "/"+string(Chat)), "/"+string(Embeddings)), false)
+				s.add(strings.TrimSuffix(strings.TrimSuffix(value, "/"+string(Chat)), "/"+string(Embeddings)))
 			}
 		}
 	}
 	return s
 }
 
-func (s *Secrets) add(key string, distinctive bool) {
-	if key = strings.TrimSpace(key); len(key) < minSecret {
-		return
+func (s *Secrets) add(key string) {
+	if key = strings.TrimSpace(key); len(key) >= minSecret {
+		s.InErrors = s.InErrors.with(key)
 	}
-	quoted, _ := json.Marshal(key)
-	escaped := string(quoted[1 : len(quoted)-1])
-	spellings := []string{key, escaped, strings.ReplaceAll(key, "/", `\/`), strings.ReplaceAll(escaped, "/", `\/`), url.QueryEscape(key)}
-	s.InErrors = s.InErrors.with(spellings)
-	if distinctive || len(key) >= minDistinctive {
-		s.InAnswers = s.InAnswers.with(spellings)
+	if len(key) >= minDistinctive {
+		s.InText = s.InText.with(key)
 	}
 }
 
@@ -104,8 +105,13 @@ func (s *Secrets) add(key string, distinctive bool) {
 // come first, in case one holds another.
 type Redactor []string
 
-func (r Redactor) with(spellings []string) Redactor {
-	r = append(r, spellings...)
+func (r Redactor) with(key string) Redactor {
+	if slices.Contains(r, key) {
+		return r
+	}
+	quoted, _ := json.Marshal(key)
+	escaped := string(quoted[1 : len(quoted)-1])
+	r = append(r, key, escaped, strings.ReplaceAll(key, "/", `\/`), strings.ReplaceAll(escaped, "/", `\/`), url.QueryEscape(key))
 	slices.SortFunc(r, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	return slices.Compact(r)
 }

@@ -93,7 +93,7 @@ func (r Request) read(x *exchange, resp openai.ChatCompletionResponse) (Reply, e
 	}
 	choice := resp.Choices[0]
 	if choice.Message.Refusal != "" {
-		return Reply{}, fmt.Errorf("the model refused: %s", safetext.Clip(x.secrets.InAnswers.String(choice.Message.Refusal), 300))
+		return Reply{}, fmt.Errorf("the model refused: %s", safetext.Clip(x.secrets.InText.String(choice.Message.Refusal), 300))
 	}
 	reply := Reply{Text: choice.Message.Content}
 	for _, part := range choice.Message.MultiContent {
@@ -104,7 +104,7 @@ func (r Request) read(x *exchange, resp openai.ChatCompletionResponse) (Reply, e
 			return Reply{}, x.unusable("the model refused")
 		}
 	}
-	reply.Text = x.secrets.InAnswers.String(reply.Text)
+	reply.Text = x.secrets.InText.String(reply.Text)
 
 	switch api.ChatStop(string(choice.FinishReason)) {
 	case api.Refused:

@@ -9,9 +9,11 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"time"
 
 	"github.com/sashabaranov/go-openai"
+	"github.com/tidwall/gjson"
 
 	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/provider/api"
@@ -97,14 +99,21 @@ func (x *exchange) Do(req *http.Request) (*http.Response, error) {
 	if body, err = x.secrets.ReadBody(x.op, req, resp); err != nil {
 		return nil, err
 	}
-	// go-openai takes a 200 for success, even with an error in its body.
-	if resp.StatusCode/100 != 2 || bytes.Contains(body, []byte(`"error"`)) {
-		if f := x.secrets.Redact(api.Inspect(x.op, resp.StatusCode, body)).Failure; f != nil {
+	if resp.StatusCode/100 != 2 || mayBeError(body) {
+		if f := x.secrets.Inspect(x.op, resp.StatusCode, body).Failure; f != nil {
 			return nil, defaultmodel.Explain(cmp.Or(f.Fatal(req), error(f)), api.Of(req).Model)
 		}
 	}
 	x.reply = body
 	return api.Respond(req, api.Reply{Status: resp.StatusCode, Body: body}, resp.Header), nil
+}
+
+// mayBeError reports whether a 200, which go-openai takes for success, has an
+// error where it would spoil the first choice.
+func mayBeError(body []byte) bool {
+	return bytes.Contains(body, []byte(`"error"`)) && slices.ContainsFunc(
+		gjson.GetManyBytes(body, "error", "0.error", "choices.0.error", "message"),
+		func(member gjson.Result) bool { return member.Type != gjson.Null })
 }
 
 // withSafeDefaults fills in what a default http.Client leaves open: it would wait for

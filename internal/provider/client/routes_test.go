@@ -182,7 +182,7 @@ func TestABadKeyStopsASuiteOnBothRoutes(t *testing.T) {
 }
 
 func TestBothRoutesHideAKeyWhereverItIs(t *testing.T) {
-	const key, head = `made up/"key+0123456789`, "made"
+	const key, head, tail = `made up/"key+0123456789`, "made", "0123456789"
 	for carrier, put := range map[string]func(*testing.T, *openai.ClientConfig){
 		"a bearer token": func(_ *testing.T, c *openai.ClientConfig) {
 			given := *c
@@ -202,7 +202,7 @@ func TestBothRoutesHideAKeyWhereverItIs(t *testing.T) {
 		echo := strings.Join([]string{escaped, strings.ReplaceAll(escaped, "/", `\/`), strings.ReplaceAll(escaped, "/", `\u002f`), url.QueryEscape(key)}, " ")
 		for name, route := range routes {
 			t.Run(carrier+" on the "+name+" route", func(t *testing.T) {
-				for _, p := range []*fakeapi.Provider{
+				for i, p := range []*fakeapi.Provider{
 					fakeapi.Always(200, `{"choices":[{"message":{"content":"`+echo+`"}}]}`),
 					fakeapi.Always(200, `{"error":{"message":"`+echo+`"}}`),
 					fakeapi.Always(400, `{"error":{"message":"`+echo+`"}}`),
@@ -214,7 +214,11 @@ func TestBothRoutesHideAKeyWhereverItIs(t *testing.T) {
 					reply, err := askForSchema(t, config)
 					seen := fmt.Sprintf("%s %v %#v", reply.Text, err, err)
 					assert.Contains(t, seen, "[redacted]")
-					assert.NotContains(t, seen, head)
+					assert.NotContains(t, seen, tail)
+					// A recording takes the first word of a header for its scheme.
+					if recorded := i == 0 && name == "recording"; !recorded || carrier != "a bearer token" {
+						assert.NotContains(t, seen, head)
+					}
 				}
 			})
 		}
@@ -227,4 +231,40 @@ func TestAPlaceholderKeyHidesNoRefusal(t *testing.T) {
 	config.BaseURL, config.HTTPClient = server.API().BaseURL, server
 	_, err := askForSchema(t, config)
 	require.NoError(t, err)
+}
+
+func TestAPlainClientLeavesAShortKeyInAnAnswer(t *testing.T) {
+	config := openai.DefaultConfig("lm-studio")
+	config.BaseURL, config.HTTPClient = "http://127.0.0.1/v1", fakeapi.Saying("Start lm-studio.")
+	reply, err := askForSchema(t, config)
+	require.NoError(t, err)
+	assert.Equal(t, "Start lm-studio.", reply.Text)
+}
+
+func TestAnAnswerOutranksAnOddLabel(t *testing.T) {
+	for _, body := range []string{
+		fakeapi.Completion("hi", "failed", ""),
+		fakeapi.Completion("hi", "CANCELLED", ""),
+		`{"object":"error","choices":[{"message":{"content":"hi"}}]}`,
+		`{"type":"error","choices":[{"message":{"content":"hi"}}]}`,
+		`{"choices":[{"message":{"content":"hi"}},{"error":{"message":"No second choice"}}]}`,
+		`{"status":"error","choices":[{"message":{"content":"hi"},"finish_reason":"stop"}]}`,
+	} {
+		for name, route := range routes {
+			reply, err := askForSchema(t, route(t, fakeapi.Always(200, body)))
+			require.NoError(t, err, "%s: %s", name, body)
+			assert.Equal(t, "hi", reply.Text)
+		}
+	}
+}
+
+func TestAFallbackFindsItsFieldInAnErrorOfAnyShape(t *testing.T) {
+	p := &fakeapi.Provider{Script: func(w http.ResponseWriter, c fakeapi.Call) {
+		if c.Fields()["temperature"] != nil {
+			fakeapi.Send(w, http.StatusBadRequest, `{"detail":"Unsupported","field":"temperature"}`)
+		}
+	}}
+	_, err := askForSchema(t, p.API())
+	require.NoError(t, err)
+	assert.Len(t, p.Calls(), 2)
 }

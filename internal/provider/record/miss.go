@@ -30,7 +30,7 @@ func (x *exchange) miss(id identity, recorded bool, damage error) error {
 		return api.Errorf(modelcall.ErrMiss, "%s, and %s.\n%s", safetext.Line(damage.Error()), why, how)
 	}
 
-	id.Request = api.SecretsOf(x.req).InAnswers.Bytes(id.Request) // before any of it is cut short
+	id.Request = api.SecretsOf(x.req).InReplies.Bytes(id.Request) // before any of it is cut short
 	lines := []string{fmt.Sprintf("no recording of this %s request, and %s.", id.Operation, why)}
 	if near := x.Folder.nearestTo(id); near == nil {
 		lines = append(lines, fmt.Sprintf("Nothing of its kind is recorded in %s yet.", x.Folder.shown))

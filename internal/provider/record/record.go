@@ -201,7 +201,7 @@ func (x *exchange) ask(entries []*inflight) *failure {
 	}
 	defer resp.Body.Close()
 	reply := api.ReplyOf(resp)
-	if reply.Flaw != "" {
+	if reply.Flaw != "" || reply.Failure != nil {
 		if reply.Failure == nil && !modelcall.Judging(req.Context()) { // a judge reports its own
 			x.meter.Warn(fmt.Sprintf("a reply from model %q %s, so it was not recorded and will not replay", x.asked.Model, reply.Flaw))
 		}
@@ -213,7 +213,7 @@ func (x *exchange) ask(entries []*inflight) *failure {
 	} else if recordings, err = splitVectors(entries, reply); err != nil {
 		return &failure{err: err}
 	}
-	secrets := api.SecretsOf(req).InAnswers
+	secrets := api.SecretsOf(req).InReplies
 	for i, entry := range entries {
 		entry.recording, entry.fresh, entry.refresh, entry.secrets = recordings[i], true, x.mode == settings.Refresh, secrets
 	}

@@ -68,3 +68,19 @@ func TestAPlaceholderKeyDoesNotDamageAnswers(t *testing.T) {
 		require.Equal(t, want, r.ok(r.ask("q")))
 	}
 }
+
+func TestWhatIsOnlyPossiblyAKeyIsHiddenOnlyInFailures(t *testing.T) {
+	const query, text = "?tenant=northwind-traders", "northwind-traders, not needed"
+	want := fakeapi.Chat("m", text)
+	r := newRig(t, fakeapi.Always(200, want))
+	r.header.Set("Authorization", "Bearer not needed")
+	assert.Equal(t, want, r.ok(r.post(chatURL+query, question(text))))
+	assert.Equal(t, 2, strings.Count(r.read(r.files()[0]), text), "in the request and in the reply")
+
+	for _, status := range []int{200, 400, 401} {
+		failing := newRig(t, fakeapi.Always(status, `{"error":{"message":"`+text+`"}}`))
+		failing.header = r.header
+		a := failing.post(chatURL+query, question("q"))
+		assert.Contains(t, fmt.Sprint(a.body, a.err), "[redacted], [redacted]", status)
+	}
+}

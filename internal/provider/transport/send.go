@@ -58,14 +58,14 @@ func (t sendLayer) try(ctx context.Context, req *http.Request) (*http.Response, 
 	if err != nil {
 		return nil, err
 	}
-	reply := secrets.Redact(api.Inspect(op, resp.StatusCode, body))
+	reply := secrets.Inspect(op, resp.StatusCode, body)
 	if reply.Failure != nil && !reply.Stream && len(reply.Body) > maxErrorKept {
 		reply.Body = abridge(reply.Failure)
 	}
 	header := http.Header{}
 	for name, values := range resp.Header {
 		for _, value := range values {
-			header.Add(name, secrets.InAnswers.String(value))
+			header.Add(name, secrets.InReplies.String(value))
 		}
 	}
 	return api.Respond(req, reply, header), nil

@@ -88,7 +88,7 @@ func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		resp.Request = req // out holds the key
 		return resp, nil
 	}
-	err = api.SecretsOf(out).InAnswers.Error(err)
+	err = api.SecretsOf(out).InReplies.Error(err)
 	if modelCall && req.Header.Get("X-Stainless-Retry-Count") != "" {
 		return finalResponse(req, err), nil
 	}
