@@ -2,6 +2,7 @@ package strategies
 
 import (
 	"context"
+	"slices"
 
 	"github.com/ragtest/ragtest/internal/search/split"
 	"github.com/ragtest/ragtest/internal/text/sentence"
@@ -30,19 +31,11 @@ var (
 // Chunk implements [Chunker].
 func (r Recursive) Chunk(ctx context.Context, doc Document) ([]Chunk, error) {
 	return job{"Recursive", r.Size, r.Overlap, r.Tokenizer}.run(ctx, doc, func(c *split.Splitter) error {
-		c.Levels, c.OverlapLevels = proseLevels, wordLevels
-		if len(r.Separators) > 0 {
-			c.Levels, c.OverlapLevels = r.before(proseLevels), r.before(wordLevels)
+		var own []split.Level
+		for _, sep := range r.Separators {
+			own = append(own, split.Separator(sep))
 		}
+		c.Levels, c.OverlapLevels = slices.Concat(own, proseLevels), slices.Concat(own, wordLevels)
 		return c.Split(ctx, whole(doc))
 	})
-}
-
-// before returns the levels of the separators, followed by others.
-func (r Recursive) before(others []split.Level) []split.Level {
-	var levels []split.Level
-	for _, sep := range r.Separators {
-		levels = append(levels, split.Separator(sep))
-	}
-	return append(levels, others...)
 }

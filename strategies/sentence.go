@@ -5,7 +5,6 @@ import (
 
 	"github.com/ragtest/ragtest/internal/search/split"
 	"github.com/ragtest/ragtest/internal/text/sentence"
-	"github.com/ragtest/ragtest/internal/text/span"
 )
 
 // Sentence fills each chunk with as many whole sentences as fit. It knows
@@ -22,17 +21,13 @@ type Sentence struct {
 // Chunk implements [Chunker].
 func (s Sentence) Chunk(ctx context.Context, doc Document) ([]Chunk, error) {
 	return job{"Sentence", s.Size, s.Overlap, s.Tokenizer}.run(ctx, doc, func(c *split.Splitter) error {
-		sentences := split.At(ends(sentence.Split(doc.Text)))
+		var ends []int
+		for _, s := range sentence.Split(doc.Text) {
+			ends = append(ends, s.End)
+		}
+		sentences := split.At(ends)
 		c.Levels = []split.Level{sentences, split.HardLines, split.Clauses, split.Words, split.WordParts}
 		c.WholeLevels, c.OverlapLevels = 1, []split.Level{sentences, split.Words, split.WordParts}
 		return c.Split(ctx, whole(doc))
 	})
-}
-
-func ends(spans []span.Span) []int {
-	offsets := make([]int, len(spans))
-	for i, s := range spans {
-		offsets[i] = s.End
-	}
-	return offsets
 }

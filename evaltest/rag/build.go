@@ -1,6 +1,7 @@
 package rag
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,26 +11,19 @@ import (
 	"github.com/ragtest/ragtest/strategies"
 )
 
-func (p *Pipeline) build(ctx context.Context) ([]strategies.Chunk, Index, error) {
+func (p *Pipeline) build(ctx context.Context) *built {
 	if err := p.check(); err != nil {
-		return nil, nil, err
+		return &built{err: err}
 	}
-	chunker, retriever := p.Chunker, p.Retriever
-	if chunker == nil {
-		chunker = strategies.Recursive{}
-	}
-	if retriever == nil {
-		retriever = BM25{}
-	}
-	chunks, err := chunkAll(ctx, chunker, p.Docs)
+	chunks, err := chunkAll(ctx, cmp.Or[strategies.Chunker](p.Chunker, strategies.Recursive{}), p.Docs)
 	if err != nil {
-		return nil, nil, err
+		return &built{err: err}
 	}
-	index, err := indexWith(ctx, retriever, chunks)
+	index, err := indexWith(ctx, cmp.Or[Retriever](p.Retriever, BM25{}), chunks)
 	if err != nil {
-		return nil, nil, fmt.Errorf("rag: indexing: %w", err)
+		return &built{err: fmt.Errorf("rag: indexing: %w", err)}
 	}
-	return chunks, index, nil
+	return &built{chunks: chunks, index: index}
 }
 
 func (p *Pipeline) check() error {

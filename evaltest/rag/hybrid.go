@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/ragtest/ragtest/internal/search/rank"
 	"github.com/ragtest/ragtest/strategies"
@@ -28,10 +29,8 @@ func (h Hybrid) Index(ctx context.Context, chunks []strategies.Chunk) (Index, er
 	if len(h.Retrievers) < 2 {
 		return nil, fmt.Errorf("Hybrid.Retrievers has %d; want two or more, such as BM25{} and Vector{Embedder: e}", len(h.Retrievers))
 	}
-	for i, r := range h.Retrievers {
-		if r == nil {
-			return nil, fmt.Errorf("Hybrid.Retrievers[%d] is nil", i)
-		}
+	if i := slices.Index(h.Retrievers, nil); i >= 0 {
+		return nil, fmt.Errorf("Hybrid.Retrievers[%d] is nil", i)
 	}
 	var x hybridIndex
 	for i, r := range h.Retrievers {

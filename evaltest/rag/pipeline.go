@@ -56,10 +56,7 @@ func (p *Pipeline) Answer(ctx context.Context, q Query) (Answer, error) {
 	if err != nil {
 		return Answer{}, err
 	}
-	answerer := p.Answerer
-	if answerer == nil {
-		answerer = Extractive{}
-	}
+	answerer := cmp.Or[Answerer](p.Answerer, Extractive{})
 	// The answerer gets a copy, so that it cannot reorder what is scored.
 	text, err := answerer.Generate(ctx, q, slices.Clone(contexts))
 	if err != nil {
@@ -156,10 +153,7 @@ func (p *Pipeline) ready(ctx context.Context) (*built, error) {
 
 // buildAndPublish wakes the waiting callers however the build ends.
 func (p *Pipeline) buildAndPublish(ctx context.Context) {
-	b, crash := pool.Call(func() (*built, error) {
-		chunks, index, err := p.build(ctx)
-		return &built{chunks: chunks, index: index, err: err}, nil
-	})
+	b, crash := pool.Call(func() (*built, error) { return p.build(ctx), nil })
 	if crash != nil {
 		b = &built{err: fmt.Errorf("rag: the Chunker or Retriever: %w", crash)}
 	} else if b.err != nil && ctx.Err() != nil {

@@ -88,12 +88,12 @@ func (x *vectorIndex) Search(ctx context.Context, q Query, k int) ([]strategies.
 	if dot(query, query) == 0 { // it has no direction, so nothing is near it
 		return nil, nil
 	}
-	best := rank.NewBest(k)
+	items, scores := make([]int32, len(x.rows)), make([]float32, len(x.rows))
 	for i, row := range x.rows {
-		best.Offer(rank.Hit{Item: int32(i), Score: dot(query, x.vectors[row])})
+		items[i], scores[i] = int32(i), dot(query, x.vectors[row])
 	}
 	var found []strategies.Chunk
-	for _, hit := range best.Sorted() {
+	for _, hit := range rank.Best(k, items, scores) {
 		found = append(found, x.chunks[hit.Item])
 	}
 	return found, nil

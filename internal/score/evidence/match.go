@@ -17,8 +17,7 @@ func (v *coverage) matchUnlocated(p strategies.Chunk, text *locate.Text, pieces 
 	for i, piece := range pieces {
 		from[i] = piece.From
 	}
-	from = span.Union(from)
-	for _, rest := range (span.Span{End: len(p.Text)}).Minus(from) {
+	for _, rest := range (span.Span{End: len(p.Text)}).Minus(span.Union(from)) {
 		if len(pieces) > 0 {
 			text = locate.Fold(rest.Of(p.Text))
 		}

@@ -36,16 +36,22 @@ func (c *Corpus) Measure(t Target, retrieved []strategies.Chunk) Measurement {
 	}
 
 	var evidenceLen, hitLen, retrievedLen int
-	for _, o := range union(chosen) {
-		all := v.runeCount(o.Doc, o.Span)
-		evidenceLen += all
-		hitLen += all - v.runeCount(o.Doc, v.missing(o)...)
+	byDoc := map[int][]span.Span{}
+	for _, o := range chosen {
+		byDoc[o.Doc] = append(byDoc[o.Doc], o.Span)
+	}
+	for doc, spans := range byDoc {
+		for _, s := range span.Union(spans) {
+			all := v.runeCount(doc, s)
+			evidenceLen += all
+			hitLen += all - v.runeCount(doc, v.missing(locate.Place{Doc: doc, Span: s})...)
+		}
 	}
 	for _, p := range retrieved {
 		retrievedLen += utf8.RuneCountInString(p.Text)
 	}
 	if hitLen > 0 {
-		retrievedLen = max(retrievedLen, hitLen) // a passage may have lost whitespace that h counts
+		retrievedLen = max(retrievedLen, hitLen) // a passage may have lost whitespace that hitLen counts
 		m.Recall, m.Precision, m.IoU = float64(hitLen)/float64(evidenceLen), float64(hitLen)/float64(retrievedLen), float64(hitLen)/float64(retrievedLen+evidenceLen-hitLen)
 	}
 	return m
@@ -79,17 +85,4 @@ func (v *coverage) bestOccurrences() []locate.Place {
 		chosen[i] = best
 	}
 	return chosen
-}
-
-// union merges the places that overlap or touch.
-func union(places []locate.Place) []locate.Place {
-	var merged []locate.Place
-	for _, p := range slices.SortedFunc(slices.Values(places), byPosition) {
-		if last := len(merged) - 1; last >= 0 && merged[last].Doc == p.Doc && p.Start <= merged[last].End {
-			merged[last].Span = span.Span{Start: merged[last].Start, End: max(merged[last].End, p.End)}
-		} else {
-			merged = append(merged, p)
-		}
-	}
-	return merged
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -95,14 +96,11 @@ func (c *Corpus) resolve(q golden.Evidence) (quote, error) {
 
 // docsContaining returns the documents in which q occurs.
 func (c *Corpus) docsContaining(q quote) []int {
-	var docs []int
+	docs := map[int]bool{}
 	for p := range c.index().Find(q.text, locate.Anywhere) {
-		if len(docs) == 0 || docs[len(docs)-1] != p.Doc {
-			docs = append(docs, p.Doc)
-		}
+		docs[p.Doc] = true
 	}
-	slices.Sort(docs)
-	return slices.Compact(docs)
+	return slices.Sorted(maps.Keys(docs))
 }
 
 // startingAt returns the occurrence of q that starts at an offset, blank text aside, if there is one.

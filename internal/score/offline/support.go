@@ -36,23 +36,18 @@ const (
 )
 
 func examineSupport(answer, source, question *words.Text, report claims.Report) Support {
-	s := Support{DecidedByRule: true}
 	switch {
 	case len(answer.Words) == 0:
-		s.state = empty
-		return s
+		return Support{DecidedByRule: true, state: empty}
 	case len(report.Claims) == 0 && report.Refused:
-		s.state = refused
-		return s
+		return Support{DecidedByRule: true, state: refused}
 	case len(source.Words) == 0:
-		s.state, s.finding = noContext, quote(answer, answer.All())
-		return s
+		return Support{DecidedByRule: true, state: noContext, finding: quote(answer, answer.All())}
 	case len(report.Claims) == 0:
 		// A bare yes or no stands for the question, or its negation.
 		answer = claims.ExpandYesNo(answer, question)
 		if report = claims.Check(answer, source, words.Read(answer.Language)); len(report.Claims) == 0 {
-			s.state = empty
-			return s
+			return Support{DecidedByRule: true, state: empty}
 		}
 	}
 	var weight, unsupported, notInQuestion, faulty, newFact, copied int
@@ -71,8 +66,7 @@ func examineSupport(answer, source, question *words.Text, report claims.Report) 
 			worst = c
 		}
 	}
-	s.faultlessShare = 1 - share(faulty, weight)
-	s.supportedShare = 1 - share(unsupported, weight)
+	s := Support{DecidedByRule: true, faultlessShare: 1 - share(faulty, weight), supportedShare: 1 - share(unsupported, weight)}
 	copiedShare := share(copied, weight-unsupported+words.OneWord/2)
 	s.Features = [...]float64{
 		share(unsupported+2*newFact, 3*notInQuestion+words.OneWord),

@@ -30,9 +30,7 @@ func Fitted() Weights {
 const rulesVersion = 2
 
 // Version changes whenever the scores could.
-func Version() string { return version() }
-
-var version = sync.OnceValue(func() string { return Fitted().version(words.Lists()) })
+var Version = sync.OnceValue(func() string { return Fitted().version(words.Lists()) })
 
 func (w Weights) version(lists []string) string {
 	sum := crc32.NewIEEE()

@@ -56,8 +56,9 @@ func exactTerms(text string) []string {
 	for _, s := range sentence.Split(text) {
 		for i, w := range wordsOf(s.Of(text)) {
 			spelled := w.Of(s.Of(text))
+			lower := strings.ToLower(spelled)
 			if strings.ContainsFunc(spelled, unicode.IsDigit) || i > 0 && capitalised(spelled) ||
-				slices.Contains(numberWords, w.lower) || negations[w.lower] {
+				slices.Contains(numberWords, lower) || negations[lower] {
 				found = append(found, term(spelled))
 			}
 		}

@@ -35,10 +35,10 @@ func (c Case) unmentioned(names []string) (string, bool) {
 // SwapName replaces a name that the answer takes from the context with an
 // invented one, and a month or weekday with another.
 func SwapName(c Case) (string, bool) {
-	asked := setOf(lowered(wordsOf(c.Question)))
+	asked := setOf(lowerWords(c.Question))
 	names := namesIn(c.Context)
 	for _, s := range nameRuns(c.Answer, names) {
-		words := lowered(wordsOf(s.Of(c.Answer)))
+		words := lowerWords(s.Of(c.Answer))
 		// What is due by 30 June is also due by 30 August.
 		bound := hedgeBefore().MatchString(strings.TrimRight(c.Answer[max(s.Start-40, 0):s.Start], "0123456789 "))
 		if asked.count(words) == len(words) || bound && isCalendar(s.Of(c.Answer)) {
@@ -99,7 +99,7 @@ func nameRuns(text string, names set) []span.Span {
 		if last := len(runs) - 1; last >= 0 && slices.Contains([]string{" ", "-"}, text[runs[last].End:w.Start]) {
 			runs[last].End = w.End
 		} else {
-			runs = append(runs, w.Span)
+			runs = append(runs, w)
 		}
 	}
 	return runs

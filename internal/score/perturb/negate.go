@@ -32,8 +32,7 @@ func Negate(c Case) (string, bool) {
 }
 
 func negate(text string) (string, bool) {
-	words := wordsOf(text)
-	lower := lowered(words)
+	words, lower := wordsOf(text), lowerWords(text)
 	if len(words) < 4 || englishMarkers.count(lower) == 0 || hedges.count(lower) > 0 || strings.ContainsAny(text, "?|") ||
 		!capitalised(text) || strings.HasSuffix(text, ":") {
 		return "", false
@@ -44,7 +43,7 @@ func negate(text string) (string, bool) {
 		strings.ContainsAny(text[:words[verb].Start], "\"“(") || text[words[verb].End] != ' ' {
 		return "", false
 	}
-	at := words[verb].Span
+	at := words[verb]
 	switch n := negations.count(lower); {
 	case n == 0 && lower[verb] == "can":
 		return replace(text, at, "cannot"), true

@@ -34,15 +34,9 @@ func (s set) count(words []string) int {
 	return n
 }
 
-// word is a word of a text, in lower case.
-type word struct {
-	span.Span
-	lower string
-}
-
 // wordsOf returns the runs of letters and digits in text, and each Chinese or Japanese character alone.
-func wordsOf(text string) []word {
-	var words []word
+func wordsOf(text string) []span.Span {
+	var words []span.Span
 	open := false
 	for i, r := range text {
 		end := i + utf8.RuneLen(r)
@@ -52,11 +46,8 @@ func wordsOf(text string) []word {
 		case open && !unspaced(r):
 			words[len(words)-1].End = end
 		default:
-			words, open = append(words, word{Span: span.Span{Start: i, End: end}}), !unspaced(r)
+			words, open = append(words, span.Span{Start: i, End: end}), !unspaced(r)
 		}
-	}
-	for i, w := range words {
-		words[i].lower = strings.ToLower(w.Of(text))
 	}
 	return words
 }
@@ -78,18 +69,19 @@ func termsOf(text string) []string {
 	var terms []string
 	words := wordsOf(text)
 	for i, w := range words {
-		terms = append(terms, term(w.lower))
+		terms = append(terms, term(w.Of(text)))
 		if i > 0 && words[i-1].End == w.Start {
-			terms = append(terms, words[i-1].lower+w.lower)
+			terms = append(terms, strings.ToLower(text[words[i-1].Start:w.End]))
 		}
 	}
 	return terms
 }
 
-func lowered(words []word) []string {
-	lower := make([]string, len(words))
-	for i, w := range words {
-		lower[i] = w.lower
+// lowerWords returns the words of text in lower case.
+func lowerWords(text string) []string {
+	var lower []string
+	for _, w := range wordsOf(text) {
+		lower = append(lower, strings.ToLower(w.Of(text)))
 	}
 	return lower
 }

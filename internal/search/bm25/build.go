@@ -46,7 +46,9 @@ func New(ctx context.Context, chunks []strategies.Chunk) (*Index, error) {
 	b.invert()
 	b.weighLengths()
 	b.lexicon = terms.NewLexicon(b.ids)
-	return b.Index, nil
+	x := b.Index // the pool must not keep the builder alive
+	x.accumulators.New = func() any { return &accumulator{scores: make([]float32, len(x.scale))} }
+	return x, nil
 }
 
 // A builder lists the terms of each passage and inverts the lists at the end,
@@ -61,10 +63,11 @@ type builder struct {
 	current    []uint32 // the passage being read: postings, but with a term for the passage
 	perPassage [][]uint32
 	lengths    []int
+	words      int // the sum of lengths
 }
 
 type usage struct {
-	passages int32 // passages
+	passages int32 // that hold the term
 	place    int32 // in current, if it is there
 }
 
@@ -75,6 +78,7 @@ func (b *builder) add(c strategies.Chunk) {
 		length += b.count(heading[:min(len(heading), longestHeading)])
 	}
 	b.perPassage, b.lengths = append(b.perPassage, slices.Clone(b.current)), append(b.lengths, length)
+	b.words += length
 }
 
 // count adds the words of text to the current passage and returns their number.
@@ -131,11 +135,7 @@ func (b *builder) invert() {
 }
 
 func (b *builder) weighLengths() {
-	total := 0
-	for _, length := range b.lengths {
-		total += length
-	}
-	mean := float64(max(total, 1)) / float64(max(len(b.lengths), 1))
+	mean := float64(max(b.words, 1)) / float64(max(len(b.lengths), 1))
 	b.scale = make([]float32, len(b.lengths))
 	for i, length := range b.lengths {
 		b.scale[i] = float32(1 / (1 - lengthEffect + lengthEffect*float64(length)/mean))

@@ -22,7 +22,7 @@ const (
 // k extends the same ranking. k must be positive.
 func (x *Index) Search(question string, k int, w Weights) []int32 {
 	queryTerms := x.parse(question, w)
-	t := x.newAccumulator()
+	t := x.accumulators.Get().(*accumulator)
 	defer x.release(t)
 
 	unread := queryTerms
@@ -30,7 +30,7 @@ func (x *Index) Search(question string, k int, w Weights) []int32 {
 		t.add(unread[0], x.scale)
 		read += unread[0].size
 	}
-	hits := t.best(t.touched, max(k, shortlist))
+	hits := rank.Best(max(k, shortlist), t.touched, t.scores)
 	x.rescore(hits[:min(len(hits), shortlist)], queryTerms, w)
 
 	if len(hits) < k { // last come the passages that hold only unread terms
@@ -38,7 +38,7 @@ func (x *Index) Search(question string, k int, w Weights) []int32 {
 		for _, c := range unread {
 			t.add(c, x.scale)
 		}
-		hits = append(hits, t.best(t.touched[before:], k-len(hits))...)
+		hits = append(hits, rank.Best(k-len(hits), t.touched[before:], t.scores)...)
 	}
 	found := make([]int32, min(k, len(hits)))
 	for i := range found {
@@ -135,21 +135,6 @@ func (t *accumulator) addList(list []posting, weight, share float32, scale []flo
 		}
 		t.scores[at] += score(weight, float32(share*p.count()*scale[at]))
 	}
-}
-
-func (t *accumulator) best(passages []int32, k int) []rank.Hit {
-	best := rank.NewBest(k)
-	for _, at := range passages {
-		best.Offer(rank.Hit{Item: at, Score: t.scores[at]})
-	}
-	return best.Sorted()
-}
-
-func (x *Index) newAccumulator() *accumulator {
-	if t, ok := x.accumulators.Get().(*accumulator); ok {
-		return t
-	}
-	return &accumulator{scores: make([]float32, len(x.scale))}
 }
 
 func (x *Index) release(t *accumulator) {

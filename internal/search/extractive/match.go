@@ -3,6 +3,7 @@ package extractive
 import (
 	"strings"
 
+	"github.com/ragtest/ragtest/internal/search/split"
 	"github.com/ragtest/ragtest/internal/text/terms"
 )
 
@@ -84,11 +85,4 @@ func (m *matcher) match(text string) (c termShares, addsWords bool) {
 }
 
 // head returns at most the first n characters of s.
-func head(s string, n int) string {
-	for i := range s {
-		if n--; n < 0 {
-			return s[:i]
-		}
-	}
-	return s
-}
+func head(s string, n int) string { return s[:split.Runes{}.Head(s, n)] }

@@ -1,7 +1,10 @@
 // Package rank orders scored items the same way on every run.
 package rank
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // Hit is an item, known by its position in some list, and its score.
 type Hit struct {
@@ -20,37 +23,21 @@ func Compare(a, b Hit) int {
 	return int(a.Item) - int(b.Item)
 }
 
-// Best keeps the k best hits of those it is offered, in any order.
-type Best struct {
-	k     int
-	hits  []Hit
-	worst Hit // once full, the hit to beat
-	full  bool
-}
-
-// NewBest returns a Best that keeps k hits. k must be positive.
-func NewBest(k int) *Best { return &Best{k: k} }
-
-// Offer considers h.
-func (b *Best) Offer(h Hit) {
-	if !b.full || h.Score >= b.worst.Score {
-		b.add(h)
+// Best returns the k best of items, best first. scores is indexed by item, and
+// k must be positive.
+func Best(k int, items []int32, scores []float32) []Hit {
+	var hits []Hit
+	worst := Hit{Item: math.MaxInt32, Score: float32(math.Inf(-1))} // the hit to beat
+	for _, item := range items {
+		h := Hit{item, scores[item]}
+		if Compare(h, worst) > 0 {
+			continue
+		}
+		if hits = append(hits, h); len(hits)/2 >= k {
+			slices.SortFunc(hits, Compare)
+			hits, worst = hits[:k], hits[k-1]
+		}
 	}
-}
-
-func (b *Best) add(h Hit) {
-	if b.full && Compare(h, b.worst) > 0 {
-		return
-	}
-	b.hits = append(b.hits, h)
-	if len(b.hits)/2 >= b.k {
-		b.hits = b.Sorted()
-		b.worst, b.full = b.hits[b.k-1], true
-	}
-}
-
-// Sorted returns the kept hits, best first.
-func (b *Best) Sorted() []Hit {
-	slices.SortFunc(b.hits, Compare)
-	return b.hits[:min(b.k, len(b.hits))]
+	slices.SortFunc(hits, Compare)
+	return hits[:min(k, len(hits))]
 }

@@ -1,6 +1,10 @@
 package split
 
-import "github.com/ragtest/ragtest/internal/text/grapheme"
+import (
+	"sort"
+
+	"github.com/ragtest/ragtest/internal/text/grapheme"
+)
 
 // Ruler measures text. Counts of tokens are not additive, so Head and Tail may
 // be a little out; Fits has the last word.
@@ -55,12 +59,6 @@ func longestFit(limit, guess int, fits func(size int) bool) int {
 		}
 		lo, hi = hi, min(limit, 2*hi)
 	}
-	for hi-lo > 1 {
-		if mid := (lo + hi) / 2; fits(mid) {
-			lo = mid
-		} else {
-			hi = mid
-		}
-	}
-	return lo
+	over := sort.Search(hi-lo-1, func(less int) bool { return fits(hi - 1 - less) })
+	return max(lo, hi-1-over)
 }

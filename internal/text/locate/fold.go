@@ -25,9 +25,8 @@ const checkpointEvery = 128
 
 // Fold prepares s for searching, or for being searched for.
 func Fold(s string) *Text {
-	t := &Text{src: s}
-	t.folded, t.checkpoints = appendFolded(nil, s)
-	return t
+	folded, checkpoints := appendFolded(nil, s)
+	return &Text{s, folded, checkpoints}
 }
 
 // Len is the length of the folded form, which is 0 for text that shows nothing.

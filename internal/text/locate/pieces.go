@@ -156,8 +156,7 @@ func (x *Index) addNeighbours(text string, s span.Span, scope Place) span.Span {
 }
 
 func (x *Index) contains(text string, scope Place) bool {
-	folded, _ := appendFolded(nil, text)
-	for range x.search(folded, x.window(scope, 0)) {
+	for range x.search(Fold(text).folded, x.window(scope, 0)) {
 		return true
 	}
 	return false

@@ -9,9 +9,7 @@ import (
 // terminal reports whether r can end a sentence.
 func terminal(r rune) bool {
 	switch r {
-	case '.', '!', '?', '…', '\u037e', '།', '។', '៕':
-		return true
-	case '。', '！', '？':
+	case '.', '!', '?', '…', '\u037e', '།', '។', '៕', '。', '！', '？':
 		return true
 	}
 	return r >= utf8.RuneSelf && (r < 0x3003 || r > 0xa000) && unicode.Is(unicode.Sentence_Terminal, r)
@@ -24,8 +22,6 @@ func spaceEnds(r rune) bool { return 0x0e01 <= r && r <= 0x0eff }
 func unspaced(r rune) bool {
 	return r >= 0x2e80 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
 }
-
-func digit(r rune) bool { return unicode.IsDigit(r) }
 
 // skipClosers returns the offset after the quotes, brackets, emphasis marks and
 // footnote numbers that close a sentence at i.

@@ -55,7 +55,7 @@ func afterShortForm(text string, i int, next string) (ends, known bool) {
 			return opensSentence(next), true
 		}
 	case numbering:
-		return false, digit(firstRune(next)) || unicode.IsLower(firstRune(next)) || capital && label(next)
+		return false, unicode.IsDigit(firstRune(next)) || unicode.IsLower(firstRune(next)) || capital && label(next)
 	case suffix:
 		return opensSentence(next) || !capital && unicode.IsUpper(firstRune(next)) && !followsTime(next), true
 	}
@@ -82,7 +82,7 @@ func ordinal(lead, next string) bool {
 // label reports whether word numbers something without being a number, as "IV"
 // and "S2" do. "I" is left out.
 func label(word string) bool {
-	return len(word) > 1 && (strings.Trim(word, "IVXL") == "" || digit(rune(word[1])))
+	return len(word) > 1 && (strings.Trim(word, "IVXL") == "" || unicode.IsDigit(rune(word[1])))
 }
 
 // initials reports whether word looks like "J", "U.S" or "Ph.D".
@@ -94,7 +94,7 @@ func initials(word string) bool {
 		return false
 	}
 	for part := range strings.SplitSeq(word, ".") {
-		if n := utf8.RuneCountInString(part); n == 0 || n > 2 || strings.ContainsFunc(part, digit) {
+		if n := utf8.RuneCountInString(part); n == 0 || n > 2 || strings.ContainsFunc(part, unicode.IsDigit) {
 			return false
 		}
 	}
@@ -110,10 +110,10 @@ func hasCapital(s string) bool {
 	return false
 }
 
-func upperOrDigit(r rune) bool { return unicode.IsUpper(r) || digit(r) }
+func upperOrDigit(r rune) bool { return unicode.IsUpper(r) || unicode.IsDigit(r) }
 
 func inWord(r rune) bool {
-	return unicode.IsLetter(r) || digit(r) || r >= utf8.RuneSelf && unicode.IsMark(r)
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || r >= utf8.RuneSelf && unicode.IsMark(r)
 }
 
 // firstWord returns the word that s begins with, past any opening quotes.

@@ -5,6 +5,7 @@ package sentence
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/ragtest/ragtest/internal/text/grapheme"
@@ -81,7 +82,7 @@ func endAt(text string, i int) int {
 		if !endsSpacedSentence(text, i, end) {
 			return 0
 		}
-	case mark == '．' && digit(lastRune(text[:i])) && digit(next):
+	case mark == '．' && unicode.IsDigit(lastRune(text[:i])) && unicode.IsDigit(next):
 		return 0
 	case end > i+w && (next == 'と' || next == 'っ'): // a quotation, then "said"
 		return 0
@@ -99,7 +100,7 @@ func endAtSpace(text string, last rune, end int) int {
 	next := firstRune(strings.TrimPrefix(rest, " "))
 	// Digits and the repetition and abbreviation marks are spaced within a sentence.
 	for _, r := range [...]rune{last, next} {
-		if !spaceEnds(r) || digit(r) || strings.ContainsRune("ๆฯໆຯ", r) {
+		if !spaceEnds(r) || unicode.IsDigit(r) || strings.ContainsRune("ๆฯໆຯ", r) {
 			return 0
 		}
 	}

@@ -40,10 +40,9 @@ func ExpandYesNo(answer, question *words.Text) *words.Text {
 // Contradiction returns a claim of text that reverses what source says, or
 // says it of something else. It returns nil if there is none.
 func Contradiction(text, source, question *words.Text) *Claim {
-	report := check(text, source, question, true)
-	for i := range report.Claims {
-		if report.Claims[i].Fault != NoFault {
-			return &report.Claims[i]
+	for _, claim := range check(text, source, question, true).Claims {
+		if claim.Fault != NoFault {
+			return new(claim)
 		}
 	}
 	return nil

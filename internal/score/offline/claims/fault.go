@@ -72,7 +72,7 @@ func (c *checker) replacementFault(i int, basis words.Range) Fault {
 	case w.Kind == words.Number:
 		// Small counts in words are often the answer's own: "there are three ways".
 		own := w.Is(words.Spelled) && w.Unit == nil && w.Value <= 10 || c.isConvertedTemperature(i)
-		if !c.supported[i] && (!asked && !own || c.replacedNumberOrName(i, basis) >= 0) {
+		if !c.supported[i] && (!asked && !own || c.replacesNumberOrName(i, basis)) {
 			return WrongNumber
 		}
 		// One part of a date or a result may turn up anywhere by chance.
@@ -86,7 +86,7 @@ func (c *checker) replacementFault(i int, basis words.Range) Fault {
 	case w.Name && !w.Is(words.Listed) && !asked && !c.isHeading(i) && w.Len() > 1 && !c.isAloneInBrackets(i) && !c.isCommonAbbreviation(i):
 		return WrongName
 	case w.Capital || w.Is(words.Ideograph):
-		if c.replacedNumberOrName(i, basis) >= 0 {
+		if c.replacesNumberOrName(i, basis) {
 			return WrongName
 		}
 	}
@@ -206,12 +206,11 @@ func numberBeforeUnit(t *words.Text, i int) int {
 	return -1
 }
 
-// replacedNumberOrName returns the number or name of the basis whose place the word at i
-// has taken, or -1.
-func (c *checker) replacedNumberOrName(i int, basis words.Range) int {
+// replacesNumberOrName reports whether the word at i has taken the place of a number or name of the basis.
+func (c *checker) replacesNumberOrName(i int, basis words.Range) bool {
 	w := &c.text.Words[i]
 	if 2*sharedWeight(c.text, c.claim, c.source, basis) < c.text.Weight(c.claim)-2*words.OneWord {
-		return -1
+		return false
 	}
 	// A name may be several words long.
 	run := words.Single(i)
@@ -220,7 +219,7 @@ func (c *checker) replacedNumberOrName(i int, basis words.Range) int {
 		run.To++
 	}
 	if w.Kind != words.Number && !looksLikeName(c.text, run) {
-		return -1
+		return false
 	}
 	for at := basis.From; at < basis.To; at++ {
 		r := &c.source.Words[at]
@@ -233,15 +232,15 @@ func (c *checker) replacedNumberOrName(i int, basis words.Range) int {
 		case w.Kind == words.Number:
 			if after && (c.text.Words[run.To].Kind == words.Content || before) || before && c.text.Words[i-1].Weight() > 0 ||
 				w.Unit != nil && r.Unit != nil && w.Unit.Family == r.Unit.Family || w.IsYear() && r.IsYear() {
-				return at
+				return true
 			}
 		case w.Is(words.Ideograph):
 			if before || after {
-				return at
+				return true
 			}
 		case (before || after) && looksLikeName(c.source, words.Single(at)):
-			return at
+			return true
 		}
 	}
-	return -1
+	return false
 }

@@ -177,9 +177,8 @@ func (s occurrence) findDenial(other occurrence) int {
 	clause, found := s.ClauseOf(s.at), -1
 	for i := clause.From; i < clause.To; i++ {
 		w := &s.Words[i]
-		if w.Kind == words.Negation && (found < 0 || i < s.at) {
-			found = i
-		} else if w.Is(words.Denial) && i != s.at && found < 0 && other.Find(other.SentenceOf(other.at), w.Key) < 0 {
+		if w.Kind == words.Negation && (found < 0 || i < s.at) ||
+			w.Is(words.Denial) && i != s.at && found < 0 && other.Find(other.SentenceOf(other.at), w.Key) < 0 {
 			found = i
 		}
 	}

@@ -88,13 +88,10 @@ func isRefusal(ws []words.Word, language words.Language) bool {
 		source := hasRole(ws, words.Source)
 		order := hasRole(ws[:n], words.Addressee) && !speaker // "do not tell anyone"
 		switch {
-		case hasRole(near, words.Telling) && (source || speaker && other <= words.OneWord):
-			return true
-		case hasRole(near, words.Telling) && other == 0 && !order:
-			return true
-		case hasRole(near, words.Knowledge) && (source || other == 0) && !order:
-			return true
-		case source && (hasRole(near, words.Holding) && speaker || hasRole(near, words.Source) && other <= words.OneWord):
+		case hasRole(near, words.Telling) && (source || speaker && other <= words.OneWord),
+			hasRole(near, words.Telling) && other == 0 && !order,
+			hasRole(near, words.Knowledge) && (source || other == 0) && !order,
+			source && (hasRole(near, words.Holding) && speaker || hasRole(near, words.Source) && other <= words.OneWord):
 			return true
 		}
 	}

@@ -8,9 +8,8 @@ import (
 
 // How closely the source links two words.
 const (
-	unlinked         = iota
-	inSentenceBefore // and nothing refers back to it
-	inSameSentence
+	unlinked       = iota
+	inSameSentence // or in the one before, which it refers back to
 	inSameClause
 )
 
@@ -24,8 +23,6 @@ func (c *checker) linkStrength(at int, key uint64) int {
 			return inSameClause
 		case other.Sentence == w.Sentence, other.Sentence == w.Sentence-1 && c.refersBack(at) && c.isAntecedent(o):
 			best = inSameSentence
-		case other.Sentence == w.Sentence-1:
-			best = max(best, inSentenceBefore)
 		}
 	}
 	return best
@@ -36,7 +33,7 @@ func (c *checker) linkStrength(at int, key uint64) int {
 func (c *checker) linkedWeight(r words.Range, at int) int {
 	sum := 0
 	for i := r.From; i < r.To; i++ {
-		if w := &c.text.Words[i]; c.statesFact(i) && c.linkStrength(at, w.Key) >= inSameSentence {
+		if w := &c.text.Words[i]; c.statesFact(i) && c.linkStrength(at, w.Key) != unlinked {
 			sum += w.Weight()
 		}
 	}
@@ -197,20 +194,20 @@ func (c *checker) rivalBeats(i, rival, own int) bool {
 		toRival, toOwn := c.linkStrength(rival, w.Key), c.linkStrength(own, w.Key)
 		if clause.Holds(j) {
 			total += w.Weight()
-			if toRival < inSameSentence && c.supported[j] && toOwn < inSameSentence {
+			if toRival == unlinked && c.supported[j] && toOwn == unlinked {
 				notRival += w.Weight() / 2 // as from a heading, which serves both
-			} else if toRival < inSameSentence {
+			} else if toRival == unlinked {
 				notRival += w.Weight()
 			}
 		}
 		switch {
-		case toOwn > toRival && toOwn >= inSameSentence:
+		case toOwn > toRival:
 			return false
-		case toRival > toOwn && toRival >= inSameSentence:
+		case toRival > toOwn:
 			if clause.Holds(j) {
 				forRival += w.Weight()
 			}
-			if toOwn < inSameSentence {
+			if toOwn == unlinked {
 				onlyRival += w.Weight()
 			}
 		}

@@ -86,7 +86,7 @@ func (c *checker) impliedWeight(clause words.Range, at int) int {
 		return sum
 	}
 	for i := clause.From + 1; i < clause.To; i++ {
-		if c.text.Words[i].Is(words.Obliging) && c.text.Words[i-1].Kind == words.Negation && c.statesFact(i) && c.linkStrength(at, c.text.Words[i].Key) < inSameSentence {
+		if c.text.Words[i].Is(words.Obliging) && c.text.Words[i-1].Kind == words.Negation && c.statesFact(i) && c.linkStrength(at, c.text.Words[i].Key) == unlinked {
 			sum += c.text.Words[i].Weight()
 		}
 	}

@@ -29,8 +29,8 @@ var (
 func Lists() []string { return []string{englishList, germanList, chineseList, thesaurus.Source()} }
 
 var (
-	loadEnglish, loadGerman sync.Once
-	english, german         *lexicon
+	english = sync.OnceValue(func() *lexicon { return newLexicon(English, englishList+chineseList) })
+	german  = sync.OnceValue(func() *lexicon { return newLexicon(German, germanList+chineseList) })
 )
 
 // lexicon holds the terms of one language.
@@ -51,11 +51,9 @@ type phrase struct {
 
 func (l Language) lexicon() *lexicon {
 	if l == German {
-		loadGerman.Do(func() { german = newLexicon(German, germanList+chineseList) })
-		return german
+		return german()
 	}
-	loadEnglish.Do(func() { english = newLexicon(English, englishList+chineseList) })
-	return english
+	return english()
 }
 
 func newLexicon(language Language, list string) *lexicon {

@@ -35,15 +35,10 @@ func (s *scanner) scan(from, to int) {
 			at++
 			continue
 		}
-		r, size := rune(text[at]), 1
-		if r >= utf8.RuneSelf {
-			r, size = utf8.DecodeRuneInString(text[at:])
-		}
+		r, size := utf8.DecodeRuneInString(text[at:])
 		// Filling the word in where it will stay is much faster than copying it there.
 		n := len(s.words)
-		if n == cap(s.words) {
-			s.words = slices.Grow(s.words, 1)
-		}
+		s.words = slices.Grow(s.words, 1)
 		w := &s.words[:n+1][n]
 		*w = Word{Span: span.Span{Start: at, End: at + size}}
 		switch {

@@ -5,6 +5,7 @@ package words
 
 import (
 	"iter"
+	"math/bits"
 	"slices"
 	"strings"
 	"sync"
@@ -171,10 +172,7 @@ func (t *Text) slot(key uint64) int {
 }
 
 func (t *Text) index() {
-	size := 4
-	for size < len(t.Words)*4 { // a sparse table settles most searches at the first slot
-		size *= 2
-	}
+	size := 4 << bits.Len(uint(max(len(t.Words), 1)-1)) // a sparse table settles most searches at the first slot
 	table := slices.Grow(t.first[:0], size+len(t.Words))[:size+len(t.Words)]
 	clear(table)
 	t.prefixes = bloomFilter{}
