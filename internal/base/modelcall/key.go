@@ -25,8 +25,10 @@ func WithOriginal(ctx context.Context, body []byte) context.Context {
 	return context.WithValue(ctx, originalKey{}, body)
 }
 
-// Original returns the body that the request under ctx stands in for, or nil.
-func Original(ctx context.Context) []byte {
-	body, _ := ctx.Value(originalKey{}).([]byte)
-	return body
+// Original returns the body that a request under ctx stands in for, or else its own.
+func Original(ctx context.Context, own []byte) []byte {
+	if body, ok := ctx.Value(originalKey{}).([]byte); ok {
+		return body
+	}
+	return own
 }

@@ -4,6 +4,7 @@
 package modelcall
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -92,11 +93,7 @@ func (m *Meter) Warn(text string) {
 
 // Block notes an error that wraps ErrMiss, ErrBudget or ErrFatal.
 func (m *Meter) Block(err error) {
-	m.update(func(r *Reading) {
-		if r.Blocked == nil {
-			r.Blocked = err
-		}
-	})
+	m.update(func(r *Reading) { r.Blocked = cmp.Or(r.Blocked, err) })
 }
 
 // Read returns what the meter has seen so far.

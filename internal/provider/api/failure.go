@@ -103,10 +103,5 @@ func (f *Failure) read(data []byte) {
 // Errorf returns an error that matches kind, such as [modelcall.ErrFatal],
 // without taking on its text.
 func Errorf(kind error, format string, args ...any) error {
-	return &kindError{fmt.Errorf(format, args...), kind}
+	return fmt.Errorf("%w%.0w", fmt.Errorf(format, args...), kind)
 }
-
-type kindError struct{ cause, kind error }
-
-func (e *kindError) Error() string   { return e.cause.Error() }
-func (e *kindError) Unwrap() []error { return []error{e.kind, e.cause} }

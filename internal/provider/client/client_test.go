@@ -107,9 +107,9 @@ func TestFallback(t *testing.T) {
 			sent := server.Calls()
 			require.Len(t, sent, c.calls+1, "the second completion must skip what was refused")
 			assert.Equal(t, c.want, parameters(sent[c.calls]))
-			assert.Empty(t, modelcall.Original(sent[0].Context()))
+			assert.Empty(t, modelcall.Original(sent[0].Context(), nil))
 			for _, r := range sent[1:] {
-				assert.Equal(t, sent[0].Text, string(modelcall.Original(r.Context())), "a fallback is recorded as the first choice")
+				assert.Equal(t, sent[0].Text, string(modelcall.Original(r.Context(), nil)), "a fallback is recorded as the first choice")
 			}
 
 			other := refusing()

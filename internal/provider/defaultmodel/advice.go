@@ -13,26 +13,19 @@ import (
 func (c *Choice) Notice() string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.notice()
-}
-
-// NoticeOnce is [Choice.Notice] the first time that there is one, and then empty.
-func (c *Choice) NoticeOnce() string {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.told {
-		return ""
-	}
-	c.told = c.kept
-	return c.notice()
-}
-
-func (c *Choice) notice() string {
 	if !c.kept {
 		return ""
 	}
 	return fmt.Sprintf("This test keeps %s, the model of its recordings, which will go on replaying. OpenAI shuts that model down on %s. %s",
 		earlier, shutdown, c.howToMove())
+}
+
+// NoticeOnce is [Choice.Notice] the first time that there is one, and then empty.
+func (c *Choice) NoticeOnce() string {
+	if notice := c.Notice(); notice != "" && !c.told.Swap(true) {
+		return notice
+	}
+	return ""
 }
 
 func (c *Choice) howToMove() string {

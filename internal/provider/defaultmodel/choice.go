@@ -3,6 +3,7 @@ package defaultmodel
 import (
 	"iter"
 	"sync"
+	"sync/atomic"
 
 	"github.com/ragtest/ragtest/internal/base/settings"
 )
@@ -19,6 +20,7 @@ type Recordings interface {
 type Choice struct {
 	test       string
 	recordings Recordings
+	told       atomic.Bool // the test's log has the notice
 
 	mu sync.Mutex
 
@@ -38,7 +40,6 @@ type Choice struct {
 	kept            bool // the earlier model was used because of the recordings
 	moving          bool // RAGTEST_MODEL asked for the current model instead
 	movingElsewhere bool // on an endpoint other than OpenAI's
-	told            bool // the test's log has the notice
 }
 
 // NewChoice reads nothing: tests that name their models never pay for a look

@@ -46,13 +46,9 @@ func parseBatch(body []byte) *batch {
 	return b
 }
 
-// identities returns one for each input, as if it had been sent alone with
-// the other fields of original.
-func (b *batch) identities(asked api.Request, attempt int, original []byte) []identity {
-	var fields map[string]json.RawMessage
-	if json.Unmarshal(original, &fields) != nil || fields == nil {
-		fields = maps.Clone(b.fields)
-	}
+// identities returns one for each input, as if it had been sent alone.
+func (b *batch) identities(asked api.Request, attempt int) []identity {
+	fields := maps.Clone(b.fields)
 	delete(fields, "encoding_format") // the vector is the same either way
 	ids := make([]identity, len(b.inputs))
 	for i, input := range b.inputs {

@@ -1,9 +1,7 @@
 package record
 
 import (
-	"cmp"
 	"hash/fnv"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -77,7 +75,7 @@ func (ix *index) best(wanted []uint64) string {
 	if len(ix.names) == 0 {
 		return ""
 	}
-	scores := map[int32]float64{0: 0}
+	scores := make([]float64, len(ix.names))
 	for _, phrase := range wanted {
 		// A full list is only a sample, and would favour whoever is in it.
 		if list := ix.postings[phrase]; len(list) < maxPostings {
@@ -86,8 +84,7 @@ func (ix *index) best(wanted []uint64) string {
 			}
 		}
 	}
-	at := slices.MaxFunc(slices.Sorted(maps.Keys(scores)), func(a, b int32) int { return cmp.Compare(scores[a], scores[b]) })
-	return ix.names[at]
+	return ix.names[slices.Index(scores, slices.Max(scores))]
 }
 
 // phrases returns the distinct hashes of a request's values and sentences.

@@ -73,17 +73,12 @@ type exchange struct {
 
 func (x *exchange) identities() []identity {
 	ctx := x.req.Context()
-	body := modelcall.Original(ctx)
-	if body == nil {
-		body = x.asked.Body
-	}
 	if x.asked.Operation == api.Embeddings {
-		x.batch = parseBatch(x.asked.Body)
+		if x.batch = parseBatch(x.asked.Body); x.batch != nil {
+			return x.batch.identities(x.asked, modelcall.Attempt(ctx))
+		}
 	}
-	if x.batch == nil {
-		return []identity{identify(x.asked, modelcall.Attempt(ctx), body)}
-	}
-	return x.batch.identities(x.asked, modelcall.Attempt(ctx), body)
+	return []identity{identify(x.asked, modelcall.Attempt(ctx), modelcall.Original(ctx, x.asked.Body))}
 }
 
 // gather adds to x.found what it can of ids. It finishes the keys that it leads
@@ -151,7 +146,10 @@ func (x *exchange) fingerprint() string {
 func (x *exchange) lead(entries []*inflight) *failure {
 	defer func() {
 		for _, entry := range entries {
-			x.Folder.finish(entry)
+			if !entry.fresh {
+				x.Folder.forget(entry)
+			}
+			close(entry.done)
 		}
 	}()
 	mayAsk := x.mode != settings.Replay

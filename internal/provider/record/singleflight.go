@@ -55,13 +55,6 @@ func (f *Folder) join(id identity) (entry *inflight, leads bool) {
 	return entry, leads
 }
 
-func (f *Folder) finish(entry *inflight) {
-	if !entry.fresh {
-		f.forget(entry)
-	}
-	close(entry.done)
-}
-
 func (f *Folder) forget(entry *inflight) {
 	f.mu.Lock()
 	defer f.mu.Unlock()

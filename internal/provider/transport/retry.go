@@ -111,19 +111,14 @@ func backoff(tries int) time.Duration {
 
 // retryAfter returns the wait that a server names, or 0.
 func retryAfter(h http.Header) time.Duration {
+	var seconds float64
 	if ms, err := strconv.ParseFloat(h.Get("Retry-After-Ms"), 64); err == nil && ms > 0 {
-		return seconds(ms / 1000)
-	}
-	if s, err := strconv.ParseFloat(h.Get("Retry-After"), 64); err == nil && s > 0 {
-		return seconds(s)
-	}
-	if at, err := http.ParseTime(h.Get("Retry-After")); err == nil {
+		seconds = ms / 1000
+	} else if s, err := strconv.ParseFloat(h.Get("Retry-After"), 64); err == nil && s > 0 {
+		seconds = s
+	} else if at, err := http.ParseTime(h.Get("Retry-After")); err == nil {
 		return max(time.Until(at), 0)
 	}
-	return 0
-}
-
-// seconds converts without overflow: any wait beyond maxWait is refused alike.
-func seconds(s float64) time.Duration {
-	return time.Duration(min(s, 2*maxWait.Seconds()) * float64(time.Second))
+	// The cap avoids overflow: any wait beyond maxWait is refused alike.
+	return time.Duration(min(seconds, 2*maxWait.Seconds()) * float64(time.Second))
 }
