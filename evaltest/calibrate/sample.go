@@ -10,6 +10,7 @@ import (
 	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/eval/run"
 )
 
 // The metrics of every verdict. Any other name means a key of [judge.Verdict.Extra].
@@ -118,10 +119,4 @@ func metricsOf(samples []Sample) []string {
 func quote(s string) string { return `"` + safetext.Clip(s, 60) + `"` }
 
 // joinSome joins problems, but only counts those beyond a screenful.
-func joinSome(problems []error) error {
-	const most = 20
-	if len(problems) > most {
-		problems = append(problems[:most:most], fmt.Errorf("and %d more", len(problems)-most))
-	}
-	return errors.Join(problems...)
-}
+func joinSome(problems []error) error { return run.JoinProblems(problems, 20) }

@@ -71,7 +71,7 @@ func (r *Report) writeNotes(b *strings.Builder) {
 		fmt.Fprintf(b, "The figures leave out %d of %d samples, on which the judge failed.\n", failed, len(r.Results))
 	}
 	if clamped > 0 {
-		fmt.Fprintf(b, "%d verdicts had a score outside 1..10: the model may be using another scale.\n", clamped)
+		b.WriteString(wording.Clamped(clamped) + ".\n")
 	}
 	for _, a := range r.Metrics {
 		if a.Unmeasured > 0 {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -118,12 +119,7 @@ func (r *Report) markdownRanking() string {
 
 // graded reports whether any metric has a target or a warning sign.
 func (r *Report) graded() bool {
-	for _, m := range r.Metrics {
-		if m.Target != nil || m.Warning != nil {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(r.Metrics, func(m Metric) bool { return m.Target != nil || m.Warning != nil })
 }
 
 func (r *Report) markdownPassedGates() string {

@@ -52,7 +52,7 @@ func (s Suite) Plan() (*Plan, error) {
 	p.Pairs = slices.Clone(s.Pairs)
 	problems = append(problems, identify(p.Pairs)...)
 	problems = append(problems, p.findEvidence()...)
-	if err := JoinProblems(problems); err != nil {
+	if err := JoinProblems(problems, ProblemsShown); err != nil {
 		return nil, err
 	}
 	if s.Judge != nil {
@@ -125,9 +125,11 @@ func (p *Plan) findEvidence() []error {
 	return problems
 }
 
-// JoinProblems joins as many problems as fit a screen, and counts the rest.
-func JoinProblems(problems []error) error {
-	const most = 10
+// ProblemsShown is how many of a suite's problems fit a screen.
+const ProblemsShown = 10
+
+// JoinProblems joins at most most problems, and counts the rest.
+func JoinProblems(problems []error, most int) error {
 	problems = slices.DeleteFunc(problems, func(err error) bool { return err == nil })
 	if extra := len(problems) - most; extra > 0 {
 		problems = append(problems[:most], fmt.Errorf("and %d more", extra))

@@ -46,7 +46,7 @@ func (s *Session) Compare(t *testing.T, suite run.Suite, systems map[string]run.
 		}
 	}
 	s.publishAtEnd(t, histories)
-	if err := run.JoinProblems(setUpErrs); err != nil {
+	if err := run.JoinProblems(setUpErrs, run.ProblemsShown); err != nil {
 		t.Fatal(safetext.Block("cannot evaluate:\n" + err.Error()))
 	}
 	t.Log("\n" + safetext.Block(terminal.Scoreboard(results)))

@@ -3,10 +3,8 @@
 package textfile
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 )
@@ -36,24 +34,11 @@ func Bytes(path string) ([]byte, error) {
 	case !info.Mode().IsRegular():
 		return nil, errors.New("is not a regular file")
 	case info.Size() > MaxSize:
-		return nil, errTooLarge
+		return nil, fmt.Errorf("is larger than the limit of %d MiB", MaxSize>>20)
 	}
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, Cause(err)
-	}
-	defer f.Close()
-	buf := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	if _, err := buf.ReadFrom(io.LimitReader(f, MaxSize+1)); err != nil {
-		return nil, Cause(err)
-	}
-	if buf.Len() > MaxSize {
-		return nil, errTooLarge
-	}
-	return buf.Bytes(), nil
+	data, err := os.ReadFile(path)
+	return data, Cause(err)
 }
-
-var errTooLarge = fmt.Errorf("is larger than the limit of %d MiB", MaxSize>>20)
 
 // Cause strips the path from a file system error, for callers that print their own.
 func Cause(err error) error {
