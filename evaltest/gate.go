@@ -7,7 +7,9 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/ragtest/ragtest/internal/base/gotest"
+	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/eval/gate"
 )
 
 // Gate decides whether a result is good enough.
@@ -51,4 +53,59 @@ func (r *Result) Check(ctx context.Context, gates ...Gate) error {
 	outcome := h.Check(ctx, s, r.adapt(gates))
 	h.Log(s.Result, outcome.Notes)
 	return outcome.Err
+}
+
+// NoWarningSigns fails if mean context relevance or answer similarity is below
+// 6, faithfulness is below 7, or the hallucination rate is above 0.2. All four
+// must have been measured, so the pairs need expected answers.
+func NoWarningSigns() Gate { return exported(gate.NoWarningSigns()) }
+
+// MeetsTargets fails unless mean context relevance and answer similarity reach
+// 8, faithfulness reaches 9, and the hallucination rate is at most 0.1.
+func MeetsTargets() Gate { return exported(gate.MeetsTargets()) }
+
+// AtLeast fails if the metric's mean is below minimum. It also fails if no
+// score could be, as with 0.8 on a scale of 1 to 10.
+func AtLeast(m Metric, minimum float64) Gate { return exported(gate.AtLeast(metric.Name(m), minimum)) }
+
+// AtMost fails if the metric's mean is above maximum. It also fails if no
+// score could be, as with 20 for a rate.
+func AtMost(m Metric, maximum float64) Gate { return exported(gate.AtMost(metric.Name(m), maximum)) }
+
+// NoRegression fails if quality fell from the baseline stored at baselinePath
+// by more than a judge's noise explains. Question by question, it looks for:
+//
+//   - drift: a paired sign-flip test, at 5% over all judged metrics, shows a
+//     fall in one of them; evidence recall is tested at the same level
+//   - a collapse: a judged score fell by 5 or more, to 4 or less
+//   - new hallucinations, on 5% of the questions and at least two
+//   - lost evidence: a question's recall fell by 0.5 or more
+//
+// Two fresh verdicts must confirm a collapse or a new hallucination, and a
+// question whose answer and contexts are the same has no judged change.
+//
+// It also fails if the baseline is missing, or has other questions or another
+// judge. A baseline that lacks a newer built-in metric gives a note.
+//
+// With RAGTEST_UPDATE=1 it rewrites the baseline and passes, provided that
+// every question ran without error.
+func NoRegression(baselinePath string) Gate { return exported(gate.NoRegression(baselinePath)) }
+
+// NoWorseThan is [NoRegression] with another result in place of a stored baseline.
+func NoWorseThan(other *Result) Gate { return exported(gate.NoWorseThan(other.record)) }
+
+// Tagged applies gates to the questions that carry a tag. It fails if none does.
+func Tagged(tag string, gates ...Gate) Gate {
+	return GateFunc(func(ctx context.Context, r *Result) Outcome {
+		return exported(gate.Tagged(tag, r.adapt(gates)...)).Check(ctx, r)
+	})
+}
+
+// EachQuestion applies gates to every question singly, because a mean hides
+// the one question that must never fail. A question that errored fails it,
+// whatever AllowFailed is. Put it inside [Tagged] to hold only some questions to it.
+func EachQuestion(gates ...Gate) Gate {
+	return GateFunc(func(ctx context.Context, r *Result) Outcome {
+		return exported(gate.EachQuestion(r.adapt(gates)...)).Check(ctx, r)
+	})
 }

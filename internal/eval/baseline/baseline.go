@@ -5,15 +5,20 @@ package baseline
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
+	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/base/atomicfile"
 	"github.com/ragtest/ragtest/internal/base/metric"
+	"github.com/ragtest/ragtest/internal/eval/run"
 )
 
 const (
@@ -127,4 +132,93 @@ func (b *Baseline) Write(path string) error {
 		data = append(append(data, "\n    "...), line...)
 	}
 	return atomicfile.Write(path, append(data, "\n  ]\n}\n"...))
+}
+
+// Of returns a result's baseline. A question that did not run, or errored, has no scores.
+func Of(r *run.Result) *Baseline {
+	b := &Baseline{Judge: r.JudgeID, JudgeModels: r.Facts.JudgeModels, Means: metric.Scores{}}
+	for m, mean := range r.Means() {
+		if def := m.Def(); def.Baseline != metric.NotStored || def.Source == metric.Composite {
+			b.Means[m] = Round(mean)
+		}
+	}
+	evaluated := map[string]*run.Question{}
+	for _, q := range r.Evaluated() {
+		evaluated[q.Pair.ID] = q
+	}
+	pairs := r.Pairs()
+	if r.Unselected > 0 {
+		pairs = r.GoldenSet()
+	}
+	for _, p := range pairs {
+		entry := Question{ID: p.ID, Pair: pairHash(p)}
+		if q := evaluated[p.ID]; q != nil {
+			entry.Judged, entry.Scores = judgedHash(r, q), metric.Scores{}
+			for m, score := range q.Scores {
+				if m.Def().Baseline != metric.NotStored {
+					entry.Scores[m] = Round(score)
+				}
+			}
+		}
+		b.Questions = append(b.Questions, entry)
+	}
+	return b
+}
+
+// CheckIDs reports questions that cannot be paired, in a result that the user built.
+func CheckIDs(r *run.Result) error {
+	seen := make(map[string]bool, len(r.Questions))
+	for _, q := range r.Questions {
+		if seen[q.Pair.ID] {
+			return fmt.Errorf("two questions have the ID %q, and a comparison pairs them by ID", q.Label())
+		}
+		seen[q.Pair.ID] = true
+	}
+	return nil
+}
+
+// CheckScores reports a result whose scores are too few to compare.
+func CheckScores(r *run.Result) error {
+	metrics := run.Metrics(r)
+	if len(metrics) == 0 {
+		return errors.New("nothing was measured: the suite has no Judge and the pairs have no evidence")
+	}
+	for _, m := range metrics {
+		if _, err := r.Mean(m); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Round rounds a score as it is stored, so that a baseline is the same on every platform.
+func Round(score float64) float64 { return math.Round(score*1e4) / 1e4 }
+
+// pairHash leaves out tags and Meta, which change no score.
+func pairHash(p golden.Pair) string {
+	texts := []string{p.Question, p.ExpectedAnswer}
+	for _, e := range p.Evidence {
+		texts = append(texts, e.Text)
+	}
+	return hashTexts(texts)
+}
+
+// judgedHash is empty if the user built the result and gave no answer: nothing
+// then shows that the question is unchanged.
+func judgedHash(r *run.Result, q *run.Question) string {
+	s := q.Sample()
+	if r.BuiltByUser() && s.Generated == "" && len(s.Contexts) == 0 {
+		return ""
+	}
+	return hashTexts(append([]string{s.Question, s.Expected, s.Generated}, s.Contexts...))
+}
+
+// hashTexts is part of the stored format: a change would orphan every baseline.
+func hashTexts(texts []string) string {
+	h := sha256.New()
+	for _, text := range texts {
+		text = strings.ReplaceAll(text, "\r\n", "\n")
+		fmt.Fprintf(h, "%d:%s", len(text), text)
+	}
+	return fmt.Sprintf("%.8x", h.Sum(nil))
 }

@@ -3,10 +3,16 @@
 package textfile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/editorconfig-checker/editorconfig-checker/v3/pkg/encoding"
 )
 
 // MaxSize is the size of the largest file that is read, in bytes.
@@ -46,4 +52,79 @@ func Cause(err error) error {
 		return e.Err
 	}
 	return err
+}
+
+// ErrNotText is the error for a file that is binary, or in an encoding that cannot be read.
+var ErrNotText = errors.New("is not text")
+
+// Decode returns data as UTF-8 with LF line ends and no byte order mark. There is a
+// warning if the text may be misread: its encoding was guessed, or it is damaged.
+func Decode(data []byte) (text, warning string, err error) {
+	decoded, name, err := encoding.Decode(data)
+	if err != nil {
+		return "", "", fmt.Errorf("%w in an encoding that can be read (%w); save it as UTF-8", ErrNotText, err)
+	}
+	if name == encoding.BinaryData && !strayControlsOnly(decoded) {
+		return "", "", fmt.Errorf("%w: line %d has a NUL byte or another control character", ErrNotText, firstBinaryLine(data))
+	}
+	decoded = strings.TrimLeft(decoded, "\ufeff")
+	text = Newlines(strings.TrimSuffix(decoded, "\x1a")) // DOS tools end a file with Ctrl-Z
+	if format := nonTextFormat(text); format != "" {
+		return "", "", fmt.Errorf("is %s, not text", format)
+	}
+	switch before, _, replaced := strings.Cut(text, "\ufffd"); {
+	case decoded == string(bytes.TrimLeft(data, "\ufeff")): // UTF-8, or ASCII by any name
+	case !strings.HasPrefix(name, "UTF"):
+		warning = fmt.Sprintf("is not Unicode and was read as %s, which is a guess; save it as UTF-8", name)
+	case replaced:
+		warning = fmt.Sprintf("line %d has a damaged character, which was read as U+FFFD", 1+strings.Count(before, "\n"))
+	}
+	return text, warning, nil
+}
+
+// strayControlsOnly accepts the odd control character that text from Word or a
+// PDF has, for which the library calls a whole file binary.
+func strayControlsOnly(text string) bool {
+	controls := 0
+	for _, r := range text {
+		if r < ' ' && !unicode.IsSpace(r) && r != '\x1b' {
+			controls++
+		}
+	}
+	return utf8.ValidString(text) && !strings.Contains(text, "\x00") && controls <= max(1, len(text)/20)
+}
+
+// firstBinaryLine shows where to look when a stray byte spoils a text file.
+func firstBinaryLine(data []byte) (number int) {
+	for line := range bytes.Lines(data) {
+		if number++; encoding.IsStrictBinary(line) {
+			break
+		}
+	}
+	return number
+}
+
+// nonTextFormat names the formats that may be all ASCII, yet are not the text
+// that their reader sees.
+func nonTextFormat(text string) string {
+	switch {
+	case strings.HasPrefix(text, "%PDF-"):
+		return "a PDF"
+	case strings.HasPrefix(text, "%!PS"):
+		return "PostScript"
+	case strings.HasPrefix(text, `{\rtf`):
+		return "an RTF document"
+	case strings.HasPrefix(text, "version https://git-lfs."):
+		return "a Git LFS pointer (run git lfs pull)"
+	}
+	return ""
+}
+
+// Newlines turns CRLF and CR into LF, and likewise the CR CR LF of a file
+// that was converted twice.
+func Newlines(s string) string {
+	for _, end := range [...]string{"\r\r\n", "\r\n", "\r"} {
+		s = strings.ReplaceAll(s, end, "\n")
+	}
+	return s
 }

@@ -13,6 +13,8 @@ import (
 	"syscall"
 	"unicode"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/ragtest/ragtest/internal/base/atomicfile"
 	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/provider/api"
@@ -155,4 +157,25 @@ func (f *Folder) Prune() (removed int, err error) {
 		_ = os.Remove(f.dir) // succeeds only if it is now empty
 	}
 	return removed, nil
+}
+
+// shortValue is the most bytes of an object or list that stay on one line.
+const shortValue = 80
+
+// layout appends a compact JSON value, indented for review. Unlike
+// json.Indent it does not spend ten lines on a list of ten numbers.
+func layout(out []byte, value gjson.Result, depth int) []byte {
+	if len(value.Raw) <= shortValue || value.Type != gjson.JSON {
+		return append(out, value.Raw...)
+	}
+	newline, separator := "\n"+strings.Repeat("  ", depth), ""
+	out = append(out, value.Raw[0])
+	for name, inner := range value.ForEach {
+		out = append(out, separator+newline+"  "...)
+		if value.IsObject() {
+			out = append(out, name.Raw+": "...)
+		}
+		out, separator = layout(out, inner, depth+1), ","
+	}
+	return append(append(out, newline...), value.Raw[len(value.Raw)-1])
 }

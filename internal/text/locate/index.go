@@ -8,8 +8,11 @@ package locate
 
 import (
 	"bytes"
+	"encoding/binary"
 	"iter"
 	"math"
+	"math/bits"
+	"slices"
 	"sort"
 	"sync"
 
@@ -134,4 +137,147 @@ func scan(text, needle []byte, window span.Span, yield func(int) bool) bool {
 		}
 	}
 	return true
+}
+
+const (
+	// stride is both the length of a sample and the distance to the next.
+	stride = 16
+	// minRun is the shortest text that holds a whole sample wherever it lies.
+	minRun = 2*stride - 1
+)
+
+// longIndex finds long needles. It cuts the text into samples and lists them
+// by hash, which takes under 0.4 bytes for each byte of text.
+type longIndex struct {
+	shift   int
+	buckets []uint32 // where each hash's entries start
+	entries []uint32 // offsets divided by stride, ascending within a bucket
+}
+
+func newLongIndex(text []byte) *longIndex {
+	n := len(text) / stride
+	width := max(bits.Len(uint(n))-2, 1)
+	s := &longIndex{shift: 64 - width, buckets: make([]uint32, 1<<width+1), entries: make([]uint32, n)}
+	for i := range n {
+		s.buckets[s.hash(text[i*stride:])]++
+	}
+	for h := 1; h < len(s.buckets); h++ {
+		s.buckets[h] += s.buckets[h-1]
+	}
+	for i := n - 1; i >= 0; i-- {
+		h := s.hash(text[i*stride:])
+		s.buckets[h]--
+		s.entries[s.buckets[h]] = uint32(i)
+	}
+	return s
+}
+
+func (s *longIndex) hash(b []byte) uint64 {
+	h := binary.LittleEndian.Uint64(b) * 0x9E3779B97F4A7C15
+	return (h ^ h>>32 ^ binary.LittleEndian.Uint64(b[8:])) * 0xD6E8FEB86659FD93 >> s.shift
+}
+
+// lookUp returns the samples within window that may equal the start of b.
+func (s *longIndex) lookUp(b []byte, window span.Span) []uint32 {
+	h := s.hash(b)
+	entries := s.entries[s.buckets[h]:s.buckets[h+1]]
+	if window.Start > 0 || window.End/stride < len(s.entries) {
+		first, _ := slices.BinarySearch(entries, uint32(window.Start/stride))
+		end, _ := slices.BinarySearch(entries, uint32(window.End/stride))
+		entries = entries[first:end]
+	}
+	return entries
+}
+
+// candidates yields, once each, every offset within window at which needle may lie.
+func (s *longIndex) candidates(needle []byte, window span.Span) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		// An occurrence lines up with the samples in exactly one phase. Any part of
+		// the needle in that phase leads to it, so boilerplate can be stepped over.
+		for phase := range stride {
+			offset, rarest := phase, s.lookUp(needle[phase:], window)
+			for o := phase + stride; o+stride <= len(needle) && len(rarest) > (o-phase)/stride; o += stride {
+				if entries := s.lookUp(needle[o:], window); len(entries) < len(rarest) {
+					offset, rarest = o, entries
+				}
+			}
+			for _, entry := range rarest {
+				at := int(entry)*stride - offset
+				if window.Contains(span.Span{Start: at, End: at + len(needle)}) && !yield(at) {
+					return
+				}
+			}
+		}
+	}
+}
+
+const (
+	blockSize           = 4096
+	rowBits             = 14
+	shortGram, longGram = 3, 7
+)
+
+// shortIndex finds needles too short for [longIndex]. It keeps a Bloom filter of
+// the 3-grams and 7-grams of each block of text, which takes half a byte for each
+// byte. The filters are stored by row, so one word tests 64 blocks.
+type shortIndex struct {
+	words int // in each row
+	rows  []uint64
+}
+
+func newShortIndex(text []byte) *shortIndex {
+	s := &shortIndex{words: len(text)/(64*blockSize) + 1}
+	s.rows = make([]uint64, s.words<<rowBits)
+	column := new([1 << rowBits]uint64) // small enough to stay in the cache
+	for word := range s.words {
+		for bit := range 64 {
+			start := min((word*64+bit)*blockSize, len(text))
+			// A needle belongs to the block in which it starts.
+			var recent uint64
+			for _, c := range text[start:min(start+blockSize+minRun, len(text))] {
+				recent = recent<<8 | uint64(c)
+				column[row(recent, shortGram)] |= 1 << bit
+				column[row(recent, longGram)] |= 1 << bit
+			}
+		}
+		for r, blocks := range column {
+			s.rows[r*s.words+word] = blocks
+		}
+		clear(column[:])
+	}
+	return s
+}
+
+// row hashes the last n bytes of recent.
+func row(recent uint64, n int) uint64 {
+	return recent & (1<<(8*n) - 1) * 0x9E3779B97F4A7C15 >> (64 - rowBits)
+}
+
+// candidates yields, in order, the blocks that touch window and in which needle may start.
+func (s *shortIndex) candidates(needle []byte, window span.Span) iter.Seq[span.Span] {
+	return func(yield func(span.Span) bool) {
+		rows := make([]int, 0, 2*minRun)
+		var recent uint64
+		for i, c := range needle {
+			recent = recent<<8 | uint64(c)
+			for _, n := range [...]int{longGram, shortGram} {
+				if i+1 >= n {
+					rows = append(rows, int(row(recent, n))*s.words)
+				}
+			}
+		}
+		for word := window.Start / (64 * blockSize); word*64*blockSize < window.End; word++ {
+			blocks := ^uint64(0)
+			for i := 0; i < len(rows) && blocks != 0; i++ {
+				blocks &= s.rows[rows[i]+word]
+			}
+			for ; blocks != 0; blocks &= blocks - 1 {
+				start := (word*64 + bits.TrailingZeros64(blocks)) * blockSize
+				block := span.Span{Start: start, End: start + blockSize}
+				if block.Overlaps(window) && !yield(block) {
+					return
+				}
+			}
+		}
+	}
 }
