@@ -2,10 +2,12 @@ package record
 
 import (
 	"fmt"
+	"hash/fnv"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
@@ -141,4 +143,107 @@ func excerpt(text string, from, to int) string {
 		part += "…"
 	}
 	return safetext.Block(strconv.Quote(part))
+}
+
+const (
+	// maxPostings bounds the work of one miss. A phrase that more recordings
+	// share is boilerplate, and says little about which is nearest.
+	maxPostings = 64
+	// shortText is the length below which a text is compared by its words.
+	shortText = 200
+	// sentenceStart is how many bytes of a sentence also count alone, in case its end has changed.
+	sentenceStart = 16
+)
+
+// nearest finds the recording that shares the most rare phrases with a
+// request. It reads the folder at the first miss, and keeps only hashes.
+type nearest struct {
+	mu      sync.Mutex
+	indexes map[api.Operation]*index
+}
+
+type index struct {
+	names    []string
+	postings map[uint64][]int32 // phrase to positions in names
+}
+
+func (f *Folder) nearestTo(id identity) *recording {
+	wanted := phrases(id)
+	n := &f.nearest
+	n.mu.Lock()
+	ix := n.indexes[id.Operation]
+	if ix == nil {
+		ix = &index{postings: map[uint64][]int32{}}
+		for _, name := range f.names(filePrefix(id.Operation)) {
+			if r, err := f.read(name); err == nil {
+				ix.add(name, r)
+			}
+		}
+		n.indexes[id.Operation] = ix
+	}
+	name := ix.best(wanted)
+	n.mu.Unlock()
+
+	if r, err := f.read(name); err == nil && len(r.Key) >= nameDigits {
+		return r
+	}
+	return nil
+}
+
+func (n *nearest) added(r *recording) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if ix := n.indexes[r.Operation]; ix != nil {
+		ix.add(r.fileName(), r)
+	}
+}
+
+func (ix *index) add(name string, r *recording) {
+	for _, phrase := range phrases(r.identity) {
+		if list := ix.postings[phrase]; len(list) < maxPostings {
+			ix.postings[phrase] = append(list, int32(len(ix.names)))
+		}
+	}
+	ix.names = append(ix.names, name)
+}
+
+func (ix *index) best(wanted []uint64) string {
+	if len(ix.names) == 0 {
+		return ""
+	}
+	scores := make([]float64, len(ix.names))
+	for _, phrase := range wanted {
+		// A full list is only a sample, and would favour whoever is in it.
+		if list := ix.postings[phrase]; len(list) < maxPostings {
+			for _, at := range list {
+				scores[at] += 1 / float64(len(list))
+			}
+		}
+	}
+	return ix.names[slices.Index(scores, slices.Max(scores))]
+}
+
+// phrases returns the distinct hashes of a request's values and sentences.
+func phrases(id identity) []uint64 {
+	var hashes []uint64
+	hash := fnv.New64a()
+	add := func(phrase string) {
+		hash.Reset()
+		hash.Write([]byte(phrase))
+		hashes = append(hashes, hash.Sum64())
+	}
+	for path, text := range leaves(id) {
+		add(path + "=" + text)
+		breaks := "\n.?!。"
+		if len(text) < shortText {
+			breaks += " "
+		}
+		for phrase := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(breaks, r) }) {
+			phrase = strings.TrimSpace(phrase)
+			add(phrase)
+			add(phrase[:min(len(phrase), sentenceStart)])
+		}
+	}
+	slices.Sort(hashes)
+	return slices.Compact(hashes)
 }
