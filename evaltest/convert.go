@@ -14,7 +14,7 @@ import (
 )
 
 // The public types are declared here so that go doc shows their fields. This
-// file copies them to and from the records that the internal packages read.
+// file converts them to and from the records that the internal packages read.
 
 // part ties a narrowed Result to the check that it belongs to.
 type part struct {
@@ -37,15 +37,18 @@ func newResult(record *run.Result, h *session.History) *Result {
 			Pair: q.Pair, Answer: q.Answer, Verdicts: q.Verdicts, Usage: Usage(q.Usage), Err: q.Err,
 			Diagnosis: Diagnosis{Stage(q.Diagnosis.Stage), q.Diagnosis.Rank, q.Diagnosis.Detail},
 		}
-		if q.Scores != nil && !q.UserVerdicts {
-			out.Scores = rekey[Metric](q.Scores)
+		if q.Err == nil {
+			out.Scores = map[Metric]float64{}
+			for m, score := range q.Scores.All() {
+				out.Scores[Metric(m)] = score
+			}
 		}
 		r.Questions = append(r.Questions, out)
 	}
 	return r
 }
 
-// record copies the result as it stands. It is nil for a nil result.
+// record shows the result as it stands, and shares its scores. It is nil for a nil result.
 func (r *Result) record() *run.Result {
 	if r == nil {
 		return nil
@@ -63,27 +66,29 @@ func (r *Result) record() *run.Result {
 	usageMu.Lock()
 	record.Usage = modelcall.Usage(r.Usage)
 	usageMu.Unlock()
-	for i, q := range r.Questions {
-		out := &run.Question{
-			Pair: q.Pair, Answer: q.Answer, Verdicts: q.Verdicts, Usage: modelcall.Usage(q.Usage), Err: q.Err,
+	questions := make([]run.Question, len(r.Questions))
+	for i := range r.Questions {
+		q := &r.Questions[i]
+		questions[i] = run.Question{
+			Pair: q.Pair, Answer: q.Answer, Verdicts: q.Verdicts, Scores: metric.ViewOf(q.Scores), Usage: modelcall.Usage(q.Usage), Err: q.Err,
 			Diagnosis: run.Diagnosis{Stage: evidence.Stage(q.Diagnosis.Stage), Rank: q.Diagnosis.Rank, Detail: q.Diagnosis.Detail},
+			Position:  i, UserVerdicts: q.Scores == nil,
 		}
-		if out.UserVerdicts = q.Scores == nil; out.UserVerdicts {
-			out.Scores = run.MeanScores(q.Verdicts)
-		} else {
-			out.Scores = rekey[metric.Name](q.Scores)
+		if q.Scores == nil {
+			questions[i].Scores = metric.ViewOf(run.MeanScores(q.Verdicts))
 		}
-		record.Questions[i] = out
+		record.Questions[i] = &questions[i]
 	}
 	return record
 }
 
-func rekey[To, From ~string](scores map[From]float64) map[To]float64 {
-	out := make(map[To]float64, len(scores))
-	for name, score := range scores {
-		out[To(name)] = score
+// narrow returns the part of r that s is. It shares r's scores.
+func (r *Result) narrow(s *gate.Subject) *Result {
+	narrowed := &Result{Name: r.Name, JudgeID: r.JudgeID, Unselected: r.Unselected, facts: r.facts, history: r.history, part: &part{r.whole(), s}}
+	for _, q := range s.Questions {
+		narrowed.Questions = append(narrowed.Questions, r.Questions[q.Position])
 	}
-	return out
+	return narrowed
 }
 
 // subject starts a check of r, or goes on with the one that r is a part of.
@@ -119,18 +124,18 @@ func exported(g gate.Gate) Gate {
 	})
 }
 
-// adapt lets the internal packages apply gates to r and its parts. A nil gate stays nil.
+// adapt lets the internal packages apply gates to r, or to one part of it after
+// another. A nil gate stays nil.
 func (r *Result) adapt(gates []Gate) []gate.Gate {
 	adapted := make([]gate.Gate, len(gates))
+	checked := r // the same for all the gates of a part, so that each sees the last one's edits
 	for i, g := range gates {
 		if run.IsNil(g) {
 			continue
 		}
 		adapted[i] = func(ctx context.Context, s *gate.Subject) gate.Outcome {
-			checked := r
-			if s.Of != nil {
-				checked = newResult(s.Result, r.history)
-				checked.part = &part{r.whole(), s}
+			if s.Narrowed && (checked == r || checked.part.subject != s) {
+				checked = r.narrow(s)
 			}
 			o := g.Check(ctx, checked)
 			return gate.Outcome{Name: o.Name, Notes: o.Notes, Err: o.Err}

@@ -255,3 +255,28 @@ func TestFailureKeepsTextAsText(t *testing.T) {
 		assert.NotRegexp(t, `(?m)[\x1b\x16\r]|##\[|^\s*(::|--- |=== )`, text)
 	}
 }
+
+func TestAGatesEditsToAPartReachLaterGates(t *testing.T) {
+	lower := evaltest.GateFunc(func(_ context.Context, r *evaltest.Result) evaltest.Outcome {
+		r.Questions[0].Scores[evaltest.Faithfulness] = 1
+		return evaltest.Outcome{}
+	})
+	spoil := evaltest.GateFunc(func(_ context.Context, r *evaltest.Result) evaltest.Outcome {
+		r.Questions[0].Err = errors.New("spoilt")
+		return evaltest.Outcome{}
+	})
+	floor := evaltest.AtLeast(evaltest.Faithfulness, 7)
+	for name, gates := range map[string][]evaltest.Gate{
+		"in Tagged":       {evaltest.Tagged("x", lower, floor)},
+		"in EachQuestion": {evaltest.EachQuestion(lower, floor)},
+		"nested":          {evaltest.Tagged("x", evaltest.EachQuestion(lower), floor)},
+		"on the whole":    {evaltest.EachQuestion(lower), floor},
+		"an error":        {evaltest.Tagged("x", spoil, floor)},
+	} {
+		pairs := numberedPairs(4)
+		pairs[2].Tags = []string{"x"}
+		r := mustEvaluate(t, evaltest.Suite{Pairs: pairs, Judge: always(goodVerdict)}, saying("answer"))
+		require.NoError(t, r.Check(t.Context(), floor))
+		assert.Error(t, r.Check(t.Context(), gates...), name)
+	}
+}

@@ -365,3 +365,26 @@ func TestAWrappedGateStillReadsItsBaselineOnce(t *testing.T) {
 	})
 	assert.NoError(t, r.Check(t.Context(), evaltest.EachQuestion(wrapped)))
 }
+
+func TestAKeptPartReadsItsBaselineAnew(t *testing.T) {
+	r := judged(t, 2, always(goodVerdict), "old")
+	path := saved(t, r)
+	gate := evaltest.NoRegression(path)
+	var kept *evaltest.Result
+	keep := evaltest.GateFunc(func(_ context.Context, part *evaltest.Result) evaltest.Outcome {
+		kept = part
+		return evaltest.Outcome{}
+	})
+	require.NoError(t, r.Check(t.Context(), evaltest.EachQuestion(gate, keep)))
+	require.NoError(t, kept.Check(t.Context(), gate))
+	require.NoError(t, os.Remove(path))
+	assert.ErrorContains(t, kept.Check(t.Context(), gate), "is missing")
+}
+
+func TestBaselinesOfOneNameInTwoFoldersDoNotClash(t *testing.T) {
+	suite := evaltest.Suite{Pairs: numberedPairs(2), Judge: always(goodVerdict)}
+	for _, r := range suite.Compare(t, map[string]evaltest.System{"a": saying("a"), "b": saying("b")}) {
+		t.Chdir(t.TempDir())
+		assert.Len(t, update(t, r, "baseline.json").Notes, 1)
+	}
+}

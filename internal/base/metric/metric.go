@@ -6,6 +6,7 @@ package metric
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 	"strconv"
@@ -49,7 +50,7 @@ type Source int
 const (
 	Computed  Source = iota // by ragtest, from the pair and the answer
 	Judged                  // by a verdict
-	Composite               // from other metrics' means
+	Composite               // from other metrics' means, by a case of its own in run.Result.Values
 )
 
 // Need is the part of a pair without which a metric does not apply, as messages name it.
@@ -185,6 +186,31 @@ func (n Name) Brief(score float64) string {
 
 // Scores holds what was measured of one question, or the means of many.
 type Scores map[Name]float64
+
+// View reads scores in place, whichever type their map's keys have.
+type View interface {
+	Lookup(Name) (float64, bool)
+	Of(Name) float64 // 0 if it was not measured
+	All() iter.Seq2[Name, float64]
+}
+
+// ViewOf returns a view that shares the map.
+func ViewOf[K ~string](scores map[K]float64) View { return view[K](scores) }
+
+type view[K ~string] map[K]float64
+
+func (v view[K]) Lookup(n Name) (float64, bool) { score, ok := v[K(n)]; return score, ok }
+func (v view[K]) Of(n Name) float64             { return v[K(n)] }
+
+func (v view[K]) All() iter.Seq2[Name, float64] {
+	return func(yield func(Name, float64) bool) {
+		for name, score := range v {
+			if !yield(Name(name), score) {
+				return
+			}
+		}
+	}
+}
 
 // OverallParts are the metrics that [Scores.Overall] reads.
 var OverallParts = []Name{ContextRelevance, AnswerSimilarity, Faithfulness, HallucinationRate}

@@ -154,7 +154,7 @@ func Of(r *run.Result) *Baseline {
 		entry := Question{ID: p.ID, Pair: pairHash(p)}
 		if q := evaluated[p.ID]; q != nil {
 			entry.Judged, entry.Scores = judgedHash(r, q), metric.Scores{}
-			for m, score := range q.Scores {
+			for m, score := range q.Scores.All() {
 				if m.Def().Baseline != metric.NotStored {
 					entry.Scores[m] = Round(score)
 				}

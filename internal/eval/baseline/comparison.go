@@ -95,7 +95,7 @@ func (ref *Reference) Moves(r *run.Result, current *Baseline) ([]string, *Compar
 	distance := func(ch Change) (d float64) {
 		for _, m := range c.Metrics {
 			if before, ok := ch.Before[m]; ok && m.Def().Tracked {
-				d += math.Abs(Round(ch.Now.Scores[m])-before) / (m.Def().Max - m.Def().Min)
+				d += math.Abs(Round(ch.Now.Scores.Of(m))-before) / (m.Def().Max - m.Def().Min)
 			}
 		}
 		return d
@@ -136,7 +136,7 @@ func (c Change) Gain(m metric.Name) float64 {
 	if !ok || c.sameSample && m.Def().Source == metric.Judged {
 		return 0
 	}
-	return m.Gain(before, Round(c.Now.Scores[m]))
+	return m.Gain(before, Round(c.Now.Scores.Of(m)))
 }
 
 // Compare takes all or part of a result that matches, and fails if one side
@@ -165,7 +165,7 @@ func (ref *Reference) pairUp(r *run.Result) *Comparison {
 		if was.Scores == nil {
 			continue
 		}
-		for m := range q.Scores {
+		for m := range q.Scores.All() {
 			if _, ok := was.Scores[m]; ok {
 				shared[m] = true
 			} else if m.Def().Baseline == metric.Optional {
@@ -181,17 +181,21 @@ func (ref *Reference) pairUp(r *run.Result) *Comparison {
 func (c *Comparison) checkMetrics(ch Change) error {
 	label, q := c.Reference.Label, ch.Now
 	for _, m := range slices.Sorted(maps.Keys(ch.Before)) {
-		if _, ok := q.Scores[m]; !ok {
+		if _, ok := q.Scores.Lookup(m); !ok {
 			return fmt.Errorf("%s was not measured for question %s, but %s has it", m.Label(), q.Label(), label)
 		}
 		if !m.OnScale(ch.Before[m]) {
 			return fmt.Errorf("%s gives question %s the %s %v, which is off its scale", label, q.Label(), m.Label(), ch.Before[m])
 		}
 	}
-	for _, m := range slices.Sorted(maps.Keys(q.Scores)) {
+	var lacking []metric.Name
+	for m := range q.Scores.All() {
 		if _, ok := ch.Before[m]; !ok && m.Def().Baseline == metric.Required {
-			return fmt.Errorf("%s has no %s for question %s", label, m.Label(), q.Label())
+			lacking = append(lacking, m)
 		}
+	}
+	if len(lacking) > 0 {
+		return fmt.Errorf("%s has no %s for question %s", label, slices.Min(lacking).Label(), q.Label())
 	}
 	return nil
 }
@@ -224,7 +228,7 @@ func (c *Comparison) Means(m metric.Name) string {
 	var before, after, n float64
 	for _, ch := range c.Changes {
 		if was, ok := ch.Before[m]; ok {
-			before, after, n = before+was, after+Round(ch.Now.Scores[m]), n+1
+			before, after, n = before+was, after+Round(ch.Now.Scores.Of(m)), n+1
 		}
 	}
 	return fmt.Sprintf("from %s to %s", m.Format(before/n), m.Format(after/n))

@@ -65,36 +65,57 @@ func Apply(ctx context.Context, s *Subject, gates []Gate) []Outcome {
 // Subject is a result under check, or a part of one.
 type Subject struct {
 	*run.Result
+	Narrowed bool // by the gate that hands it on
+
 	fresh    *run.FreshVerdicts
-	prepared *preparations
+	prepared *preparations // set below [EachQuestion]
 }
 
 // NewSubject starts a check of r.
 func NewSubject(r *run.Result, fresh *run.FreshVerdicts) *Subject {
-	return &Subject{r, fresh, &preparations{of: map[*twoStep]Gate{}}}
+	return &Subject{Result: r, fresh: fresh}
 }
 
-// Part returns the subject for some of the questions, within the same check.
-func (s *Subject) Part(r *run.Result) *Subject { return &Subject{r, s.fresh, s.prepared} }
+// Part returns the subject for r, which is s as it now stands, within the same check.
+func (s *Subject) Part(r *run.Result) *Subject {
+	return &Subject{Result: r, fresh: s.fresh, prepared: s.prepared}
+}
 
-// twoStep is a gate that prepares once for the whole result, as by reading a
+func (s *Subject) narrow(questions ...*run.Question) *Subject {
+	return &Subject{s.Narrow(questions...), true, s.fresh, s.prepared}
+}
+
+// twoStep is a gate that prepares for the whole result, as by reading a
 // baseline, and then checks any number of its parts.
 type twoStep struct{ prepare func(whole *run.Result) Gate }
 
-type preparations struct {
-	mu sync.Mutex
-	of map[*twoStep]Gate
+func (g *twoStep) check(ctx context.Context, s *Subject) Outcome {
+	return s.prepared.of(g, s.Whole())(ctx, s)
 }
 
-func (g *twoStep) check(ctx context.Context, s *Subject) Outcome { return g.prepared(s)(ctx, s) }
+// preparations lets the questions of one [EachQuestion] share them.
+type preparations struct {
+	mu    sync.Mutex
+	gates map[*twoStep]Gate
+	ended bool // a user's gate may keep its part, and check it again later
+}
 
-func (g *twoStep) prepared(s *Subject) Gate {
-	s.prepared.mu.Lock()
-	defer s.prepared.mu.Unlock()
-	if s.prepared.of[g] == nil {
-		s.prepared.of[g] = g.prepare(s.Whole())
+func (p *preparations) of(g *twoStep, whole *run.Result) Gate {
+	if p == nil {
+		return g.prepare(whole)
 	}
-	return s.prepared.of[g]
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.gates[g] == nil || p.ended {
+		p.gates[g] = g.prepare(whole)
+	}
+	return p.gates[g]
+}
+
+func (p *preparations) end() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.ended = true
 }
 
 // decided is a gate whose preparation has settled the outcome for every part.

@@ -175,7 +175,7 @@ func (c rule) failingFalls() []finding {
 // in a fractional score may have lifted just clear.
 func (c rule) nearCollapses(m metric.Name) []baseline.Change {
 	return slices.DeleteFunc(c.Fell(m, 0), func(ch baseline.Change) bool {
-		return -ch.Gain(m) <= collapseFall-1+metric.Tolerance || ch.Now.Scores[m] >= collapseFloor+1
+		return -ch.Gain(m) <= collapseFall-1+metric.Tolerance || ch.Now.Scores.Of(m) >= collapseFloor+1
 	})
 }
 
@@ -193,7 +193,7 @@ func (c rule) collapses(fresh map[string][]judge.Verdict) []finding {
 		if len(confirmed) > 0 {
 			worst := confirmed[0]
 			findings = append(findings, finding{fmt.Sprintf("collapse: %s collapsed on %s, the worst from %s to %s%s",
-				m.Label(), wording.Count(len(confirmed), "question"), m.Brief(worst.Before[m]), m.Brief(worst.Now.Scores[m]),
+				m.Label(), wording.Count(len(confirmed), "question"), m.Brief(worst.Before[m]), m.Brief(worst.Now.Scores.Of(m)),
 				confirmedBy(fresh)), questionsOf(confirmed)})
 		}
 	}
@@ -209,7 +209,7 @@ func collapseHolds(ch baseline.Change, m metric.Name, fresh []judge.Verdict) boo
 			return false
 		}
 	}
-	return collapsed(before, ch.Now.Scores[m]) || len(fresh) > 0 && collapsed(before, run.MeanScores(fresh)[m])
+	return collapsed(before, ch.Now.Scores.Of(m)) || len(fresh) > 0 && collapsed(before, run.MeanScores(fresh)[m])
 }
 
 func confirmedBy(fresh map[string][]judge.Verdict) string {
@@ -222,7 +222,7 @@ func confirmedBy(fresh map[string][]judge.Verdict) string {
 // newlyFlagged takes half of a question's samples as a flag.
 func (c rule) newlyFlagged() (flagged []baseline.Change, needed int) {
 	flagged = slices.DeleteFunc(c.Fell(metric.HallucinationRate, 0), func(ch baseline.Change) bool {
-		return ch.Before[metric.HallucinationRate] >= 0.5 || ch.Now.Scores[metric.HallucinationRate] < 0.5
+		return ch.Before[metric.HallucinationRate] >= 0.5 || ch.Now.Scores.Of(metric.HallucinationRate) < 0.5
 	})
 	return flagged, max(flagFloor, int(math.Ceil(flagShare*float64(len(c.Changes))-metric.Tolerance)))
 }

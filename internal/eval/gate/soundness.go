@@ -3,7 +3,6 @@ package gate
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -53,7 +52,15 @@ func invalidVerdict(r *run.Result) error {
 func blankVerdict(r *run.Result, flag metric.Name) error {
 	scored := func(m metric.Name) bool { return m.Def().Source == metric.Judged && !m.Def().YesOrNo }
 	blank := r.Where(func(q *run.Question) bool {
-		return q.Err == nil && q.Scores[flag] == 0 && !slices.ContainsFunc(slices.Collect(maps.Keys(q.Scores)), scored)
+		if q.Err != nil {
+			return false
+		}
+		for m := range q.Scores.All() {
+			if scored(m) {
+				return false
+			}
+		}
+		return q.Scores.Of(flag) == 0
 	})
 	if len(blank) == 0 {
 		return nil

@@ -24,7 +24,7 @@ func Tagged(tag string, gates ...Gate) Gate {
 		if len(tagged) == 0 {
 			return Outcome{Err: missingTag(s.Result, tag)}
 		}
-		part := s.Part(s.Narrow(tagged...))
+		part := s.narrow(tagged...)
 		if err := Unsound(part.Result); err != nil {
 			return Outcome{Err: err}
 		}
@@ -56,6 +56,8 @@ func EachQuestion(gates ...Gate) Gate {
 		if err := Validate(gates); err != nil {
 			return Outcome{Err: err}
 		}
+		s = &Subject{Result: s.Result, fresh: s.fresh, prepared: &preparations{gates: map[*twoStep]Gate{}}}
+		defer s.prepared.end()
 		f := &failure{r: s.Result, before: map[string]metric.Scores{}}
 		var notes, lines []string
 		for _, q := range s.Questions {
@@ -64,7 +66,7 @@ func EachQuestion(gates ...Gate) Gate {
 				lines = append(lines, q.Label()+": errored, so nothing was measured")
 				continue
 			}
-			one := s.Part(s.Narrow(q))
+			one := s.narrow(q)
 			outcome := Merge(one.Result, Apply(ctx, one, gates))
 			notes = append(notes, outcome.Notes...)
 			if failed := asFailure(outcome.Err); failed != nil {

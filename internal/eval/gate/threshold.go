@@ -91,7 +91,7 @@ func (l limit) vacuous() error {
 		return fmt.Errorf("the %s is NaN, so it cannot fail", l.kind)
 	case max(l.excess(def.Min), l.excess(def.Max)) <= metric.Tolerance:
 		return fmt.Errorf("a %s of %v cannot fail: %s is on a scale of %s", l.kind, l.value, l.metric.Label(), l.metric.Scale())
-	case def.Source == metric.Composite && !l.upper && l.value < metric.MinScore:
+	case l.metric == metric.Overall && !l.upper && l.value < metric.MinScore:
 		return fmt.Errorf("a %s of %v cannot fail on scores: overall is on a scale up to 10, and only hallucinations take it below 1", l.kind, l.value)
 	default:
 		return nil
@@ -121,14 +121,14 @@ func (l limit) explain(score float64) string {
 // offenders returns the questions that miss the limit on their own, worst first.
 func (l limit) offenders(r *run.Result) []*run.Question {
 	excess := func(q *run.Question) float64 {
-		if score, ok := q.Scores[l.metric]; ok {
+		if score, ok := q.Scores.Lookup(l.metric); ok {
 			return l.excess(score)
 		}
 		return 0
 	}
 	offenders := r.Where(func(q *run.Question) bool { return q.Err == nil && excess(q) > metric.Tolerance })
 	slices.SortStableFunc(offenders, func(a, b *run.Question) int {
-		return cmp.Or(cmp.Compare(excess(b), excess(a)), cmp.Compare(a.Scores[metric.Overall], b.Scores[metric.Overall]))
+		return cmp.Or(cmp.Compare(excess(b), excess(a)), cmp.Compare(a.Scores.Of(metric.Overall), b.Scores.Of(metric.Overall)))
 	})
 	return offenders
 }

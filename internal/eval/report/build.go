@@ -21,7 +21,7 @@ import (
 
 // Gating is what a system's gates came to.
 type Gating struct {
-	Outcomes   []gate.Outcome
+	Gates      []Gate
 	Comparison *baseline.Comparison // the last that covered every question; may be nil
 }
 
@@ -123,7 +123,11 @@ func pathBelow(root, file string) string {
 func systemOf(r *run.Result, g Gating) System {
 	out := System{
 		Name: r.Name, Judge: r.JudgeID, Models: r.Facts.Models, Warnings: slices.Clone(r.Facts.Warnings), Unselected: r.Unselected,
-		Scores: map[string]Score{}, Usage: Usage(r.Usage), Gates: gatesOf(r, g.Outcomes), Answers: []Answer{},
+		Scores: map[string]Score{}, Usage: Usage(r.Usage), Gates: append([]Gate{}, g.Gates...), Answers: []Answer{},
+	}
+	// Too many errors fail the test whether or not a gate ran.
+	if err := gate.TooManyErrors(r); err != nil && !slices.ContainsFunc(g.Gates, func(g Gate) bool { return g.Status == Failed }) {
+		out.Gates = append(out.Gates, GateOf(gate.Outcome{Name: "Evaluation", Err: err}))
 	}
 	var before map[string]metric.Scores
 	if g.Comparison != nil {
@@ -149,21 +153,14 @@ func systemOf(r *run.Result, g Gating) System {
 	return out
 }
 
-func gatesOf(r *run.Result, outcomes []gate.Outcome) []Gate {
-	// Too many errors fail the test whether or not a gate ran.
-	if err := gate.TooManyErrors(r); err != nil && !slices.ContainsFunc(outcomes, func(o gate.Outcome) bool { return o.Err != nil }) {
-		outcomes = append(slices.Clip(outcomes), gate.Outcome{Name: "Evaluation", Err: err})
+// GateOf describes an outcome in plain values, which keep no result alive.
+func GateOf(o gate.Outcome) Gate {
+	g := Gate{Name: o.Name, Status: Passed, Notes: o.Notes}
+	if o.Err != nil {
+		g.Status = Failed
+		g.Error, g.Advice, g.Questions = o.Parts()
 	}
-	gates := make([]Gate, len(outcomes))
-	for i, o := range outcomes {
-		g := Gate{Name: o.Name, Status: Passed, Notes: o.Notes}
-		if o.Err != nil {
-			g.Status = Failed
-			g.Error, g.Advice, g.Questions = o.Parts()
-		}
-		gates[i] = g
-	}
-	return gates
+	return g
 }
 
 func answerOf(q *run.Question, before metric.Scores) Answer {
@@ -176,7 +173,7 @@ func answerOf(q *run.Question, before metric.Scores) Answer {
 		return a
 	}
 	a.Bad, a.Scores, a.Baseline = q.Bad(), map[string]float64{}, map[string]float64{}
-	for m, score := range q.Scores {
+	for m, score := range q.Scores.All() {
 		if m.OnScale(score) {
 			a.Scores[string(m)] = score
 		}

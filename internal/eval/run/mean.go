@@ -49,13 +49,13 @@ func (r *Result) Values(m metric.Name) ([]Value, error) {
 	if r == nil {
 		return nil, ErrNilResult
 	}
-	if m.Def().Source == metric.Composite {
+	if m == metric.Overall {
 		return r.overallValues()
 	}
 	var values []Value
 	var missing []*Question
 	for _, q := range r.Evaluated() {
-		score, ok := q.Scores[m]
+		score, ok := q.Scores.Lookup(m)
 		switch {
 		case ok && !m.OnScale(score):
 			return nil, fmt.Errorf("%s of question %s is %v, off its scale of %s", m.Label(), q.Label(), score, m.Scale())
@@ -91,7 +91,7 @@ func (r *Result) overallValues() ([]Value, error) {
 	for _, q := range r.Evaluated() {
 		maps.Copy(own, means) // for a part that does not apply to the question
 		for m := range means {
-			if score, ok := q.Scores[m]; ok {
+			if score, ok := q.Scores.Lookup(m); ok {
 				own[m] = score
 			}
 		}
@@ -130,7 +130,7 @@ func Metrics(results ...*Result) []metric.Name {
 	set := map[metric.Name]bool{}
 	for _, r := range results {
 		for _, q := range r.Evaluated() {
-			for m := range q.Scores {
+			for m := range q.Scores.All() {
 				set[m] = true
 			}
 		}

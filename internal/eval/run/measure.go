@@ -11,14 +11,15 @@ import (
 
 // measure computes every metric of an answered question.
 func (e *Evaluation) measure(a *answered, target evidence.Target) {
-	a.Scores = MeanScores(a.Verdicts)
+	scores := MeanScores(a.Verdicts)
 	if Applies(metric.EvidenceRecall, a.Pair) {
 		m := e.batch.Corpus.Measure(target, a.Answer.Contexts)
-		a.Scores[metric.EvidenceRecall] = m.Recall
-		a.Scores[metric.EvidencePrecision] = m.Precision
-		a.Scores[metric.EvidenceIoU] = m.IoU
+		scores[metric.EvidenceRecall] = m.Recall
+		scores[metric.EvidencePrecision] = m.Precision
+		scores[metric.EvidenceIoU] = m.IoU
 		a.evidence, a.Diagnosis = m.Evidence, e.diagnose(&a.Question, target)
 	}
+	a.Scores = metric.ViewOf(scores)
 }
 
 // Applies reports whether a pair has what the metric needs.

@@ -125,13 +125,13 @@ type Question struct {
 	Pair      golden.Pair
 	Answer    rag.Answer
 	Verdicts  []judge.Verdict
-	Scores    metric.Scores
+	Scores    metric.View // may be nil if Err is not
 	Usage     modelcall.Usage
 	Err       error
 	Diagnosis Diagnosis
 
-	// UserVerdicts marks scores that come from verdicts which no run has validated.
-	UserVerdicts bool
+	Position     int  // among the questions of the public Result that it shows
+	UserVerdicts bool // its scores come from verdicts that no run has validated
 }
 
 // Label is the question's ID, safe to print.
@@ -144,10 +144,10 @@ func (q *Question) Blocked() bool { return modelcall.Blocks(q.Err) }
 // judge, misses evidence.
 func (q *Question) Bad() bool {
 	if len(q.Verdicts) == 0 {
-		recall, ok := q.Scores[metric.EvidenceRecall]
+		recall, ok := q.Scores.Lookup(metric.EvidenceRecall)
 		return ok && !metric.EvidenceRecall.Meets(recall, 1)
 	}
-	for m, score := range q.Scores {
+	for m, score := range q.Scores.All() {
 		if m.Warns(score) {
 			return true
 		}

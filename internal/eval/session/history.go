@@ -70,10 +70,12 @@ func (h *History) Check(ctx context.Context, s *gate.Subject, gates []gate.Gate)
 	default:
 		outcomes = gate.Apply(ctx, s, gates)
 	}
-	if s.Of == nil {
-		h.mu.Lock()
-		h.gating.Outcomes = append(h.gating.Outcomes, outcomes...)
-		h.mu.Unlock()
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if s.Of == nil && h.t != nil {
+		for _, o := range outcomes {
+			h.gating.Gates = append(h.gating.Gates, report.GateOf(o))
+		}
 	}
 	return gate.Merge(s.Result, outcomes)
 }

@@ -30,7 +30,7 @@ type Session struct {
 	watched   bool                      // the top-level test has a cleanup that prunes
 	partial   string                    // why an unused recording may still be needed
 	suites    []string                  // the tests and subtests that ran a suite
-	baselines map[string]string         // the system that updated each, by path
+	baselines map[string]string         // the system that updated each, by absolute path
 }
 
 // These last for the whole test binary.
@@ -90,10 +90,11 @@ func (s *Session) ranSuite(t testing.TB) bool {
 
 // noteBaseline returns a warning if another system has updated the same baseline.
 func (s *Session) noteBaseline(path, system string) []string {
+	file, _ := filepath.Abs(path) // it has just been written, so its folder exists
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	earlier, ok := s.baselines[filepath.Clean(path)]
-	s.baselines[filepath.Clean(path)] = system
+	earlier, ok := s.baselines[file]
+	s.baselines[file] = system
 	if !ok || earlier == system {
 		return nil
 	}

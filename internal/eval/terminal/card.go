@@ -3,6 +3,7 @@ package terminal
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -47,11 +48,11 @@ func Card(q *run.Question, before metric.Scores) []string {
 // Scores lists a question's tracked scores, and how they moved from before.
 func Scores(q *run.Question, before metric.Scores) string {
 	var parts []string
-	for _, m := range metric.Sorted(q.Scores) {
+	for _, m := range metric.Sorted(maps.Collect(q.Scores.All())) {
 		if !m.Def().Tracked {
 			continue
 		}
-		text := m.Brief(q.Scores[m])
+		text := m.Brief(q.Scores.Of(m))
 		if was, ok := before[m]; ok && m.Brief(was) != text {
 			text = m.Brief(was) + " → " + text
 		}
