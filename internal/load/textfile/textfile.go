@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"strings"
@@ -40,11 +41,25 @@ func Bytes(path string) ([]byte, error) {
 	case !info.Mode().IsRegular():
 		return nil, errors.New("is not a regular file")
 	case info.Size() > MaxSize:
-		return nil, fmt.Errorf("is larger than the limit of %d MiB", MaxSize>>20)
+		return nil, errTooLarge
 	}
-	data, err := os.ReadFile(path)
-	return data, Cause(err)
+	// The read is bounded too: a file may grow, or report no size.
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, Cause(err)
+	}
+	defer f.Close()
+	buf := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	if _, err := buf.ReadFrom(io.LimitReader(f, MaxSize+1)); err != nil {
+		return nil, Cause(err)
+	}
+	if buf.Len() > MaxSize {
+		return nil, errTooLarge
+	}
+	return buf.Bytes(), nil
 }
+
+var errTooLarge = fmt.Errorf("is larger than the limit of %d MiB", MaxSize>>20)
 
 // Cause strips the path from a file system error, for callers that print their own.
 func Cause(err error) error {
