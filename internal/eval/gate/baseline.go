@@ -32,7 +32,7 @@ func NoRegression(path string) Gate {
 		if err != nil {
 			return decided(Outcome{Err: err})
 		}
-		return againstFile(ref, path)
+		return againstFile(ref, path, gotest.Update(whole.Facts.Test.Name))
 	}}
 	return named("NoRegression", g.check)
 }
@@ -58,13 +58,13 @@ func readBaseline(r *run.Result, path string) (*baseline.Reference, error) {
 	return ref, nil
 }
 
-func againstFile(ref *baseline.Reference, path string) Gate {
+// againstFile advises command, which updates the baseline at path.
+func againstFile(ref *baseline.Reference, path, command string) Gate {
 	return func(ctx context.Context, s *Subject) Outcome {
 		c, err := ref.Compare(s.Result)
 		if err != nil {
 			return Outcome{Err: needsUpdate(s.Result, path, err)}
 		}
-		command := gotest.Update(s.Facts.Test.Name)
 		outcome, gains := rule{c}.decide(ctx, s.fresh)
 		if f := asFailure(outcome.Err); f != nil && len(f.causes) == 0 {
 			f.advice = []string{"To accept the change: " + command}

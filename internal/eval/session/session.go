@@ -48,8 +48,11 @@ var (
 func Of(t testing.TB) *Session {
 	t.Helper()
 	test, _, isSubtest := strings.Cut(t.Name(), "/")
-	found, _ := sessions.LoadOrStore(test,
-		&Session{test: test, network: transport.Network(), folders: map[string]*record.Folder{}, baselines: map[string]string{}})
+	found, ok := sessions.Load(test)
+	if !ok {
+		found, _ = sessions.LoadOrStore(test,
+			&Session{test: test, network: transport.Network(), folders: map[string]*record.Folder{}, baselines: map[string]string{}})
+	}
 	s := found.(*Session)
 
 	s.mu.Lock()
