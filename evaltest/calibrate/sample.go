@@ -40,21 +40,18 @@ type Sample struct {
 // goodFrom is the middle of the scale.
 const goodFrom = (metric.MinScore + metric.MaxScore) / 2
 
-// onScale is false for NaN too.
-func onScale(score float64) bool { return score >= metric.MinScore && score <= metric.MaxScore }
-
 // problem says what is wrong with the labels, if anything.
 func (s Sample) problem() error {
 	if len(s.Scores) == 0 && s.Hallucination == nil {
 		return errors.New("has no labels")
 	}
-	for _, metric := range slices.Sorted(maps.Keys(s.Scores)) {
-		switch score := s.Scores[metric]; {
-		case metric == Hallucination:
+	for _, name := range slices.Sorted(maps.Keys(s.Scores)) {
+		switch score := s.Scores[name]; {
+		case name == Hallucination:
 			return errors.New("has a score for hallucination, which is true or false")
-		case !onScale(score):
-			return fmt.Errorf("has %v for %s; scores run from 1 to 10", score, quote(metric))
-		case metric == AnswerSimilarity && strings.TrimSpace(s.Expected) == "":
+		case !metric.IsScore(score):
+			return fmt.Errorf("has %v for %s; scores run from 1 to 10", score, quote(name))
+		case name == AnswerSimilarity && strings.TrimSpace(s.Expected) == "":
 			return errors.New("is labelled for answer_similarity but has no expected answer")
 		}
 	}

@@ -111,7 +111,7 @@ func (s Suite) validate() error {
 		switch threshold := s.Thresholds[name]; {
 		case name == Hallucination:
 			add("hallucination is a flag and takes no threshold")
-		case !onScale(threshold) || threshold == metric.MinScore:
+		case !metric.IsScore(threshold) || threshold == metric.MinScore:
 			add("the threshold for %s is %v; it must be above 1 and at most 10", quote(name), threshold)
 		case name != ContextRelevance && name != AnswerSimilarity && name != Faithfulness && !slices.Contains(metrics, name):
 			add("there is a threshold for %s, but no sample is labelled for it", quote(name))

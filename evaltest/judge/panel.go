@@ -98,7 +98,7 @@ func ask(ctx context.Context, j Judge, s Sample) (Verdict, error) {
 	measured := false
 	for _, name := range scoreNames(v.Extra) {
 		score := v.get(name)
-		if onScale := metric.MinScore <= score && score <= metric.MaxScore; !onScale && score != 0 {
+		if !metric.IsScore(score) && score != 0 {
 			return v, fmt.Errorf("%s is %v: want 1 to 10", name, score)
 		}
 		measured = measured || score != 0

@@ -20,6 +20,9 @@ const (
 	MaxScore = 10.0
 )
 
+// IsScore reports whether v is on a judge's scale, with no tolerance. NaN is not.
+func IsScore(v float64) bool { return MinScore <= v && v <= MaxScore }
+
 // Tolerance absorbs rounding: ten scores of 0.8 average below 0.8.
 const Tolerance = 1e-9
 

@@ -42,6 +42,13 @@ func (ref *Reference) Match(r *run.Result) error {
 	return nil
 }
 
+// ModelChange names the models that gave the verdicts on each side. changed is
+// false if either side does not say.
+func (ref *Reference) ModelChange(r *run.Result) (was, now string, changed bool) {
+	before, after := ref.JudgeModels, r.Facts.JudgeModels
+	return strings.Join(before, " and "), strings.Join(after, " and "), len(before) > 0 && len(after) > 0 && !slices.Equal(before, after)
+}
+
 func judgeName(id string) string { return cmp.Or(safetext.Clip(id, 120), "none") }
 
 // goldenSetEdits says how the golden set differs from the baseline's, if it
@@ -79,8 +86,8 @@ func (ref *Reference) Moves(r *run.Result, current *Baseline) ([]string, *Compar
 	if ref.Judge != current.Judge {
 		lines = append(lines, fmt.Sprintf("judge: %s → %s", judgeName(ref.Judge), judgeName(current.Judge)))
 	}
-	if was, now := ref.JudgeModels, current.JudgeModels; len(was) > 0 && len(now) > 0 && !slices.Equal(was, now) {
-		lines = append(lines, safetext.Line("judge's model: "+strings.Join(was, " and ")+" → "+strings.Join(now, " and ")))
+	if was, now, changed := ref.ModelChange(r); changed {
+		lines = append(lines, safetext.Line("judge's model: "+was+" → "+now))
 	}
 	if edits := ref.goldenSetEdits(r); edits != "" {
 		lines = append(lines, "questions: "+edits)

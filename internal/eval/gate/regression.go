@@ -119,9 +119,8 @@ func (c rule) caveats() []string {
 	if left := len(c.Result.Questions) - len(c.Changes); left > 0 {
 		notes = append(notes, wording.Count(left, "question")+" could not be compared, for want of scores on one side")
 	}
-	if was, now := c.Reference.JudgeModels, c.Result.Facts.JudgeModels; len(was) > 0 && len(now) > 0 && !slices.Equal(was, now) {
-		notes = append(notes, safetext.Line(fmt.Sprintf("warning: the judge's model changed: %s was scored by %s, this run by %s",
-			c.Reference.Label, strings.Join(was, " and "), strings.Join(now, " and "))))
+	if was, now, changed := c.Reference.ModelChange(c.Result); changed {
+		notes = append(notes, safetext.Line(fmt.Sprintf("warning: the judge's model changed: %s was scored by %s, this run by %s", c.Reference.Label, was, now)))
 	}
 	return notes
 }

@@ -56,7 +56,7 @@ func Validate(v judge.Verdict) error {
 }
 
 func onScale(name metric.Name, score float64) error {
-	if score == 0 || score >= metric.MinScore && score <= metric.MaxScore {
+	if score == 0 || metric.IsScore(score) {
 		return nil
 	}
 	return fmt.Errorf("the verdict's %s is %v: want 1 to 10, or 0 for not measured", name, score)
