@@ -24,6 +24,11 @@ type Verdict struct {
 	Reasoning        string
 	Clamped          bool               // a score was outside 1..10 and was moved into it
 	Extra            map[string]float64 // custom criteria, 1..10, higher is better
+
+	// HallucinationUnmeasured says that the judge did not look for a
+	// hallucination. It then has no vote on one in a [Panel], and a gate on the
+	// rate fails. It is ignored if Hallucination is set.
+	HallucinationUnmeasured bool
 }
 
 // Judge scores answers. It must be safe for concurrent use.

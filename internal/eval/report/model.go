@@ -141,6 +141,8 @@ type Verdict struct {
 	Reasoning        string             `json:"reasoning"`
 	Clamped          bool               `json:"clamped,omitempty"`
 	Extra            map[string]float64 `json:"extra,omitempty"`
+
+	HallucinationUnmeasured bool `json:"hallucination_unmeasured,omitempty"`
 }
 
 // Stage is the step of a pipeline at which a question went wrong.
