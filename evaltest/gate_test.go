@@ -99,7 +99,7 @@ func TestNoGatePassesOnNothing(t *testing.T) {
 	assert.ErrorContains(t, good.Check(t.Context()), "no gates")
 	assert.ErrorContains(t, good.Check(t.Context(), evaltest.EachQuestion()), "no gates")
 	assert.ErrorContains(t, good.Check(t.Context(), lenient, nil), "gate 2 is nil")
-	assert.NoError(t, mustEvaluate(t, suite, failingOn(2, errors.New("down"))).Check(t.Context(), evaltest.NoWarningSigns()))
+	assert.NoError(t, mustEvaluate(t, suite, failingOn(1, errors.New("down"))).Check(t.Context(), evaltest.NoWarningSigns()))
 }
 
 func TestResultBuiltByHand(t *testing.T) {

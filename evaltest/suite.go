@@ -27,7 +27,8 @@ type Suite struct {
 	// systems of a Compare. Zero means 64.
 	Concurrency int
 	// AllowFailed is how many of a system's questions may error. It never
-	// covers a missing recording, a spent budget or a run that was stopped.
+	// covers more than half of them, a missing recording, a spent budget or a
+	// run that was stopped.
 	AllowFailed int
 }
 

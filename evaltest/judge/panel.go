@@ -17,8 +17,9 @@ import (
 const disagreement = 3
 
 // Panel is several judges as one. Each score is the median of the judges that
-// measured it. An answer is a hallucination if at least half of them say so,
-// so that a tie does not hide one. If any judge fails, the panel fails.
+// measured it. An answer is a hallucination if at least half of the judges
+// that looked for one say so, so that a tie does not hide one. If any judge
+// fails, the panel fails.
 //
 // The reasoning begins with where they disagree, on the flag or by 3 points or
 // more, and goes on with the reason of each judge, numbered in order.
@@ -116,23 +117,25 @@ func scoreNames(extra map[string]float64) []string {
 func combine(votes []vote) Verdict {
 	var v Verdict
 	var disputes, flags, reasons []string
-	flagged := 0
+	flagged, cleared := 0, 0
 	for i, vote := range votes {
 		if v.Extra == nil && len(vote.Extra) > 0 {
 			v.Extra = map[string]float64{}
 		}
 		maps.Copy(v.Extra, vote.Extra)
 		v.Clamped = v.Clamped || vote.Clamped
-		flag := "no"
-		if vote.Hallucination {
-			flag = "yes"
-			flagged++
+		switch {
+		case vote.Hallucination:
+			flags, flagged = append(flags, "yes"), flagged+1
+		case vote.HallucinationUnmeasured:
+			flags = append(flags, "-")
+		default:
+			flags, cleared = append(flags, "no"), cleared+1
 		}
-		flags = append(flags, flag)
 		reasons = append(reasons, strings.TrimSpace(fmt.Sprintf("(%d) %s: %s", i+1, vote.id, vote.Reasoning)))
 	}
-	v.Hallucination = 2*flagged >= len(votes)
-	if 0 < flagged && flagged < len(votes) {
+	v.Hallucination, v.HallucinationUnmeasured = flagged > 0 && flagged >= cleared, flagged+cleared == 0
+	if flagged > 0 && cleared > 0 {
 		disputes = append(disputes, "hallucination ("+strings.Join(flags, ", ")+")")
 	}
 

@@ -223,10 +223,11 @@ func (s Scores) Weighted() float64 {
 	return 0.3*s[ContextRelevance] + 0.4*s[AnswerSimilarity] + 0.3*s[Faithfulness]
 }
 
-// Overall reports false if one of the three judged scores is missing.
+// Overall reports false if one of its parts is missing.
 func (s Scores) Overall() (float64, bool) {
-	if s[ContextRelevance] == 0 || s[AnswerSimilarity] == 0 || s[Faithfulness] == 0 {
+	rate, ok := s[HallucinationRate]
+	if !ok || s[ContextRelevance] == 0 || s[AnswerSimilarity] == 0 || s[Faithfulness] == 0 {
 		return 0, false
 	}
-	return s.Weighted() * (1 - s[HallucinationRate]), true
+	return s.Weighted() * (1 - rate), true
 }

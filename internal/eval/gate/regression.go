@@ -229,7 +229,7 @@ func (c rule) newlyFlagged() (flagged []baseline.Change, needed int) {
 func (c rule) newHallucinations(fresh map[string][]judge.Verdict) []finding {
 	flagged, needed := c.newlyFlagged()
 	confirmed := slices.DeleteFunc(flagged, func(ch baseline.Change) bool {
-		return slices.ContainsFunc(fresh[ch.Now.Pair.ID], func(v judge.Verdict) bool { return !v.Hallucination })
+		return slices.ContainsFunc(fresh[ch.Now.Pair.ID], func(v judge.Verdict) bool { return !v.Hallucination && !v.HallucinationUnmeasured })
 	})
 	if len(confirmed) < needed {
 		return nil

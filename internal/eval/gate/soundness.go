@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -23,9 +24,9 @@ func Unsound(r *run.Result) error {
 	}
 	switch {
 	case len(r.Evaluated()) > 0:
-		return invalidVerdict(r)
+		return cmp.Or(invalidVerdict(r), wrongScale(r))
 	case len(r.Questions) > 0:
-		return failForErrors(r, terminal.ErrorCount(r)+", so nothing was measured")
+		return nothingMeasured(r)
 	case r.Unselected > 0 && settings.Flag("test.failfast") == "true":
 		return fmt.Errorf("no questions ran (%s): -failfast had stopped the tests, or -run or -skip matched none", terminal.Extent(r))
 	case r.Unselected > 0:
@@ -43,6 +44,16 @@ func invalidVerdict(r *run.Result) error {
 				return fmt.Errorf("question %s: %w", q.Label(), err)
 			}
 		}
+	}
+	return nil
+}
+
+// wrongScale reports a judge that mostly scores on another scale, where 20 out
+// of 100 reads as 10. Only the whole can show that: a part may hold one stray score.
+func wrongScale(r *run.Result) error {
+	if clamped, total := r.Clamped(); r.Of == nil && 2*clamped > total {
+		return fmt.Errorf("%d of %s had scores clamped to 1..10, so the scores mean nothing: the judge is using another scale; check its prompt",
+			clamped, wording.Count(total, "verdict"))
 	}
 	return nil
 }
@@ -85,11 +96,19 @@ func TooManyErrors(r *run.Result) error {
 			line += ", still waiting for " + strings.Join(wording.FirstFew(facts.Late, 3), ", ")
 		}
 		return &failure{r: r, causes: []error{facts.Stopped}, lines: []string{line, terminal.ErrorText(facts.Stopped)}}
-	case len(r.Errored()) <= facts.AllowFailed:
-		return failForErrors(r, terminal.ErrorCount(r)+", and AllowFailed does not cover a model call that could not be made")
-	default:
+	case len(r.Errored()) > facts.AllowFailed:
 		return failForErrors(r, fmt.Sprintf("%s, and AllowFailed is %d", terminal.ErrorCount(r), facts.AllowFailed))
+	case slices.ContainsFunc(r.Errored(), (*run.Question).Blocked):
+		return failForErrors(r, terminal.ErrorCount(r)+", and AllowFailed does not cover a model call that could not be made")
+	case len(r.Evaluated()) == 0:
+		return nothingMeasured(r)
+	default:
+		return failForErrors(r, terminal.ErrorCount(r)+", and AllowFailed never covers more than half")
 	}
+}
+
+func nothingMeasured(r *run.Result) error {
+	return failForErrors(r, terminal.ErrorCount(r)+", so nothing was measured")
 }
 
 // FirstCause returns the first error behind one from [TooManyErrors].

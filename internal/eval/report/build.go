@@ -103,7 +103,7 @@ func systemOf(r *run.Result, g Gating) System {
 		}
 		out.Answers = append(out.Answers, a)
 	}
-	if clamped := r.Clamped(); clamped > 0 {
+	if clamped, _ := r.Clamped(); clamped > 0 {
 		out.Warnings = append(out.Warnings, "In "+r.Name+", "+wording.Clamped(clamped)+".")
 	}
 	return out

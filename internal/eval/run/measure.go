@@ -49,7 +49,7 @@ func MeanScores(verdicts []judge.Verdict) metric.Scores {
 		add(metric.Faithfulness, v.Faithfulness)
 		if v.Hallucination {
 			add(metric.HallucinationRate, 1)
-		} else {
+		} else if !v.HallucinationUnmeasured {
 			add(metric.HallucinationRate, 0)
 		}
 		for name, score := range v.Extra {

@@ -80,19 +80,29 @@ func (r *Result) Evaluated() []*Question {
 // ErrorsAllowed reports whether AllowFailed covers the questions that errored.
 func (r *Result) ErrorsAllowed() bool {
 	errored := r.Errored()
-	return r.Facts.Stopped == nil && len(errored) <= r.Facts.AllowFailed && !slices.ContainsFunc(errored, (*Question).Blocked)
+	return r.Facts.Stopped == nil && len(errored) <= r.Facts.AllowFailed && !r.MostErrored() && !slices.ContainsFunc(errored, (*Question).Blocked)
+}
+
+// MostErrored reports errors on more than half of the questions. A small shard
+// can have that by chance, so it is held to half of the whole set.
+func (r *Result) MostErrored() bool {
+	total := len(r.Questions)
+	if r.Facts.Shard.Partial() {
+		total += r.Unselected
+	}
+	return 2*len(r.Errored()) > total
 }
 
 // Clamped counts the verdicts whose scores were moved onto the scale.
-func (r *Result) Clamped() (n int) {
+func (r *Result) Clamped() (clamped, total int) {
 	for _, q := range r.Evaluated() {
 		for _, v := range q.Verdicts {
-			if v.Clamped {
-				n++
+			if total++; v.Clamped {
+				clamped++
 			}
 		}
 	}
-	return n
+	return clamped, total
 }
 
 // Whole undoes any narrowing.

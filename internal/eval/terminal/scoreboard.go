@@ -149,7 +149,7 @@ func troubles(r *run.Result) []string {
 	if stages := StageCounts(bad); stages != "" {
 		add(wording.Count(len(bad), "bad question") + "; " + stages)
 	}
-	if clamped := r.Clamped(); clamped > 0 {
+	if clamped, _ := r.Clamped(); clamped > 0 {
 		add("warning: " + wording.Clamped(clamped))
 	}
 	if errored := r.Errored(); len(errored) > 0 && r.ErrorsAllowed() {
