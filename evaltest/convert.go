@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/modelcall"
@@ -120,8 +121,26 @@ func exported(g gate.Gate) Gate {
 			r.whole().Usage = Usage(o.Spent.Plus(modelcall.Usage(r.whole().Usage)))
 			usageMu.Unlock()
 		}
-		return Outcome{Name: o.Name, Notes: h.Note(s, o), Err: o.Err}
+		h.Note(o)
+		if inner, ok := ctx.Value(innerGatesKey{}).(*innerGates); ok {
+			inner.add(o)
+		}
+		return Outcome{Name: o.Name, Notes: o.Notes, Err: o.Err}
 	})
+}
+
+// innerGates learns through the context whether the built-in gates inside a
+// [Gate] checked anything, which an [Outcome] has no field for.
+type innerGates struct{ skipped, checked atomic.Bool }
+
+type innerGatesKey struct{}
+
+func (g *innerGates) add(o gate.Outcome) {
+	if o.Skipped {
+		g.skipped.Store(true)
+	} else {
+		g.checked.Store(true)
+	}
 }
 
 // adapt lets the internal packages apply gates to r, or to one part of it after
@@ -137,8 +156,9 @@ func (r *Result) adapt(gates []Gate) []gate.Gate {
 			if s.Narrowed && (checked == r || checked.part.subject != s) {
 				checked = r.narrow(s)
 			}
-			o := g.Check(ctx, checked)
-			return gate.Outcome{Name: o.Name, Notes: o.Notes, Err: o.Err}
+			var inner innerGates
+			o := g.Check(context.WithValue(ctx, innerGatesKey{}, &inner), checked)
+			return gate.Outcome{Name: o.Name, Notes: o.Notes, Err: o.Err, Skipped: inner.skipped.Load() && !inner.checked.Load()}
 		}
 	}
 	return adapted

@@ -10,6 +10,7 @@ import (
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/eval/gate"
+	"github.com/ragtest/ragtest/internal/eval/run"
 )
 
 // Gate decides whether a result is good enough.
@@ -77,24 +78,35 @@ func AtMost(m Metric, maximum float64) Gate { return exported(gate.AtMost(metric
 //
 //   - drift: a paired sign-flip test, at 5% over all judged metrics, shows a
 //     fall in one of them; evidence recall is tested at the same level
-//   - a collapse: a judged score fell by 5 or more, to 4 or less
+//   - a collapse: a judged score fell by 5 or more, to 4 or less; or by 4 or
+//     more into a warning sign, if the judge repeats that score
 //   - new hallucinations, on 5% of the questions and at least two
 //   - lost evidence: a question's recall fell by 0.5 or more
 //
 // Two fresh verdicts must confirm a collapse or a new hallucination, and a
 // question whose answer and contexts are the same has no judged change.
 //
-// It also fails if the baseline is missing, or has other questions or another
-// judge. A baseline that lacks a newer built-in metric gives a note.
+// It also fails if the baseline is missing or has another judge, and, after
+// comparing the rest, if questions were added, edited or removed. A baseline
+// that lacks a newer built-in metric gives a note.
 //
-// With RAGTEST_UPDATE=1 it rewrites the baseline and passes, provided that
-// every question ran without error.
+// With RAGTEST_UPDATE=new it writes only those questions, and gates the rest.
+// With RAGTEST_UPDATE=1 it rewrites the baseline and checks nothing, provided
+// that every question ran without error. Each run needs a baseline of its own.
 func NoRegression(baselinePath string) Gate { return exported(gate.NoRegression(baselinePath)) }
 
-// NoWorseThan is [NoRegression] with another result in place of a stored baseline.
-func NoWorseThan(other *Result) Gate { return exported(gate.NoWorseThan(other.record)) }
+// NoWorseThan is [NoRegression] with another result in place of a stored
+// baseline. If -run left that one out, it fails unless a gate beside it checks the result.
+func NoWorseThan(other *Result) Gate {
+	return exported(gate.NoWorseThan(func() *run.Result {
+		s, h := other.subject()
+		h.Note(gate.Outcome{}) // a gate has seen it, though none may be set on it
+		return s.Result
+	}))
+}
 
-// Tagged applies gates to the questions that carry a tag. It fails if none does.
+// Tagged applies gates to the questions that carry a tag, in any letter case.
+// It fails if no question of the suite does.
 func Tagged(tag string, gates ...Gate) Gate {
 	return GateFunc(func(ctx context.Context, r *Result) Outcome {
 		return exported(gate.Tagged(tag, r.adapt(gates)...)).Check(ctx, r)

@@ -220,6 +220,22 @@ func TestGatesOnPartOfASet(t *testing.T) {
 	assert.ErrorContains(t, r.Check(t.Context(), evaltest.Tagged("refunds", evaltest.EachQuestion(warn))), "q0: errored")
 }
 
+func TestTagsMatchInAnyCase(t *testing.T) {
+	suite := evaltest.Suite{Pairs: numberedPairs(2), Judge: allBut(1, verdictOf(9, 1, 9, false))}
+	for _, tag := range []string{"Prix-Été", " PRIX-ÉTÉ "} {
+		suite.Pairs[0].Tags, suite.Pairs[1].Tags = []string{tag}, []string{"prix-été"}
+		err := mustEvaluate(t, suite, saying("answer")).Check(t.Context(), evaltest.Tagged("prix-été", evaltest.NoWarningSigns()))
+		assert.ErrorContains(t, err, "answer_similarity is 5.00")
+	}
+}
+
+func TestALimitOnTheWrongSideIsNoted(t *testing.T) {
+	r := judged(t, 2, always(verdictOf(2, 2, 2, true)), "answer")
+	for _, gate := range []evaltest.Gate{evaltest.AtLeast(evaltest.HallucinationRate, 0.1), evaltest.AtMost(evaltest.Faithfulness, 7)} {
+		assert.Contains(t, strings.Join(gate.Check(t.Context(), r).Notes, "\n"), "is met by worse answers")
+	}
+}
+
 func TestFailureFitsAScreenAndShowsTheWorst(t *testing.T) {
 	for _, n := range []int{21, 1190} {
 		j := judgeBy(func(i int) judge.Verdict {

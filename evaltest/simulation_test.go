@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"flag"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -115,6 +116,21 @@ func BenchmarkRegressionCheck(b *testing.B) {
 	for b.Loop() {
 		if now.Check(b.Context(), evaltest.NoWorseThan(old)) == nil {
 			b.Fatal("the drop was missed")
+		}
+	}
+}
+
+func BenchmarkEachQuestion(b *testing.B) {
+	for name, j := range map[string]judge.Judge{"passing": always(goodVerdict), "collapsed": always(verdictOf(1, 1, 1, true))} {
+		for _, n := range []int{600, 6000} {
+			b.Run(fmt.Sprintf("%s/%d", name, n), func(b *testing.B) {
+				gate := evaltest.EachQuestion(evaltest.NoRegression(saved(b, judged(b, n, always(goodVerdict), "old"))))
+				for b.Loop() {
+					if err := judged(b, n, j, "new").Check(b.Context(), gate); (err == nil) != (name == "passing") {
+						b.Fatal("the gate decided wrongly:", err)
+					}
+				}
+			})
 		}
 	}
 }

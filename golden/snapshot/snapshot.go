@@ -22,7 +22,8 @@ import (
 // Chunks compares the chunks that c makes of docs with the snapshot in
 // testdata/name, or at name if that is absolute, and reports whether they match.
 // A difference, a missing snapshot or a lack of chunks fails the test without
-// stopping it. Under RAGTEST_UPDATE=1 or -update it writes the snapshot instead.
+// stopping it. Under RAGTEST_UPDATE=1 or -update it writes the snapshot instead,
+// unless RAGTEST_STRICT is set.
 func Chunks(t testing.TB, c strategies.Chunker, docs []strategies.Document, name string) bool {
 	t.Helper()
 	note, err := check(t.Context(), c, docs, name, gotest.Update(t.Name()))
@@ -38,7 +39,7 @@ func check(ctx context.Context, c strategies.Chunker, docs []strategies.Document
 	if name == "" {
 		return "", errors.New(`the name is empty: want a file name such as "chunks.golden"`)
 	}
-	update, err := settings.Update()
+	update, err := updating()
 	if err != nil {
 		return "", err
 	}
@@ -63,7 +64,7 @@ func check(ctx context.Context, c strategies.Chunker, docs []strategies.Document
 	case versionOf(want) > version:
 		return "", fmt.Errorf("its format is version %d, and this ragtest reads up to %d: upgrade ragtest, or delete the file and run:\n  %s",
 			versionOf(want), version, command)
-	case update || golden.FlagUpdate():
+	case update:
 		return fmt.Sprintf("wrote %d chunks of %d documents", count, len(docs)), atomicfile.Write(file, []byte(got))
 	case missing:
 		return "", fmt.Errorf("the file does not exist. To create it, run:\n  %s", command)
@@ -72,6 +73,19 @@ func check(ctx context.Context, c strategies.Chunker, docs []strategies.Document
 	}
 	return "", fmt.Errorf("the chunks changed: %d then, %d now\n%s\nIf that is intended, run:\n  %s",
 		strings.Count(want, "\n    "), count, diff(want, got), command)
+}
+
+// updating reports whether to write the snapshot.
+func updating() (bool, error) {
+	mode, updateErr := settings.Update()
+	strict, strictErr := settings.Strict()
+	if golden.FlagUpdate() && mode == settings.UpdateNothing {
+		mode = settings.UpdateAll
+	}
+	if strict && mode != settings.UpdateNothing {
+		return false, settings.ErrStrictUpdate
+	}
+	return mode == settings.UpdateAll, errors.Join(updateErr, strictErr)
 }
 
 // render returns the snapshot of docs, and the number of chunks in it.

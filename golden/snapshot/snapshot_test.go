@@ -168,6 +168,17 @@ func TestUpdateFlag(t *testing.T) {
 	assert.Contains(t, read(t, file), `"new"`)
 }
 
+func TestOnlyAFullUpdateRewrites(t *testing.T) {
+	file := record(t, byLine, doc("a"))
+	before := read(t, file)
+	t.Setenv("RAGTEST_UPDATE", "new")
+	assert.Contains(t, run(t, byLine, doc("b"), file), "the chunks changed")
+	t.Setenv("RAGTEST_UPDATE", "1")
+	t.Setenv("RAGTEST_STRICT", "1")
+	assert.Contains(t, run(t, byLine, doc("b"), file), "RAGTEST_STRICT is set")
+	assert.Equal(t, before, read(t, file))
+}
+
 func TestARelativeNameIsUnderTestdata(t *testing.T) {
 	t.Chdir(t.TempDir())
 	t.Setenv("RAGTEST_UPDATE", "1")

@@ -17,11 +17,16 @@ func Command(test string) string { return goTest("-run " + quote(pattern(test)))
 
 // Update returns the command that rewrites a test's baselines and snapshots.
 // With no test named, it covers the package.
-func Update(test string) string {
+func Update(test string) string { return "RAGTEST_UPDATE=1 " + verbose(test) }
+
+// UpdateNew is [Update] for only the added, edited and removed questions.
+func UpdateNew(test string) string { return "RAGTEST_UPDATE=new " + verbose(test) }
+
+func verbose(test string) string {
 	if test == "" {
-		return "RAGTEST_UPDATE=1 " + goTest("-v")
+		return goTest("-v")
 	}
-	return "RAGTEST_UPDATE=1 " + goTest("-v -run "+quote(pattern(test)))
+	return goTest("-v -run " + quote(pattern(test)))
 }
 
 func pattern(name string) string {

@@ -3,8 +3,10 @@
 package settings
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -18,22 +20,49 @@ func Model() string { return get("RAGTEST_MODEL") }
 // ReportDir returns RAGTEST_REPORT, or "" if it is unset.
 func ReportDir() string { return get("RAGTEST_REPORT") }
 
-// Update reports whether baselines and snapshots are to be rewritten.
-func Update() (bool, error) {
-	// Looked up late and never registered: the flag belongs to gotest.tools or the user.
-	if on, _ := strconv.ParseBool(Flag("update")); on {
-		return true, nil
-	}
+// UpdateMode says what a run may write.
+type UpdateMode int
+
+// UpdateNew leaves snapshots, and a baseline's unchanged questions, as they are.
+const (
+	UpdateNothing UpdateMode = iota
+	UpdateNew
+	UpdateAll
+)
+
+// Update returns what RAGTEST_UPDATE or -update asks for.
+func Update() (UpdateMode, error) {
 	value := get("RAGTEST_UPDATE")
-	if value == "" {
-		return false, nil
+	if strings.EqualFold(value, "new") {
+		return UpdateNew, nil
 	}
+	// Looked up late and never registered: the flag belongs to gotest.tools or the user.
+	on, _ := strconv.ParseBool(Flag("update"))
+	if !on && value != "" {
+		var err error
+		if on, err = strconv.ParseBool(value); err != nil {
+			return UpdateNothing, fmt.Errorf("RAGTEST_UPDATE is %q: want 1, new or 0", value)
+		}
+	}
+	if on {
+		return UpdateAll, nil
+	}
+	return UpdateNothing, nil
+}
+
+// Strict reports whether RAGTEST_STRICT makes it a failure to leave anything unchecked.
+func Strict() (bool, error) {
+	value := cmp.Or(get("RAGTEST_STRICT"), "0")
 	on, err := strconv.ParseBool(value)
 	if err != nil {
-		return false, fmt.Errorf("RAGTEST_UPDATE is %q: want 1 or 0", value)
+		return false, fmt.Errorf("RAGTEST_STRICT is %q: want 1 or 0", value)
 	}
 	return on, nil
 }
+
+// ErrStrictUpdate refuses an update under RAGTEST_STRICT.
+var ErrStrictUpdate = errors.New("RAGTEST_STRICT is set, and RAGTEST_UPDATE or -update asks to write baselines and snapshots " +
+	"in place of checking them. Nothing was checked or written: unset one of the two")
 
 // Flag returns the value of a command-line flag, or "" if there is no such flag.
 func Flag(name string) string {

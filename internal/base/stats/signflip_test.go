@@ -46,3 +46,10 @@ func TestSignFlipKnownValues(t *testing.T) {
 	// Past the exact count: the binomial tail of at most 180 in 400 is 0.0255.
 	assert.InDelta(t, 0.0255, SignFlipFall(slices.Concat(slices.Repeat([]float64{1}, 180), slices.Repeat([]float64{-1}, 220))), 2e-4)
 }
+
+func TestOneLargeFallDoesNotHideManySmallOnes(t *testing.T) {
+	small := slices.Repeat([]float64{-0.01}, 400)
+	assert.Less(t, SignFlipFall(append(small, -3.9)), 1e-9)
+	// The small ones cancel out, so the large one decides, and then they do.
+	assert.InDelta(t, 0.25, SignFlipFall(append(slices.Repeat([]float64{-0.01, 0.01}, 200), -3.9)), 0.02)
+}

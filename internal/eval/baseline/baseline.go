@@ -3,145 +3,38 @@
 package baseline
 
 import (
-	"bytes"
-	"cmp"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
-	"os"
-	"slices"
+	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/ragtest/ragtest/golden"
-	"github.com/ragtest/ragtest/internal/base/atomicfile"
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/eval/run"
 )
 
-const (
-	format  = "ragtest-baseline"
-	version = 1
-)
-
-// ErrForeign marks a file that an update must not overwrite: something else
-// altogether, or a baseline that holds more than this release knows of.
-var ErrForeign = errors.New("it was left as it is")
-
 // Baseline is one complete run.
 type Baseline struct {
-	Judge       string        `json:"judge"`
-	JudgeModels []string      `json:"judge_models,omitempty"` // as replies reported them
-	Means       metric.Scores `json:"means"`                  // for reviewers; no gate reads them
-	Questions   []Question    `json:"questions,omitempty"`
+	Version     int        `json:"version"`
+	Judge       string     `json:"judge"`
+	JudgeModels []string   `json:"judge_models,omitempty"` // as replies reported them
+	Questions   []Question `json:"questions,omitempty"`
 }
 
 // Question is one question's scores.
 type Question struct {
 	ID     string        `json:"id"`
 	Scores metric.Scores `json:"scores"`
-	Pair   string        `json:"pair"`   // a hash of the golden pair
-	Judged string        `json:"judged"` // a hash of all that the judge saw
-}
-
-type header struct {
-	Format  string `json:"format"`
-	Version int    `json:"version"`
-}
-
-// Read loads the baseline at path.
-func Read(path string) (*Baseline, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	if len(bytes.TrimSpace(data)) > 0 && !bytes.Contains(data, []byte(`"`+format+`"`)) {
-		return nil, fmt.Errorf("%s is not a ragtest baseline; %w", path, ErrForeign)
-	}
-	b, err := parse(data)
-	if errors.Is(err, ErrForeign) {
-		return nil, fmt.Errorf("%s %w", path, err)
-	} else if err != nil {
-		return nil, fmt.Errorf("%s is damaged: %w", path, err)
-	}
-	return b, nil
-}
-
-func parse(data []byte) (*Baseline, error) {
-	var h header
-	if err := json.Unmarshal(data, &h); err != nil {
-		return nil, err
-	}
-	if h.Format != format {
-		return nil, fmt.Errorf("is not a ragtest baseline; %w", ErrForeign)
-	}
-	if h.Version > version {
-		return nil, fmt.Errorf("has format version %d, newer than the %d that this release reads, so upgrade ragtest; %w", h.Version, version, ErrForeign)
-	}
-	if h.Version < 1 {
-		return nil, errors.New("it has no format version")
-	}
-	var b Baseline
-	if err := json.Unmarshal(data, &b); err != nil {
-		return nil, err
-	}
-	if len(b.Questions) == 0 {
-		return nil, errors.New("it has no questions")
-	}
-	seen := make(map[string]bool, len(b.Questions))
-	for _, q := range b.Questions {
-		if seen[q.ID] {
-			return nil, fmt.Errorf("it has the question %q twice", q.ID)
-		}
-		if q.Scores == nil {
-			return nil, fmt.Errorf("it has no scores for the question %q", q.ID)
-		}
-		seen[q.ID] = true
-	}
-	return &b, nil
-}
-
-// Write replaces the file at path. Each question takes one line, in order of
-// ID, so that a diff names what moved.
-func (b *Baseline) Write(path string) error {
-	head := struct {
-		header
-		Baseline
-	}{header{format, version}, *b}
-	head.Questions = nil
-	data, err := json.MarshalIndent(head, "", "  ")
-	if err != nil {
-		return err
-	}
-	data = append(bytes.TrimSuffix(data, []byte("\n}")), ",\n  \"questions\": ["...)
-	byID := func(a, b Question) int { return cmp.Compare(a.ID, b.ID) }
-	for i, q := range slices.SortedFunc(slices.Values(b.Questions), byID) {
-		if !utf8.ValidString(q.ID) {
-			return fmt.Errorf("the ID %q is not UTF-8, so JSON cannot hold it", q.ID)
-		}
-		line, err := json.Marshal(q)
-		if err != nil {
-			return err
-		}
-		if i > 0 {
-			data = append(data, ',')
-		}
-		data = append(append(data, "\n    "...), line...)
-	}
-	return atomicfile.Write(path, append(data, "\n  ]\n}\n"...))
+	Pair   string        `json:"pair"`             // a hash of the golden pair
+	Places string        `json:"places,omitempty"` // a hash of where its evidence is said to be
+	Judged string        `json:"judged"`           // a hash of all that the judge saw
 }
 
 // Of returns a result's baseline. A question that did not run, or errored, has no scores.
 func Of(r *run.Result) *Baseline {
-	b := &Baseline{Judge: r.JudgeID, JudgeModels: r.Facts.JudgeModels, Means: metric.Scores{}}
-	for m, mean := range r.Means() {
-		if def := m.Def(); def.Baseline != metric.NotStored || def.Source == metric.Composite {
-			b.Means[m] = Round(mean)
-		}
-	}
+	b := &Baseline{Version: version, Judge: r.JudgeID, JudgeModels: r.Facts.JudgeModels}
 	evaluated := map[string]*run.Question{}
 	for _, q := range r.Evaluated() {
 		evaluated[q.Pair.ID] = q
@@ -151,7 +44,7 @@ func Of(r *run.Result) *Baseline {
 		pairs = r.GoldenSet()
 	}
 	for _, p := range pairs {
-		entry := Question{ID: p.ID, Pair: pairHash(p)}
+		entry := Question{ID: p.ID, Pair: pairHash(p), Places: placesHash(p)}
 		if q := evaluated[p.ID]; q != nil {
 			entry.Judged, entry.Scores = judgedHash(r, q), metric.Scores{}
 			for m, score := range q.Scores.All() {
@@ -163,6 +56,21 @@ func Of(r *run.Result) *Baseline {
 		b.Questions = append(b.Questions, entry)
 	}
 	return b
+}
+
+// means returns each metric's mean over the questions that have it.
+func (b *Baseline) means() metric.Scores {
+	means, counts := metric.Scores{}, metric.Scores{}
+	for _, q := range b.Questions {
+		for m, score := range q.Scores {
+			means[m] += score
+			counts[m]++
+		}
+	}
+	for m := range means {
+		means[m] /= counts[m]
+	}
+	return means
 }
 
 // CheckIDs reports questions that cannot be paired, in a result that the user built.
@@ -199,6 +107,22 @@ func pairHash(p golden.Pair) string {
 	texts := []string{p.Question, p.ExpectedAnswer}
 	for _, e := range p.Evidence {
 		texts = append(texts, e.Text)
+	}
+	return hashTexts(texts)
+}
+
+// placesHash is apart from pairHash, which released baselines have without it.
+func placesHash(p golden.Pair) string {
+	if len(p.Evidence) == 0 {
+		return ""
+	}
+	var texts []string
+	for _, e := range p.Evidence {
+		start := ""
+		if e.Start != nil {
+			start = strconv.Itoa(*e.Start)
+		}
+		texts = append(texts, e.Doc, start)
 	}
 	return hashTexts(texts)
 }

@@ -2,17 +2,15 @@ package baseline
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/eval/run"
-	"github.com/ragtest/ragtest/internal/eval/terminal"
-	"github.com/ragtest/ragtest/internal/eval/wording"
 )
 
 // Reference is a baseline that is ready to be compared with, a part at a time.
@@ -31,13 +29,10 @@ func (b *Baseline) Reference(label string) *Reference {
 	return ref
 }
 
-// Match reports a result of another judge or other questions.
-func (ref *Reference) Match(r *run.Result) error {
+// MatchJudge reports a result of another judge.
+func (ref *Reference) MatchJudge(r *run.Result) error {
 	if ref.Judge != r.JudgeID {
 		return fmt.Errorf("%s has another judge: %s there, %s here", ref.Label, judgeName(ref.Judge), judgeName(r.JudgeID))
-	}
-	if edits := ref.goldenSetEdits(r); edits != "" {
-		return fmt.Errorf("%s has other questions: %s", ref.Label, edits)
 	}
 	return nil
 }
@@ -51,75 +46,8 @@ func (ref *Reference) ModelChange(r *run.Result) (was, now string, changed bool)
 
 func judgeName(id string) string { return cmp.Or(safetext.Clip(id, 120), "none") }
 
-// goldenSetEdits says how the golden set differs from the baseline's, if it
-// does. A partial run answers only for the questions that it ran.
-func (ref *Reference) goldenSetEdits(r *run.Result) string {
-	unseen := maps.Clone(ref.byID)
-	var added, edited, removed []string
-	for _, q := range r.Questions {
-		switch was, ok := unseen[q.Pair.ID]; {
-		case !ok:
-			added = append(added, q.Pair.ID)
-		case was.Pair != pairHash(q.Pair):
-			edited = append(edited, q.Pair.ID)
-		}
-		delete(unseen, q.Pair.ID)
-	}
-	if r.Unselected == 0 {
-		removed = slices.Sorted(maps.Keys(unseen))
-	}
-	var parts []string
-	add := func(what string, ids []string) {
-		if len(ids) > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s (%s)", len(ids), what, safetext.Clip(strings.Join(wording.FirstFew(ids, 3), ", "), 150)))
-		}
-	}
-	add("added", added)
-	add("edited", edited)
-	add("removed", removed)
-	return strings.Join(parts, ", ")
-}
-
-// Moves describes the update of the reference to current, the baseline of r.
-func (ref *Reference) Moves(r *run.Result, current *Baseline) ([]string, *Comparison) {
-	var lines []string
-	if ref.Judge != current.Judge {
-		lines = append(lines, fmt.Sprintf("judge: %s → %s", judgeName(ref.Judge), judgeName(current.Judge)))
-	}
-	if was, now, changed := ref.ModelChange(r); changed {
-		lines = append(lines, safetext.Line("judge's model: "+was+" → "+now))
-	}
-	if edits := ref.goldenSetEdits(r); edits != "" {
-		lines = append(lines, "questions: "+edits)
-	}
-	for _, m := range metric.Sorted(current.Means) {
-		if before, ok := ref.Means[m]; ok && before != current.Means[m] {
-			lines = append(lines, fmt.Sprintf("%s: %s → %s", m.Label(), m.Format(before), m.Format(current.Means[m])))
-		}
-	}
-
-	c := ref.pairUp(r)
-	distance := func(ch Change) (d float64) {
-		for _, m := range c.Metrics {
-			if before, ok := ch.Before[m]; ok && m.Def().Tracked {
-				d += math.Abs(Round(ch.Now.Scores.Of(m))-before) / (m.Def().Max - m.Def().Min)
-			}
-		}
-		return d
-	}
-	moved := slices.DeleteFunc(slices.Clone(c.Changes), func(ch Change) bool { return distance(ch) == 0 })
-	slices.SortStableFunc(moved, func(a, b Change) int { return cmp.Compare(distance(b), distance(a)) })
-	var questions []string
-	for _, ch := range moved {
-		questions = append(questions, fmt.Sprintf("[%s] %s", ch.Now.Label(), terminal.Scores(ch.Now, ch.Before)))
-	}
-	if lines = append(lines, wording.FirstFew(questions, 10)...); len(lines) == 0 {
-		lines = []string{"no score moved"}
-	}
-	return lines, c
-}
-
-// Comparison pairs a result's questions with a reference's.
+// Comparison pairs a result's questions with a reference's. It leaves out
+// those that were added or edited.
 type Comparison struct {
 	Result    *run.Result
 	Reference *Reference
@@ -127,27 +55,33 @@ type Comparison struct {
 	Changes   []Change      // in the result's order
 	// Lacking counts, by optional metric, the questions for which only the result has it.
 	Lacking map[metric.Name]int
+
+	Errored  []*run.Question // the reference has scores for them, and the result has none
+	Unscored int             // questions for which the reference has none
 }
 
 // Change is one question, before and after.
 type Change struct {
 	Now        *run.Question
 	Before     metric.Scores
-	sameSample bool // the judge saw exactly the same
+	SameSample bool // the judge saw exactly the same
 }
 
 // Gain is positive for the better. A judge's second opinion of the very same
 // answer is noise, not change.
 func (c Change) Gain(m metric.Name) float64 {
 	before, ok := c.Before[m]
-	if !ok || c.sameSample && m.Def().Source == metric.Judged {
+	if !ok || c.SameSample && m.Def().Source == metric.Judged {
 		return 0
 	}
 	return m.Gain(before, Round(c.Now.Scores.Of(m)))
 }
 
-// Compare takes all or part of a result that matches, and fails if one side
-// lacks a score that it must have.
+// ErrMostErrored marks a comparison that errors left with under half of its questions.
+var ErrMostErrored = errors.New("AllowFailed never covers more than half")
+
+// Compare takes all or part of a result of the same judge, and fails if one side
+// lacks a score that it must have. If every question is new, it has no changes.
 func (ref *Reference) Compare(r *run.Result) (*Comparison, error) {
 	if err := CheckScores(r); err != nil {
 		return nil, err
@@ -158,8 +92,11 @@ func (ref *Reference) Compare(r *run.Result) (*Comparison, error) {
 			return nil, err
 		}
 	}
-	if len(c.Metrics) == 0 {
+	switch left := len(c.Errored) + c.Unscored; {
+	case len(c.Metrics) == 0 && len(c.Changes)+c.Unscored > 0:
 		return nil, fmt.Errorf("%s has no scores for the questions that ran", ref.Label)
+	case left > len(c.Changes):
+		return nil, fmt.Errorf("%d of %d questions errored on one side or the other, and %w", left, left+len(c.Changes), ErrMostErrored)
 	}
 	return c, nil
 }
@@ -167,9 +104,16 @@ func (ref *Reference) Compare(r *run.Result) (*Comparison, error) {
 func (ref *Reference) pairUp(r *run.Result) *Comparison {
 	c := &Comparison{Result: r, Reference: ref, Lacking: map[metric.Name]int{}}
 	shared := map[metric.Name]bool{}
-	for _, q := range r.Evaluated() {
-		was := ref.byID[q.Pair.ID]
-		if was.Scores == nil {
+	for _, q := range r.Questions {
+		was, known := ref.byID[q.Pair.ID]
+		switch {
+		case !known || was.editedTo(r, q):
+			continue
+		case was.Scores == nil:
+			c.Unscored++
+			continue
+		case q.Err != nil:
+			c.Errored = append(c.Errored, q)
 			continue
 		}
 		for m := range q.Scores.All() {
@@ -179,10 +123,14 @@ func (ref *Reference) pairUp(r *run.Result) *Comparison {
 				c.Lacking[m]++
 			}
 		}
-		c.Changes = append(c.Changes, Change{q, was.Scores, was.Judged != "" && was.Judged == judgedHash(r, q)})
+		c.Changes = append(c.Changes, Change{q, was.Scores, was.sameSample(r, q)})
 	}
 	c.Metrics = metric.Sorted(shared)
 	return c
+}
+
+func (was Question) sameSample(r *run.Result, q *run.Question) bool {
+	return was.Judged != "" && was.Judged == judgedHash(r, q)
 }
 
 func (c *Comparison) checkMetrics(ch Change) error {
@@ -230,15 +178,30 @@ func (c *Comparison) Fell(m metric.Name, least float64) []Change {
 	return fell
 }
 
-// Means is "from 9.00 to 8.00", over the questions that both sides have.
-func (c *Comparison) Means(m metric.Name) string {
-	var before, after, n float64
+// Means returns a metric's means over the questions that both sides have.
+func (c *Comparison) Means(m metric.Name) (before, after float64) {
+	n := 0.0
 	for _, ch := range c.Changes {
 		if was, ok := ch.Before[m]; ok {
 			before, after, n = before+was, after+Round(ch.Now.Scores.Of(m)), n+1
 		}
 	}
-	return fmt.Sprintf("from %s to %s", m.Format(before/n), m.Format(after/n))
+	return before / n, after / n
+}
+
+// FromTo is "from 9.00 to 8.00", of [Comparison.Means].
+func (c *Comparison) FromTo(m metric.Name) string {
+	before, after := c.Means(m)
+	return fmt.Sprintf("from %s to %s", m.Format(before), m.Format(after))
+}
+
+// Falls lists the means that are worse now, over the questions that both sides have.
+func (c *Comparison) Falls() []string {
+	was, now := metric.Scores{}, metric.Scores{}
+	for _, m := range c.Metrics {
+		was[m], now[m] = c.Means(m)
+	}
+	return meansMoved(was, now, fell)
 }
 
 // ScoresBefore returns the reference's scores by question ID.

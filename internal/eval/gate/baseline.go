@@ -6,105 +6,114 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"strings"
+	"slices"
 
 	"github.com/ragtest/ragtest/internal/base/gotest"
 	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/base/settings"
 	"github.com/ragtest/ragtest/internal/eval/baseline"
 	"github.com/ragtest/ragtest/internal/eval/run"
-	"github.com/ragtest/ragtest/internal/eval/terminal"
 )
 
-// NoRegression compares with the baseline at path, or under RAGTEST_UPDATE rewrites it.
+// NoRegression compares with the baseline at path, or under RAGTEST_UPDATE writes to it.
 func NoRegression(path string) Gate {
 	g := &twoStep{func(whole *run.Result) Gate {
-		update, err := settings.Update()
+		mode, err := settings.Update()
 		switch {
 		case err != nil:
 			return decided(Outcome{Err: err})
 		case path == "":
 			return decided(Outcome{Err: errors.New("the baseline's path is empty")})
-		case update && !whole.Facts.Shard.Partial():
-			return decided(updateBaseline(whole, path))
 		}
-		ref, err := readBaseline(whole, path)
-		if err != nil {
-			return decided(Outcome{Err: err})
+		test := whole.Facts.Test.Name
+		f := baselineFile{path: path, whole: whole, updateAll: gotest.Update(test), updateNew: gotest.UpdateNew(test)}
+		switch {
+		case mode == settings.UpdateNothing || whole.Facts.Shard.Partial():
+			return f.compare()
+		case mode == settings.UpdateNew:
+			return f.writeNew()
+		default:
+			return decided(f.writeAll())
 		}
-		return againstFile(ref, path, gotest.Update(whole.Facts.Test.Name))
 	}}
 	return named("NoRegression", g.check)
 }
 
-func readBaseline(r *run.Result, path string) (*baseline.Reference, error) {
-	if err := baseline.CheckIDs(r); err != nil {
+// baselineFile is a stored baseline, and the result that is held to it.
+type baselineFile struct {
+	path                 string
+	whole                *run.Result
+	updateAll, updateNew string // the commands
+}
+
+func (f baselineFile) compare() Gate {
+	writes.forget(f.path)
+	old, err := baseline.Read(f.path)
+	ref, err := f.reference(old, err)
+	if err != nil {
+		return decided(Outcome{Err: err})
+	}
+	return f.against(ref, ref.Edits(f.whole).String())
+}
+
+// reference takes what came of reading the file, and says what to do if it does not serve.
+func (f baselineFile) reference(old *baseline.Baseline, err error) (*baseline.Reference, error) {
+	if err := baseline.CheckIDs(f.whole); err != nil {
 		return nil, err
 	}
-	label := "the baseline " + path
-	old, err := baseline.Read(path)
+	label := "the baseline " + f.path
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, needsUpdate(r, path, errors.New(label+" is missing"))
+		return nil, f.needsRewrite(f.whole, errors.New(label+" is missing"))
 	case errors.Is(err, baseline.ErrForeign):
 		return nil, err
+	case errors.Is(err, baseline.ErrConflict):
+		return nil, &failure{r: f.whole, lines: []string{err.Error()}, advice: []string{"To keep the questions of both sides, and gate them: " + f.updateNew}}
 	case err != nil:
-		return nil, needsUpdate(r, path, err)
+		return nil, f.needsRewrite(f.whole, err)
 	}
 	ref := old.Reference(label)
-	if err := ref.Match(r); err != nil {
-		return nil, needsUpdate(r, path, err)
+	if err := ref.MatchJudge(f.whole); err != nil {
+		return nil, f.needsRewrite(f.whole, err)
 	}
 	return ref, nil
 }
 
-// againstFile advises command, which updates the baseline at path.
-func againstFile(ref *baseline.Reference, path, command string) Gate {
+func (f baselineFile) needsRewrite(r *run.Result, reason error) error {
+	return &failure{r: r, lines: []string{reason.Error()}, advice: []string{"To write " + f.path + ": " + f.updateAll}}
+}
+
+// against gates the unchanged questions, and fails for edits if there are any.
+func (f baselineFile) against(ref *baseline.Reference, edits string) Gate {
 	return func(ctx context.Context, s *Subject) Outcome {
 		c, err := ref.Compare(s.Result)
-		if err != nil {
-			return Outcome{Err: needsUpdate(s.Result, path, err)}
+		if errors.Is(err, baseline.ErrMostErrored) {
+			return Outcome{Err: err}
+		} else if err != nil {
+			return Outcome{Err: f.needsRewrite(s.Result, err)}
 		}
 		outcome, gains := rule{c}.decide(ctx, s.fresh)
-		if f := asFailure(outcome.Err); f != nil && len(f.causes) == 0 {
-			f.advice = []string{"To accept the change: " + command}
-		} else if gains != "" {
-			outcome.Notes = append(outcome.Notes, fmt.Sprintf("improved: %s. To hold later runs to that, update the baseline: %s", gains, command))
-		} else if outcome.Err == nil && len(c.Lacking) > 0 {
-			outcome.Notes = append(outcome.Notes, "to compare every metric, update the baseline: "+command)
+		switch failed := asFailure(outcome.Err); {
+		case edits != "":
+			// Not the full update, which would write any regression in with them.
+			return failForEdits(outcome, c, edits, "To write only those questions, and still gate the rest: "+f.updateNew)
+		case failed != nil && len(failed.causes) == 0:
+			failed.advice = []string{"To accept the change: " + f.updateAll}
+		case gains != "":
+			outcome.Notes = append(outcome.Notes, fmt.Sprintf("improved: %s. To hold later runs to that, update the baseline: %s", gains, f.updateAll))
+		case failed == nil && len(c.Lacking) > 0:
+			outcome.Notes = append(outcome.Notes, "to compare every metric, update the baseline: "+f.updateAll)
 		}
 		return outcome
 	}
 }
 
-func needsUpdate(r *run.Result, path string, reason error) error {
-	return &failure{r: r, lines: []string{reason.Error()}, advice: []string{"To write " + path + ": " + gotest.Update(r.Facts.Test.Name)}}
-}
-
-func updateBaseline(r *run.Result, path string) Outcome {
-	notWritten := func(err error) Outcome { return Outcome{Err: fmt.Errorf("the baseline was not updated: %w", err)} }
-	switch {
-	case r.Unselected > 0:
-		return notWritten(fmt.Errorf("only %s ran; update without narrowing the questions", terminal.Extent(r)))
-	case len(r.Errored()) > 0:
-		return Outcome{Err: failForErrors(r, "the baseline was not updated: "+terminal.ErrorCount(r))}
-	}
-	if err := cmp.Or(baseline.CheckIDs(r), baseline.CheckScores(r)); err != nil {
-		return notWritten(err)
-	}
-	old, err := baseline.Read(path)
-	if errors.Is(err, baseline.ErrForeign) {
-		return notWritten(err)
-	}
-	current := baseline.Of(r)
-	if err := current.Write(path); err != nil {
-		return notWritten(err)
-	}
-	if old == nil {
-		return Outcome{Wrote: path, Notes: []string{fmt.Sprintf("wrote %s, with %s", path, terminal.Extent(r))}}
-	}
-	moves, c := old.Reference("the baseline before this update").Moves(r, current)
-	return Outcome{Wrote: path, Comparison: c, Notes: []string{"updated " + path + "\n  " + strings.Join(moves, "\n  ")}}
+// failForEdits lists the edits after any regression.
+func failForEdits(o Outcome, c *baseline.Comparison, edits string, advice ...string) Outcome {
+	f := cmp.Or(asFailure(o.Err), &failure{r: c.Result})
+	f.ofSet, f.advice = []string{c.Reference.Label + " has other questions: " + edits}, advice
+	o.Err, o.Skipped = f, false
+	return o
 }
 
 // NoWorseThan compares with the result that other returns at the time of the check.
@@ -115,7 +124,7 @@ func NoWorseThan(other func() *run.Result) Gate {
 			label = safetext.Clip(other.Name, 40)
 		}
 		if other != nil && other.Facts.FilteredOut {
-			return decided(Outcome{Notes: []string{"not compared, because the filter left out " + label}})
+			return decided(Outcome{Err: filteredOutError("not compared, because the filter left out " + label + "; run both systems")})
 		}
 		err := Unsound(other)
 		if err == nil {
@@ -125,20 +134,29 @@ func NoWorseThan(other func() *run.Result) Gate {
 			return decided(Outcome{Err: fmt.Errorf("cannot compare with %s: %w", label, err)})
 		}
 		ref := baseline.Of(other).Reference(label)
-		if err := ref.Match(whole); err != nil {
+		if err := ref.MatchJudge(whole); err != nil {
 			return decided(Outcome{Err: err})
 		}
-		return func(ctx context.Context, s *Subject) Outcome {
-			c, err := ref.Compare(s.Result)
-			if err != nil {
-				return Outcome{Err: err}
-			}
-			outcome, gains := rule{c}.decide(ctx, s.fresh)
-			if gains != "" {
-				outcome.Notes = append(outcome.Notes, "improved on "+label+": "+gains)
-			}
-			return outcome
-		}
+		return againstResult(ref, ref.Edits(whole).String(), other.Facts == whole.Facts)
 	}}
 	return named("NoWorseThan", g.check)
+}
+
+func againstResult(ref *baseline.Reference, edits string, sameRun bool) Gate {
+	return func(ctx context.Context, s *Subject) Outcome {
+		c, err := ref.Compare(s.Result)
+		if err != nil {
+			return Outcome{Err: err}
+		}
+		outcome, gains := rule{c}.decide(ctx, s.fresh)
+		switch {
+		case edits != "":
+			return failForEdits(outcome, c, edits)
+		case gains != "":
+			outcome.Notes = append(outcome.Notes, "improved on "+ref.Label+": "+gains)
+		case sameRun && outcome.Err == nil && !slices.ContainsFunc(c.Changes, func(ch baseline.Change) bool { return !ch.SameSample }):
+			outcome.Notes, outcome.Skipped = append(outcome.Notes, "the result was compared with itself, so nothing could fall"), true
+		}
+		return outcome
+	}
 }

@@ -27,6 +27,7 @@ type failure struct {
 	r        *run.Result
 	lines    []string        // what failed
 	leads    []int           // of several gates' lines, the index of each one's first
+	ofSet    []string        // what is wrong with the golden set, whichever part was checked
 	suspects []*run.Question // the questions to blame, worst first
 	advice   []string        // commands to run
 	causes   []error
@@ -34,7 +35,7 @@ type failure struct {
 }
 
 func (f *failure) orNil() error {
-	if len(f.lines) == 0 {
+	if len(f.lines)+len(f.ofSet) == 0 {
 		return nil
 	}
 	return f
@@ -44,7 +45,7 @@ func (f *failure) Unwrap() []error { return f.causes }
 
 func (f *failure) Error() string {
 	lines := []string{f.heading()}
-	for _, line := range f.reasons() {
+	for _, line := range append(f.reasons(), f.ofSet...) {
 		lines = append(lines, "  "+strings.ReplaceAll(line, "\n", "\n  "))
 	}
 	shown := f.shown()
@@ -132,7 +133,7 @@ func (o Outcome) Parts() (reason string, advice, blamed []string) {
 	for _, q := range f.suspects {
 		blamed = append(blamed, q.Pair.ID)
 	}
-	return strings.Join(f.lines, "\n"), wording.Distinct(f.advice), blamed
+	return strings.Join(slices.Concat(f.lines, f.ofSet), "\n"), wording.Distinct(f.advice), blamed
 }
 
 // asFailure returns err only if it is a failure itself: one that a user's
@@ -157,7 +158,7 @@ func Merge(r *run.Result, outcomes []Outcome) Outcome {
 		}
 		merged.causes = append(merged.causes, o.Err)
 		f := asFailure(o.Err)
-		if f == nil || len(f.leads) == 0 {
+		if f == nil || len(f.leads) == 0 && len(f.lines) > 0 {
 			merged.leads = append(merged.leads, len(merged.lines))
 		}
 		if f == nil {
@@ -170,12 +171,16 @@ func Merge(r *run.Result, outcomes []Outcome) Outcome {
 		for _, line := range f.lines {
 			merged.lines = append(merged.lines, prefix+line)
 		}
+		for _, line := range f.ofSet {
+			merged.ofSet = append(merged.ofSet, prefix+line)
+		}
 		rankings = append(rankings, f.suspects)
 		merged.advice = append(merged.advice, f.advice...)
 		maps.Copy(merged.before, f.before)
 	}
 	merged.suspects = interleave(rankings)
-	return Outcome{Notes: notes, Err: merged.orNil()}
+	checked := slices.ContainsFunc(outcomes, func(o Outcome) bool { return !o.Skipped || o.Err != nil })
+	return Outcome{Notes: notes, Err: merged.orNil(), Skipped: !checked}
 }
 
 // interleave merges rankings by turns, so that each one's worst comes early.

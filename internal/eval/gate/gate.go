@@ -25,7 +25,8 @@ type Outcome struct {
 
 	Comparison *baseline.Comparison // with a baseline, if it made one
 	Spent      modelcall.Usage      // on fresh verdicts
-	Wrote      string               // the path of a baseline that it updated
+	Skipped    bool                 // it passed, but checked nothing
+	Unchecked  string               // a sentence for the report, on what it left unchecked
 }
 
 // named names a gate, and keeps unsound results from it even when it is called on its own.
@@ -35,7 +36,9 @@ func named(name string, check Gate) Gate {
 			return Outcome{Name: name, Err: err}
 		}
 		outcome := check(ctx, s)
-		outcome.Name = name
+		if outcome.Name = name; outcome.Err == nil && outcome.Unchecked != "" {
+			outcome.Err = Strict(outcome.Unchecked)
+		}
 		return outcome
 	}
 }
@@ -59,6 +62,7 @@ func Apply(ctx context.Context, s *Subject, gates []Gate) []Outcome {
 			outcomes[i].Name = fmt.Sprintf("gate %d", i+1)
 		}
 	}
+	excuseFilteredOut(outcomes)
 	return outcomes
 }
 

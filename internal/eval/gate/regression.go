@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/internal/base/metric"
-	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/base/stats"
 	"github.com/ragtest/ragtest/internal/eval/baseline"
 	"github.com/ragtest/ragtest/internal/eval/run"
@@ -25,6 +23,8 @@ const (
 	collapseFall  = 5.0  // a score collapses when it falls this far...
 	collapseFloor = 4.0  // ...to this or less
 	confirmFall   = 4.0  // and each fresh verdict is this far below the baseline
+	steepFall     = 4.0  // into a warning sign, where the judge repeats its score
+	customWarning = 6.0  // stands in for the warning line that a custom criterion lacks
 	flagShare     = 0.05 // of the questions, newly flagged...
 	flagFloor     = 2    // ...and at least this many
 )
@@ -38,13 +38,23 @@ type finding struct {
 // rule decides whether a comparison shows a regression.
 type rule struct{ *baseline.Comparison }
 
-// decide also says what got better beyond doubt, if the gate passes.
+// decide also says what got better beyond doubt, if the gate passes and nothing fell.
 func (c rule) decide(ctx context.Context, again *run.FreshVerdicts) (outcome Outcome, gains string) {
-	notes := c.caveats()
-	fresh, spent, err := again.Ask(ctx, c.Result, c.needConfirming())
-	if spent.Calls+spent.Replayed > 0 {
-		notes = append(notes, "fresh verdicts: "+wording.Usage(spent))
+	if len(c.Changes) == 0 {
+		return Outcome{Skipped: true}, ""
 	}
+	outcome = Outcome{Notes: c.caveats(), Comparison: c.Comparison}
+	required, optional := c.needConfirming()
+	fresh, err := again.Ask(ctx, c.Result, required, optional)
+	if outcome.Spent = fresh.Spent; fresh.Spent.Calls+fresh.Spent.Replayed > 0 {
+		outcome.Notes = append(outcome.Notes, "fresh verdicts: "+wording.Usage(fresh.Spent))
+	}
+	if len(fresh.Unrecorded) > 0 {
+		outcome.Notes = append(outcome.Notes, fmt.Sprintf("warning: not checked, for want of recorded fresh verdicts: a fall of %v or more into a warning sign on %s",
+			steepFall, idsOf(fresh.Unrecorded)))
+		outcome.Unchecked = "A steep fall from " + c.Reference.Label + " was not checked, because its fresh verdicts are not recorded. Run the test once with a key."
+	}
+
 	f := &failure{r: c.Result, before: c.ScoresBefore()}
 	var rankings [][]*run.Question
 	drifts, improvements := c.shifts()
@@ -52,16 +62,34 @@ func (c rule) decide(ctx context.Context, again *run.FreshVerdicts) (outcome Out
 	if err != nil {
 		f.lines, f.causes = []string{terminal.ErrorText(err)}, []error{err}
 	} else {
-		findings = slices.Concat(c.collapses(fresh), c.newHallucinations(fresh), findings)
+		findings = slices.Concat(c.collapses(fresh), c.newHallucinations(fresh.Verdicts), findings)
 	}
 	for _, found := range findings {
 		f.lines, rankings = append(f.lines, found.line), append(rankings, found.questions)
 	}
 	f.suspects = byStage(interleave(rankings))
-	if len(f.lines) == 0 {
-		gains = strings.Join(improvements, "; ")
+	if outcome.Err = f.orNil(); outcome.Err != nil || len(improvements) == 0 {
+		return outcome, ""
 	}
-	return Outcome{Notes: notes, Err: f.orNil(), Comparison: c.Comparison, Spent: spent}, gains
+	gains = strings.Join(improvements, "; ")
+	if losses := c.losses(); len(losses) > 0 {
+		outcome.Notes, gains = append(outcome.Notes, "mixed: "+gains+", but "+strings.Join(losses, "; ")), ""
+	}
+	return outcome, gains
+}
+
+// losses lists all that an update would write in for the worse, however slight.
+func (c rule) losses() (lines []string) {
+	for _, m := range c.Metrics {
+		before, after := c.Means(m)
+		if fell := c.Fell(m, 0); len(fell) > 0 && (m.Def().Tracked || m.Gain(before, after) < -metric.Tolerance) {
+			lines = append(lines, fmt.Sprintf("%s got worse on %s (the mean went %s)", m.Label(), wording.Count(len(fell), "question"), c.FromTo(m)))
+		}
+	}
+	if len(c.Errored) > 0 {
+		lines = append(lines, wording.Count(len(c.Errored), "question")+" errored")
+	}
+	return lines
 }
 
 // byStage moves the worst question of each stage to the front, so that the few
@@ -97,34 +125,6 @@ func (c rule) tested() (metrics []metric.Name, level float64) {
 	return metrics, level
 }
 
-func (c rule) caveats() []string {
-	var notes []string
-	metrics, level := c.tested()
-	needed := stats.SignFlipNeeds(level)
-	tooFew := func(drop string, n int) {
-		notes = append(notes, fmt.Sprintf("too few questions to detect %s: that takes at least %d, and this run compares %d", drop, needed, n))
-	}
-	if len(c.Changes) < needed {
-		tooFew("a gradual drop", len(c.Changes))
-	} else {
-		for _, m := range metrics {
-			if n := len(c.Gains(m)); n < needed {
-				tooFew("a gradual drop in "+m.Label(), n)
-			}
-		}
-	}
-	for _, m := range slices.Sorted(maps.Keys(c.Lacking)) {
-		notes = append(notes, fmt.Sprintf("%s was not compared on %s: %s does not have it yet", m, wording.Count(c.Lacking[m], "question"), c.Reference.Label))
-	}
-	if left := len(c.Result.Questions) - len(c.Changes); left > 0 {
-		notes = append(notes, wording.Count(left, "question")+" could not be compared, for want of scores on one side")
-	}
-	if was, now, changed := c.Reference.ModelChange(c.Result); changed {
-		notes = append(notes, safetext.Line(fmt.Sprintf("warning: the judge's model changed: %s was scored by %s, this run by %s", c.Reference.Label, was, now)))
-	}
-	return notes
-}
-
 func questionsOf(changes []baseline.Change) []*run.Question {
 	questions := make([]*run.Question, len(changes))
 	for i, ch := range changes {
@@ -145,13 +145,13 @@ func (c rule) shifts() (drifts []finding, improvements []string) {
 			if p := stats.SignFlipFall(gains); p <= level {
 				fell := c.Fell(m, 0)
 				drifts = append(drifts, finding{fmt.Sprintf("drift: %s went %s, worse on %d of %d questions (p = %.2g, limit %.3g)",
-					m.Label(), c.Means(m), len(fell), len(gains), p, level), questionsOf(fell)})
+					m.Label(), c.FromTo(m), len(fell), len(gains), p, level), questionsOf(fell)})
 			}
 		}
 		// The mirror of the rules for one question, which need no test either.
 		leap := slices.Max(gains) >= cmp.Or(m.Def().FailingFall, collapseFall)
 		if total > 0 && (leap || stats.SignFlipRise(gains) <= level) {
-			improvements = append(improvements, m.Label()+" went "+c.Means(m))
+			improvements = append(improvements, m.Label()+" went "+c.FromTo(m))
 		}
 	}
 	return drifts, improvements
@@ -164,58 +164,10 @@ func (c rule) failingFalls() []finding {
 		least := m.Def().FailingFall
 		if fell := c.Fell(m, least); least > 0 && len(fell) > 0 {
 			findings = append(findings, finding{fmt.Sprintf("%s: %s fell by %v or more on %s (the mean went %s)",
-				cmp.Or(string(m.Def().Needs), "fall"), m, least, wording.Count(len(fell), "question"), c.Means(m)), questionsOf(fell)})
+				cmp.Or(string(m.Def().Needs), "fall"), m, least, wording.Count(len(fell), "question"), c.FromTo(m)), questionsOf(fell)})
 		}
 	}
 	return findings
-}
-
-// nearCollapses also returns those within a point of collapsing, which noise
-// in a fractional score may have lifted just clear.
-func (c rule) nearCollapses(m metric.Name) []baseline.Change {
-	return slices.DeleteFunc(c.Fell(m, 0), func(ch baseline.Change) bool {
-		return -ch.Gain(m) <= collapseFall-1+metric.Tolerance || ch.Now.Scores.Of(m) >= collapseFloor+1
-	})
-}
-
-// collapsed rounds as the baseline did, or thirds would fall 4.99997 instead of 5.
-func collapsed(before, after float64) bool {
-	return before-baseline.Round(after) >= collapseFall-metric.Tolerance && after <= collapseFloor+metric.Tolerance
-}
-
-func (c rule) collapses(fresh map[string][]judge.Verdict) []finding {
-	var findings []finding
-	for _, m := range c.judged() {
-		confirmed := slices.DeleteFunc(c.nearCollapses(m), func(ch baseline.Change) bool {
-			return !collapseHolds(ch, m, fresh[ch.Now.Pair.ID])
-		})
-		if len(confirmed) > 0 {
-			worst := confirmed[0]
-			findings = append(findings, finding{fmt.Sprintf("collapse: %s collapsed on %s, the worst from %s to %s%s",
-				m.Label(), wording.Count(len(confirmed), "question"), m.Brief(worst.Before[m]), m.Brief(worst.Now.Scores.Of(m)),
-				confirmedBy(fresh)), questionsOf(confirmed)})
-		}
-	}
-	return findings
-}
-
-// collapseHolds takes the first verdict at its word if there are no fresh ones.
-func collapseHolds(ch baseline.Change, m metric.Name, fresh []judge.Verdict) bool {
-	before := ch.Before[m]
-	for _, v := range fresh {
-		// A verdict without the score reads as 0, so it cannot acquit.
-		if before-baseline.Round(run.MeanScores([]judge.Verdict{v})[m]) < confirmFall-metric.Tolerance {
-			return false
-		}
-	}
-	return collapsed(before, ch.Now.Scores.Of(m)) || len(fresh) > 0 && collapsed(before, run.MeanScores(fresh)[m])
-}
-
-func confirmedBy(fresh map[string][]judge.Verdict) string {
-	if len(fresh) == 0 {
-		return ""
-	}
-	return ", confirmed by fresh verdicts"
 }
 
 // newlyFlagged takes half of a question's samples as a flag.
@@ -239,14 +191,16 @@ func (c rule) newHallucinations(fresh map[string][]judge.Verdict) []finding {
 }
 
 // needConfirming returns the questions whose fresh verdicts could decide the gate.
-func (c rule) needConfirming() []*run.Question {
-	var groups [][]*run.Question
+// Those of a steep fall are optional, since recordings from before that rule lack them.
+func (c rule) needConfirming() (required, optional []*run.Question) {
+	var groups, steep [][]*run.Question
 	for _, m := range c.judged() {
-		groups = append(groups, questionsOf(c.nearCollapses(m)))
+		groups, steep = append(groups, c.fellSo(m, nearCollapse)), append(steep, c.fellSo(m, fellSteeply))
 	}
 	// A shard cannot know how many flags the other shards will add.
 	if flagged, needed := c.newlyFlagged(); len(flagged) >= needed || c.Result.Facts.Shard.Partial() {
 		groups = append(groups, questionsOf(flagged))
 	}
-	return interleave(groups)
+	required = interleave(groups)
+	return required, interleave([][]*run.Question{slices.Concat(required, interleave(steep))})[len(required):]
 }

@@ -19,7 +19,7 @@ func Unsound(r *run.Result) error {
 	if r == nil {
 		return run.ErrNilResult
 	}
-	if err := TooManyErrors(r); err != nil {
+	if err := cmp.Or(TooManyErrors(r), Strict(LeftOut(r))); err != nil {
 		return err
 	}
 	switch {
@@ -60,7 +60,7 @@ func wrongScale(r *run.Result) error {
 
 // blankVerdict reports a verdict that gave none of the scores that the others
 // did. Its flag is false only because a bool cannot be left out.
-func blankVerdict(r *run.Result, flag metric.Name) error {
+func blankVerdict(r *run.Result, flag metric.Name, given func() []metric.Name) error {
 	scored := func(m metric.Name) bool { return m.Def().Source == metric.Judged && !m.Def().YesOrNo }
 	blank := r.Where(func(q *run.Question) bool {
 		if q.Err != nil {
@@ -73,12 +73,8 @@ func blankVerdict(r *run.Result, flag metric.Name) error {
 		}
 		return q.Scores.Of(flag) == 0
 	})
-	if len(blank) == 0 {
-		return nil
-	}
-	given := run.Metrics(r.Whole())
 	for _, q := range blank {
-		if slices.ContainsFunc(given, func(m metric.Name) bool { return scored(m) && run.Applies(m, q.Pair) }) {
+		if slices.ContainsFunc(given(), func(m metric.Name) bool { return scored(m) && run.Applies(m, q.Pair) }) {
 			return fmt.Errorf("%s was not measured for question %s: its verdict has no scores", flag, q.Label())
 		}
 	}

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/eval/run"
-	"github.com/ragtest/ragtest/internal/eval/terminal"
 	"github.com/ragtest/ragtest/internal/eval/wording"
 )
 
@@ -20,8 +20,17 @@ func Tagged(tag string, gates ...Gate) Gate {
 		if err := Validate(gates); err != nil {
 			return Outcome{Err: err}
 		}
-		tagged := s.Where(func(q *run.Question) bool { return slices.Contains(q.Pair.Tags, tag) })
-		if len(tagged) == 0 {
+		hasTag := func(p golden.Pair) bool {
+			return slices.ContainsFunc(p.Tags, func(t string) bool { return strings.EqualFold(strings.TrimSpace(t), strings.TrimSpace(tag)) })
+		}
+		tagged := s.Where(func(q *run.Question) bool { return hasTag(q.Pair) })
+		switch {
+		case len(tagged) > 0:
+		case onlyFilteredOut(s.Result, hasTag):
+			return Outcome{Skipped: true, Notes: []string{"not checked, because the filter left out every question with this tag"}}
+		case slices.ContainsFunc(s.GoldenSet(), hasTag):
+			return Outcome{Err: fmt.Errorf("none of the questions that this gate was given has the tag %q", tag)}
+		default:
 			return Outcome{Err: missingTag(s.Result, tag)}
 		}
 		part := s.narrow(tagged...)
@@ -39,15 +48,11 @@ func missingTag(r *run.Result, tag string) error {
 			tags[t] = true
 		}
 	}
-	switch {
-	case tags[tag]:
-		return fmt.Errorf("none of the questions that ran (%s) has the tag %q", terminal.Extent(r), tag)
-	case len(tags) == 0:
+	if len(tags) == 0 {
 		return fmt.Errorf("no question has the tag %q, or any other", tag)
-	default:
-		known := strings.Join(slices.Sorted(maps.Keys(tags)), ", ")
-		return fmt.Errorf("no question has the tag %q; the tags are %s", tag, safetext.Clip(known, 200))
 	}
+	known := strings.Join(slices.Sorted(maps.Keys(tags)), ", ")
+	return fmt.Errorf("no question has the tag %q; the tags are %s", tag, safetext.Clip(known, 200))
 }
 
 // EachQuestion applies gates to every question singly.
@@ -60,6 +65,7 @@ func EachQuestion(gates ...Gate) Gate {
 		defer s.prepared.end()
 		f := &failure{r: s.Result, before: map[string]metric.Scores{}}
 		var notes, lines []string
+		skipped := true
 		for _, q := range s.Questions {
 			if q.Err != nil {
 				f.suspects, f.causes = append(f.suspects, q), append(f.causes, q.Err)
@@ -68,18 +74,24 @@ func EachQuestion(gates ...Gate) Gate {
 			}
 			one := s.narrow(q)
 			outcome := Merge(one.Result, Apply(ctx, one, gates))
-			notes = append(notes, outcome.Notes...)
-			if failed := asFailure(outcome.Err); failed != nil {
+			notes, skipped = append(notes, outcome.Notes...), skipped && outcome.Skipped
+			failed := asFailure(outcome.Err)
+			if failed == nil {
+				continue
+			}
+			f.ofSet, f.advice = append(f.ofSet, failed.ofSet...), append(f.advice, failed.advice...)
+			if len(failed.lines) > 0 {
 				f.suspects, f.causes = append(f.suspects, q), append(f.causes, failed.causes...)
-				f.advice = append(f.advice, failed.advice...)
 				maps.Copy(f.before, failed.before)
 				lines = append(lines, q.Label()+": "+failed.lines[0])
 			}
 		}
+		f.ofSet = wording.Distinct(f.ofSet)
 		if len(lines) > 0 {
 			f.lines = append([]string{fmt.Sprintf("%d of %s failed", len(lines), wording.Count(len(s.Questions), "question"))},
 				wording.FirstFew(lines, 5)...)
 		}
-		return Outcome{Notes: wording.FirstFew(wording.Distinct(notes), 5), Err: f.orNil()}
+		err := f.orNil()
+		return Outcome{Notes: wording.FirstFew(wording.Distinct(notes), 5), Err: err, Skipped: skipped && err == nil}
 	})
 }

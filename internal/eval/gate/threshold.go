@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
+	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/eval/run"
 )
@@ -48,15 +50,28 @@ type limit struct {
 }
 
 func limitGate(name string, limits ...limit) Gate {
-	return named(name, func(_ context.Context, s *Subject) Outcome {
+	g := &twoStep{func(whole *run.Result) Gate {
+		return checkLimits(limits, sync.OnceValue(func() []metric.Name { return run.Metrics(whole) }))
+	}}
+	return named(name, g.check)
+}
+
+// checkLimits takes the metrics that any question of the whole result has.
+func checkLimits(limits []limit, given func() []metric.Name) Gate {
+	return func(_ context.Context, s *Subject) Outcome {
 		r := s.Result
 		f := &failure{r: r}
 		var notes []string
 		var rankings [][]*run.Question
+		skipped := 0
 		for _, l := range limits {
 			score, err := r.Mean(l.metric)
+			if err != nil && l.vacuous() == nil && r.Of == nil && onlyFilteredOut(r, l.applies) {
+				notes, skipped = append(notes, l.metric.Label()+" was not checked, because the filter left out every question that has it"), skipped+1
+				continue
+			}
 			if err == nil && l.metric.Def().YesOrNo && l.excess(score) <= metric.Tolerance {
-				err = blankVerdict(r, l.metric)
+				err = blankVerdict(r, l.metric, given)
 			}
 			if err = cmp.Or(l.vacuous(), err); err != nil {
 				f.lines = append(f.lines, err.Error())
@@ -66,13 +81,24 @@ func limitGate(name string, limits ...limit) Gate {
 				f.lines = append(f.lines, l.explain(score))
 				rankings = append(rankings, l.offenders(r))
 			}
+			if l.upper != l.metric.Def().LowerIsBetter {
+				notes = append(notes, fmt.Sprintf("warning: a %s on %s is met by worse answers, not better ones", l.kind, l.metric.Label()))
+			}
 			if values, _ := r.Values(l.metric); len(values) < len(r.Evaluated()) {
 				notes = append(notes, fmt.Sprintf("%s applies to only %d of %d questions", l.metric.Label(), len(values), len(r.Evaluated())))
 			}
 		}
 		f.suspects = interleave(rankings)
-		return Outcome{Notes: notes, Err: f.orNil()}
-	})
+		return Outcome{Notes: notes, Err: f.orNil(), Skipped: skipped == len(limits)}
+	}
+}
+
+// applies reports whether the pair can give the mean a score.
+func (l limit) applies(p golden.Pair) bool {
+	if l.metric == metric.Overall {
+		return run.Applies(metric.AnswerSimilarity, p)
+	}
+	return run.Applies(l.metric, p)
 }
 
 // excess is how far score is on the wrong side of the limit.

@@ -19,6 +19,16 @@ import (
 type Gating struct {
 	Gates      []Gate
 	Comparison *baseline.Comparison // the last that covered every question; may be nil
+	Unchecked  []string             // a sentence on each thing that no gate decided on
+}
+
+// UncheckedIn returns all that was left unchecked in one Run or Compare.
+func UncheckedIn(results []*run.Result, gating map[*run.Result]Gating) []string {
+	var sentences []string
+	for _, r := range results {
+		sentences = append(sentences, gating[r].Unchecked...)
+	}
+	return wording.Distinct(sentences)
 }
 
 // Refusal describes a Run or Compare that could not start.
@@ -42,7 +52,7 @@ func New(results []*run.Result, gating map[*run.Result]Gating, testFailed bool, 
 	rk := run.Rank(slices.DeleteFunc(slices.Clone(results), func(r *run.Result) bool { return r.Facts.FilteredOut }))
 	facts := results[0].Facts
 	out := empty(facts.Test.Name, facts.Shard)
-	out.TestFailed, out.Metrics = testFailed, metricsOf(rk)
+	out.TestFailed, out.Unchecked, out.Metrics = testFailed, UncheckedIn(results, gating), metricsOf(rk)
 	passages := newPassageTable(&facts.Plan)
 	asked := map[string]bool{}
 	for i, r := range rk.Results {
@@ -111,7 +121,7 @@ func systemOf(r *run.Result, g Gating) System {
 
 // GateOf describes an outcome in plain values, which keep no result alive.
 func GateOf(o gate.Outcome) Gate {
-	g := Gate{Name: o.Name, Status: Passed, Notes: o.Notes}
+	g := Gate{Name: o.Name, Status: Passed, Skipped: o.Skipped && o.Err == nil, Notes: o.Notes}
 	if o.Err != nil {
 		g.Status = Failed
 		g.Error, g.Advice, g.Questions = o.Parts()

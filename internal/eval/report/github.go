@@ -11,17 +11,26 @@ import (
 )
 
 const (
-	// Actions keeps this many error annotations from a step.
+	// Actions keeps this many annotations of each level from a step.
 	annotationLimit = 10
 	// Actions drops a job summary above 1 MiB whole. The margin is for other
 	// test binaries that append between our look at the size and our write.
 	summaryLimit = 1<<20 - 3*CommentLimit
 )
 
-// Annotations returns GitHub Actions workflow commands, one a line, that mark
-// the worst questions of each failed gate in the golden file. A test that
-// passed gets none.
+// Annotations returns GitHub Actions workflow commands, one a line: errors for
+// what failed, and warnings for what was not checked.
 func (r *Report) Annotations() []string {
+	lines := r.errorAnnotations()
+	for _, sentence := range r.Unchecked[:min(len(r.Unchecked), annotationLimit)] {
+		lines = append(lines, command("warning", Question{}, r.Test+" was not fully checked", []field{{r.Test, sentence}}))
+	}
+	return lines
+}
+
+// errorAnnotations marks the worst questions of each failed gate in the golden
+// file. A test that passed gets none.
+func (r *Report) errorAnnotations() []string {
 	if !r.TestFailed {
 		return nil
 	}
@@ -56,6 +65,10 @@ func (f finding) annotation(title, cause string) string {
 }
 
 func annotation(at Question, title string, fields []field) string {
+	return command("error", at, title, fields)
+}
+
+func command(level string, at Question, title string, fields []field) string {
 	properties := ""
 	// A name that needs defusing would no longer be the file's.
 	if at.File != "" && safetext.Line(at.File) == at.File {
@@ -68,7 +81,7 @@ func annotation(at Question, title string, fields []field) string {
 	for i, f := range fields {
 		lines[i] = safetext.Clip(f.label, nameLimit) + ": " + safetext.Clip(f.text, 2*textLimit)
 	}
-	return "::error " + properties + "title=" + escapeProperty(safetext.Clip(title, 2*nameLimit)) +
+	return "::" + level + " " + properties + "title=" + escapeProperty(safetext.Clip(title, 2*nameLimit)) +
 		"::" + escapeMessage(strings.Join(lines, "\n"))
 }
 

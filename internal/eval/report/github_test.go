@@ -39,9 +39,11 @@ func TestGatesShareTheAnnotationLimit(t *testing.T) {
 }
 
 func TestHostileTextMakesNoWorkflowCommand(t *testing.T) {
-	shape := regexp.MustCompile(`^::error (file=[^,:]+,(line=\d+,)?)?title=[^,:]+::[^\x00-\x1f]+$`)
+	shape := regexp.MustCompile(`^::(error|warning) (file=[^,:]+,(line=\d+,)?)?title=[^,:]+::[^\x00-\x1f]+$`)
 	for _, s := range hostile {
-		lines := poisoned(t, s).Annotations()
+		r := poisoned(t, s)
+		r.Unchecked = []string{s}
+		lines := r.Annotations()
 		require.NotEmpty(t, lines)
 		for _, line := range lines {
 			assert.Regexp(t, shape, line)

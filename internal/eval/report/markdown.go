@@ -38,7 +38,7 @@ func (r *Report) Markdown(limit int) string {
 	if r.Error != "" {
 		blocks = append(blocks, fenced(clipBlock(r.Error, causeLimit)))
 	} else {
-		blocks = append(blocks, r.markdownRanking(), r.markdownPassedGates())
+		blocks = append(blocks, r.markdownRanking(), r.markdownOtherGates())
 	}
 	for i := range r.Systems {
 		blocks = append(blocks, r.markdownChanges(i))
@@ -56,7 +56,7 @@ func (r *Report) Markdown(limit int) string {
 	return b.String() + note
 }
 
-var statusEmoji = map[Status]string{Passed: "✅", Failed: "❌", undecided: "➖"}
+var statusEmoji = map[Status]string{Passed: "✅", Failed: "❌", undecided: "⚠️"}
 
 func (r *Report) markdownVerdict() string {
 	status, verdict := r.verdict()
@@ -125,14 +125,15 @@ func (r *Report) graded() bool {
 	return slices.ContainsFunc(r.Metrics, func(m Metric) bool { return m.Target != nil || m.Warning != nil })
 }
 
-func (r *Report) markdownPassedGates() string {
+func (r *Report) markdownOtherGates() string {
 	var b strings.Builder
 	for _, s := range r.Systems {
 		for _, g := range s.Gates {
 			if g.Status == Failed {
 				continue
 			}
-			fmt.Fprintf(&b, "- %s %s on %s\n", statusEmoji[g.Status], inline(g.Name, 2*nameLimit), inline(s.Name, nameLimit))
+			status, words := g.shown()
+			fmt.Fprintf(&b, "- %s %s %s on %s\n", statusEmoji[status], inline(g.Name, 2*nameLimit), words, inline(s.Name, nameLimit))
 			for _, note := range g.Notes {
 				b.WriteString("  - Note: " + inline(note, 2*textLimit) + "\n")
 			}
@@ -141,7 +142,7 @@ func (r *Report) markdownPassedGates() string {
 	if b.Len() == 0 {
 		return ""
 	}
-	return "### Gates that passed\n\n" + b.String() + "\n"
+	return "### Gates that did not fail\n\n" + b.String() + "\n"
 }
 
 func (r *Report) markdownChanges(system int) string {

@@ -24,7 +24,7 @@ func TestMarkdown(t *testing.T) {
 	update, err := settings.Update()
 	require.NoError(t, err)
 	got := sample(t).Markdown(CommentLimit)
-	if update {
+	if update == settings.UpdateAll {
 		require.NoError(t, os.WriteFile("testdata/comment.md", []byte(got), 0o644))
 	}
 	want, err := os.ReadFile("testdata/comment.md")

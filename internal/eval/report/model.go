@@ -20,10 +20,11 @@ type Report struct {
 	Package    string     `json:"package"`
 	Test       string     `json:"test"`
 	TestFailed bool       `json:"test_failed"`
-	Shard      string     `json:"shard,omitempty"` // "2/3"
-	Error      string     `json:"error,omitempty"` // why no question could be asked
-	Metrics    []Metric   `json:"metrics"`         // those measured; the first ranks the systems
-	Systems    []System   `json:"systems"`         // best first
+	Shard      string     `json:"shard,omitempty"`     // "2/3"
+	Error      string     `json:"error,omitempty"`     // why no question could be asked
+	Unchecked  []string   `json:"unchecked,omitempty"` // a sentence on each thing that no gate decided on
+	Metrics    []Metric   `json:"metrics"`             // those measured; the first ranks the systems
+	Systems    []System   `json:"systems"`             // best first
 	Questions  []Question `json:"questions"`
 	Passages   []Passage  `json:"passages"` // each retrieved text, once
 }
@@ -100,7 +101,7 @@ type Usage struct {
 // Status is how a gate, or a whole run, ended.
 type Status string
 
-// A run is undecided when no gate was checked, as in a shard.
+// A run is undecided when something was left unchecked, as in a shard.
 const (
 	Passed    Status = "passed"
 	Failed    Status = "failed"
@@ -111,10 +112,19 @@ const (
 type Gate struct {
 	Name      string   `json:"name"`
 	Status    Status   `json:"status"`
+	Skipped   bool     `json:"skipped,omitempty"` // it passed, but checked nothing
 	Error     string   `json:"error,omitempty"`
 	Advice    []string `json:"advice,omitempty"` // each is a purpose, ": " and a command
 	Notes     []string `json:"notes,omitempty"`
 	Questions []string `json:"questions,omitempty"` // the IDs behind a failure, worst first
+}
+
+// shown is the status for people, to whom a gate that checked nothing has not passed.
+func (g Gate) shown() (status Status, words string) {
+	if g.Skipped {
+		return undecided, "checked nothing"
+	}
+	return g.Status, string(g.Status)
 }
 
 // Answer is what one system did with one question.

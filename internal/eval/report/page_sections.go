@@ -27,7 +27,8 @@ func (r *Report) gatesSection() markup {
 }
 
 func (g Gate) title(system string) markup {
-	return badge(g.Status) + el("span", foreign(g.Name), el(`span class="quiet"`, " ", text(string(g.Status)), " on "), foreign(system))
+	status, words := g.shown()
+	return badge(status) + el("span", foreign(g.Name), el(`span class="quiet"`, " ", text(words), " on "), foreign(system))
 }
 
 func (g Gate) notes() markup {

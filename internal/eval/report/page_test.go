@@ -65,7 +65,7 @@ func TestAnEmptyReportRenders(t *testing.T) {
 		require.NoError(t, err)
 		assert.Contains(t, string(page), `"questions":[]`)
 		assert.NotContains(t, string(page), "NaN")
-		assert.Contains(t, r.Markdown(CommentLimit), "No gate was checked")
+		assert.Contains(t, r.Markdown(CommentLimit), "Nothing was checked")
 	}
 }
 

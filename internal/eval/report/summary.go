@@ -13,12 +13,13 @@ import (
 )
 
 // verdict is the first line of every report. It says "passed" only when a
-// gate did.
+// gate did, and is green only when nothing was left unchecked.
 func (r *Report) verdict() (Status, string) {
 	gates := map[Status]int{}
 	for _, s := range r.Systems {
 		for _, g := range s.Gates {
-			gates[g.Status]++
+			status, _ := g.shown()
+			gates[status]++
 		}
 	}
 	passed, failed := gates[Passed], gates[Failed]
@@ -32,9 +33,11 @@ func (r *Report) verdict() (Status, string) {
 	case r.TestFailed:
 		return Failed, "The test failed, though no gate did"
 	case r.Shard != "":
-		return undecided, "Gates wait for the merged run"
+		return undecided, "Nothing was checked: gates wait for the merged run"
 	case passed == 0:
-		return undecided, "No gate was checked"
+		return undecided, "Nothing was checked"
+	case len(r.Unchecked) > 0:
+		return undecided, wording.Count(passed, "gate") + " passed, but not everything was checked"
 	}
 	return Passed, wording.Count(passed, "gate") + " passed"
 }
@@ -69,16 +72,7 @@ func (r *Report) notices() []string {
 	case len(failures) == 0 && r.TestFailed:
 		notices = append(notices, "The test log has the cause of the failure.")
 	}
-	notices = append(notices, r.distinct(func(s System) []string {
-		ran := wording.Extent(len(s.Answers), s.Unselected)
-		switch {
-		case r.Shard != "":
-			return []string{"Shard " + r.Shard + " ran " + ran + "."}
-		case s.Unselected > 0:
-			return []string{"This is a partial run, of " + ran + "."}
-		}
-		return nil
-	})...)
+	notices = append(notices, wording.FirstFew(r.Unchecked, annotationLimit)...)
 	for _, s := range r.Systems {
 		if i := slices.IndexFunc(s.Answers, func(a Answer) bool { return a.Error != "" }); i >= 0 {
 			notices = append(notices, fmt.Sprintf("In %s, %s ended in an error, which the means leave out. The first, [%s]: %s",

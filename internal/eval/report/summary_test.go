@@ -14,8 +14,9 @@ func TestVerdictSaysPassedOnlyWhenAGateDid(t *testing.T) {
 		words  string
 	}{
 		{Report{}, []Status{Passed, Passed}, Passed, "2 gates passed"},
-		{Report{}, nil, undecided, "No gate was checked"},
-		{Report{Shard: "1/3"}, nil, undecided, "Gates wait for the merged run"},
+		{Report{}, nil, undecided, "Nothing was checked"},
+		{Report{Unchecked: []string{"Something."}}, []Status{Passed}, undecided, "1 gate passed, but not everything was checked"},
+		{Report{Shard: "1/3"}, nil, undecided, "Nothing was checked: gates wait for the merged run"},
 		{Report{Shard: "1/3", TestFailed: true}, nil, Failed, "The test failed, though no gate did"},
 		{Report{TestFailed: true}, []Status{Passed}, Failed, "The test failed, though no gate did"},
 		{Report{TestFailed: true}, []Status{Passed, Failed}, Failed, "1 of 2 gates failed"},

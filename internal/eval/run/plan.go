@@ -34,6 +34,7 @@ type Suite struct {
 type Plan struct {
 	Suite
 	Shard   settings.Shard
+	Update  settings.UpdateMode // as it was when the run began
 	Corpus  *evidence.Corpus
 	Targets []evidence.Target // by pair
 
@@ -44,10 +45,11 @@ type Plan struct {
 func (s Suite) Plan() (*Plan, error) {
 	gotest.Uncache()
 	shard, shardErr := settings.CurrentShard()
-	_, updateErr := settings.Update()
-	problems := append(s.settingProblems(), shardErr, updateErr)
+	update, updateErr := settings.Update()
+	_, strictErr := settings.Strict()
+	problems := append(s.settingProblems(), shardErr, updateErr, strictErr)
 
-	p := &Plan{Suite: s, Shard: shard}
+	p := &Plan{Suite: s, Shard: shard, Update: update}
 	p.Samples, p.Concurrency = cmp.Or(s.Samples, 1), cmp.Or(s.Concurrency, pool.DefaultWorkers)
 	p.Pairs = slices.Clone(s.Pairs)
 	problems = append(problems, identify(p.Pairs)...)

@@ -72,11 +72,19 @@ type FreshVerdicts struct {
 	err  error
 }
 
-// Ask returns all that it has, by question ID, and what the new ones used. A
-// result without a judge to ask gives none.
-func (f *FreshVerdicts) Ask(ctx context.Context, r *Result, questions []*Question) (map[string][]judge.Verdict, modelcall.Usage, error) {
+// Fresh is what came of asking again.
+type Fresh struct {
+	Verdicts   map[string][]judge.Verdict // by question ID
+	Unrecorded []*Question                // those of the optional ones that could not be asked
+	Spent      modelcall.Usage
+}
+
+// Ask gets verdicts on the questions. For the optional ones, a missing recording
+// is no error. A result without a judge to ask gives none.
+func (f *FreshVerdicts) Ask(ctx context.Context, r *Result, required, optional []*Question) (Fresh, error) {
+	questions := slices.Concat(required, optional)
 	if r.Facts.Judge == nil || len(questions) == 0 {
-		return nil, modelcall.Usage{}, nil
+		return Fresh{}, nil
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -90,12 +98,16 @@ func (f *FreshVerdicts) Ask(ctx context.Context, r *Result, questions []*Questio
 	if f.byID == nil {
 		f.byID = map[string][]judge.Verdict{}
 	}
+	fresh := Fresh{Verdicts: make(map[string][]judge.Verdict, len(questions)), Spent: b.meter.Read().Usage}
 	for i, q := range questions {
-		f.byID[q.Pair.ID] = verdicts[i]
+		f.byID[q.Pair.ID], fresh.Verdicts[q.Pair.ID] = verdicts[i], verdicts[i]
+		if i >= len(required) && errors.Is(errs[i], modelcall.ErrMiss) {
+			fresh.Unrecorded, errs[i] = append(fresh.Unrecorded, q), nil
+		}
 	}
 	err := cmp.Or(errs...)
 	f.err = cmp.Or(f.err, err)
-	return maps.Clone(f.byID), b.meter.Read().Usage, err
+	return fresh, err
 }
 
 // Err returns why the first verdict that could not be had was not.

@@ -42,7 +42,7 @@ func (s *Session) Compare(t *testing.T, suite run.Suite, systems map[string]run.
 	var setUpErrs []error
 	for i, e := range evaluations {
 		r := e.Result(test)
-		results[i], histories[i] = r, &History{Result: func() *run.Result { return r }, session: s, t: t}
+		results[i], histories[i] = r, &History{Result: func() *run.Result { return r }, t: t}
 		s.NoteRun(t, r.Unselected == 0 && len(r.Errored()) == 0)
 		if err := e.SetUpErr(); err != nil {
 			setUpErrs = append(setUpErrs, fmt.Errorf("%s: %w", safetext.Line(r.Name), err))

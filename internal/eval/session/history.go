@@ -23,30 +23,29 @@ type History struct {
 	// Result gives the result that is reported when the test ends.
 	Result func() *run.Result
 
-	session *Session
-	fresh   run.FreshVerdicts
+	fresh run.FreshVerdicts
 
 	mu             sync.Mutex
 	t              testing.TB // nil once the test has ended
 	errorsReported bool       // t has already failed for the questions' errors
+	seen           bool       // by a gate, if only as what another result is held to
 	gating         report.Gating
 }
 
 // Subject starts a check of r.
 func (h *History) Subject(r *run.Result) *gate.Subject { return gate.NewSubject(r, &h.fresh) }
 
-// Note keeps what a built-in gate did, which a user's gate around it would not
-// pass on. It returns the outcome's notes, with any of its own.
-func (h *History) Note(s *gate.Subject, o gate.Outcome) []string {
+// Note keeps what a built-in gate did, which a user's gate around it would not pass on.
+func (h *History) Note(o gate.Outcome) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.seen = true
 	if c := o.Comparison; c != nil && c.Result.Of == nil {
-		h.mu.Lock()
 		h.gating.Comparison = c
-		h.mu.Unlock()
 	}
-	if o.Wrote == "" || h.session == nil {
-		return o.Notes
+	if o.Unchecked != "" && !slices.Contains(h.gating.Unchecked, o.Unchecked) {
+		h.gating.Unchecked = append(h.gating.Unchecked, o.Unchecked)
 	}
-	return slices.Concat(o.Notes, h.session.noteBaseline(o.Wrote, s.Name))
 }
 
 // Check applies gates, keeps their outcomes for the report, and returns them as one.
@@ -58,9 +57,11 @@ func (h *History) Check(ctx context.Context, s *gate.Subject, gates []gate.Gate)
 		gotest.Uncache() // it may come from TestMain, before the flags were parsed
 	}
 	var outcomes []gate.Outcome
-	switch invalid, unsound := gate.Validate(gates), gate.Unsound(s.Result); {
+	switch invalid, strict, unsound := gate.Validate(gates), gate.Strict(gate.LeftOut(s.Result)), gate.Unsound(s.Result); {
 	case invalid != nil:
 		outcomes = []gate.Outcome{{Name: "set-up", Err: invalid}}
+	case strict != nil:
+		outcomes = []gate.Outcome{{Name: "all gates", Err: strict}}
 	case s.Facts.Shard.Partial():
 		return h.checkShard(ctx, s, gates)
 	case s.Facts.FilteredOut:
@@ -72,7 +73,7 @@ func (h *History) Check(ctx context.Context, s *gate.Subject, gates []gate.Gate)
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if s.Of == nil && h.t != nil {
+	if h.seen = true; s.Of == nil && h.t != nil {
 		for _, o := range outcomes {
 			h.gating.Gates = append(h.gating.Gates, report.GateOf(o))
 		}
@@ -103,7 +104,7 @@ func (h *History) Log(r *run.Result, notes []string) {
 	for _, note := range notes {
 		if h.t != nil {
 			fmt.Fprintln(h.t.Output(), safetext.Block(note))
-		} else if update || r.Facts.Shard.Partial() {
+		} else if update != settings.UpdateNothing || r.Facts.Shard.Partial() {
 			fmt.Fprintln(os.Stderr, safetext.Block(note))
 		}
 	}
@@ -118,12 +119,4 @@ func (h *History) FailureText(t testing.TB, r *run.Result, err error) string {
 		return fmt.Sprintf("%s: no gate can pass: %s, as above", safetext.Line(r.Name), terminal.ErrorCount(r))
 	}
 	return err.Error()
-}
-
-// end parts the history from its test, and returns what the gates came to.
-func (h *History) end() report.Gating {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.t = nil
-	return h.gating
 }

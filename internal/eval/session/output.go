@@ -25,10 +25,14 @@ func publish(t *testing.T, stem string, results []*run.Result, build func() *rep
 	}
 	r := build()
 	if inActions {
+		// Log would put a file name first, and the runner would not obey the
+		// line. On stdout, go test -json could credit it to another test.
+		out := t.Output()
+		if !r.TestFailed && !testing.Verbose() {
+			out = os.Stdout // the test's own output would be dropped
+		}
 		for _, line := range r.Annotations() {
-			// Log would put a file name first, and the runner would not obey the
-			// line. On stdout, go test -json could credit it to another test.
-			_, _ = fmt.Fprintln(t.Output(), line)
+			_, _ = fmt.Fprintln(out, line)
 		}
 		// The user did not ask for the summary, and a container may not have its path.
 		if summary := os.Getenv("GITHUB_STEP_SUMMARY"); summary != "" {

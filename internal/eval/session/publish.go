@@ -26,7 +26,10 @@ func (s *Session) publishAtEnd(t *testing.T, histories []*History) {
 		t.Helper()
 		results, gating := resultsOf(histories), map[*run.Result]report.Gating{}
 		for i, h := range histories {
-			gating[results[i]] = h.end()
+			gating[results[i]] = h.end(t, results[i])
+		}
+		for _, sentence := range report.UncheckedIn(results, gating) {
+			t.Log(safetext.Block(sentence))
 		}
 		publishAttrs(t, keys, results)
 		publish(t, stem, results, func() *report.Report {

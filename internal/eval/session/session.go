@@ -3,9 +3,7 @@
 package session
 
 import (
-	"fmt"
 	"net/http"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,7 +11,6 @@ import (
 	"testing"
 	"weak"
 
-	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/provider/record"
 	"github.com/ragtest/ragtest/internal/provider/transport"
 )
@@ -25,12 +22,11 @@ type Session struct {
 
 	runNames, attrKeys counter[nameInTest]
 
-	mu        sync.Mutex
-	folders   map[string]*record.Folder // by working directory
-	watched   bool                      // the top-level test has a cleanup that prunes
-	partial   string                    // why an unused recording may still be needed
-	suites    []string                  // the tests and subtests that ran a suite
-	baselines map[string]string         // the system that updated each, by absolute path
+	mu      sync.Mutex
+	folders map[string]*record.Folder // by working directory
+	watched bool                      // the top-level test has a cleanup that prunes
+	partial string                    // why an unused recording may still be needed
+	suites  []string                  // the tests and subtests that ran a suite
 }
 
 // These last for the whole test binary.
@@ -51,7 +47,7 @@ func Of(t testing.TB) *Session {
 	found, ok := sessions.Load(test)
 	if !ok {
 		found, _ = sessions.LoadOrStore(test,
-			&Session{test: test, network: transport.Network(), folders: map[string]*record.Folder{}, baselines: map[string]string{}})
+			&Session{test: test, network: transport.Network(), folders: map[string]*record.Folder{}})
 	}
 	s := found.(*Session)
 
@@ -89,19 +85,6 @@ func (s *Session) ranSuite(t testing.TB) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return slices.ContainsFunc(s.suites, func(name string) bool { return strings.HasPrefix(name+"/", t.Name()+"/") })
-}
-
-// noteBaseline returns a warning if another system has updated the same baseline.
-func (s *Session) noteBaseline(path, system string) []string {
-	file, _ := filepath.Abs(path) // it has just been written, so its folder exists
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	earlier, ok := s.baselines[file]
-	s.baselines[file] = system
-	if !ok || earlier == system {
-		return nil
-	}
-	return []string{safetext.Line(fmt.Sprintf("warning: %s has overwritten what %s wrote to %s; give each system its own baseline", system, earlier, path))}
 }
 
 // nameInTest is a name within one run of one test or subtest, which it does not keep alive.

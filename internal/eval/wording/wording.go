@@ -3,8 +3,10 @@ package wording
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/score/evidence"
 )
 
@@ -90,4 +92,15 @@ func Distinct(lines []string) []string {
 		}
 	}
 	return kept
+}
+
+// IDs names the first few questions.
+func IDs(ids []string) string { return safetext.Clip(strings.Join(FirstFew(ids, 3), ", "), 150) }
+
+// WhatFell follows a sentence on what was not checked. It is "" if nothing fell.
+func WhatFell(falls []string) string {
+	if len(falls) == 0 {
+		return ""
+	}
+	return " What fell: " + strings.Join(falls, "; ") + "."
 }

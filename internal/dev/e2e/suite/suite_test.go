@@ -23,6 +23,8 @@ func TestWholeProcess(t *testing.T) {
 		"the rerun command asks one question": rerun,
 		"filters":                             filters,
 		"partial runs and baselines":          partialBaselines,
+		"a gate with nothing to compare":      filteredGates,
+		"what is left unchecked":              unchecked,
 		"errors":                              errorsFailWithoutAGate,
 		"deadline":                            deadline,
 	} {

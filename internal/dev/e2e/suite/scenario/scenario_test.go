@@ -40,6 +40,7 @@ func suite() evaltest.Suite {
 	for _, id := range awkward {
 		s.Pairs = append(s.Pairs, golden.Pair{ID: id, Question: id, ExpectedAnswer: "right", Tags: []string{"all"}})
 	}
+	s.Pairs[1].Tags, s.Pairs[1].Evidence = []string{"all", "second"}, []golden.Evidence{{Text: "right"}}
 	return s
 }
 
@@ -81,6 +82,29 @@ func TestCompare(t *testing.T) {
 	results := suite().Compare(t, map[string]evaltest.System{"one": system("one", fault), "two/x": system("two", fault)})
 	if os.Getenv("GATE") != "none" {
 		evaltest.Assert(t, results["one"], evaltest.NoWarningSigns())
+	}
+}
+
+func TestCandidate(t *testing.T) {
+	results := suite().Compare(t, map[string]evaltest.System{"prod": system("prod", ""), "new": system("new", os.Getenv("SCENARIO"))})
+	gates := []evaltest.Gate{evaltest.NoWorseThan(results["prod"])}
+	switch os.Getenv("GATE") {
+	case "NoWarningSigns":
+		gates = append(gates, evaltest.NoWarningSigns())
+	case "Tagged":
+		gates = append(gates, evaltest.Tagged("second", evaltest.NoWarningSigns()))
+	}
+	evaltest.Assert(t, results["new"], gates...)
+}
+
+func TestAlone(t *testing.T) {
+	r := suite().Run(t, system("mine", os.Getenv("SCENARIO")))
+	if gate, ok := map[string]evaltest.Gate{
+		"NoRegression": evaltest.NoRegression("baseline.json"),
+		"Tagged":       evaltest.Tagged("second", evaltest.NoWarningSigns()),
+		"Recall":       evaltest.AtLeast(evaltest.EvidenceRecall, 0.5),
+	}[os.Getenv("GATE")]; ok {
+		evaltest.Assert(t, r, gate)
 	}
 }
 

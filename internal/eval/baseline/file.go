@@ -1,0 +1,170 @@
+package baseline
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"unicode/utf8"
+)
+
+const (
+	format  = "ragtest-baseline"
+	version = 2
+)
+
+var (
+	// ErrForeign marks a file that an update must not overwrite: something else
+	// altogether, or a baseline that holds more than this release knows of.
+	ErrForeign = errors.New("it was left as it is")
+	// ErrConflict comes with the baseline that keeping both sides gives.
+	ErrConflict = errors.New("it has merge conflict markers")
+)
+
+type file struct {
+	Format string `json:"format"`
+	Baseline
+}
+
+var (
+	conflictMarker = regexp.MustCompile(`(?m)^(<{7}|\|{7}|={7}|>{7}).*\n?`)
+	commonAncestor = regexp.MustCompile(`(?ms)^\|{7}.*?^={7}`)
+	questionLine   = regexp.MustCompile(`(?m)^[ \t]*(\{"id":.*\}),?[ \t\r]*$`)
+)
+
+// Read loads the baseline at path.
+func Read(path string) (*Baseline, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	if len(bytes.TrimSpace(data)) > 0 && !bytes.Contains(data, []byte(`"`+format+`"`)) {
+		return nil, fmt.Errorf("%s is not a ragtest baseline; %w", path, ErrForeign)
+	}
+	merged, conflict := data, false
+	if !json.Valid(data) {
+		merged, conflict = keepBothSides(data), conflictMarker.Match(data)
+	}
+	b, err := parse(merged)
+	switch {
+	case errors.Is(err, ErrForeign):
+		return nil, fmt.Errorf("%s %w", path, err)
+	case err != nil && conflict:
+		return nil, fmt.Errorf("%s is damaged by a merge conflict; with both sides kept, %w", path, err)
+	case err != nil:
+		return nil, fmt.Errorf("%s is damaged: %w", path, err)
+	case conflict:
+		return b, fmt.Errorf("%s is damaged: %w", path, ErrConflict)
+	}
+	return b, nil
+}
+
+// keepBothSides mends what a merge can leave: conflict markers, and a comma too
+// few or too many where the last question changed.
+func keepBothSides(data []byte) []byte {
+	data = conflictMarker.ReplaceAll(commonAncestor.ReplaceAll(data, []byte("=======")), nil)
+	data = questionLine.ReplaceAll(data, []byte("$1,"))
+	if last := bytes.LastIndex(data, []byte("},\n")); last >= 0 {
+		data = slices.Delete(data, last+1, last+2)
+	}
+	return data
+}
+
+func parse(data []byte) (*Baseline, error) {
+	// The version comes first: a newer file may not fit our types at all.
+	var head struct {
+		Format  string
+		Version int
+	}
+	if err := json.Unmarshal(data, &head); err != nil {
+		return nil, err
+	}
+	switch {
+	case head.Format != format:
+		return nil, fmt.Errorf("is not a ragtest baseline; %w", ErrForeign)
+	case head.Version > version:
+		return nil, fmt.Errorf("has format version %d, newer than the %d that this release reads, so upgrade ragtest; %w", head.Version, version, ErrForeign)
+	case head.Version < 1:
+		return nil, errors.New("it has no format version")
+	}
+	var b Baseline
+	if err := json.Unmarshal(data, &b); err != nil {
+		return nil, err
+	}
+	if len(b.Questions) == 0 {
+		return nil, errors.New("it has no questions")
+	}
+	seen := make(map[string]Question, len(b.Questions))
+	var distinct []Question
+	for _, q := range b.Questions {
+		// A merge that keeps both sides can repeat a line.
+		switch first, again := seen[q.ID]; {
+		case q.Scores == nil:
+			return nil, fmt.Errorf("it has no scores for the question %q", q.ID)
+		case !again:
+			seen[q.ID], distinct = q, append(distinct, q)
+		case !first.equal(q):
+			return nil, fmt.Errorf("it has the question %q twice", q.ID)
+		}
+	}
+	b.Questions = distinct
+	return &b, nil
+}
+
+func (was Question) equal(q Question) bool {
+	return was.Pair == q.Pair && was.Places == q.Places && was.Judged == q.Judged && maps.Equal(was.Scores, q.Scores)
+}
+
+// Bytes returns the file. Each question takes one line, so that a diff names what moved.
+func (b *Baseline) Bytes() ([]byte, error) {
+	head := file{format, *b}
+	head.Questions = nil
+	data, err := json.MarshalIndent(head, "", "  ")
+	if err != nil {
+		return nil, err
+	}
+	data = append(bytes.TrimSuffix(data, []byte("\n}")), ",\n  \"questions\": [\n"...)
+	left := len(b.Questions)
+	for i, slot := range b.slots() {
+		if i > 0 {
+			data = append(data, '\n')
+		}
+		for _, q := range slot {
+			if !utf8.ValidString(q.ID) {
+				return nil, fmt.Errorf("the ID %q is not UTF-8, so JSON cannot hold it", q.ID)
+			}
+			line, err := json.Marshal(q)
+			if err != nil {
+				return nil, err
+			}
+			if left--; left > 0 {
+				line = append(line, ',')
+			}
+			data = fmt.Appendf(data, "    %s\n", line)
+		}
+	}
+	return append(data, "  ]\n}\n"...), nil
+}
+
+// slots returns the groups of questions that empty lines set apart. Git merges
+// two new lines only if an old one lies between them, and new IDs tend to be
+// alike. So a hash picks each one's slot, and the empty slots are kept.
+func (b *Baseline) slots() [][]Question {
+	sorted := slices.SortedFunc(slices.Values(b.Questions), func(a, b Question) int { return cmp.Compare(a.ID, b.ID) })
+	if b.Version == 1 {
+		return [][]Question{sorted}
+	}
+	slots := make([][]Question, 256)
+	for _, q := range sorted {
+		i := sha256.Sum256([]byte(q.ID))[0]
+		slots[i] = append(slots[i], q)
+	}
+	return slots
+}

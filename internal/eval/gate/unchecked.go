@@ -1,0 +1,75 @@
+package gate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/ragtest/ragtest/golden"
+	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/base/settings"
+	"github.com/ragtest/ragtest/internal/eval/run"
+	"github.com/ragtest/ragtest/internal/eval/terminal"
+	"github.com/ragtest/ragtest/internal/eval/wording"
+)
+
+// LeftOut says in a sentence what a shard or a filter keeps from the gates, or returns "".
+func LeftOut(r *run.Result) string {
+	switch r = r.Whole(); {
+	case r.Facts.Shard.Partial():
+		return fmt.Sprintf("Nothing was checked: RAGTEST_SHARD=%s ran %s, and its gates wait for the merged run.", r.Facts.Shard, terminal.Extent(r))
+	case r.Facts.FilteredOut:
+		return "Nothing was checked on " + safetext.Clip(r.Name, 60) + ": the -run or -skip filter left it out."
+	case r.Unselected > 0:
+		return fmt.Sprintf("This is a partial run, of %s. Nothing was checked on the %s that the -run or -skip filter left out.",
+			terminal.Extent(r), wording.Count(r.Unselected, "question"))
+	default:
+		return ""
+	}
+}
+
+// Strict returns an error under RAGTEST_STRICT if the settings ask for an
+// update, or if unchecked is not "". That is a sentence on what was not checked.
+func Strict(unchecked string) error {
+	strict, err := settings.Strict()
+	if !strict {
+		return err
+	}
+	switch mode, err := settings.Update(); {
+	case mode != settings.UpdateNothing:
+		return settings.ErrStrictUpdate
+	case unchecked != "":
+		return cmp.Or(err, fmt.Errorf("RAGTEST_STRICT is set, so everything must be checked. %s", unchecked))
+	default:
+		return err
+	}
+}
+
+// onlyFilteredOut reports whether the golden set has pairs of a kind, and none of them ran.
+func onlyFilteredOut(r *run.Result, ofKind func(golden.Pair) bool) bool {
+	r = r.Whole()
+	return r.Unselected > 0 && !slices.ContainsFunc(r.Questions, func(q *run.Question) bool { return ofKind(q.Pair) }) &&
+		slices.ContainsFunc(r.GoldenSet(), ofKind)
+}
+
+// filteredOutError is the failure of a gate that -run or -skip left with nothing to check.
+type filteredOutError string
+
+func (e filteredOutError) Error() string { return string(e) }
+
+// excuseFilteredOut turns such failures into notes, if another gate did check the result.
+func excuseFilteredOut(outcomes []Outcome) {
+	filteredOut := func(o Outcome) bool {
+		_, ok := o.Err.(filteredOutError) //nolint:errorlint // wrapped, it may be one failure of several
+		return ok
+	}
+	if !slices.ContainsFunc(outcomes, func(o Outcome) bool { return !o.Skipped && !filteredOut(o) }) {
+		return
+	}
+	strict, _ := settings.Strict() // a bad value has failed the other gate
+	for i, o := range outcomes {
+		if filteredOut(o) && !strict {
+			outcomes[i] = Outcome{Name: o.Name, Notes: append(o.Notes, o.Err.Error()), Skipped: true}
+		}
+	}
+}
