@@ -31,14 +31,17 @@ type LLM struct {
 	// it, the default is gpt-4o-mini.
 	Model string
 
-	// SystemPrompt replaces the rubric. The model is still told the criteria
-	// and the form of the reply.
+	// SystemPrompt replaces the rubric, and is not a template. The model is
+	// still told the criteria and the form of the reply.
 	SystemPrompt string
 
 	// UserPrompt replaces the text/template that lays out a sample. It sees the
 	// fields of [Sample], and .Context, which is the contexts numbered and
 	// joined. Put each between tags, as in <answer>{{.Generated}}</answer>:
 	// no sample can open or close a tag that the template closes.
+	//
+	// A template that does not show the answer is an error. One that leaves out
+	// another part of a sample gets a warning in the run.
 	UserPrompt string
 
 	// Temperature is sent even when it is 0, unless the model takes none.
@@ -94,7 +97,7 @@ func (j LLM) judge(ctx context.Context, s Sample) (Verdict, error) {
 	expected := strings.TrimSpace(s.Expected) != ""
 	req := j.request(expected)
 	var err error
-	if req.System, req.User, err = j.prompts(s, expected); err != nil {
+	if req.System, req.User, err = j.prompts(ctx, s, expected); err != nil {
 		return Verdict{}, fmt.Errorf("%w: judge.LLM: %w", modelcall.ErrFatal, err)
 	}
 	completion, err := client.Complete(ctx, req)

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -58,7 +59,7 @@ func (j LLM) system(expected bool) string {
 	return rubricStart + rubricEnd
 }
 
-func (j LLM) prompts(s Sample, expected bool) (system, user string, err error) {
+func (j LLM) prompts(ctx context.Context, s Sample, expected bool) (system, user string, err error) {
 	if err := j.checkCriteria(); err != nil {
 		return "", "", err
 	}
@@ -78,6 +79,9 @@ func (j LLM) prompts(s Sample, expected bool) (system, user string, err error) {
 	// The last word should be ours, but a user's own template is sent as written.
 	if j.UserPrompt == "" {
 		return j.system(expected), user + "\n" + j.instructions(expected), nil
+	}
+	if err := j.checkShown(ctx, t, data); err != nil {
+		return "", "", err
 	}
 	return j.system(expected) + "\n" + j.instructions(expected), user, nil
 }

@@ -85,7 +85,7 @@ func TestLLMWithoutAnExpectedAnswer(t *testing.T) {
 func TestLLMSettings(t *testing.T) {
 	t.Setenv("RAGTEST_MODEL", "ignored")
 	r := sent(t, judge.LLM{
-		Model: "mine", SystemPrompt: "Be strict.", UserPrompt: "Q: {{.Question}}\n{{.Context}}",
+		Model: "mine", SystemPrompt: "Be strict.", UserPrompt: "Q: {{.Question}}\n{{.Context}}\nA: {{.Generated}}",
 		Temperature: 0.3, MaxTokens: 90, Format: judge.JSONObject, ExtraBody: map[string]json.RawMessage{"seed": []byte("7")},
 	}, ferry)
 	for field, want := range map[string]string{"model": `"mine"`, "temperature": "0.3", "max_tokens": "90", "seed": "7", "response_format": `{"type":"json_object"}`} {
@@ -93,7 +93,7 @@ func TestLLMSettings(t *testing.T) {
 	}
 	assert.True(t, strings.HasPrefix(r.Messages()[0].Content, "Be strict.\n"))
 	assert.Contains(t, r.Messages()[0].Content, `"faithfulness": <1-10>`)
-	assert.Equal(t, "Q: When does the last ferry leave?\n[1] The last ferry leaves at 22:15.\n\n[2] Bicycles travel free.", r.Messages()[1].Content)
+	assert.Equal(t, "Q: When does the last ferry leave?\n[1] The last ferry leaves at 22:15.\n\n[2] Bicycles travel free.\nA: "+ferry.Generated, r.Messages()[1].Content)
 
 	assert.NotContains(t, sent(t, judge.LLM{Format: judge.PlainText}, ferry).Fields(), "response_format")
 	assert.Contains(t, sent(t, judge.LLM{Model: "prod", Profile: "gpt-6-luna"}, ferry).Fields(), "max_completion_tokens")

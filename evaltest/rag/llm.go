@@ -43,7 +43,8 @@ type LLM struct {
 	// UserPrompt replaces the text/template that lays out a query. It sees
 	// .Question, .Contexts (the chunks' texts) and .Context (those numbered and
 	// joined). Put each between tags, as in <context>{{.Context}}</context>:
-	// no chunk can open or close a tag that the template closes.
+	// no chunk can open or close a tag that the template closes. A template
+	// that leaves out the question or the chunks gets a warning in the run.
 	UserPrompt string
 
 	// Temperature is sent even when it is 0, unless the model takes none.
@@ -67,7 +68,7 @@ func (a LLM) Generate(ctx context.Context, q Query, chunks []strategies.Chunk) (
 }
 
 func (a LLM) generate(ctx context.Context, q Query, chunks []strategies.Chunk) (string, error) {
-	user, err := a.userPrompt(q, chunks)
+	user, err := a.userPrompt(ctx, q, chunks)
 	if err != nil {
 		return "", fmt.Errorf("%w: rag.LLM: %w", modelcall.ErrFatal, err)
 	}
@@ -95,7 +96,7 @@ type answerPromptData struct {
 	Contexts          []string
 }
 
-func (a LLM) userPrompt(q Query, chunks []strategies.Chunk) (string, error) {
+func (a LLM) userPrompt(ctx context.Context, q Query, chunks []strategies.Chunk) (string, error) {
 	t, err := client.ParsePrompt(cmp.Or(a.UserPrompt, answerTemplate))
 	if err != nil {
 		return "", err
@@ -106,5 +107,22 @@ func (a LLM) userPrompt(q Query, chunks []strategies.Chunk) (string, error) {
 	}
 	data := answerPromptData{Question: t.Defuse(q.Text)}
 	data.Contexts, data.Context = t.Passages(texts)
+	if a.UserPrompt != "" {
+		warnOfHidden(ctx, t, data)
+	}
 	return t.Render(data)
+}
+
+// warnOfHidden only warns: a summary needs no question, and a closed-book
+// baseline no context. The answers are still judged for what they are.
+func warnOfHidden(ctx context.Context, t *client.Prompt, data answerPromptData) {
+	meter := modelcall.MeterOf(ctx)
+	if !client.Shows(t, func(text string) answerPromptData { return answerPromptData{text, data.Context, data.Contexts} }) {
+		meter.Warn("rag.LLM's UserPrompt does not show the question, so the model answers without it: add {{.Question}}")
+	}
+	if n := len(data.Contexts); n > 0 && !client.ShowsPassages(t, n, func(texts []string, joined string) answerPromptData {
+		return answerPromptData{data.Question, joined, texts}
+	}) {
+		meter.Warn("rag.LLM's UserPrompt does not show the chunks, so the model answers without them: add {{.Context}}")
+	}
 }

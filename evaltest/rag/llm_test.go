@@ -55,3 +55,28 @@ func TestLLMDoesNotRecordAFailedAnswer(t *testing.T) {
 		assert.Zero(t, server.Kept())
 	}
 }
+
+func TestLLMWarnsOfWhatItsPromptLeavesOut(t *testing.T) {
+	found := loose("Noon.")
+	for _, c := range []struct {
+		template string
+		chunks   []strategies.Chunk
+		want     string
+	}{
+		{"", found, ""},
+		{"{{.Question}} {{index .Contexts 0}}", found, ""},
+		{"{{.Question}} {{.Context}}", nil, ""},
+		{"{question} {{.Context}}", found, "{{.Question}}"},
+		{"{{.Question}} {context}", found, "{{.Context}}"},
+	} {
+		ctx, meter := modelcall.WithMeter(t.Context())
+		answerer := rag.LLM{API: fakeapi.Saying("At noon.").API(), Model: "m", UserPrompt: c.template}
+		_, err := answerer.Generate(ctx, rag.Query{Text: "When?"}, c.chunks)
+		require.NoError(t, err, c.template)
+		if warnings := meter.Read().Warnings; c.want == "" {
+			assert.Empty(t, warnings, c.template)
+		} else if assert.Len(t, warnings, 1, c.template) {
+			assert.Contains(t, warnings[0], c.want)
+		}
+	}
+}

@@ -67,6 +67,22 @@ func (t *Prompt) Render(data any) (string, error) {
 	return b.String(), err
 }
 
+// Shows reports whether t shows the text that fill puts into its data, by
+// rendering two texts that differ in every character but not in length.
+func Shows[Data any](t *Prompt, fill func(text string) Data) bool {
+	const length = 32
+	a, errA := t.Render(fill(strings.Repeat("a", length)))
+	b, errB := t.Render(fill(strings.Repeat("b", length)))
+	// A template that fails on these texts, as by slicing them, reads them.
+	return a != b || errA != nil || errB != nil
+}
+
+// ShowsPassages is [Shows] for n retrieved texts, which fill gets as
+// [Prompt.Passages] returns them.
+func ShowsPassages[Data any](t *Prompt, n int, fill func(texts []string, joined string) Data) bool {
+	return Shows(t, func(text string) Data { return fill(t.Passages(slices.Repeat([]string{text}, n))) })
+}
+
 // Defuse changes the first character of anything in s that looks like one of
 // the template's tags or a chat control token. The text never grows.
 func (t *Prompt) Defuse(s string) string {

@@ -1,0 +1,57 @@
+package judge
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/provider/client"
+)
+
+// checkShown refuses a UserPrompt that hides the answer, since a wrong answer
+// would then replay a right one's verdict. Other parts of a sample may be left
+// out on purpose, so they get a warning.
+func (j LLM) checkShown(ctx context.Context, t *client.Prompt, data promptData) error {
+	warn := func(text string) { modelcall.MeterOf(ctx).Warn("judge.LLM's UserPrompt does not show " + text) }
+	if !showsAnswer(t, data) {
+		withContext := data
+		withContext.Contexts, withContext.Context = t.Passages([]string{"A passage."})
+		if len(data.Contexts) > 0 || !showsAnswer(t, withContext) {
+			return j.hiddenAnswerError(t, data)
+		}
+		warn("the answer where nothing was retrieved, so such answers are judged unseen")
+	}
+	if data.Question != "" && !client.Shows(t, func(text string) promptData { d := data; d.Question = text; return d }) {
+		warn("the question, so context_relevance is judged without it: add {{.Question}}")
+	}
+	if n := len(data.Contexts); n > 0 && !client.ShowsPassages(t, n, func(texts []string, joined string) promptData {
+		d := data
+		d.Contexts, d.Context = texts, joined
+		return d
+	}) {
+		warn("the contexts, so context_relevance, faithfulness and hallucination are judged without them: add {{.Context}}")
+	}
+	if data.Expected != "" && !client.Shows(t, func(text string) promptData { d := data; d.Expected = text; return d }) {
+		warn("the expected answer, so answer_similarity is judged without it: add {{.Expected}}")
+	}
+	return nil
+}
+
+func showsAnswer(t *client.Prompt, data promptData) bool {
+	return client.Shows(t, func(text string) promptData { data.Generated = text; return data })
+}
+
+func (j LLM) hiddenAnswerError(t *client.Prompt, data promptData) error {
+	message := "UserPrompt does not show the answer, so right and wrong answers would get the same verdict: "
+	data.Expected = "An expected answer."
+	switch {
+	case showsAnswer(t, data):
+		message += "it shows {{.Generated}} only beside an expected answer, and this sample has no expected answer"
+	case strings.Contains(j.SystemPrompt, "{{"):
+		message += "put {{.Generated}} in it; SystemPrompt is sent as written, and is not a template"
+	default:
+		message += "it is a text/template, so write {{.Generated}} where the answer goes"
+	}
+	return errors.New(message)
+}
