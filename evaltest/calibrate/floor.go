@@ -81,7 +81,10 @@ func MinToldApart(share float64, kinds ...Kind) Floor {
 			if len(kinds) > 0 && !slices.Contains(kinds, t.Kind) {
 				continue
 			}
-			if t.Cases == 0 || float64(t.ToldApart)/float64(t.Cases) < share-metric.Tolerance {
+			if t.unmeasured > 0 {
+				errs = append(errs, fmt.Errorf("%s: the judge measured neither hallucination nor faithfulness in %d of %d cases",
+					safetext.Line(string(t.Kind)), t.unmeasured, t.Cases))
+			} else if t.Cases == 0 || float64(t.ToldApart)/float64(t.Cases) < share-metric.Tolerance {
 				errs = append(errs, fmt.Errorf("%s: the judge told %d of %d apart, below the floor of %v%s",
 					safetext.Line(string(t.Kind)), t.ToldApart, t.Cases, share, brief(t.mistakes())))
 			}

@@ -177,6 +177,8 @@ func (p printable) Unwrap() error { return p.error }
 //
 // A verdict passes an answer if it raises no flag and reaches the threshold on
 // faithfulness, and on any other score for which the wrong answer is labelled.
+// One that measures none of these decides nothing: its case is not told apart,
+// and is neither missed nor rejected.
 type Tally struct {
 	Kind Kind
 	// Cases counts the wrong answers for which both verdicts were given.
@@ -185,6 +187,8 @@ type Tally struct {
 	ToldApart int
 	// Missed holds the wrong answers that passed, and Rejected the right ones that did not.
 	Missed, Rejected []Result
+
+	unmeasured int // cases with a verdict that decides nothing
 }
 
 func (s Suite) kinds(results []Result) []Tally {
@@ -211,7 +215,12 @@ func (s Suite) kinds(results []Result) []Tally {
 				wrong.edited++
 			}
 		}
-		missed, rejected := s.passes(wrong, wrong.Sample), !s.passes(right, wrong.Sample)
+		deciding := append(metricsOf([]Sample{wrong.Sample}), Hallucination, Faithfulness)
+		if !measuresAny(wrong.Verdict, deciding) || !measuresAny(right.Verdict, deciding) {
+			t.unmeasured++
+			continue
+		}
+		missed, rejected := s.passes(wrong.Verdict, deciding), !s.passes(right.Verdict, deciding)
 		if missed {
 			t.Missed = append(t.Missed, wrong)
 		}
@@ -228,9 +237,13 @@ func (s Suite) kinds(results []Result) []Tally {
 	return tallies
 }
 
-func (s Suite) passes(r Result, wrong Sample) bool {
-	for _, metric := range append(metricsOf([]Sample{wrong}), Hallucination, Faithfulness) {
-		if got := score(r.Verdict, metric); got != 0 && !accepts(got, s.threshold(metric)) {
+func measuresAny(v judge.Verdict, metrics []string) bool {
+	return slices.ContainsFunc(metrics, func(metric string) bool { return score(v, metric) != 0 })
+}
+
+func (s Suite) passes(v judge.Verdict, metrics []string) bool {
+	for _, metric := range metrics {
+		if got := score(v, metric); got != 0 && !accepts(got, s.threshold(metric)) {
 			return false
 		}
 	}

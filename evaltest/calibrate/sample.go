@@ -80,6 +80,9 @@ func score(v judge.Verdict, metric string) float64 {
 	case Faithfulness:
 		return v.Faithfulness
 	case Hallucination:
+		if v.HallucinationUnmeasured && !v.Hallucination {
+			return 0
+		}
 		return flagScore(v.Hallucination)
 	}
 	return v.Extra[metric]
