@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ragtest/ragtest/internal/base/gotest"
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/safetext"
 )
@@ -106,6 +107,7 @@ func checkFloor(name string, floor, guessing float64) error {
 // Check returns an error that lists every floor that the judge misses. It also
 // fails if there are no floors, or if the judge failed on any sample.
 func (r *Report) Check(floors ...Floor) error {
+	gotest.Uncache() // r may come from TestMain, before the flags were parsed
 	switch {
 	case r == nil || len(r.Results) == 0:
 		return errors.New("there is no report to check: no sample was judged")

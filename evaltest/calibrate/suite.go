@@ -36,7 +36,6 @@ type Suite struct {
 // is set up wrongly, or if the judge fails on any sample: no floor could pass then.
 func (s Suite) Run(t testing.TB) *Report {
 	t.Helper()
-	gotest.Uncache()
 	ctx, cancel := gotest.Context(t)
 	defer cancel()
 	report, err := s.Evaluate(ctx)
@@ -56,6 +55,7 @@ func (s Suite) Run(t testing.TB) *Report {
 // fails every floor. The error is for a wrong set-up, or for what ends the whole
 // run: a bad key, a spent budget or the end of ctx.
 func (s Suite) Evaluate(ctx context.Context) (*Report, error) {
+	gotest.Uncache()
 	s.Samples = slices.Clone(s.Samples)
 	for i := range s.Samples {
 		s.Samples[i].ID = cmp.Or(s.Samples[i].ID, fmt.Sprintf("#%d", i+1))

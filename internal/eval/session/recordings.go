@@ -18,6 +18,7 @@ import (
 // HTTPClient returns a recording client, whose calls are accounted for when t ends.
 func HTTPClient(t testing.TB) *http.Client {
 	t.Helper()
+	gotest.Uncache()
 	if err := settings.CheckTransport(); err != nil {
 		t.Fatal(err)
 	}

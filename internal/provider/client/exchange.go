@@ -15,6 +15,7 @@ import (
 	"github.com/sashabaranov/go-openai"
 	"github.com/tidwall/gjson"
 
+	"github.com/ragtest/ragtest/internal/base/gotest"
 	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/provider/api"
 	"github.com/ragtest/ragtest/internal/provider/defaultmodel"
@@ -38,6 +39,7 @@ type exchange struct {
 // call sends req by a method of go-openai, through x. A failure that is not
 // fatal comes back as an [*api.Failure], and an error from the config's own client as it is.
 func call[Req, Resp any](ctx context.Context, x *exchange, method func(*openai.Client, context.Context, Req) (Resp, error), req Req) (resp Resp, err error) {
+	gotest.Uncache() // a test may call a model with no suite around it
 	config := x.config
 	if config.BaseURL == "" {
 		return resp, fmt.Errorf("%w: the API field has no endpoint: set it to evaltest.OpenAI(t) or openai.DefaultConfig(key)", modelcall.ErrFatal)
