@@ -21,7 +21,8 @@ type Chunk struct {
 	Meta     map[string]string // the document's own map, not a copy
 }
 
-// Chunker cuts a document into chunks, in document order.
+// Chunker cuts a document into chunks, in document order. It need not be safe
+// for concurrent use: within one evaluation, pipelines take turns to call it.
 type Chunker interface {
 	Chunk(context.Context, Document) ([]Chunk, error)
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/ragtest/ragtest/strategies"
 )
@@ -42,38 +41,6 @@ func (p *Pipeline) check() error {
 	}
 	return nil
 }
-
-// chunkAll takes one document at a time: a Chunker need not be safe for
-// concurrent use.
-func chunkAll(ctx context.Context, chunker strategies.Chunker, docs []strategies.Document) ([]strategies.Chunk, error) {
-	byDoc := make([][]strategies.Chunk, len(docs))
-	for i, doc := range docs {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		chunks, err := chunker.Chunk(ctx, doc)
-		if err != nil {
-			return nil, fmt.Errorf("rag: chunking %q: %w", doc.ID, err)
-		}
-		byDoc[i] = slices.Clone(chunks) // the chunker may use its slice again
-		for j := range byDoc[i] {
-			c := &byDoc[i][j]
-			if c.Doc == "" {
-				c.Doc = doc.ID
-			}
-			if c.Meta == nil {
-				c.Meta = doc.Meta
-			}
-		}
-	}
-	all := slices.Concat(byDoc...)
-	if !slices.ContainsFunc(all, hasText) {
-		return nil, fmt.Errorf("rag: no chunks: %T found no text in %d document(s)", chunker, len(docs))
-	}
-	return all, nil
-}
-
-func hasText(c strategies.Chunk) bool { return strings.TrimSpace(c.Text) != "" }
 
 // indexWith gives the retriever a copy of chunks that it may keep or reorder.
 func indexWith(ctx context.Context, r Retriever, chunks []strategies.Chunk) (Index, error) {

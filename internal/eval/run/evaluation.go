@@ -56,7 +56,7 @@ func (s Suite) Evaluate(ctx context.Context, system System) (*Result, error) {
 // NewBatch starts a batch, which the caller must close.
 func (p *Plan) NewBatch(ctx context.Context) *Batch {
 	b := &Batch{Plan: p, slots: make(chan struct{}, p.Concurrency)}
-	ctx, b.meter = modelcall.WithMeter(ctx)
+	ctx, b.meter = modelcall.WithMeter(pool.WithTurns(ctx)) // its pipelines may share a chunker
 	b.ctx, b.cancel = context.WithCancelCause(ctx)
 	return b
 }
@@ -140,7 +140,7 @@ func (e *Evaluation) index() {
 	if !ok {
 		return
 	}
-	// Systems may share a chunker or an embedder, so Concurrency bounds this too.
+	// Systems may share an embedder, so Concurrency bounds this too.
 	e.batch.slots <- struct{}{}
 	defer func() { <-e.batch.slots }()
 	chunks, err := pool.Guard(e.ctx, system.Chunks)
