@@ -85,11 +85,11 @@ func (c Columns) load(path string) (pairs []Pair, warnings []string, err error) 
 	file := origin.In(path)
 	pairs = make([]Pair, len(rows))
 	for i, row := range rows {
-		pairs[i] = Pair{ID: row.ID, Question: row.Question, ExpectedAnswer: row.Expected, Tags: row.Tags, Meta: row.Meta}
+		question := file.Record(row.ID, row.Question, row.Line)
+		pairs[i] = Pair{ID: row.ID, Question: question, ExpectedAnswer: row.Expected, Tags: row.Tags, Meta: row.Meta}
 		for _, e := range row.Evidence {
 			pairs[i].Evidence = append(pairs[i].Evidence, Evidence(e))
 		}
-		file.Record(row.ID, row.Question, row.Line)
 	}
 	return pairs, warnings, nil
 }

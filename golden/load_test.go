@@ -294,8 +294,8 @@ func TestTheLogNamesASetsGuessedEncoding(t *testing.T) {
 
 func TestLoadNotesWhereEachPairIs(t *testing.T) {
 	path := write(t, "q.csv", "Title\nid,question\na,\"two\nlines\"\n\nb,r\n")
-	golden.Pairs(t, path)
-	file, line, ok := origin.Lookup("b", "r")
+	pair := golden.Pairs(t, path)[1]
+	file, line, ok := origin.Lookup(pair.ID, pair.Question)
 	assert.True(t, ok)
 	assert.Equal(t, path, file)
 	assert.Equal(t, 6, line)

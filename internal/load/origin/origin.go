@@ -1,23 +1,27 @@
-// Package origin remembers where each golden pair was last read, so that a
-// report can point at it. The place is kept here and not in the pair, so that
-// equal pairs from different files stay equal.
+// Package origin remembers where each golden pair was read, so that a report
+// can point at it. The place is kept here and not in the pair, so that equal
+// pairs from different files stay equal. What tells them apart is the memory
+// that holds the question: each file has its own, and copies of a pair share it.
 package origin
 
 import (
 	"hash/maphash"
 	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
 	"sync"
 )
 
 type place struct {
-	path string
-	line int
+	path     string
+	line     int
+	question string // kept alive, so that no other text gets its address
 }
 
-// Keys are hashes, so that the table keeps no question's text alive.
 var (
 	mu     sync.RWMutex
-	places = map[uint64]place{}
+	places = map[uint64][]place{} // one for each file that has the pair
 	seed   = maphash.MakeSeed()
 )
 
@@ -34,17 +38,34 @@ func In(path string) File {
 	return File{path}
 }
 
-// Record notes the line on which a pair starts.
-func (f File) Record(id, question string, line int) {
+// Record notes the line on which a pair starts. It returns this file's copy of
+// the question, which the pair must hold.
+func (f File) Record(id, question string, line int) string {
 	mu.Lock()
 	defer mu.Unlock()
-	places[key(id, question)] = place{f.path, line}
+	k := key(id, question)
+	known := places[k]
+	if i := slices.IndexFunc(known, func(p place) bool { return p.path == f.path && p.question == question }); i >= 0 {
+		known[i].line = line
+		return known[i].question
+	}
+	question = strings.Clone(question)
+	places[k] = append(known, place{f.path, line, question})
+	return question
 }
 
-// Lookup returns where a pair was last read. In a workbook, line is the row.
+// Lookup returns where a pair was read. In a workbook, line is the row. A pair
+// whose question was built anew is found only if a single file has it.
 func Lookup(id, question string) (absPath string, line int, ok bool) {
 	mu.RLock()
 	defer mu.RUnlock()
-	p, ok := places[key(id, question)]
-	return p.path, p.line, ok
+	known := places[key(id, question)]
+	for _, p := range known {
+		if len(known) == 1 || address(p.question) == address(question) {
+			return p.path, p.line, true
+		}
+	}
+	return "", 0, false
 }
+
+func address(s string) uintptr { return reflect.ValueOf(s).Pointer() }

@@ -1,7 +1,9 @@
 package origin_test
 
 import (
+	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -9,18 +11,33 @@ import (
 	"github.com/ragtest/ragtest/internal/load/origin"
 )
 
-func TestLookupGivesTheLastPlaceRead(t *testing.T) {
-	dir := t.TempDir()
-	t.Chdir(dir)
-	origin.In("old.csv").Record("a", "bc", 2)
-	origin.In("new.csv").Record("a", "bc", 7)
-	t.Chdir(t.TempDir())
+func where(id, question string) string {
+	if path, line, ok := origin.Lookup(id, question); ok {
+		return fmt.Sprint(path, ":", line)
+	}
+	return "nowhere"
+}
 
-	path, line, ok := origin.Lookup("a", "bc")
-	assert.True(t, ok)
-	assert.Equal(t, filepath.Join(dir, "new.csv"), path)
-	assert.Equal(t, 7, line)
+func TestLookupTellsFilesApart(t *testing.T) {
+	for _, question := range []string{"When?", "q"} { // Go shares the memory of one-byte strings where it can
+		dir := t.TempDir()
+		t.Chdir(dir)
+		id := dir // the table outlives a test
+		first := origin.In("first.csv").Record(id, question, 2)
+		assert.Equal(t, filepath.Join(dir, "first.csv:2"), where(id, strings.Clone(question)))
 
-	_, _, ok = origin.Lookup("ab", "c")
-	assert.False(t, ok, "the ID and the question must not run together")
+		second := origin.In("second.csv").Record(id, question, 7)
+		again := origin.In("first.csv").Record(id, question, 3)
+		t.Chdir(t.TempDir())
+		assert.Equal(t, []string{question, question}, []string{first, second})
+		assert.Equal(t, filepath.Join(dir, "second.csv:7"), where(id, second))
+		assert.Equal(t, filepath.Join(dir, "first.csv:3"), where(id, first), "the file has changed")
+		assert.Equal(t, filepath.Join(dir, "first.csv:3"), where(id, again))
+		assert.Equal(t, "nowhere", where(id, question), "either file could be the wrong one")
+	}
+}
+
+func TestTheIDAndTheQuestionDoNotRunTogether(t *testing.T) {
+	origin.In("q.csv").Record("a", "bc", 2)
+	assert.Equal(t, "nowhere", where("ab", "c"))
 }
