@@ -51,6 +51,9 @@ func loadFile(path string) (samples []Sample, warning string, err error) {
 	if warning != "" {
 		warning = name + ": " + warning
 	}
+	for line := range textfile.ConflictMarkers(text) { // no line of JSON looks like one
+		return nil, warning, fmt.Errorf("%s:%d: %s", name, line, textfile.ConflictProblem)
+	}
 	if first, _, _ := strings.Cut(strings.TrimSpace(text), "\n"); strings.HasPrefix(first, "[") || strings.TrimSpace(first) == "{" {
 		return nil, warning, fmt.Errorf("%s: is not JSON Lines: put each sample on one line, with no list around them", name)
 	}

@@ -95,3 +95,14 @@ func TestLoadPublicSets(t *testing.T) {
 		assert.Len(t, calibrate.Samples(t, testkit.Data(t, "labelled", name+".jsonl")), want, name)
 	}
 }
+
+func TestLoadNamesAMergeConflict(t *testing.T) {
+	const sample = `{"generated_answer": "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> topic", "labels": {"tone": 9}}` + "\r\n"
+	samples, err := load(t, sample)
+	require.NoError(t, err)
+	assert.Len(t, samples, 1)
+
+	_, err = load(t, sample+"<<<<<<< HEAD\r\n"+sample+"||||||| base\r\n=======\r\n"+sample+">>>>>>> topic\r\n")
+	assert.ErrorContains(t, err, "set.jsonl:2: has a git merge conflict")
+	assert.NotContains(t, err.Error(), "is not JSON")
+}

@@ -77,6 +77,9 @@ func (l *loader) parseText(ext, text string) {
 		l.fail(0, "the file is empty")
 		return
 	}
+	if l.refuseConflicts(text) {
+		return
+	}
 	var roots []syntax.Value
 	var errs []*syntax.Error
 	switch {
@@ -90,6 +93,9 @@ func (l *loader) parseText(ext, text string) {
 		roots, errs = syntax.JSON(text)
 	default:
 		l.fromDelimited(text, ext == ".tsv")
+		return
+	}
+	if len(errs) > 0 && l.refuseMarkers(text) {
 		return
 	}
 	for _, err := range errs {

@@ -141,6 +141,12 @@ func (l *loader) readIncluded(name string) (string, error) {
 	if warning != "" {
 		l.warn(0, "%s: %s", quote(name), warning)
 	}
+	for line, fenced := range textfile.Conflicts(content) {
+		if !fenced {
+			return "", fmt.Errorf("line %d %s", line, textfile.ConflictProblem)
+		}
+		l.warn(0, "%s: line %d %s", quote(name), line, fencedConflict)
+	}
 	return strings.TrimSpace(content), err
 }
 

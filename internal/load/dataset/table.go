@@ -28,7 +28,9 @@ func (l *loader) fromDelimited(text string, tabs bool) {
 			best, rows = h, candidate
 		}
 	}
-	l.fromTable(best, rows)
+	if !l.refuseConflictRows(text, rows) && !l.refuseMarkerRows(text, best, rows) {
+		l.fromTable(best, rows)
+	}
 }
 
 func (l *loader) fromWorkbook(sheets []Sheet) {
