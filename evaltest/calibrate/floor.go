@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ragtest/ragtest/internal/base/gotest"
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/safetext"
 )
@@ -81,7 +82,10 @@ func MinToldApart(share float64, kinds ...Kind) Floor {
 			if len(kinds) > 0 && !slices.Contains(kinds, t.Kind) {
 				continue
 			}
-			if t.Cases == 0 || float64(t.ToldApart)/float64(t.Cases) < share-metric.Tolerance {
+			if t.unmeasured > 0 {
+				errs = append(errs, fmt.Errorf("%s: the judge measured neither hallucination nor faithfulness in %d of %d cases",
+					safetext.Line(string(t.Kind)), t.unmeasured, t.Cases))
+			} else if t.Cases == 0 || float64(t.ToldApart)/float64(t.Cases) < share-metric.Tolerance {
 				errs = append(errs, fmt.Errorf("%s: the judge told %d of %d apart, below the floor of %v%s",
 					safetext.Line(string(t.Kind)), t.ToldApart, t.Cases, share, brief(t.mistakes())))
 			}
@@ -103,6 +107,7 @@ func checkFloor(name string, floor, guessing float64) error {
 // Check returns an error that lists every floor that the judge misses. It also
 // fails if there are no floors, or if the judge failed on any sample.
 func (r *Report) Check(floors ...Floor) error {
+	gotest.Uncache() // r may come from TestMain, before the flags were parsed
 	switch {
 	case r == nil || len(r.Results) == 0:
 		return errors.New("there is no report to check: no sample was judged")
