@@ -64,6 +64,9 @@ func check(ctx context.Context, c strategies.Chunker, docs []strategies.Document
 		return "", fmt.Errorf("its format is version %d, and this ragtest reads up to %d: upgrade ragtest, or delete the file and run:\n  %s",
 			versionOf(want), version, command)
 	case update || golden.FlagUpdate():
+		if err := safetext.RefuseKey(got); err != nil {
+			return "", fmt.Errorf("the file was not written: %w", err)
+		}
 		return fmt.Sprintf("wrote %d chunks of %d documents", count, len(docs)), atomicfile.Write(file, []byte(got))
 	case missing:
 		return "", fmt.Errorf("the file does not exist. To create it, run:\n  %s", command)

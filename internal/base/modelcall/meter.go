@@ -8,6 +8,8 @@ import (
 	"context"
 	"slices"
 	"sync"
+
+	"github.com/ragtest/ragtest/internal/base/safetext"
 )
 
 // Usage counts model calls. Tokens and cost are those of Calls: a replay is free.
@@ -40,11 +42,12 @@ type Reading struct {
 
 // Explain returns the error of work that was metered. A blocked call outranks
 // whatever the work made of it: a fallback answer would pass on nothing.
+// Keys are masked, since users print this error themselves.
 func (r Reading) Explain(err error) error {
 	if r.Blocked != nil && !Blocks(err) {
-		return r.Blocked
+		err = r.Blocked
 	}
-	return err
+	return safetext.MaskError(err)
 }
 
 // Meter observes the calls made under a context. What it is told also reaches

@@ -1,5 +1,6 @@
 // Package safetext makes text from users, documents and models safe to print
 // in a test log, where terminals, go test -json and CI runners all read it.
+// It masks API keys before it cuts or escapes anything.
 package safetext
 
 import (
@@ -12,7 +13,7 @@ import (
 // Line returns s as one line, with whitespace collapsed and control characters
 // spelled out. The caller must print it after a label of its own.
 func Line(s string) string {
-	if isPlainLine(s) {
+	if s = Mask(s); isPlainLine(s) {
 		return s
 	}
 	return defuse(strings.Join(strings.Fields(s), " "))
@@ -42,7 +43,7 @@ func Clip(s string, limit int) string {
 
 // Block keeps the lines and indentation of s, and defuses each line.
 func Block(s string) string {
-	lines := strings.Split(s, "\n")
+	lines := strings.Split(Mask(s), "\n")
 	for i, line := range lines {
 		line = defuse(strings.TrimSuffix(line, "\r"))
 		body := strings.TrimLeftFunc(line, unicode.IsSpace)

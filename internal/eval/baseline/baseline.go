@@ -18,6 +18,7 @@ import (
 	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/base/atomicfile"
 	"github.com/ragtest/ragtest/internal/base/metric"
+	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/eval/run"
 )
 
@@ -130,6 +131,9 @@ func (b *Baseline) Write(path string) error {
 			data = append(data, ',')
 		}
 		data = append(append(data, "\n    "...), line...)
+	}
+	if err := safetext.RefuseKey(string(data)); err != nil {
+		return err
 	}
 	return atomicfile.Write(path, append(data, "\n  ]\n}\n"...))
 }

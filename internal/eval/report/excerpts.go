@@ -6,6 +6,8 @@ import (
 	"sort"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/ragtest/ragtest/internal/base/safetext"
 )
 
 // blockSize is the unit, in bytes, in which documents are taken into the page.
@@ -66,7 +68,7 @@ func (e *excerpts) take(p Place, margin int) int {
 
 func (e *excerpts) cut() {
 	for _, id := range slices.Sorted(maps.Keys(e.taken)) {
-		doc, blocks := e.docs[id], e.taken[id]
+		doc, blocks := safetext.MaskKeepingOffsets(e.docs[id]), e.taken[id]
 		for first := 0; first < len(blocks); first++ {
 			if !blocks[first] {
 				continue

@@ -23,7 +23,7 @@ func publish(t *testing.T, stem string, results []*run.Result, build func() *rep
 	if dir == "" && !inActions {
 		return
 	}
-	r := build()
+	r := safetext.MaskFields(build()) // before any format cuts or escapes its text
 	if inActions {
 		for _, line := range r.Annotations() {
 			// Log would put a file name first, and the runner would not obey the
@@ -65,7 +65,7 @@ func writeReport(stem string, r *report.Report, results []*run.Result) error {
 	}
 	summaries := map[string]run.Summary{}
 	for _, result := range results {
-		summaries[result.Name] = result.Summary()
+		summaries[safetext.Mask(result.Name)] = result.Summary()
 	}
 	data, err := json.MarshalIndent(summaries, "", "\t")
 	write(".summary.json", append(data, '\n'), err)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -18,14 +17,9 @@ import (
 	"github.com/ragtest/ragtest/internal/base/settings"
 )
 
-const mask = "[redacted]"
-
 // Local servers take placeholder keys such as "x" or "ollama". Masking those
 // would garble a message, and worse, change a model's answer.
-const (
-	minSecret      = 5  // a shorter key is never masked
-	minDistinctive = 12 // a key of this length is no ordinary word or number
-)
+const minSecret = 5 // a shorter key is never masked
 
 // holdsKey reports whether a header or query parameter holds a credential.
 func holdsKey(name string) bool {
@@ -60,6 +54,19 @@ func Credentials(req *http.Request) []string {
 	return found
 }
 
+// HideCredentials has those of req masked in all output from now on.
+func HideCredentials(req *http.Request) {
+	keys := append(Credentials(req), req.Header.Get("Api-Key"))
+	if key, ok := strings.CutPrefix(req.Header.Get("Authorization"), "Bearer "); ok {
+		keys = append(keys, key) // it may hold a space
+	}
+	for _, key := range keys {
+		if !strings.HasPrefix(key, standInPrefix) {
+			safetext.Hide(key)
+		}
+	}
+}
+
 // Secrets is what must stay out of files, logs and errors. Recordings hang on
 // InReplies, and scores on InText, so neither may mask more or less.
 type Secrets struct {
@@ -74,7 +81,7 @@ func SecretsOf(req *http.Request) Secrets {
 	for _, key := range append(Credentials(req), settings.Keys()...) {
 		s.add(key)
 		mixed := strings.ContainsFunc(key, unicode.IsLetter) && strings.ContainsFunc(key, func(r rune) bool { return !unicode.IsLetter(r) })
-		if len(key) >= minDistinctive || mixed && len(key) >= minSecret {
+		if len(key) >= safetext.MinDistinctive || mixed && len(key) >= minSecret {
 			s.InReplies = s.InReplies.with(key)
 		}
 	}
@@ -96,7 +103,7 @@ func (s *Secrets) add(key string) {
 	if key = strings.TrimSpace(key); len(key) >= minSecret {
 		s.InErrors = s.InErrors.with(key)
 	}
-	if len(key) >= minDistinctive {
+	if len(key) >= safetext.MinDistinctive {
 		s.InText = s.InText.with(key)
 	}
 }
@@ -109,9 +116,7 @@ func (r Redactor) with(key string) Redactor {
 	if slices.Contains(r, key) {
 		return r
 	}
-	quoted, _ := json.Marshal(key)
-	escaped := string(quoted[1 : len(quoted)-1])
-	r = append(r, key, escaped, strings.ReplaceAll(key, "/", `\/`), strings.ReplaceAll(escaped, "/", `\/`), url.QueryEscape(key))
+	r = append(r, safetext.Spellings(key)...)
 	slices.SortFunc(r, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	return slices.Compact(r)
 }
@@ -120,7 +125,7 @@ func (r Redactor) with(key string) Redactor {
 func (r Redactor) Bytes(data []byte) []byte {
 	for _, key := range r {
 		if bytes.Contains(data, []byte(key)) {
-			data = bytes.ReplaceAll(data, []byte(key), []byte(mask))
+			data = bytes.ReplaceAll(data, []byte(key), []byte(safetext.Redacted))
 		}
 	}
 	return data

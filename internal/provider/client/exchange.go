@@ -82,6 +82,7 @@ func (x *exchange) Do(req *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	req = api.WithBody(req.WithContext(ctx), body)
+	api.HideCredentials(req)
 	x.secrets = api.SecretsOf(req)
 
 	resp, err := withSafeDefaults(x.config.HTTPClient).Do(req)

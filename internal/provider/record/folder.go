@@ -17,6 +17,7 @@ import (
 
 	"github.com/ragtest/ragtest/internal/base/atomicfile"
 	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/provider/api"
 	"github.com/ragtest/ragtest/internal/provider/defaultmodel"
 )
@@ -102,7 +103,7 @@ func (f *Folder) load(id identity, wantVector bool) (*recording, error) {
 // save writes r. A failure stops the run, which would otherwise pay for
 // replies that the next one cannot replay.
 func (f *Folder) save(r recording, secrets api.Redactor) error {
-	r.Version, r.Test, r.Request = version, f.test, secrets.Bytes(r.Request)
+	r.Version, r.Test, r.Request = version, f.test, safetext.MaskJSON(secrets.Bytes(r.Request))
 	data, err := r.encode()
 	if err == nil {
 		err = atomicfile.Write(filepath.Join(f.dir, r.fileName()), data)

@@ -71,7 +71,7 @@ func leaves(id identity) map[string]string {
 
 func addLeaves(found map[string]string, path string, value gjson.Result) {
 	if value.Type != gjson.JSON {
-		found[path] = value.String()
+		found[path] = safetext.Mask(value.String())
 		return
 	}
 	for name, inner := range value.ForEach {

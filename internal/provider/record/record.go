@@ -205,6 +205,11 @@ func (x *exchange) ask(entries []*inflight) *failure {
 		}
 		return &failure{reply: reply, header: resp.Header}
 	}
+	// Masking a key that this request does not know of would change what the caller reads.
+	if x.batch == nil && (safetext.HoldsKey(string(reply.Body)) || safetext.HoldsKey(reply.Text)) {
+		x.meter.Warn(fmt.Sprintf("a reply from model %q holds an API key, so it was not recorded and will not replay", x.asked.Model))
+		return &failure{reply: reply, header: resp.Header}
+	}
 	var recordings []*recording
 	if x.batch == nil {
 		recordings = append(recordings, fromReply(entries[0].identity, reply))

@@ -79,6 +79,7 @@ func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	}
 	out := req.Clone(req.Context())
 	api.RestoreKeys(out.Header)
+	api.HideCredentials(out)
 	modelCall, next := api.OperationOf(req) != "", t.passThrough
 	if modelCall {
 		next = t.call
