@@ -46,10 +46,13 @@ func (s Suite) Evaluate(ctx context.Context, system System) (*Result, error) {
 			e.Ask(i)
 		}
 	})
+	r := e.Result(Test{})
+	if len(r.Errored()) > 0 {
+		modelcall.NoteUnmade()
+	}
 	if e.setUpErr != nil {
 		return nil, e.setUpErr
 	}
-	r := e.Result(Test{})
 	return r, r.Facts.Stopped
 }
 

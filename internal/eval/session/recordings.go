@@ -1,13 +1,11 @@
 package session
 
 import (
-	"cmp"
 	"net/http"
 	"os"
 	"strings"
 	"testing"
 
-	"github.com/ragtest/ragtest/internal/base/gotest"
 	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/base/settings"
 	"github.com/ragtest/ragtest/internal/eval/wording"
@@ -26,7 +24,11 @@ func HTTPClient(t testing.TB) *http.Client {
 		t.Fatalf("finding the folder for recordings: %v", err)
 	}
 	s := Of(t)
-	rt := transport.New(s.network, s.folder(root), &limits)
+	folder, err := s.folder(root)
+	if err != nil {
+		t.Fatal(err)
+	}
+	rt := transport.New(s.network, folder, &limits)
 	t.Cleanup(func() {
 		t.Helper()
 		outcome := rt.Close()
@@ -65,20 +67,16 @@ func reportUnmetered(t testing.TB, outcome transport.Outcome, ranSuite bool) {
 	}
 }
 
-// keepRecordings stops the test from pruning.
-func (s *Session) keepRecordings(why string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.partial = cmp.Or(s.partial, why)
-}
-
-func (s *Session) folder(root string) *record.Folder {
+func (s *Session) folder(root string) (folder *record.Folder, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.folders[root] == nil {
 		s.folders[root] = record.NewFolder(root, s.test)
+		if pruning() {
+			err = s.shareUses(s.folders[root], root)
+		}
 	}
-	return s.folders[root]
+	return s.folders[root], err
 }
 
 // clientDone is called as the test or subtest that made a client ends.
@@ -97,9 +95,9 @@ func (s *Session) clientDone(t testing.TB) {
 			t.Log("warning: " + safetext.Line(notice))
 		}
 	}
-	if mode, _ := settings.CurrentMode(); mode == settings.Prune && !s.watched {
+	if pruning() && !s.watched {
 		t.Logf("recordings not pruned: a subtest cannot tell when its siblings are done; call evaltest.HTTPClient(t) once in %s itself", s.test)
-		if cmp.Or(gotest.Incomplete(t), s.partial) == "" {
+		if s.whyKeep(t) == "" {
 			s.finishMove(t)
 		}
 	}
@@ -116,35 +114,4 @@ func (s *Session) notices() []string {
 		}
 	}
 	return notices
-}
-
-// finishMove needs s.mu.
-func (s *Session) finishMove(t testing.TB) {
-	t.Helper()
-	for _, folder := range s.folders {
-		if err := folder.DefaultModel.FinishMove(); err != nil {
-			t.Error(safetext.Line(err.Error()))
-		}
-	}
-}
-
-func (s *Session) prune(t testing.TB) {
-	t.Helper()
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if mode, _ := settings.CurrentMode(); mode != settings.Prune || len(s.folders) == 0 {
-		return
-	}
-	if why := cmp.Or(gotest.Incomplete(t), s.partial); why != "" {
-		t.Log("recordings not pruned: " + why)
-		return
-	}
-	for _, folder := range s.folders {
-		removed, err := folder.Prune()
-		if err != nil {
-			t.Errorf("pruning %s: %v", folder, err)
-		}
-		t.Logf("unused recordings pruned from %s: %d", folder, removed)
-	}
-	s.finishMove(t)
 }

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"weak"
 
+	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/provider/record"
 	"github.com/ragtest/ragtest/internal/provider/transport"
@@ -22,6 +23,8 @@ import (
 type Session struct {
 	test    string
 	network http.RoundTripper
+
+	callsUnmade func() bool // since the session began
 
 	runNames, attrKeys counter[nameInTest]
 
@@ -51,7 +54,7 @@ func Of(t testing.TB) *Session {
 	found, ok := sessions.Load(test)
 	if !ok {
 		found, _ = sessions.LoadOrStore(test,
-			&Session{test: test, network: transport.Network(), folders: map[string]*record.Folder{}, baselines: map[string]string{}})
+			&Session{test: test, network: transport.Network(), callsUnmade: modelcall.WatchUnmade(), folders: map[string]*record.Folder{}, baselines: map[string]string{}})
 	}
 	s := found.(*Session)
 

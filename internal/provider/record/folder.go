@@ -26,6 +26,7 @@ import (
 // It has no index, so the folders of several shards merge by copying.
 type Folder struct {
 	DefaultModel *defaultmodel.Choice
+	Uses         *Uses // may be replaced before the first request
 
 	test  string
 	dir   string // absolute, so that a later t.Chdir does not move it
@@ -33,7 +34,6 @@ type Folder struct {
 
 	mu       sync.Mutex
 	inflight map[string]*inflight // by key
-	used     map[string]bool      // by file name
 
 	refreshed     sync.Map     // the keys that this run has asked for anew
 	judgeFailures atomic.Int32 // replayed replies that a judge failed on
@@ -47,7 +47,7 @@ func NewFolder(root, test string) *Folder {
 	shown := filepath.Join("testdata", "ragtest", folderName(test))
 	f := &Folder{
 		test: test, dir: filepath.Join(root, shown), shown: shown,
-		inflight: map[string]*inflight{}, used: map[string]bool{},
+		inflight: map[string]*inflight{}, Uses: new(Uses),
 		models: models{reported: map[modelName][]string{}}, nearest: nearest{indexes: map[api.Operation]*index{}},
 	}
 	f.DefaultModel = defaultmodel.NewChoice(test, f)
@@ -134,31 +134,6 @@ func (f *Folder) Path(name string) (path, shown string) {
 
 // String returns the folder's path below its package.
 func (f *Folder) String() string { return f.shown }
-
-// Prune removes the recordings that no request has used, and returns how many.
-// The caller must know that the test ran in full.
-func (f *Folder) Prune() (removed int, err error) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	for _, name := range f.names("") {
-		if f.used[name] {
-			continue
-		}
-		r, unreadable := f.read(name)
-		// On Windows and macOS, TestRAG and TestRag share a folder.
-		if errors.Is(unreadable, errNewer) || r != nil && r.Test != f.test && strings.EqualFold(r.Test, f.test) {
-			continue
-		}
-		if err := os.Remove(filepath.Join(f.dir, name)); err != nil {
-			return removed, err
-		}
-		removed++
-	}
-	if removed > 0 {
-		_ = os.Remove(f.dir) // succeeds only if it is now empty
-	}
-	return removed, nil
-}
 
 // shortValue is the most bytes of an object or list that stay on one line.
 const shortValue = 80

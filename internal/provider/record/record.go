@@ -32,6 +32,11 @@ func (t Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		asked: api.Of(req), meter: modelcall.MeterOf(req.Context()), found: map[string]*recording{},
 	}
 	ids := x.identities()
+	for _, id := range ids {
+		if err := t.Folder.use(id.fileName()); err != nil {
+			return nil, api.Errorf(modelcall.ErrFatal, "%w", err)
+		}
+	}
 	for pending := slices.Clone(ids); len(pending) > 0; {
 		if failed := x.gather(pending); failed != nil && failed.err != nil {
 			return nil, failed.err

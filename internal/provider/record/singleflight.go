@@ -45,7 +45,6 @@ type failure struct {
 func (f *Folder) join(id identity) (entry *inflight, leads bool) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.used[id.fileName()] = true
 	entry = f.inflight[id.Key]
 	if leads = entry == nil; leads {
 		entry = &inflight{identity: id, done: make(chan struct{})}

@@ -128,6 +128,12 @@ func (t *Transport) call(req *http.Request) (*http.Response, error) {
 		resp, err = t.stack.RoundTrip(api.WithBody(req, body.Bytes()))
 	}
 	if err == nil {
+		// Any other failure comes on every run, as does one that a caller falls back from.
+		if failure := api.ReplyOf(resp).Failure; failure != nil && failure.Retryable() {
+			t.mu.Lock()
+			defer t.mu.Unlock()
+			t.outcome.Failed = true
+		}
 		return resp, nil
 	}
 	if modelcall.Blocks(err) {

@@ -61,6 +61,9 @@ func system(name string) evaltest.SystemFunc {
 }
 
 func TestFerries(t *testing.T) {
+	if dir := os.Getenv("CHDIR"); dir != "" {
+		t.Chdir(dir)
+	}
 	suite := evaltest.Suite{Judge: judge.LLM{API: evaltest.OpenAI(t)}}
 	for i := range count("QUESTIONS") {
 		suite.Pairs = append(suite.Pairs, golden.Pair{

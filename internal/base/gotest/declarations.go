@@ -1,0 +1,88 @@
+package gotest
+
+import (
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Declarations returns the files that declare a top-level test of this name
+// and may run it in dir. Package p and package p_test can each have one, as can
+// files under different build tags. Call it on the test's goroutine.
+func Declarations(test, dir string) []string {
+	dirs := append(callerDirs(), StartDir)
+	if below, err := filepath.Rel(ModuleRoot(), dir); dir != StartDir && err == nil && filepath.IsLocal(below) {
+		dirs = append(dirs, moduleDirs()...) // a test of any other package may move there too
+	}
+	files := map[string]bool{}
+	for _, dir := range dirs {
+		for _, file := range testsIn(dir)[test] {
+			files[file] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(files))
+}
+
+// callerDirs finds the source of a binary that is run somewhere else.
+func callerDirs() (dirs []string) {
+	callers := make([]uintptr, 128)
+	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers)])
+	for more := true; more; {
+		var frame runtime.Frame
+		if frame, more = frames.Next(); strings.HasSuffix(frame.File, "_test.go") {
+			dirs = append(dirs, filepath.Dir(frame.File))
+		}
+	}
+	return dirs
+}
+
+var moduleDirs = sync.OnceValue(func() (dirs []string) {
+	root := ModuleRoot()
+	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, _ error) error {
+		switch {
+		case entry == nil:
+		case entry.IsDir() && path != root && (ignored(entry.Name()) || entry.Name() == "testdata" || entry.Name() == "vendor"):
+			return filepath.SkipDir
+		case strings.HasSuffix(path, "_test.go"):
+			dirs = append(dirs, filepath.Dir(path))
+		}
+		return nil
+	})
+	return slices.Compact(dirs)
+})
+
+// ignored reports whether the go command passes over a file or folder.
+func ignored(name string) bool { return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") }
+
+var (
+	// A match in a comment or a string errs toward keeping recordings.
+	testFunc = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^func\s+((?:Test|Fuzz)[\pL\pN_]*)\s*\(`) })
+	scanned  sync.Map // a folder to the result of testsIn
+)
+
+// testsIn returns the files of a folder that declare each test.
+func testsIn(dir string) map[string][]string {
+	if tests, ok := scanned.Load(dir); ok {
+		return tests.(map[string][]string)
+	}
+	tests := map[string][]string{}
+	resolved, _ := filepath.EvalSymlinks(dir) // or one file could count twice
+	entries, _ := os.ReadDir(resolved)
+	for _, entry := range entries {
+		if name := entry.Name(); strings.HasSuffix(name, "_test.go") && !ignored(name) {
+			file := filepath.Join(resolved, name)
+			source, _ := os.ReadFile(file)
+			for _, match := range testFunc().FindAllSubmatch(source, -1) {
+				tests[string(match[1])] = append(tests[string(match[1])], file)
+			}
+		}
+	}
+	scanned.Store(dir, tests)
+	return tests
+}
