@@ -6,9 +6,21 @@ import (
 
 	openai "github.com/sashabaranov/go-openai"
 
+	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/base/settings"
 	"github.com/ragtest/ragtest/internal/eval/session"
 	"github.com/ragtest/ragtest/internal/provider/client"
+)
+
+// These say why [HTTPClient] did not make a model call. [errors.Is] finds them
+// in the client's error, in that of a question or a run that needed the call,
+// and in that of a gate which failed for it.
+var (
+	// ErrNoRecording means that a request has no usable recording, and may not be asked.
+	ErrNoRecording = modelcall.ErrMiss
+	// ErrBudget means that RAGTEST_BUDGET does not cover the call, or that the
+	// model has no price to hold to it. It stops the run.
+	ErrBudget = modelcall.ErrBudget
 )
 
 // HTTPClient returns a client that records, replays, retries and paces the
