@@ -79,7 +79,7 @@ func TestASteepFallMustEndInAWarningSign(t *testing.T) {
 func TestWrongNumbersFromAStalePassage(t *testing.T) {
 	suite := evaltest.Suite{Pairs: numberedPairs(21), Judge: judge.Offline{}}
 	rule := func(i, days int) string {
-		return fmt.Sprintf("Form %d must be signed by your manager and filed with the payroll office in Leeds within %d days.", 100+i, days)
+		return fmt.Sprintf("Form %d must be signed by your manager and filed with the payroll office in Leeds or in York within %d days.", 100+i, days)
 	}
 	for i := range suite.Pairs {
 		suite.Pairs[i].Question = fmt.Sprintf("question %d: how soon must form %d be filed?", i, 100+i)

@@ -12,6 +12,8 @@ import (
 	"regexp"
 	"slices"
 	"unicode/utf8"
+
+	"github.com/ragtest/ragtest/internal/base/safetext"
 )
 
 const (
@@ -150,7 +152,7 @@ func (b *Baseline) Bytes() ([]byte, error) {
 			data = fmt.Appendf(data, "    %s\n", line)
 		}
 	}
-	return append(data, "  ]\n}\n"...), nil
+	return append(data, "  ]\n}\n"...), safetext.RefuseKey(string(data))
 }
 
 // slots returns the groups of questions that empty lines set apart. Git merges

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"weak"
 
+	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/provider/record"
 	"github.com/ragtest/ragtest/internal/provider/transport"
 )
@@ -19,6 +20,8 @@ import (
 type Session struct {
 	test    string
 	network http.RoundTripper
+
+	callsUnmade func() bool // since the session began
 
 	runNames, attrKeys counter[nameInTest]
 
@@ -47,7 +50,7 @@ func Of(t testing.TB) *Session {
 	found, ok := sessions.Load(test)
 	if !ok {
 		found, _ = sessions.LoadOrStore(test,
-			&Session{test: test, network: transport.Network(), folders: map[string]*record.Folder{}})
+			&Session{test: test, network: transport.Network(), callsUnmade: modelcall.WatchUnmade(), folders: map[string]*record.Folder{}})
 	}
 	s := found.(*Session)
 

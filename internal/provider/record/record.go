@@ -32,6 +32,11 @@ func (t Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		asked: api.Of(req), meter: modelcall.MeterOf(req.Context()), found: map[string]*recording{},
 	}
 	ids := x.identities()
+	for _, id := range ids {
+		if err := t.Folder.use(id.fileName()); err != nil {
+			return nil, api.Errorf(modelcall.ErrFatal, "%w", err)
+		}
+	}
 	for pending := slices.Clone(ids); len(pending) > 0; {
 		if failed := x.gather(pending); failed != nil && failed.err != nil {
 			return nil, failed.err
@@ -203,6 +208,11 @@ func (x *exchange) ask(entries []*inflight) *failure {
 		if reply.Failure == nil && !modelcall.Judging(req.Context()) { // a judge reports its own
 			x.meter.Warn(fmt.Sprintf("a reply from model %q %s, so it was not recorded and will not replay", x.asked.Model, reply.Flaw))
 		}
+		return &failure{reply: reply, header: resp.Header}
+	}
+	// Masking a key that this request does not know of would change what the caller reads.
+	if x.batch == nil && (safetext.HoldsKey(string(reply.Body)) || safetext.HoldsKey(reply.Text)) {
+		x.meter.Warn(fmt.Sprintf("a reply from model %q holds an API key, so it was not recorded and will not replay", x.asked.Model))
 		return &failure{reply: reply, header: resp.Header}
 	}
 	var recordings []*recording

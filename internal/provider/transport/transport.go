@@ -79,6 +79,7 @@ func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	}
 	out := req.Clone(req.Context())
 	api.RestoreKeys(out.Header)
+	api.HideCredentials(out)
 	modelCall, next := api.OperationOf(req) != "", t.passThrough
 	if modelCall {
 		next = t.call
@@ -127,6 +128,12 @@ func (t *Transport) call(req *http.Request) (*http.Response, error) {
 		resp, err = t.stack.RoundTrip(api.WithBody(req, body.Bytes()))
 	}
 	if err == nil {
+		// Any other failure comes on every run, as does one that a caller falls back from.
+		if failure := api.ReplyOf(resp).Failure; failure != nil && failure.Retryable() {
+			t.mu.Lock()
+			defer t.mu.Unlock()
+			t.outcome.Failed = true
+		}
 		return resp, nil
 	}
 	if modelcall.Blocks(err) {
