@@ -28,7 +28,9 @@
 //	OPENAI_API_KEY, OPENAI_BASE_URL  the endpoint; a base URL alone suits a local server
 //	RAGTEST_MODEL    the chat model where the code names none
 //	RAGTEST_MODE     auto, replay, refresh or prune; see [HTTPClient]
-//	RAGTEST_UPDATE   1 rewrites baselines and snapshots, as -update does where that flag exists
+//	RAGTEST_UPDATE   1 rewrites baselines and snapshots, as -update does where that flag exists;
+//	                 new writes only a baseline's added, edited and removed questions
+//	RAGTEST_STRICT   1 fails an update, a shard, a filtered run and a result that no gate saw
 //	RAGTEST_BUDGET   the most US dollars that a test binary may spend
 //	RAGTEST_SHARD    i/n evaluates one stable part of the questions, and leaves gating to a merged run
 //	RAGTEST_REPORT   a folder for HTML, Markdown and JSON reports

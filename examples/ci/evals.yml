@@ -86,6 +86,7 @@ jobs:
         run: go test -count=1 ./...
         env:
           RAGTEST_MODE: replay
+          RAGTEST_STRICT: "1" # fail if anything is left unchecked
           RAGTEST_REPORT: ${{ runner.temp }}/report
       - uses: actions/upload-artifact@v5
         if: ${{ !cancelled() }}

@@ -33,5 +33,7 @@ func TestChunkersLive(t *testing.T) {
 		"markdown":  pipeline(strategies.Markdown{Size: 300}),
 		"semantic":  pipeline(strategies.Semantic{Size: 300}),
 	})
-	evaltest.Assert(t, results["recursive"], evaltest.NoWarningSigns())
+	for _, result := range results {
+		evaltest.Assert(t, result, evaltest.NoWarningSigns())
+	}
 }

@@ -24,6 +24,8 @@ func TestChunkers(t *testing.T) {
 	})
 	ranking = results
 
-	// To see a failure, change this chunker's Size to 20.
-	evaltest.Assert(t, results["recursive"], evaltest.NoWarningSigns())
+	// To see a failure, change a chunker's Size to 20.
+	for _, result := range results {
+		evaltest.Assert(t, result, evaltest.NoWarningSigns())
+	}
 }

@@ -29,5 +29,5 @@ func TestOwnRetriever(t *testing.T) {
 		"bm25":     &rag.Pipeline{Docs: suite.Docs, TopK: 1},
 		"trigrams": &rag.Pipeline{Docs: suite.Docs, TopK: 1, Retriever: Trigrams{}},
 	})
-	evaltest.Assert(t, results["trigrams"], evaltest.AtLeast(evaltest.EvidenceRecall, 1))
+	evaltest.Assert(t, results["trigrams"], evaltest.AtLeast(evaltest.EvidenceRecall, 1), evaltest.NoWorseThan(results["bm25"]))
 }

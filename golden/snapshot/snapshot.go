@@ -12,6 +12,7 @@ import (
 
 	"gotest.tools/v3/golden"
 
+	"github.com/ragtest/ragtest/internal/base/actions"
 	"github.com/ragtest/ragtest/internal/base/atomicfile"
 	"github.com/ragtest/ragtest/internal/base/gotest"
 	"github.com/ragtest/ragtest/internal/base/safetext"
@@ -30,9 +31,20 @@ func Chunks(t testing.TB, c strategies.Chunker, docs []strategies.Document, name
 	if err != nil {
 		t.Errorf("snapshot %s: %s", safetext.Line(golden.Path(name)), safetext.Block(err.Error()))
 	} else if note != "" {
-		t.Logf("snapshot %s: %s", safetext.Line(golden.Path(name)), note)
+		announce(t, safetext.Line(fmt.Sprintf("snapshot %s: %s; nothing was checked", golden.Path(name), note)))
 	}
 	return err == nil
+}
+
+// announce keeps an update from passing unseen in CI.
+func announce(t testing.TB, line string) {
+	t.Helper()
+	t.Logf("%s", line)
+	if actions.Running() {
+		const title = "Nothing was checked: RAGTEST_UPDATE wrote a snapshot"
+		actions.Publish(t, false, []string{actions.Annotation(actions.Warning, "", 0, title, line)},
+			func(int) string { return "## ⚠️ " + title + "\n\n    " + line + "\n" }) // indented, it is code
+	}
 }
 
 func check(ctx context.Context, c strategies.Chunker, docs []strategies.Document, name, command string) (note string, err error) {

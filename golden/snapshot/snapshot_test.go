@@ -179,6 +179,14 @@ func TestOnlyAFullUpdateRewrites(t *testing.T) {
 	assert.Equal(t, before, read(t, file))
 }
 
+func TestAnUpdateShowsInTheJobSummary(t *testing.T) {
+	summary := filepath.Join(t.TempDir(), "summary")
+	t.Setenv("GITHUB_ACTIONS", "true")
+	t.Setenv("GITHUB_STEP_SUMMARY", summary)
+	record(t, byLine, doc("a"))
+	assert.Regexp(t, `(?s)Nothing was checked.*chunks.golden: wrote 1 chunks`, read(t, summary))
+}
+
 func TestARelativeNameIsUnderTestdata(t *testing.T) {
 	t.Chdir(t.TempDir())
 	t.Setenv("RAGTEST_UPDATE", "1")

@@ -16,6 +16,7 @@ import (
 	mdhtml "github.com/yuin/goldmark/renderer/html"
 	mdtext "github.com/yuin/goldmark/text"
 
+	"github.com/ragtest/ragtest/internal/base/actions"
 	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/base/settings"
 )
@@ -97,7 +98,7 @@ func TestJobSummaryStaysUnderGitHubsLimit(t *testing.T) {
 	require.NoError(t, os.WriteFile(path, []byte(earlier), 0o644))
 	r := crowded(40, 5, strings.Repeat("long ", 60))
 	for range 6 {
-		require.NoError(t, r.AppendSummary(path))
+		require.NoError(t, actions.AppendSummary(path, r.JobSummary))
 	}
 	data, err := os.ReadFile(path)
 	require.NoError(t, err)

@@ -3,11 +3,11 @@ package session
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
 
+	"github.com/ragtest/ragtest/internal/base/actions"
 	"github.com/ragtest/ragtest/internal/base/atomicfile"
 	"github.com/ragtest/ragtest/internal/base/gotest"
 	"github.com/ragtest/ragtest/internal/base/safetext"
@@ -19,27 +19,13 @@ import (
 // publish builds the report only if the settings ask for one.
 func publish(t *testing.T, stem string, results []*run.Result, build func() *report.Report) {
 	t.Helper()
-	dir, inActions := settings.ReportDir(), os.Getenv("GITHUB_ACTIONS") == "true"
+	dir, inActions := settings.ReportDir(), actions.Running()
 	if dir == "" && !inActions {
 		return
 	}
 	r := safetext.MaskFields(build()) // before any format cuts or escapes its text
 	if inActions {
-		// Log would put a file name first, and the runner would not obey the
-		// line. On stdout, go test -json could credit it to another test.
-		out := t.Output()
-		if !r.TestFailed && !testing.Verbose() {
-			out = os.Stdout // the test's own output would be dropped
-		}
-		for _, line := range r.Annotations() {
-			_, _ = fmt.Fprintln(out, line)
-		}
-		// The user did not ask for the summary, and a container may not have its path.
-		if summary := os.Getenv("GITHUB_STEP_SUMMARY"); summary != "" {
-			if err := r.AppendSummary(summary); err != nil {
-				t.Logf("ragtest: cannot add to the job summary: %s", safetext.Line(err.Error()))
-			}
-		}
+		actions.Publish(t, r.TestFailed, r.Annotations(), r.JobSummary)
 	}
 	if dir == "" {
 		return

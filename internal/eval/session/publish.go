@@ -26,11 +26,9 @@ func (s *Session) publishAtEnd(t *testing.T, histories []*History) {
 		t.Helper()
 		results, gating := resultsOf(histories), map[*run.Result]report.Gating{}
 		for i, h := range histories {
-			gating[results[i]] = h.end(t, results[i])
+			gating[results[i]] = h.end(results[i])
 		}
-		for _, sentence := range report.UncheckedIn(results, gating) {
-			t.Log(safetext.Block(sentence))
-		}
+		tellUnchecked(t, results, gating)
 		publishAttrs(t, keys, results)
 		publish(t, stem, results, func() *report.Report {
 			return report.New(results, gating, t.Failed() || gotest.Panicking(), s.notices())

@@ -16,22 +16,33 @@ import (
 )
 
 // end parts the history from its test, and returns what the gates came to.
-// Under RAGTEST_STRICT, it fails t if anything was left unchecked.
-func (h *History) end(t testing.TB, r *run.Result) report.Gating {
-	t.Helper()
+func (h *History) end(r *run.Result) report.Gating {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.t = nil
 	g := h.gating
 	g.Unchecked = wording.Distinct(slices.Insert(g.Unchecked, 0, h.ungated(r)))
-	switch err := gate.Strict(strings.Join(g.Unchecked, " ")); {
-	case err == nil:
-		return g
-	case !slices.ContainsFunc(g.Gates, func(g report.Gate) bool { return g.Status == report.Failed }) || !t.Failed():
-		g.Gates = append(g.Gates, report.GateOf(gate.Outcome{Name: "RAGTEST_STRICT", Err: err}))
-		t.Error(safetext.Block(err.Error()))
-	}
 	return g
+}
+
+// tellUnchecked logs what was left unchecked. Under RAGTEST_STRICT, it fails a test that would pass.
+func tellUnchecked(t *testing.T, results []*run.Result, gating map[*run.Result]report.Gating) {
+	t.Helper()
+	unchecked := strings.Join(report.UncheckedIn(results, gating), "\n")
+	err := gate.Strict(unchecked)
+	if err == nil || t.Failed() {
+		if unchecked != "" {
+			t.Log(safetext.Block(unchecked))
+		}
+		return
+	}
+	t.Error(safetext.Block(err.Error()))
+	for r, g := range gating {
+		if err := gate.Strict(strings.Join(g.Unchecked, "\n")); err != nil {
+			g.Gates = append(g.Gates, report.GateOf(gate.Outcome{Name: "RAGTEST_STRICT", Err: err}))
+			gating[r] = g
+		}
+	}
 }
 
 // ungated says what of r no gate decided on, and how bad that looks. It is "" if gates decided on all.
@@ -43,7 +54,8 @@ func (h *History) ungated(r *run.Result) string {
 	case h.seen || len(r.Evaluated()) == 0:
 		return leftOut
 	default:
-		return "Nothing was checked on " + safetext.Clip(r.Name, 60) + ": no gate saw it before its test ended." + warningSigns(r)
+		return "Nothing was checked on " + safetext.Clip(r.Name, 60) + ": no gate saw it before its test ended." + warningSigns(r) +
+			" Give it to Assert or Check."
 	}
 }
 
