@@ -119,10 +119,21 @@ func (p *Plan) findEvidence() []error {
 		}
 		var err error
 		if p.Targets[i], err = p.Corpus.Resolve(pair.Evidence); err != nil {
-			problems = append(problems, fmt.Errorf("question %s: %w", safetext.Clip(pair.ID, 60), err))
+			problems = append(problems, evidenceError{pair.ID, err})
 		}
 	}
 	return problems
+}
+
+// evidenceError names the question whose evidence was refused. fmt.Errorf would
+// word the cause at once, which is slow, even if it is never shown.
+type evidenceError struct {
+	id    string
+	cause error
+}
+
+func (e evidenceError) Error() string {
+	return fmt.Sprintf("question %s: %v", safetext.Clip(e.id, 60), e.cause)
 }
 
 // ProblemsShown is how many of a suite's problems fit a screen.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/ragtest/ragtest/golden"
@@ -13,6 +14,14 @@ import (
 )
 
 // The errors here continue a sentence that starts with "evidence".
+
+// lazyError is worded when it is first printed. Advice can take a search of the
+// whole corpus, and of thousands of stale quotes only a few are shown.
+type lazyError struct{ worded func() error }
+
+func lazily(word func() error) error { return &lazyError{sync.OnceValue(word)} }
+
+func (e *lazyError) Error() string { return e.worded().Error() }
 
 // maxShown is the most code points of a text that an error prints.
 const maxShown = 160

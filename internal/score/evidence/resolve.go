@@ -34,16 +34,17 @@ type quote struct {
 const maxListed = 16
 
 // Resolve finds quotes in the documents. The error names each quote that is
-// not there and shows the nearest passage.
+// not there and shows the nearest passage, which is looked for only if the
+// error is printed.
 func (c *Corpus) Resolve(quotes []golden.Evidence) (Target, error) {
 	var t Target
 	var errs []error
 	for i, q := range quotes {
 		resolved, err := c.resolve(q)
 		if err != nil && len(quotes) > 1 {
-			errs = append(errs, fmt.Errorf("evidence %d of %d %w", i+1, len(quotes), err))
+			errs = append(errs, lazily(func() error { return fmt.Errorf("evidence %d of %d %w", i+1, len(quotes), err) }))
 		} else if err != nil {
-			errs = append(errs, fmt.Errorf("evidence %w", err))
+			errs = append(errs, lazily(func() error { return fmt.Errorf("evidence %w", err) }))
 		}
 		t.quotes = append(t.quotes, resolved)
 	}
@@ -66,7 +67,7 @@ func (c *Corpus) resolve(q golden.Evidence) (quote, error) {
 	case len(c.docs) == 0:
 		return r, nil
 	case q.Doc != "" && r.scope == locate.Anywhere:
-		return r, c.unknownDoc(q)
+		return r, lazily(func() error { return c.unknownDoc(q) })
 	}
 
 	if q.Start != nil && q.Doc != "" {
@@ -76,7 +77,7 @@ func (c *Corpus) resolve(q golden.Evidence) (quote, error) {
 	}
 	r.at, r.fit, r.more = c.occurrences(r, r.scope)
 	if len(r.at) == 0 {
-		return r, c.notFound(r)
+		return r, lazily(func() error { return c.notFound(r) })
 	}
 	if q.Start == nil {
 		return r, nil
@@ -88,7 +89,8 @@ func (c *Corpus) resolve(q golden.Evidence) (quote, error) {
 		}
 	}
 	if len(at) == 0 {
-		return r, c.wrongStart(r, *q.Start)
+		start := *q.Start
+		return r, lazily(func() error { return c.wrongStart(r, start) })
 	}
 	r.at, r.more = at, false
 	return r, nil

@@ -78,3 +78,17 @@ func TestResolveErrors(t *testing.T) {
 	_, err := evidence.NewCorpus(nil).Resolve([]golden.Evidence{{}, {Text: "fine"}, {}})
 	assert.Regexp(t, `^evidence 1 of 3 has no text.*\nevidence 3 of 3 has no text.*$`, err)
 }
+
+// A suite prints ten of its stale quotes, and must not pay for advice on the rest.
+func TestAdviceWaitsUntilTheErrorIsPrinted(t *testing.T) {
+	corpus := evidence.NewCorpus(both)
+	for _, q := range []golden.Evidence{{Text: "The ferry has 380 seats"}, {Doc: "fery.md", Text: fact}, {Doc: ferry.ID, Text: "hull", Start: new(3)}} {
+		refuse := func() error {
+			_, err := corpus.Resolve([]golden.Evidence{q})
+			return err
+		}
+		refused := testing.AllocsPerRun(10, func() { _ = refuse() })
+		printed := testing.AllocsPerRun(10, func() { _ = refuse().Error() })
+		assert.Greater(t, printed, refused+5, q.Text)
+	}
+}
