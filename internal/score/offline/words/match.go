@@ -5,6 +5,12 @@ import "strings"
 // maxScanned bounds the words that a search for a loose match reads.
 const maxScanned = 4000
 
+// longText is the most words that are searched without an index.
+const longText = 256
+
+// needsIndex reports whether reading the range once for each word of other would be slow.
+func needsIndex(r Range, other *Text) bool { return min(r.To-r.From, len(other.Words)) > longText }
+
 // Supports reports whether a range of t states the word at i of other: as the same
 // word, another form, a synonym, an abbreviation or the same number.
 func (t *Text) Supports(r Range, other *Text, i int) bool {
@@ -12,14 +18,8 @@ func (t *Text) Supports(r Range, other *Text, i int) bool {
 	if w.Kind == Number {
 		return t.FindNumber(r, other, i) >= 0
 	}
-	at := t.First(w.Key)
-	if !r.Empty() && t.Words[r.From].Key == w.Key {
-		at = r.From
-	}
-	for ; at >= 0 && at < r.To; at = t.Next(at) {
-		if at >= r.From && (!w.Is(Ideograph) || t.sameCharacterPair(at, other, i)) && (w.Is(People) || !t.namesLanguage(at)) {
-			return true
-		}
+	if t.hasSameWord(r, other, i) {
+		return true
 	}
 	if w.Is(Ideograph) {
 		return false
@@ -34,96 +34,6 @@ func (t *Text) Supports(r Range, other *Text, i int) bool {
 		return false
 	}
 	return t.hasRelatedWord(r, w) || w.Capital && t.abbreviates(r, other, i)
-}
-
-// namesLanguage recognises "in French", which says nothing of France.
-func (t *Text) namesLanguage(i int) bool {
-	return t.Words[i].Is(People) && i > 0 && t.Words[i-1].form == "in" && (!t.ClauseOf(i).Holds(i+1) || t.Words[i+1].Kind != Content)
-}
-
-// sameCharacterPair reports whether two equal characters also share a neighbour, or
-// stand alone: most characters turn up somewhere in a long text by chance.
-func (t *Text) sameCharacterPair(at int, other *Text, i int) bool {
-	alone := true
-	for _, step := range [...]int{-1, 1} {
-		if i+step < 0 || i+step >= len(other.Words) {
-			continue
-		}
-		next := &other.Words[i+step]
-		alone = alone && !next.Is(Ideograph)
-		if at+step >= 0 && at+step < len(t.Words) && t.Words[at+step].Key == next.Key {
-			return true
-		}
-	}
-	return alone
-}
-
-// FindNumber returns the index of a word in the range that states the same
-// amount as the number at i of other, or -1.
-func (t *Text) FindNumber(r Range, other *Text, i int) int {
-	n := &other.Words[i]
-	hedge := other.hedgeOf(i)
-	decade := other.IsDecade(i)
-	for at := r.From; at < r.To; at++ {
-		switch w := &t.Words[at]; {
-		case w.Kind == Number:
-			if SameNumber(n, w) || hedge != nil && isRounded(n, w) && hedge.admits(n.Value, w.Value) ||
-				decade && w.IsYear() && other.decadeContains(i, w.Value) {
-				return at
-			}
-		case w.Is(Month):
-			if w.Value == n.Value && other.InDate(i) {
-				return at
-			}
-		case w.Is(Unit):
-			if equalsOneUnit(n, w.Term) && (at == 0 || t.Words[at-1].Kind != Number) {
-				return at
-			}
-		}
-	}
-	return -1
-}
-
-// IsDecade reports whether the word at i is one such as "1980s".
-func (t *Text) IsDecade(i int) bool {
-	w := &t.Words[i]
-	return w.IsYear() && strings.HasPrefix(t.Raw[w.End-1:], "0s")
-}
-
-// decadeContains reports whether a year lies in the decade at i, and in its "early" or "late" half.
-func (t *Text) decadeContains(i int, year float64) bool {
-	from, to := t.Words[i].Value, t.Words[i].Value+10
-	switch {
-	case i > 0 && t.Words[i-1].form == "early":
-		to -= 5
-	case i > 0 && t.Words[i-1].form == "late":
-		from += 5
-	}
-	return from <= year && year < to
-}
-
-// hedgeOf returns the "about" or "over" of the number at i, or nil.
-func (t *Text) hedgeOf(i int) *Word {
-	switch {
-	case i > 0 && t.Words[i-1].Is(Hedge):
-		return &t.Words[i-1]
-	case i > 1 && t.Words[i-2].Is(Hedge) && t.Words[i-1].Term == t.Words[i].Unit:
-		return &t.Words[i-2]
-	}
-	return nil
-}
-
-// admits reports whether an amount lies on the side of a bound that the hedge names.
-func (w *Word) admits(bound, amount float64) bool {
-	return w.Negated || (!w.Is(Above) || amount > bound) && (!w.Is(Below) || amount < bound)
-}
-
-// InDate reports whether the number at i is part of a date such as 2024-03-05.
-func (t *Text) InDate(i int) bool {
-	w := &t.Words[i]
-	joins := func(at int) bool { return strings.IndexByte("-/.", t.Raw[at]) >= 0 }
-	return i > 0 && t.Words[i-1].Kind == Number && t.Words[i-1].End == w.Start-1 && joins(w.Start-1) ||
-		i+1 < len(t.Words) && t.Words[i+1].Kind == Number && t.Words[i+1].Start == w.End+1 && joins(w.End)
 }
 
 // hasRelatedWord finds what stemming misses: "Italy" for "Italian", and the parts

@@ -358,11 +358,19 @@ func isRounded(a, b *Word) bool {
 	if a.Unit != nil && b.Unit != nil && a.Unit.Key != b.Unit.Key || a.Value < 1 || a.Value != math.Trunc(a.Value) {
 		return false
 	}
+	return !b.IsYear() && math.Abs(a.Value-b.Value) <= lastPlace(a.Value)/2 && withinShare(a.Value, b.Value, roundingError)
+}
+
+// roundingError is the most that rounding may change a number by.
+const roundingError = 0.1
+
+// lastPlace returns the greatest power of ten that divides a number of at least 1: 100 for 1,200.
+func lastPlace(value float64) float64 {
 	step := 1.0
-	for math.Mod(a.Value, step*10) == 0 {
+	for math.Mod(value, step*10) == 0 {
 		step *= 10
 	}
-	return !b.IsYear() && math.Abs(a.Value-b.Value) <= step/2 && withinShare(a.Value, b.Value, 0.1)
+	return step
 }
 
 func withinShare(a, b, share float64) bool {

@@ -198,20 +198,25 @@ func (s *scanner) gapBetween(before, w *Word) gap {
 	if between == " " || between == "" {
 		return gapSpace
 	}
-	found := gapSpace
+	found, dotted := gapSpace, false
 	for i, r := range between {
 		switch r {
 		case '。', '！', '？', '!', '?', '•':
 			return gapSentence
 		case '.':
-			if s.endsSentence(before, w, between[i+1:]) {
+			// In a row of dots, those in the middle decide nothing that the first does not.
+			if (!dotted || i == len(between)-1) && s.endsSentence(before, w, between[i+1:]) {
 				return gapSentence
 			}
+			dotted = true
 		case '\n':
+			if between[0] == ',' {
+				continue
+			}
 			// A line that was only wrapped goes on in lower case, or broke off at a function word.
 			wrapped := strings.TrimSpace(between) == "" && strings.Count(between, "\n") == 1 &&
 				(before.Kind == Function || !w.Capital && w.Kind != Number && !w.Is(Ideograph))
-			if !wrapped && between[0] != ',' {
+			if !wrapped {
 				return gapSentence
 			}
 		case ',', ';', ':', '(', ')', '—', '，', '；', '：', '（', '）', '、':

@@ -47,7 +47,7 @@ func Single(i int) Range { return Range{i, i + 1} }
 // Empty reports whether the range holds no word.
 func (r Range) Empty() bool { return r.From >= r.To }
 
-// Text is one or more passages, read as words.
+// Text is one or more passages, read as words. It is not safe for concurrent use.
 type Text struct {
 	Raw       string // the passages, joined
 	Language  Language
@@ -61,6 +61,13 @@ type Text struct {
 	first, next []int32
 	prefixes    bloomFilter // of every word's prefix
 	lower       []byte      // the scanner's buffer
+	weight      int         // of all words
+
+	// Each is built when a search first needs it.
+	places     []int32 // the indexes of words, a key at a time
+	placesOf   []Range // by the index of a key's first word: its part of places
+	amounts    map[Range]*amountIndex
+	neighbours map[Range]neighbourIndex
 }
 
 // Separator joins the passages in [Text.Raw].
@@ -95,7 +102,7 @@ var textPool = sync.Pool{New: func() any { return new(Text) }}
 
 // Release lets [Read] reuse the memory of a text that is no longer needed.
 func (t *Text) Release() {
-	t.Raw = ""
+	t.Raw, t.amounts, t.neighbours = "", nil, nil
 	textPool.Put(t)
 }
 
@@ -127,6 +134,9 @@ func (r Range) Holds(i int) bool { return r.From <= i && i < r.To }
 
 // Weight sums the weights of a range's words.
 func (t *Text) Weight(r Range) int {
+	if r == t.All() {
+		return t.weight
+	}
 	sum := 0
 	for i := r.From; i < r.To; i++ {
 		sum += t.Words[i].Weight()
@@ -149,11 +159,34 @@ func (t *Text) Occurrences(key uint64, limit int) iter.Seq[int] {
 	}
 }
 
+// Places is [Text.Occurrences] as a list, which can be searched by halves.
+func (t *Text) Places(key uint64, limit int) []int32 {
+	first := t.First(key)
+	if first < 0 {
+		return nil
+	}
+	if len(t.placesOf) == 0 {
+		t.placesOf = append(t.placesOf, make([]Range, len(t.Words))...)
+	}
+	r := &t.placesOf[first]
+	if r.Empty() {
+		r.From = len(t.places)
+		for at := first; at >= 0; at = t.Next(at) {
+			t.places = append(t.places, int32(at))
+		}
+		r.To = len(t.places)
+	}
+	return t.places[r.From:min(r.To, r.From+limit)]
+}
+
 // Has reports whether any word has the key.
 func (t *Text) Has(key uint64) bool { return t.First(key) >= 0 }
 
 // Find returns the index of the range's first word with the key, or -1.
 func (t *Text) Find(r Range, key uint64) int {
+	if r == t.All() {
+		return t.First(key)
+	}
 	for i := r.From; i < r.To; i++ {
 		if t.Words[i].Key == key {
 			return i
@@ -175,11 +208,12 @@ func (t *Text) index() {
 	size := 4 << bits.Len(uint(max(len(t.Words), 1)-1)) // a sparse table settles most searches at the first slot
 	table := slices.Grow(t.first[:0], size+len(t.Words))[:size+len(t.Words)]
 	clear(table)
-	t.prefixes = bloomFilter{}
+	t.prefixes, t.weight, t.places, t.placesOf = bloomFilter{}, 0, t.places[:0], t.placesOf[:0]
 	t.first, t.next = table[:size], table[size:]
 	for i := len(t.Words) - 1; i >= 0; i-- {
 		w := &t.Words[i]
 		w.Key, w.weight = w.Term.Key, w.Term.weight()
+		t.weight += w.Weight()
 		if w.Kind == Content && len(w.Stem) >= 4 {
 			w.prefix = stemPrefix(w.Stem)
 			t.prefixes.add(hashPrefix(w.prefix))
