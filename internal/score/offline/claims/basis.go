@@ -1,6 +1,10 @@
 package claims
 
-import "github.com/ragtest/ragtest/internal/score/offline/words"
+import (
+	"slices"
+
+	"github.com/ragtest/ragtest/internal/score/offline/words"
+)
 
 // maxOccurrences is how often a word may occur and still point to a sentence.
 const maxOccurrences = 200
@@ -30,7 +34,10 @@ func (c *checker) findBasis(clause words.Range) words.Range {
 	if len(c.sharedWords) == 0 {
 		c.findSharedWords()
 	}
-	clear(c.sentenceScores)
+	for _, s := range c.scored {
+		c.sentenceScores[s] = 0
+	}
+	c.scored = c.scored[:0]
 	best, most := -1, 0
 	for _, word := range c.sharedWords {
 		weight := c.text.Words[word.at].Weight()
@@ -42,6 +49,9 @@ func (c *checker) findBasis(clause words.Range) words.Range {
 		last := -1
 		for at, n := word.first, 0; at >= 0 && n < maxOccurrences; at, n = c.source.Next(at), n+1 {
 			if s := int(c.source.Words[at].Sentence); s != last {
+				if c.sentenceScores[s] == 0 {
+					c.scored = append(c.scored, s)
+				}
 				c.sentenceScores[s] += weight
 				if last = s; c.sentenceScores[s] > most {
 					best, most = s, c.sentenceScores[s]
@@ -53,4 +63,21 @@ func (c *checker) findBasis(clause words.Range) words.Range {
 		return words.Range{}
 	}
 	return c.source.Sentences[best]
+}
+
+// bestSentences returns, in order, the source's sentences that [checker.findBasis]
+// last scored within a margin of the best.
+func (c *checker) bestSentences(margin int) []int {
+	top := 0
+	for _, s := range c.scored {
+		top = max(top, c.sentenceScores[s])
+	}
+	var best []int
+	for _, s := range c.scored {
+		if c.sentenceScores[s]+margin >= top {
+			best = append(best, s)
+		}
+	}
+	slices.Sort(best)
+	return best
 }

@@ -60,8 +60,11 @@ type Report struct {
 type checker struct {
 	text, source, question *words.Text
 
-	skip, supported  []bool // by word of text
-	sentenceScores   []int  // by sentence of source: the weight it shares with the clause at hand
+	skip, supported  []bool               // by word of text
+	sentenceScores   []int                // by sentence of source: the weight it shares with the clause at hand
+	scored           []int                // the sentences whose score is not 0
+	copies           *copyIndex           // nil unless text and source are both long
+	quantityPlaces   map[quantity][]int32 // of the numbers that the source has often
 	claim            words.Range
 	sharedWords      []sharedWord // of the claim; empty until needed
 	additionsAllowed bool         // numbers and names that the source lacks are no fault
@@ -74,7 +77,10 @@ func check(text, source, question *words.Text, additionsAllowed bool) Report {
 	n := len(text.Words)
 	flags := make([]bool, 3*n)
 	c := checker{text: text, source: source, question: question, skip: flags[:n], supported: flags[n : 2*n],
-		sentenceScores: make([]int, len(source.Sentences)), sharedWords: make([]sharedWord, 0, 16), additionsAllowed: additionsAllowed}
+		sentenceScores: make([]int, len(source.Sentences)), scored: make([]int, 0, 16), sharedWords: make([]sharedWord, 0, 16), additionsAllowed: additionsAllowed}
+	if min(len(text.Sentences), len(source.Sentences)) > manySentences {
+		c.copies = &copyIndex{source: source}
+	}
 	report := Report{Claims: make([]Claim, 0, len(text.Sentences)), Unsupported: flags[2*n:], Refused: markRefusals(text, c.skip)}
 	copiedEnd := 0 // the end of the bytes known to be copied
 	for _, sentence := range text.Sentences {
@@ -207,6 +213,16 @@ func sharedWeight(a *words.Text, ra words.Range, b *words.Text, rb words.Range) 
 		}
 	}
 	return sum
+}
+
+// sharesAll reports whether b has every word of a that has weight.
+func sharesAll(a *words.Text, ra words.Range, b *words.Text, rb words.Range) bool {
+	for i := ra.From; i < ra.To; i++ {
+		if w := &a.Words[i]; w.Weight() > 0 && b.Find(rb, w.Key) < 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // The shares of a weight that the rules ask for.

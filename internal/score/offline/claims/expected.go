@@ -97,8 +97,9 @@ func FindSubstitute(want, got, question *words.Text, missing []bool) (at, instea
 		if tried++; tried > maxOccurrences {
 			break
 		}
+		couldReplace := replacementTest(got, want, i)
 		for j := range got.Words {
-			if couldReplace(got, j, want, i) && !want.Supports(want.All(), got, j) && (!question.Has(got.Words[j].Key) || got.Words[j].Kind == words.Number && shareNeighbour(got, j, want, i)) {
+			if couldReplace(j) && !want.Supports(want.All(), got, j) && (!question.Has(got.Words[j].Key) || got.Words[j].Kind == words.Number && shareNeighbour(got, j, want, i)) {
 				return i, j
 			}
 		}
@@ -106,34 +107,44 @@ func FindSubstitute(want, got, question *words.Text, missing []bool) (at, instea
 	return -1, -1
 }
 
-// couldReplace reports whether got's word at j is of a kind to replace want's at i.
-func couldReplace(got *words.Text, j int, want *words.Text, i int) bool {
-	g, w := &got.Words[j], &want.Words[i]
-	switch {
+// replacementTest returns a test of whether got's word at j is of a kind to replace
+// want's at i. What does not depend on j is found once, as it may read all of got.
+func replacementTest(got, want *words.Text, i int) func(j int) bool {
+	switch w := &want.Words[i]; {
 	case w.Kind == words.Number:
-		if g.Kind != words.Number || g.IsYear() != w.IsYear() {
-			return false
+		return func(j int) bool {
+			g := &got.Words[j]
+			return g.Kind == words.Number && g.IsYear() == w.IsYear() &&
+				(shareNeighbour(got, j, want, i) || !isVagueCount(g) && (g.Unit == nil || w.Unit == nil || g.Unit.Family == w.Unit.Family))
 		}
-		return shareNeighbour(got, j, want, i) || !isVagueCount(g) && (g.Unit == nil || w.Unit == nil || g.Unit.Family == w.Unit.Family)
 	case w.Family != 0:
 		converted := followsNumber(want, i) && want.Words[i-1].Kind == words.Number && got.Supports(got.All(), want, i-1)
-		return g.Family == w.Family && !converted
+		return func(j int) bool { return got.Words[j].Family == w.Family && !converted }
 	case w.Is(words.Ideograph):
-		return g.Is(words.Ideograph) && shareNeighbour(got, j, want, i) && looksLikeName(got, unsharedIdeographs(got, j, want)) && looksLikeName(want, unsharedIdeographs(want, i, got))
+		isName := looksLikeName(want, unsharedIdeographs(want, i, got))
+		return func(j int) bool {
+			return isName && got.Words[j].Is(words.Ideograph) && shareNeighbour(got, j, want, i) && looksLikeName(got, unsharedIdeographs(got, j, want))
+		}
 	}
-	if !g.Capital || g.Kind != words.Content || !w.Capital || g.Len() == 1 && w.Len() > 1 {
-		return false
+	return nameReplacementTest(got, want, i)
+}
+
+func nameReplacementTest(got, want *words.Text, i int) func(j int) bool {
+	w, name := &want.Words[i], nameAround(want, i)
+	if !w.Capital || !looksLikeName(want, words.Single(i)) || got.Resembles(want, i) {
+		return func(int) bool { return false }
 	}
-	isName := func(t *words.Text, at int) bool { return looksLikeName(t, words.Single(at)) }
-	if !isName(got, j) || !isName(want, i) || got.Resembles(want, i) {
-		return false
+	partlyThere := sharedWeight(want, name, got, got.All()) > 0
+	anywhere := !isShort(want) || sharedWeight(want, want.All(), got, got.All()) == 0
+	return func(j int) bool {
+		if g := &got.Words[j]; !g.Capital || g.Kind != words.Content || g.Len() == 1 && w.Len() > 1 || !looksLikeName(got, words.Single(j)) {
+			return false
+		}
+		if partlyThere { // part of a name may be left out, but not exchanged
+			return shareNeighbour(got, j, want, i) && name.To-name.From == nameAround(got, j).To-nameAround(got, j).From
+		}
+		return anywhere || shareNeighbour(got, j, want, i)
 	}
-	// Part of a name may be left out, but not exchanged.
-	name := nameAround(want, i)
-	if sharedWeight(want, name, got, got.All()) > 0 {
-		return shareNeighbour(got, j, want, i) && name.To-name.From == nameAround(got, j).To-nameAround(got, j).From
-	}
-	return !isShort(want) || sharedWeight(want, want.All(), got, got.All()) == 0 || shareNeighbour(got, j, want, i)
 }
 
 // unsharedIdeographs returns the run of characters from i on that other lacks.

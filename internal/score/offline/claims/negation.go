@@ -13,14 +13,14 @@ func (c *checker) findOpposite(i int) int {
 	if w.Kind == words.Negation || w.Kind == words.Function && !w.Is(words.Hedge|words.With) {
 		return -1
 	}
-	suspect, n := false, 0
-	for at := c.source.First(w.Key); at >= 0; at = c.source.Next(at) {
-		o := &c.source.Words[at]
-		suspect = suspect || o.Opposed != w.Opposed || isNegated(c.source, at) != isNegated(c.text, i)
-		if n++; n > maxOccurrences {
-			return -1
-		}
+	places := c.source.Places(w.Key, maxOccurrences+1)
+	if len(places) == 0 || len(places) > maxOccurrences {
+		return -1
 	}
+	negated := isNegated(c.text, i)
+	suspect := slices.ContainsFunc(places, func(at int32) bool {
+		return c.source.Words[at].Opposed != w.Opposed || isNegated(c.source, int(at)) != negated
+	})
 	if !suspect && !hasRole(c.text.In(clause), words.Denial) {
 		return -1
 	}

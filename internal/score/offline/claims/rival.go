@@ -17,11 +17,15 @@ const (
 func (c *checker) linkStrength(at int, key uint64) int {
 	w := &c.source.Words[at]
 	best := unlinked
-	for o := range c.source.Occurrences(key, maxOccurrences) {
+	places := c.source.Places(key, maxOccurrences)
+	from, _ := slices.BinarySearch(places, int32(c.source.Sentences[max(w.Sentence-1, 0)].From))
+	for _, o := range places[from:] {
 		switch other := &c.source.Words[o]; {
+		case other.Sentence > w.Sentence:
+			return best
 		case other.Clause == w.Clause:
 			return inSameClause
-		case other.Sentence == w.Sentence, other.Sentence == w.Sentence-1 && c.refersBack(at) && c.isAntecedent(o):
+		case other.Sentence == w.Sentence, other.Sentence == w.Sentence-1 && c.refersBack(at) && c.isAntecedent(int(o)):
 			best = inSameSentence
 		}
 	}
@@ -82,12 +86,9 @@ func confusable(a, b *words.Word) bool {
 // word itself, or -1.
 func (c *checker) betterFittingRival(i int) int {
 	w, clause := &c.text.Words[i], c.text.ClauseOf(i)
-	top, tried := slices.Max(c.sentenceScores), 0
-	for s, score := range c.sentenceScores {
-		// A rival's sentence lacks the word itself, so may score that much less.
-		if score == 0 || score+2*w.Weight() < top {
-			continue
-		}
+	tried := 0
+	// A rival's sentence lacks the word itself, so may score that much less.
+	for _, s := range c.bestSentences(2 * w.Weight()) {
 		sentence := c.source.Sentences[s]
 		for at := sentence.From; at < sentence.To && tried < maxRivals; at++ {
 			r := &c.source.Words[at]
@@ -147,20 +148,18 @@ func (c *checker) sameNamePosition(i, at int) bool {
 // rivalAtEveryOccurrence asks for a rival at each place where the source has the word at
 // i. It returns the last, or -1 if any place has none: there the claim may be right.
 func (c *checker) rivalAtEveryOccurrence(i int, rivalAt func(own int) int) int {
-	w, rival, n := &c.text.Words[i], -1, 0
+	w, rival := &c.text.Words[i], -1
 	if c.text.IsDecade(i) && !c.source.Has(w.Key) {
 		if own := c.source.FindNumber(c.source.All(), c.text, i); own >= 0 {
 			return rivalAt(own)
 		}
 	}
-	for own := c.source.First(w.Key); own >= 0; own = c.source.Next(own) {
-		if w.Kind == words.Number && !words.SameNumber(w, &c.source.Words[own]) {
-			continue
-		}
-		if n++; n > maxRivals {
-			return -1
-		}
-		if rival = rivalAt(own); rival < 0 {
+	places := c.ownPlaces(w)
+	if len(places) > maxRivals {
+		return -1
+	}
+	for _, own := range places {
+		if rival = rivalAt(int(own)); rival < 0 {
 			return -1
 		}
 	}

@@ -21,8 +21,8 @@ func (c *checker) otherSubject(i int) int {
 		}
 		for at := range c.source.Occurrences(c.text.Words[end].Key, maxOccurrences) {
 			theirs := c.source.ClauseOf(at)
-			if at > theirs.From && at-theirs.From <= 5 && c.isOtherSubject(subject, at) &&
-				sharedWeight(c.text, rest, c.source, words.Range{From: at, To: theirs.To}) == weight &&
+			if at > theirs.From && at-theirs.From <= 5 &&
+				sharesAll(c.text, rest, c.source, words.Range{From: at, To: theirs.To}) && c.isOtherSubject(subject, at) &&
 				c.source.Weight(words.Range{From: at, To: theirs.To}) <= 2*weight && c.subjectSaysOtherwise(subject, rest, at) {
 				return at
 			}

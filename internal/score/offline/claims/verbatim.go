@@ -1,6 +1,8 @@
 package claims
 
 import (
+	"iter"
+	"slices"
 	"sort"
 	"strings"
 	"unicode"
@@ -38,13 +40,8 @@ func (c *checker) isVerbatim(from, end int) bool {
 	first, last := &c.text.Words[c.claim.From], &c.text.Words[c.claim.To-1]
 	after := c.text.Raw[end:]
 	sentence := strings.HasPrefix(after, ".") || strings.HasPrefix(after, "。")
-	for at, n := 0, 0; n < maxOccurrences; n++ {
-		i := strings.Index(raw[at:], quote)
-		if i < 0 {
-			break
-		}
-		at += i
-		head, tail := c.wordAt(at), c.wordAt(at+len(quote)-1)
+	for at := range c.placesOf(quote) {
+		head, tail := wordAt(c.source, at), wordAt(c.source, at+len(quote)-1)
 		cutsNumber := first.Kind == words.Number && head >= 0 && c.source.Words[head].Start < at ||
 			last.Kind == words.Number && tail >= 0 && c.source.Words[tail].Key != last.Key && c.source.Words[tail].End > at+len(quote) && numberContinues(raw[at+len(quote):], sentence)
 		dropsNegation := sentence && head > 0 && (c.source.Words[head].Start < at && c.source.Words[head].Kind == words.Negation ||
@@ -52,9 +49,24 @@ func (c *checker) isVerbatim(from, end int) bool {
 		if !cutsNumber && !dropsNegation {
 			return true
 		}
-		at++
 	}
 	return false
+}
+
+// placesOf yields the first few offsets at which the source has a quote.
+func (c *checker) placesOf(quote string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		if c.copies != nil {
+			slices.Values(c.copies.placesOf(quote))(yield)
+			return
+		}
+		for at, n := 0, 0; n < maxOccurrences; at, n = at+1, n+1 {
+			i := strings.Index(c.source.Raw[at:], quote)
+			if at += i; i < 0 || !yield(at) {
+				return
+			}
+		}
+	}
 }
 
 // numberContinues reports whether a number goes on in rest. A fragment may stop
@@ -63,14 +75,17 @@ func numberContinues(rest string, sentence bool) bool {
 	return sentence || !strings.HasPrefix(rest, " ")
 }
 
-// wordAt returns the index of the source's last word that starts at or before a byte.
-func (c *checker) wordAt(offset int) int {
-	return sort.Search(len(c.source.Words), func(i int) bool { return c.source.Words[i].Start > offset }) - 1
+// wordAt returns the index of the last word that starts at or before a byte.
+func wordAt(t *words.Text, offset int) int {
+	return sort.Search(len(t.Words), func(i int) bool { return t.Words[i].Start > offset }) - 1
 }
 
 // copiedSentencesLen returns the length of the longest start of text that is, spaces
 // aside, a run of the source's sentences. A later piece may stop with the text.
 func (c *checker) copiedSentencesLen(text string, later bool) int {
+	if c.copies != nil {
+		return c.copies.sentencesLen(text, later)
+	}
 	longest := 0
 	for _, s := range c.source.Sentences {
 		start := c.source.Words[s.From].Start
@@ -79,7 +94,7 @@ func (c *checker) copiedSentencesLen(text string, later bool) int {
 		}
 		inText, inSource := commonPrefix(text, c.source.Raw[start:])
 		// Step back to the last sentence end that the match reaches.
-		reached := c.wordAt(start + inSource - 1)
+		reached := wordAt(c.source, start+inSource-1)
 		sentence := c.source.SentenceOf(reached)
 		switch {
 		case inText == len(text) && !later:
