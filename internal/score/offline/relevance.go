@@ -86,9 +86,9 @@ func (r *Relevance) examineBestPassage(question, source *words.Text) {
 		missing[i] = present>>bit&1 == 0
 	}
 	r.missingAsked = quoteMarked(question, question.All(), missing)
-	body, bestSentence := withoutHeading(source, passage), 0.0
+	body, asks, bestSentence := withoutHeading(source, passage), answerType(question), 0.0
 	for from := body.From; from < body.To; from = source.SentenceOf(from).To {
-		if s := source.SentenceOf(from); c.share(c.in(s)) > bestSentence && !lacksAnswerType(question, source, s) {
+		if s := source.SentenceOf(from); c.share(c.in(s)) > bestSentence && !lacksAnswerType(question, asks, source, s) {
 			bestSentence = c.share(c.in(s))
 		}
 	}
@@ -108,13 +108,18 @@ func withoutHeading(source *words.Text, passage words.Range) words.Range {
 	return passage
 }
 
-// lacksAnswerType reports whether the question asks for a date, amount or name, and
-// the sentence offers none.
-func lacksAnswerType(question, source *words.Text, sentence words.Range) bool {
+// answerType returns whether the question asks for a date, amount, name or place, or 0.
+func answerType(question *words.Text) words.Role {
 	var asks words.Role
 	for i := 0; i < len(question.Words) && asks == 0; i++ {
 		asks = question.Words[i].Role & (words.AskTime | words.AskAmount | words.AskName | words.AskPlace)
 	}
+	return asks
+}
+
+// lacksAnswerType reports whether the question asks for a date, amount or name, and
+// the sentence offers none.
+func lacksAnswerType(question *words.Text, asks words.Role, source *words.Text, sentence words.Range) bool {
 	for _, w := range source.In(sentence) {
 		if question.Has(w.Key) {
 			continue

@@ -117,18 +117,35 @@ func expectedWeights(want, question *words.Text) []int {
 // hasNearNumber is 1 if the answer has a number within a tenth of a missing one,
 // or a year within one.
 func hasNearNumber(want, got *words.Text, missing []bool) float64 {
+	if !slices.Contains(missing, true) {
+		return 0
+	}
+	values := sortedNumbers(got)
 	for i := range want.Words {
 		if w := &want.Words[i]; missing[i] && w.Kind == words.Number {
 			margin := math.Abs(w.Value) / 10
 			if w.IsYear() {
 				margin = 1
 			}
-			if slices.ContainsFunc(got.Words, func(g words.Word) bool { return g.Kind == words.Number && math.Abs(g.Value-w.Value) <= margin }) {
+			above, _ := slices.BinarySearch(values, w.Value)
+			nearest := values[max(above-1, 0):min(above+1, len(values))]
+			if slices.ContainsFunc(nearest, func(v float64) bool { return math.Abs(v-w.Value) <= margin }) {
 				return 1
 			}
 		}
 	}
 	return 0
+}
+
+func sortedNumbers(t *words.Text) []float64 {
+	var values []float64
+	for i := range t.Words {
+		if w := &t.Words[i]; w.Kind == words.Number {
+			values = append(values, w.Value)
+		}
+	}
+	slices.Sort(values)
+	return values
 }
 
 // describeConflict describes how the answer contradicts the expected one, if it does.
@@ -144,9 +161,10 @@ func describeConflict(want, got, question *words.Text, missing []bool, report cl
 	if c := claims.Contradiction(want, got, question); c != nil && c.Fault == claims.Opposite {
 		return "The answer says the opposite of the expected " + quote(want, c.Range) + "."
 	}
+	lacksSome := slices.Contains(missing, true)
 	for _, c := range report.Claims {
 		// The context knows more subjects than the expected answer does.
-		if c.Fault == claims.WrongSubject && !want.Supports(want.All(), got, c.At) && !question.Has(got.Words[c.At].Key) && slices.Contains(missing, true) {
+		if c.Fault == claims.WrongSubject && lacksSome && !want.Supports(want.All(), got, c.At) && !question.Has(got.Words[c.At].Key) {
 			return quote(got, words.Single(c.At)) + " is not in the expected answer."
 		}
 	}
