@@ -17,32 +17,36 @@ import (
 // for each. The second should take ten times as long.
 func BenchmarkStaleEvidence(b *testing.B) {
 	for _, bc := range []struct {
-		name    string
-		docSize int
-		stale   func(doc string, words []string) golden.Evidence
+		name     string
+		docSize  int
+		repeated bool
+		stale    func(doc string, words []string) golden.Evidence
 	}{
-		{"reworded", 10_000, func(_ string, words []string) golden.Evidence {
+		{"reworded", 10_000, false, func(_ string, words []string) golden.Evidence {
 			return golden.Evidence{Text: strings.Join(words[:6], " ") + " 17 " + strings.Join(words[7:], " ")}
 		}},
-		{"short", 10_000, func(_ string, words []string) golden.Evidence {
+		{"repeated text", 10_000, true, func(_ string, words []string) golden.Evidence {
+			return golden.Evidence{Text: strings.Join(words, " ") + " 17"}
+		}},
+		{"short", 10_000, false, func(_ string, words []string) golden.Evidence {
 			return golden.Evidence{Text: words[0] + " 17 " + words[2]}
 		}},
-		{"removed", 10_000, func(_ string, words []string) golden.Evidence {
+		{"removed", 10_000, false, func(_ string, words []string) golden.Evidence {
 			return golden.Evidence{Text: strings.Join(words, " 1 ")}
 		}},
-		{"one document", 1 << 30, func(doc string, words []string) golden.Evidence {
+		{"one document", 1 << 30, false, func(doc string, words []string) golden.Evidence {
 			return golden.Evidence{Doc: doc, Text: strings.Join(words, " ") + " 17", Start: new(40)}
 		}},
-		{"moved", 1 << 30, func(doc string, words []string) golden.Evidence {
+		{"moved", 1 << 30, false, func(doc string, words []string) golden.Evidence {
 			return golden.Evidence{Doc: doc, Text: strings.Join(words, " "), Start: new(1)}
 		}},
-		{"renamed document", 10_000, func(doc string, words []string) golden.Evidence {
+		{"renamed document", 10_000, false, func(doc string, words []string) golden.Evidence {
 			return golden.Evidence{Doc: "old/" + doc, Text: strings.Join(words, " ")}
 		}},
 	} {
 		for _, scale := range []int{1, 10} {
 			b.Run(fmt.Sprintf("%s/%dx", bc.name, scale), func(b *testing.B) {
-				suite := staleSuite(500*scale, bc.docSize, bc.stale)
+				suite := staleSuite(500*scale, bc.docSize, bc.repeated, bc.stale)
 				for b.Loop() {
 					_, err := suite.Plan()
 					require.ErrorContains(b, err, fmt.Sprintf("and %d more", len(suite.Pairs)-run.ProblemsShown))
@@ -53,8 +57,9 @@ func BenchmarkStaleEvidence(b *testing.B) {
 }
 
 // staleSuite writes a paragraph for each question, and has stale make a quote from its last words.
-func staleSuite(questions, docSize int, stale func(doc string, words []string) golden.Evidence) run.Suite {
-	random := rand.New(rand.NewPCG(1, 1))
+func staleSuite(questions, docSize int, repeated bool, stale func(doc string, words []string) golden.Evidence) run.Suite {
+	source := rand.NewPCG(1, 1)
+	random := rand.New(source)
 	vocabulary := make([]string, 5000)
 	for i := range vocabulary {
 		for range 2 + random.IntN(7) {
@@ -65,6 +70,9 @@ func staleSuite(questions, docSize int, stale func(doc string, words []string) g
 	var suite run.Suite
 	var text strings.Builder
 	for i := range questions {
+		if repeated {
+			source.Seed(2, 2)
+		}
 		var words []string
 		for end := text.Len() + 1000; text.Len() < end; {
 			words = append(words, vocabulary[frequency.Uint64()])

@@ -109,11 +109,7 @@ func (x *Index) search(needle []byte, window span.Span) iter.Seq[int] {
 		case window.Len() <= scanLimit || len(needle) < shortGram:
 			scan(x.folded, needle, window, yield)
 		case len(needle) >= minRun:
-			for at := range x.long().candidates(needle, window) {
-				if bytes.HasPrefix(x.folded[at:], needle) && !yield(at) {
-					return
-				}
-			}
+			x.searchLong(needle, window, yield)
 		default:
 			for block := range x.short().candidates(needle, window) {
 				block = span.Span{Start: max(block.Start, window.Start), End: min(block.End+len(needle)-1, window.End)}
@@ -123,6 +119,30 @@ func (x *Index) search(needle []byte, window span.Span) iter.Seq[int] {
 			}
 		}
 	}
+}
+
+// searchLong is [Index.search] for a needle that holds a whole sample.
+func (x *Index) searchLong(needle []byte, window span.Span, yield func(int) bool) {
+	// Samples miss a needle's ends. If it differs from a much repeated passage only
+	// there, every copy is a candidate, and one search for each end rules them all out.
+	const manyMisses, end = 64, minRun - 1
+	misses := 0
+	for at := range x.long().candidates(needle, window) {
+		if bytes.HasPrefix(x.folded[at:], needle) {
+			if !yield(at) {
+				return
+			}
+		} else if misses++; misses == manyMisses && (x.lacks(needle[:end], window) || x.lacks(needle[len(needle)-end:], window)) {
+			return
+		}
+	}
+}
+
+func (x *Index) lacks(needle []byte, window span.Span) bool {
+	for range x.search(needle, window) {
+		return false
+	}
+	return true
 }
 
 // scan yields each offset of needle within a window of text, and reports whether yield wants more.

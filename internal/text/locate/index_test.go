@@ -53,6 +53,15 @@ func TestFindAgreesWithAScan(t *testing.T) {
 	}
 }
 
+func TestFindAmongCopiesThatDifferAtAnEnd(t *testing.T) {
+	const passage = "the ferry to the northern islands leaves from the old harbour"
+	copies := strings.Repeat("a "+passage+" b. ", 3000)
+	x := NewIndex([]string{copies, "c " + passage + " d", copies})
+	for needle, want := range map[string]bool{"c " + passage: true, passage + " d": true, "e " + passage: false, passage + " e": false, "a " + passage + " d": false} {
+		assert.Equal(t, want, x.contains(needle, Anywhere), needle)
+	}
+}
+
 func TestNoMatchCrossesDocuments(t *testing.T) {
 	const a, b = "the first document ends in this way", "and the second starts in that way"
 	x := NewIndex([]string{a, b})
