@@ -18,7 +18,7 @@ import (
 // the first row of plots, and an answer that lost its evidence.
 func TestQuickstart(t *testing.T) {
 	p := open(t, "TestChunkers")
-	p.expect(`one("h1").textContent`, "✓1 gate passed")
+	p.expect(`one("h1").textContent`, "✓5 gates passed")
 	p.expect(`all(".heatmap tbody td").length`, "105")
 
 	p.show("light", 1280, 960)
