@@ -201,9 +201,24 @@ func TestASecondRunDoesNotOverwriteABaseline(t *testing.T) {
 
 	path, err := filepath.Abs("baseline.json")
 	require.NoError(t, err)
-	for _, second := range []*evaltest.Result{bad.Run(t, saying("wrong")), mustEvaluate(t, bad, saying("wrong"))} {
+	evaluated := mustEvaluate(t, bad, saying("wrong"))
+	for _, second := range []*evaltest.Result{bad.Run(t, saying("wrong")), evaluated, {Questions: evaluated.Questions}} {
 		assert.ErrorContains(t, second.Check(t.Context(), evaltest.NoRegression(path)), t.Name()+"/run1 has just written other results")
 	}
 	assert.NoError(t, good.Run(t, saying("right")).Check(t.Context(), evaltest.NoRegression(path)), "the same results, as under -count")
 	assert.Equal(t, written, contentOf(t, path))
+}
+
+func TestARepeatedTestMayUpdateAgain(t *testing.T) {
+	t.Setenv("RAGTEST_UPDATE", "1")
+	gate := evaltest.NoRegression(filepath.Join(t.TempDir(), "baseline.json"))
+	updating := func(answer string) error {
+		suite := evaltest.Suite{Pairs: numberedPairs(2), Judge: always(goodVerdict)}
+		return suite.Compare(t, map[string]evaltest.System{"bot": saying(answer)})["bot"].Check(t.Context(), gate)
+	}
+	setFlag(t, "test.count", "1")
+	require.NoError(t, updating("one wording"))
+	assert.Error(t, updating("another"))
+	setFlag(t, "test.count", "2")
+	assert.NoError(t, updating("another"))
 }

@@ -3,6 +3,7 @@ package evaltest_test
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -34,6 +35,38 @@ func TestImprovedOnlyWhenNothingFell(t *testing.T) {
 			assert.Contains(t, notes, want)
 			assert.NotRegexp(t, "improved|RAGTEST_UPDATE", notes)
 		}
+	}
+}
+
+func TestAPartThatImprovedSuggestsNoUpdate(t *testing.T) {
+	suite := evaltest.Suite{Pairs: numberedPairs(8), Judge: always(verdictOf(9, 3, 9, false))}
+	suite.Pairs[7].Tags = []string{"last"}
+	gate := evaltest.Tagged("last", evaltest.NoRegression(saved(t, mustEvaluate(t, suite, saying("old")))))
+	suite.Judge = allBut(7, verdictOf(1, 1, 1, true))
+	assert.NotContains(t, notesOf(t, mustEvaluate(t, suite, saying("new")), gate), "RAGTEST_UPDATE")
+}
+
+func TestAResultWithoutATestStillWarnsInCI(t *testing.T) {
+	good, bad := judged(t, 8, always(goodVerdict), "old"), always(verdictOf(1, 1, 1, true))
+	for name, c := range map[string]struct {
+		setting, value string
+		result         func() *evaltest.Result
+	}{
+		"evaluated": {"RAGTEST_UPDATE", "1", func() *evaltest.Result { return judged(t, 8, bad, "new") }},
+		"a shard":   {"RAGTEST_SHARD", "1/2", func() *evaltest.Result { return judged(t, 8, bad, "new") }},
+		"by hand": {"RAGTEST_UPDATE", "1", func() *evaltest.Result {
+			return &evaltest.Result{JudgeID: "fake", Questions: judged(t, 8, bad, "new").Questions}
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			gate, summary := evaltest.NoRegression(saved(t, good)), filepath.Join(t.TempDir(), "summary")
+			require.NoError(t, good.Check(t.Context(), gate))
+			t.Setenv("GITHUB_ACTIONS", "true")
+			t.Setenv("GITHUB_STEP_SUMMARY", summary)
+			t.Setenv(c.setting, c.value)
+			evaltest.Assert(t, c.result(), gate)
+			assert.Regexp(t, "Nothing was checked.*overall: 9.00 → 0.00", contentOf(t, summary))
+		})
 	}
 }
 
@@ -74,4 +107,8 @@ func TestNoteOnARetrieverThatReturnsEverything(t *testing.T) {
 	greedy := evaltest.SystemFunc(func(context.Context, string) (string, []string, error) { return "answer", everything, nil })
 	notes := notesOf(t, mustEvaluate(t, suite, greedy), evaltest.NoRegression(saved(t, mustEvaluate(t, suite, saying("answer")))))
 	assert.Contains(t, notes, "evidence_precision collapsed from 1.000 to 0.125")
+
+	old := mustEvaluate(t, suite, saying("answer"))
+	everything = []string{"nothing to the point"}
+	assert.Empty(t, evaltest.NoWorseThan(old).Check(t.Context(), mustEvaluate(t, suite, greedy)).Notes, "recall went with it")
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/modelcall"
@@ -129,18 +128,27 @@ func exported(g gate.Gate) Gate {
 	})
 }
 
-// innerGates learns through the context whether the built-in gates inside a
-// [Gate] checked anything, which an [Outcome] has no field for.
-type innerGates struct{ skipped, checked atomic.Bool }
+// innerGates learns through the context what the built-in gates inside a
+// [Gate] left unchecked, which an [Outcome] has no field for.
+type innerGates struct {
+	mu               sync.Mutex
+	skipped, checked bool
+	unchecked        []string
+}
 
 type innerGatesKey struct{}
 
 func (g *innerGates) add(o gate.Outcome) {
-	if o.Skipped {
-		g.skipped.Store(true)
-	} else {
-		g.checked.Store(true)
-	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.skipped, g.checked, g.unchecked = g.skipped || o.Skipped, g.checked || !o.Skipped, append(g.unchecked, o.Unchecked...)
+}
+
+// complete returns the outer gate's outcome, with what the inner ones told.
+func (g *innerGates) complete(o Outcome) gate.Outcome {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return gate.Outcome{Name: o.Name, Notes: o.Notes, Err: o.Err, Skipped: g.skipped && !g.checked && o.Err == nil, Unchecked: g.unchecked}
 }
 
 // adapt lets the internal packages apply gates to r, or to one part of it after
@@ -157,8 +165,7 @@ func (r *Result) adapt(gates []Gate) []gate.Gate {
 				checked = r.narrow(s)
 			}
 			var inner innerGates
-			o := g.Check(context.WithValue(ctx, innerGatesKey{}, &inner), checked)
-			return gate.Outcome{Name: o.Name, Notes: o.Notes, Err: o.Err, Skipped: inner.skipped.Load() && !inner.checked.Load()}
+			return inner.complete(g.Check(context.WithValue(ctx, innerGatesKey{}, &inner), checked))
 		}
 	}
 	return adapted

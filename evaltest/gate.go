@@ -10,7 +10,6 @@ import (
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/eval/gate"
-	"github.com/ragtest/ragtest/internal/eval/run"
 )
 
 // Gate decides whether a result is good enough.
@@ -42,6 +41,7 @@ func Assert(t testing.TB, r *Result, gates ...Gate) bool {
 	for _, note := range outcome.Notes {
 		t.Log(safetext.Block(note))
 	}
+	h.Announce(t, s.Result, outcome)
 	return outcome.Err == nil || assert.Fail(t, h.FailureText(t, s.Result, outcome.Err))
 }
 
@@ -53,6 +53,7 @@ func (r *Result) Check(ctx context.Context, gates ...Gate) error {
 	s, h := r.subject()
 	outcome := h.Check(ctx, s, r.adapt(gates))
 	h.Log(s.Result, outcome.Notes)
+	h.Announce(nil, s.Result, outcome)
 	return outcome.Err
 }
 
@@ -80,7 +81,7 @@ func AtMost(m Metric, maximum float64) Gate { return exported(gate.AtMost(metric
 //     fall in one of them; evidence recall is tested at the same level
 //   - a collapse: a judged score fell by 5 or more, to 4 or less; or by 4 or
 //     more into a warning sign, if the judge repeats that score
-//   - new hallucinations, on 5% of the questions and at least two
+//   - new hallucinations, on 5% of the questions and at least two, or on a question that is compared alone
 //   - lost evidence: a question's recall fell by 0.5 or more
 //
 // Two fresh verdicts must confirm a collapse or a new hallucination, and a
@@ -98,11 +99,13 @@ func NoRegression(baselinePath string) Gate { return exported(gate.NoRegression(
 // NoWorseThan is [NoRegression] with another result in place of a stored
 // baseline. If -run left that one out, it fails unless a gate beside it checks the result.
 func NoWorseThan(other *Result) Gate {
-	return exported(gate.NoWorseThan(func() *run.Result {
-		s, h := other.subject()
-		h.Note(gate.Outcome{}) // a gate has seen it, though none may be set on it
-		return s.Result
-	}))
+	compare := exported(gate.NoWorseThan(other.record))
+	return GateFunc(func(ctx context.Context, r *Result) Outcome {
+		if r != nil && other != nil && other.history != nil && other.history != r.history {
+			other.history.Note(gate.Outcome{}) // it needs no gate of its own
+		}
+		return compare.Check(ctx, r)
+	})
 }
 
 // Tagged applies gates to the questions that carry a tag, in any letter case.

@@ -2,6 +2,7 @@ package evaltest_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -113,7 +114,7 @@ func mergeBranches(t *testing.T, base, ours, theirs string, flags ...string) (pa
 func TestBranchesThatEachAddAQuestionMerge(t *testing.T) {
 	merges := func(base, ours, theirs string) {
 		path, both, clean := mergeBranches(t, base, ours, theirs)
-		assert.True(t, clean, "%s and %s", ours, theirs)
+		assert.True(t, clean && json.Valid([]byte(contentOf(t, path))), "%s and %s", ours, theirs)
 		assert.NoError(t, both.Check(t.Context(), evaltest.NoRegression(path)))
 	}
 	for i := range 20 {
@@ -137,6 +138,15 @@ func TestUpdateNewResolvesAConflict(t *testing.T) {
 	assert.NoError(t, both.Check(t.Context(), evaltest.NoRegression(path)), "it lacks a comma")
 }
 
+func TestAQuestionThatBothBranchesChanged(t *testing.T) {
+	r := judged(t, 8, always(goodVerdict), "old")
+	path := saved(t, r)
+	require.NoError(t, os.WriteFile(path, []byte(strings.Replace(contentOf(t, path), `"q1"`, `"q0"`, 1)), 0o600))
+	err := r.Check(t.Context(), evaltest.NoRegression(path))
+	assert.ErrorContains(t, err, `"q0" twice: delete the line`)
+	assert.NotContains(t, fmt.Sprint(err), "RAGTEST_UPDATE=1", "that would write in whatever this run scored")
+}
+
 // retrieving answers every question with the same chunks.
 type retrieving []strategies.Chunk
 
@@ -151,15 +161,17 @@ func TestMovedEvidenceIsAnEdit(t *testing.T) {
 		pairs := []golden.Pair{{ID: "gate", Question: "When?", Evidence: []golden.Evidence{{Doc: doc, Text: quote, Start: &start}}}}
 		return mustEvaluate(t, evaltest.Suite{Pairs: pairs, Docs: docs}, retrieving{{Doc: "a", Text: quote, End: len(quote)}})
 	}
-	current, released := saved(t, citing("a", 0)), filepath.Join(t.TempDir(), "baseline.json")
-	withoutPlaces := regexp.MustCompile(`"places":"\w+",`).ReplaceAllString(contentOf(t, current), "")
-	require.NoError(t, os.WriteFile(released, []byte(strings.Replace(withoutPlaces, `"version": 2`, `"version": 1`, 1)), 0o600))
-	for _, path := range []string{current, released} {
-		assert.NoError(t, citing("a", 0).Check(t.Context(), evaltest.NoRegression(path)))
-		for _, moved := range []*evaltest.Result{citing("b", 0), citing("a", len(quote)+1)} {
-			err := moved.Check(t.Context(), evaltest.NoRegression(path))
-			assert.ErrorContains(t, err, "1 edited (gate)")
-			assert.NotContains(t, fmt.Sprint(err), "fell")
-		}
+	path := saved(t, citing("a", 0))
+	gate := evaltest.NoRegression(path)
+	assert.NoError(t, citing("a", 0).Check(t.Context(), gate))
+	for _, moved := range []*evaltest.Result{citing("b", 0), citing("a", len(quote)+1)} {
+		err := moved.Check(t.Context(), gate)
+		assert.ErrorContains(t, err, "1 edited (gate)")
+		assert.NotContains(t, fmt.Sprint(err), "fell")
 	}
+
+	// Without places, as in version 1, an edit cannot be told from a retriever that went astray.
+	require.NoError(t, os.WriteFile(path, []byte(regexp.MustCompile(`"places":"\w+",`).ReplaceAllString(contentOf(t, path), "")), 0o600))
+	assert.NoError(t, citing("a", 0).Check(t.Context(), gate))
+	assert.ErrorContains(t, updateNew(t, citing("b", 0), gate).Err, "evidence_recall fell")
 }

@@ -164,7 +164,7 @@ func TestPublish(t *testing.T) {
 		}
 		assert.Regexp(t, `(?m)^\s*::error title=NoWarningSigns failed on <u>my system</u>::Question key`, out, "a pair from no file")
 		assert.NotRegexp(t, `(?m)^\s*::error::|##\[|\x1b`, out)
-		assert.Equal(t, 6, strings.Count(string(read(t, summary)), "\n## "))
+		assert.Equal(t, 7, strings.Count(string(read(t, summary)), "\n## "), "six runs, and the update of a baseline")
 	})
 
 	t.Run("attributes", func(t *testing.T) {

@@ -113,9 +113,27 @@ func TestUnrecordedFreshVerdicts(t *testing.T) {
 	assert.ErrorIs(t, fallingTo(2).Check(t.Context(), gate), modelcall.ErrMiss)
 	outcome := gate.Check(t.Context(), fallingTo(5))
 	require.NoError(t, outcome.Err)
-	assert.Regexp(t, "not checked.*into a warning sign on q0", outcome.Notes[0])
+	assert.Regexp(t, "not checked.*a steep fall.* on q0", outcome.Notes[0])
 	t.Setenv("RAGTEST_STRICT", "1")
 	assert.ErrorContains(t, fallingTo(5).Check(t.Context(), gate), "fresh verdicts are not recorded")
+}
+
+func TestEachQuestionSeesANewHallucination(t *testing.T) {
+	gate, flagged := evaltest.EachQuestion(evaltest.NoWorseThan(judged(t, 8, always(goodVerdict), "old"))), allBut(1, verdictOf(9, 9, 9, true))
+	assert.ErrorContains(t, judged(t, 8, flagged, "new").Check(t.Context(), gate), "q0: NoWorseThan: new hallucinations")
+	assert.NoError(t, judged(t, 8, firstOnly(flagged), "new").Check(t.Context(), gate))
+}
+
+func TestAScoreOfTheUsersOwnRegressesOnTheSameAnswer(t *testing.T) {
+	withSpeed := func(score float64) *evaltest.Result {
+		r := judged(t, 8, always(goodVerdict), "old")
+		r.Questions[0].Scores["speed"] = score
+		for _, q := range r.Questions[1:] {
+			q.Scores["speed"] = 10
+		}
+		return r
+	}
+	assert.ErrorContains(t, withSpeed(1).Check(t.Context(), evaltest.NoRegression(saved(t, withSpeed(10)))), "speed collapsed")
 }
 
 func TestCustomCriteriaRegressToo(t *testing.T) {

@@ -45,6 +45,10 @@ func TestGatesFailWhenMostVerdictsWereClamped(t *testing.T) {
 	targets := evaltest.MeetsTargets()
 	assert.NoError(t, judged(t, 10, allBut(5, clamped), "answer").Check(t.Context(), targets, evaltest.EachQuestion(targets)))
 
+	alone := judged(t, 1, always(clamped), "answer")
+	alone.Unselected = 9
+	assert.NoError(t, alone.Check(t.Context(), targets), "a rerun of the one stray score")
+
 	most := judged(t, 10, allBut(6, clamped), "answer")
 	const want = "6 of 10 verdicts had scores clamped"
 	assert.ErrorContains(t, most.Check(t.Context(), targets), want)

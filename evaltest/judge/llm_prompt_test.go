@@ -29,6 +29,7 @@ func TestLLMRefusesAPromptThatHidesTheAnswer(t *testing.T) {
 		"an unused definition": {user: rest + `{{define "a"}}{{.Generated}}{{end}}`, sample: ferry},
 		"only a condition":     {user: rest + "{{if .Generated}}answered{{end}}", sample: ferry},
 		"only its length":      {user: rest + "{{len .Generated}}", sample: ferry},
+		"only a long answer":   {user: rest + "{{if gt (len .Generated) 10}}{{.Generated}}{{end}}", sample: judge.Sample{Generated: "60 days"}, advice: "this length"},
 		"a misplaced end":      {user: rest + "{{if .Expected}}{{.Generated}}{{end}}", sample: noExpected, advice: "no expected answer"},
 		"in the system prompt": {system: "Grade {{.Generated}}", user: rest, sample: ferry, advice: "SystemPrompt is sent as written"},
 	} {

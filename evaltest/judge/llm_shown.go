@@ -21,6 +21,9 @@ func (j LLM) checkShown(ctx context.Context, t *client.Prompt, data promptData) 
 			return j.hiddenAnswerError(t, data)
 		}
 		warn("the answer where nothing was retrieved, so such answers are judged unseen")
+	} else if hidesThisAnswer(t, data) {
+		return errors.New("UserPrompt does not show the answer when it has this length, so right and wrong answers would get the same verdict: " +
+			"take {{.Generated}} out of its condition")
 	}
 	if data.Question != "" && !client.Shows(t, func(text string) promptData { d := data; d.Question = text; return d }) {
 		warn("the question, so context_relevance is judged without it: add {{.Question}}")
@@ -40,6 +43,15 @@ func (j LLM) checkShown(ctx context.Context, t *client.Prompt, data promptData) 
 
 func showsAnswer(t *client.Prompt, data promptData) bool {
 	return client.Shows(t, func(text string) promptData { data.Generated = text; return data })
+}
+
+// hidesThisAnswer tries texts of the answer's own length, on which a template may branch.
+func hidesThisAnswer(t *client.Prompt, data promptData) bool {
+	answer := data.Generated
+	return strings.TrimSpace(answer) != "" && !client.Shows(t, func(text string) promptData {
+		data.Generated = strings.Repeat(text[:1], len(answer))
+		return data
+	})
 }
 
 func (j LLM) hiddenAnswerError(t *client.Prompt, data promptData) error {

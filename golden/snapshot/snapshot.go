@@ -31,20 +31,11 @@ func Chunks(t testing.TB, c strategies.Chunker, docs []strategies.Document, name
 	if err != nil {
 		t.Errorf("snapshot %s: %s", safetext.Line(golden.Path(name)), safetext.Block(err.Error()))
 	} else if note != "" {
-		announce(t, safetext.Line(fmt.Sprintf("snapshot %s: %s; nothing was checked", golden.Path(name), note)))
+		sentence := fmt.Sprintf("Nothing was checked against the snapshot %s: %s.", golden.Path(name), note)
+		t.Logf("%s", safetext.Line(sentence))
+		actions.WarnUnchecked(t, sentence)
 	}
 	return err == nil
-}
-
-// announce keeps an update from passing unseen in CI.
-func announce(t testing.TB, line string) {
-	t.Helper()
-	t.Logf("%s", line)
-	if actions.Running() {
-		const title = "Nothing was checked: RAGTEST_UPDATE wrote a snapshot"
-		actions.Publish(t, false, []string{actions.Annotation(actions.Warning, "", 0, title, line)},
-			func(int) string { return "## ⚠️ " + title + "\n\n    " + line + "\n" }) // indented, it is code
-	}
 }
 
 func check(ctx context.Context, c strategies.Chunker, docs []strategies.Document, name, command string) (note string, err error) {
@@ -80,7 +71,7 @@ func check(ctx context.Context, c strategies.Chunker, docs []strategies.Document
 		if err := safetext.RefuseKey(got); err != nil {
 			return "", fmt.Errorf("the file was not written: %w", err)
 		}
-		return fmt.Sprintf("wrote %d chunks of %d documents", count, len(docs)), atomicfile.Write(file, []byte(got))
+		return fmt.Sprintf("RAGTEST_UPDATE wrote %d chunks of %d documents", count, len(docs)), atomicfile.Write(file, []byte(got))
 	case missing:
 		return "", fmt.Errorf("the file does not exist. To create it, run:\n  %s", command)
 	case versionOf(want) == 0:

@@ -184,7 +184,7 @@ func TestAnUpdateShowsInTheJobSummary(t *testing.T) {
 	t.Setenv("GITHUB_ACTIONS", "true")
 	t.Setenv("GITHUB_STEP_SUMMARY", summary)
 	record(t, byLine, doc("a"))
-	assert.Regexp(t, `(?s)Nothing was checked.*chunks.golden: wrote 1 chunks`, read(t, summary))
+	assert.Regexp(t, `(?s)Nothing was checked.*chunks.golden: RAGTEST_UPDATE wrote 1 chunks`, read(t, summary))
 }
 
 func TestARelativeNameIsUnderTestdata(t *testing.T) {

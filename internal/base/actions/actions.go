@@ -4,6 +4,7 @@ package actions
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strconv"
 	"strings"
@@ -49,14 +50,15 @@ func escapeProperty(s string) string {
 	return strings.NewReplacer(":", "%3A", ",", "%2C").Replace(escapeMessage(s))
 }
 
-// Publish prints annotations, and adds to the job summary what markdown returns for the bytes that are left.
+// Publish prints annotations, and adds to the job summary what markdown returns
+// for the bytes that are left. t may be nil.
 func Publish(t testing.TB, failed bool, annotations []string, markdown func(room int) string) {
-	t.Helper()
-	// Log would put a file name first, and the runner would not obey the
-	// line. On stdout, go test -json could credit it to another test.
-	out := t.Output()
-	if !failed && !testing.Verbose() {
-		out = os.Stdout // the test's own output would be dropped
+	// Log would put a file name first, and the runner would not obey the line. On
+	// stdout, go test -json could credit it to another test, but a test's own
+	// output is dropped if it passes without -v.
+	var out io.Writer = os.Stdout
+	if t != nil && (failed || testing.Verbose()) {
+		out = t.Output()
 	}
 	for _, line := range annotations {
 		_, _ = fmt.Fprintln(out, line)
@@ -64,8 +66,17 @@ func Publish(t testing.TB, failed bool, annotations []string, markdown func(room
 	// The user did not ask for the summary, and a container may not have its path.
 	if path := os.Getenv("GITHUB_STEP_SUMMARY"); path != "" {
 		if err := AppendSummary(path, markdown); err != nil {
-			t.Logf("ragtest: cannot add to the job summary: %s", safetext.Line(err.Error()))
+			_, _ = fmt.Fprintln(out, "ragtest: cannot add to the job summary:", safetext.Line(err.Error()))
 		}
+	}
+}
+
+// WarnUnchecked is for a pass without a check that has no report to say so. t may be nil.
+func WarnUnchecked(t testing.TB, sentence string) {
+	const title = "Not everything was checked"
+	if sentence = safetext.Line(sentence); Running() {
+		Publish(t, false, []string{Annotation(Warning, "", 0, title, "ragtest: "+sentence)},
+			func(int) string { return "## ⚠️ " + title + "\n\n    " + sentence + "\n" }) // indented, it is code
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/eval/run"
@@ -71,10 +72,16 @@ type Change struct {
 // answer is noise, not change.
 func (c Change) Gain(m metric.Name) float64 {
 	before, ok := c.Before[m]
-	if !ok || c.SameSample && m.Def().Source == metric.Judged {
+	if !ok || c.SameSample && c.fromJudge(m) {
 		return 0
 	}
 	return m.Gain(before, Round(c.Now.Scores.Of(m)))
+}
+
+// fromJudge is false for a score of the user's own, which no verdict gave.
+func (c Change) fromJudge(m metric.Name) bool {
+	return m.Def().Source == metric.Judged &&
+		(m.BuiltIn() || slices.ContainsFunc(c.Now.Verdicts, func(v judge.Verdict) bool { return v.Extra[string(m)] != 0 }))
 }
 
 // ErrMostErrored marks a comparison that errors left with under half of its questions.
@@ -107,7 +114,7 @@ func (ref *Reference) pairUp(r *run.Result) *Comparison {
 	for _, q := range r.Questions {
 		was, known := ref.byID[q.Pair.ID]
 		switch {
-		case !known || was.editedTo(r, q):
+		case !known || was.editedTo(q.Pair):
 			continue
 		case was.Scores == nil:
 			c.Unscored++
@@ -123,14 +130,10 @@ func (ref *Reference) pairUp(r *run.Result) *Comparison {
 				c.Lacking[m]++
 			}
 		}
-		c.Changes = append(c.Changes, Change{q, was.Scores, was.sameSample(r, q)})
+		c.Changes = append(c.Changes, Change{q, was.Scores, was.Judged != "" && was.Judged == judgedHash(r, q)})
 	}
 	c.Metrics = metric.Sorted(shared)
 	return c
-}
-
-func (was Question) sameSample(r *run.Result, q *run.Question) bool {
-	return was.Judged != "" && was.Judged == judgedHash(r, q)
 }
 
 func (c *Comparison) checkMetrics(ch Change) error {

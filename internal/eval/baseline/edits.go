@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/eval/run"
@@ -25,7 +26,7 @@ func (ref *Reference) Edits(r *run.Result) (e Edits) {
 		switch was, ok := unseen[q.Pair.ID]; {
 		case !ok:
 			e.Added = append(e.Added, q.Pair.ID)
-		case was.editedTo(r, q):
+		case was.editedTo(q.Pair):
 			e.Edited = append(e.Edited, q.Pair.ID)
 		}
 		delete(unseen, q.Pair.ID)
@@ -36,21 +37,9 @@ func (ref *Reference) Edits(r *run.Result) (e Edits) {
 	return e
 }
 
-// editedTo reports whether q, of the same ID, is another question now.
-func (was Question) editedTo(r *run.Result, q *run.Question) bool {
-	switch {
-	case was.Pair != pairHash(q.Pair):
-		return true
-	case was.Places != "":
-		return was.Places != placesHash(q.Pair)
-	case q.Err != nil:
-		return false
-	}
-	// Version 1 has no places. If the very same contexts now miss the
-	// evidence, it is the evidence that moved.
-	const recall = metric.EvidenceRecall
-	now, ok := q.Scores.Lookup(recall)
-	return ok && was.Scores[recall]-Round(now) >= recall.Def().FailingFall-metric.Tolerance && was.sameSample(r, q)
+// editedTo reports whether p, of the same ID, is another question. Version 1 has no places.
+func (was Question) editedTo(p golden.Pair) bool {
+	return was.Pair != pairHash(p) || was.Places != "" && was.Places != placesHash(p)
 }
 
 // String is "2 added (a, b), 1 removed (c)", or "" if there are none.

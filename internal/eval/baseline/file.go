@@ -27,6 +27,8 @@ var (
 	ErrForeign = errors.New("it was left as it is")
 	// ErrConflict comes with the baseline that keeping both sides gives.
 	ErrConflict = errors.New("it has merge conflict markers")
+	// ErrRepeated marks a question with two lines that differ, as when two branches changed it.
+	ErrRepeated = errors.New("delete the line that is out of date")
 )
 
 type file struct {
@@ -37,6 +39,7 @@ type file struct {
 var (
 	conflictMarker = regexp.MustCompile(`(?m)^(<{7}|\|{7}|={7}|>{7}).*\n?`)
 	commonAncestor = regexp.MustCompile(`(?ms)^\|{7}.*?^={7}`)
+	lastComma      = regexp.MustCompile(`,(\s*\]\s*\}\s*)$`)
 	questionLine   = regexp.MustCompile(`(?m)^[ \t]*(\{"id":.*\}),?[ \t\r]*$`)
 )
 
@@ -69,14 +72,10 @@ func Read(path string) (*Baseline, error) {
 }
 
 // keepBothSides mends what a merge can leave: conflict markers, and a comma too
-// few or too many where the last question changed.
+// few or too many where the last question of version 1 changed.
 func keepBothSides(data []byte) []byte {
 	data = conflictMarker.ReplaceAll(commonAncestor.ReplaceAll(data, []byte("=======")), nil)
-	data = questionLine.ReplaceAll(data, []byte("$1,"))
-	if last := bytes.LastIndex(data, []byte("},\n")); last >= 0 {
-		data = slices.Delete(data, last+1, last+2)
-	}
-	return data
+	return lastComma.ReplaceAll(questionLine.ReplaceAll(data, []byte("$1,")), []byte("$1"))
 }
 
 func parse(data []byte) (*Baseline, error) {
@@ -100,6 +99,8 @@ func parse(data []byte) (*Baseline, error) {
 	if err := json.Unmarshal(data, &b); err != nil {
 		return nil, err
 	}
+	// The null that ends the list reads as an empty question.
+	b.Questions = slices.DeleteFunc(b.Questions, func(q Question) bool { return q.ID == "" && q.Pair == "" && q.Scores == nil })
 	if len(b.Questions) == 0 {
 		return nil, errors.New("it has no questions")
 	}
@@ -113,7 +114,7 @@ func parse(data []byte) (*Baseline, error) {
 		case !again:
 			seen[q.ID], distinct = q, append(distinct, q)
 		case !first.equal(q):
-			return nil, fmt.Errorf("it has the question %q twice", q.ID)
+			return nil, fmt.Errorf("it has the question %q twice: %w", q.ID, ErrRepeated)
 		}
 	}
 	b.Questions = distinct
@@ -133,7 +134,6 @@ func (b *Baseline) Bytes() ([]byte, error) {
 		return nil, err
 	}
 	data = append(bytes.TrimSuffix(data, []byte("\n}")), ",\n  \"questions\": [\n"...)
-	left := len(b.Questions)
 	for i, slot := range b.slots() {
 		if i > 0 {
 			data = append(data, '\n')
@@ -146,13 +146,15 @@ func (b *Baseline) Bytes() ([]byte, error) {
 			if err != nil {
 				return nil, err
 			}
-			if left--; left > 0 {
-				line = append(line, ',')
-			}
-			data = fmt.Appendf(data, "    %s\n", line)
+			data = fmt.Appendf(data, "    %s,\n", line)
 		}
 	}
-	return append(data, "  ]\n}\n"...), safetext.RefuseKey(string(data))
+	if b.Version == 1 {
+		data = bytes.TrimSuffix(data, []byte(",\n"))
+	} else {
+		data = append(data, "    null"...) // so that every line has its comma, and a new one changes no other
+	}
+	return append(data, "\n  ]\n}\n"...), safetext.RefuseKey(string(data))
 }
 
 // slots returns the groups of questions that empty lines set apart. Git merges

@@ -65,7 +65,7 @@ func (f baselineFile) reference(old *baseline.Baseline, err error) (*baseline.Re
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, f.needsRewrite(f.whole, errors.New(label+" is missing"))
-	case errors.Is(err, baseline.ErrForeign):
+	case errors.Is(err, baseline.ErrForeign), errors.Is(err, baseline.ErrRepeated):
 		return nil, err
 	case errors.Is(err, baseline.ErrConflict):
 		return nil, &failure{r: f.whole, lines: []string{err.Error()}, advice: []string{"To keep the questions of both sides, and gate them: " + f.updateNew}}
@@ -99,7 +99,7 @@ func (f baselineFile) against(ref *baseline.Reference, edits string) Gate {
 			return failForEdits(outcome, c, edits, "To write only those questions, and still gate the rest: "+f.updateNew)
 		case failed != nil && len(failed.causes) == 0:
 			failed.advice = []string{"To accept the change: " + f.updateAll}
-		case gains != "":
+		case gains != "" && s.Of == nil && s.Unselected == 0: // outside a part, anything may have fallen
 			outcome.Notes = append(outcome.Notes, fmt.Sprintf("improved: %s. To hold later runs to that, update the baseline: %s", gains, f.updateAll))
 		case failed == nil && len(c.Lacking) > 0:
 			outcome.Notes = append(outcome.Notes, "to compare every metric, update the baseline: "+f.updateAll)

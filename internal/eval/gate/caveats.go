@@ -75,7 +75,9 @@ func (c rule) atWorst() (notes []string) {
 // lostPrecision is no failure, since larger chunks can be a fair trade for recall.
 func (c rule) lostPrecision() []string {
 	const m = metric.EvidencePrecision
-	if before, after := c.Means(m); slices.Contains(c.Metrics, m) && before > 0 && after <= before/2 {
+	before, after := c.Means(m)
+	recallBefore, recallAfter := c.Means(metric.EvidenceRecall)
+	if slices.Contains(c.Metrics, m) && before > 0 && after <= before/2 && recallAfter > recallBefore/2 {
 		return []string{fmt.Sprintf("warning: %s collapsed %s, which this gate does not fail on: a retriever that returns everything keeps its recall. "+
 			"Set a floor with AtLeast", m, c.FromTo(m))}
 	}

@@ -33,15 +33,11 @@ func fellSteeply(ch baseline.Change, m metric.Name) bool {
 }
 
 func (c rule) collapses(fresh run.Fresh) []finding {
-	unrecorded := map[*run.Question]bool{}
-	for _, q := range fresh.Unrecorded {
-		unrecorded[q] = true
-	}
 	var findings []finding
 	for _, m := range c.judged() {
 		confirmed := slices.DeleteFunc(c.Fell(m, 0), func(ch baseline.Change) bool {
 			verdicts := fresh.Verdicts[ch.Now.Pair.ID]
-			return unrecorded[ch.Now] || !collapseHolds(ch, m, verdicts) && !steepFallHolds(ch, m, verdicts)
+			return fresh.Unrecorded[ch.Now] || !collapseHolds(ch, m, verdicts) && !steepFallHolds(ch, m, verdicts)
 		})
 		if len(confirmed) > 0 {
 			worst := confirmed[0]

@@ -146,10 +146,11 @@ func asFailure(err error) *failure {
 // Merge turns the outcomes of several gates into one.
 func Merge(r *run.Result, outcomes []Outcome) Outcome {
 	merged := &failure{r: r, before: map[string]metric.Scores{}}
-	var notes []string
+	var notes, unchecked []string
 	var rankings [][]*run.Question
 	for _, o := range outcomes {
 		prefix := safetext.Line(o.Name) + ": "
+		unchecked = append(unchecked, o.Unchecked...)
 		for _, note := range o.Notes {
 			notes = append(notes, prefix+note)
 		}
@@ -180,7 +181,7 @@ func Merge(r *run.Result, outcomes []Outcome) Outcome {
 	}
 	merged.suspects = interleave(rankings)
 	checked := slices.ContainsFunc(outcomes, func(o Outcome) bool { return !o.Skipped || o.Err != nil })
-	return Outcome{Notes: notes, Err: merged.orNil(), Skipped: !checked}
+	return Outcome{Notes: notes, Err: merged.orNil(), Skipped: !checked, Unchecked: wording.Distinct(unchecked)}
 }
 
 // interleave merges rankings by turns, so that each one's worst comes early.

@@ -26,7 +26,7 @@ type Outcome struct {
 	Comparison *baseline.Comparison // with a baseline, if it made one
 	Spent      modelcall.Usage      // on fresh verdicts
 	Skipped    bool                 // it passed, but checked nothing
-	Unchecked  string               // a sentence for the report, on what it left unchecked
+	Unchecked  []string             // a sentence on each thing that it left unchecked
 }
 
 // named names a gate, and keeps unsound results from it even when it is called on its own.
@@ -36,8 +36,8 @@ func named(name string, check Gate) Gate {
 			return Outcome{Name: name, Err: err}
 		}
 		outcome := check(ctx, s)
-		if outcome.Name = name; outcome.Err == nil && outcome.Unchecked != "" {
-			outcome.Err = Strict(outcome.Unchecked)
+		if outcome.Name = name; outcome.Err == nil && len(outcome.Unchecked) > 0 {
+			outcome.Err = Strict(outcome.Unchecked...)
 		}
 		return outcome
 	}
@@ -88,6 +88,9 @@ func (s *Subject) Part(r *run.Result) *Subject {
 func (s *Subject) narrow(questions ...*run.Question) *Subject {
 	return &Subject{s.Narrow(questions...), true, s.fresh, s.prepared}
 }
+
+// singly reports whether the subject is one question of an [EachQuestion].
+func (s *Subject) singly() bool { return s.prepared != nil }
 
 // twoStep is a gate that prepares for the whole result, as by reading a
 // baseline, and then checks any number of its parts.

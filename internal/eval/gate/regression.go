@@ -26,7 +26,7 @@ const (
 	steepFall     = 4.0  // into a warning sign, where the judge repeats its score
 	customWarning = 6.0  // stands in for the warning line that a custom criterion lacks
 	flagShare     = 0.05 // of the questions, newly flagged...
-	flagFloor     = 2    // ...and at least this many
+	flagFloor     = 2    // ...and at least this many, unless one is compared alone
 )
 
 // finding is one broken rule, and the questions that broke it, worst first.
@@ -50,9 +50,9 @@ func (c rule) decide(ctx context.Context, again *run.FreshVerdicts) (outcome Out
 		outcome.Notes = append(outcome.Notes, "fresh verdicts: "+wording.Usage(fresh.Spent))
 	}
 	if len(fresh.Unrecorded) > 0 {
-		outcome.Notes = append(outcome.Notes, fmt.Sprintf("warning: not checked, for want of recorded fresh verdicts: a fall of %v or more into a warning sign on %s",
-			steepFall, idsOf(fresh.Unrecorded)))
-		outcome.Unchecked = "A steep fall from " + c.Reference.Label + " was not checked, because its fresh verdicts are not recorded. Run the test once with a key."
+		outcome.Notes = append(outcome.Notes, "warning: not checked, for want of recorded fresh verdicts: a steep fall or a new hallucination on "+
+			idsOf(c.Result.Where(func(q *run.Question) bool { return fresh.Unrecorded[q] })))
+		outcome.Unchecked = []string{"A fall from " + c.Reference.Label + " was not checked, because its fresh verdicts are not recorded. Run the test once with a key."}
 	}
 
 	f := &failure{r: c.Result, before: c.ScoresBefore()}
@@ -62,7 +62,7 @@ func (c rule) decide(ctx context.Context, again *run.FreshVerdicts) (outcome Out
 	if err != nil {
 		f.lines, f.causes = []string{terminal.ErrorText(err)}, []error{err}
 	} else {
-		findings = slices.Concat(c.collapses(fresh), c.newHallucinations(fresh.Verdicts), findings)
+		findings = slices.Concat(c.collapses(fresh), c.newHallucinations(fresh), findings)
 	}
 	for _, found := range findings {
 		f.lines, rankings = append(f.lines, found.line), append(rankings, found.questions)
@@ -175,32 +175,37 @@ func (c rule) newlyFlagged() (flagged []baseline.Change, needed int) {
 	flagged = slices.DeleteFunc(c.Fell(metric.HallucinationRate, 0), func(ch baseline.Change) bool {
 		return ch.Before[metric.HallucinationRate] >= 0.5 || ch.Now.Scores.Of(metric.HallucinationRate) < 0.5
 	})
-	return flagged, max(flagFloor, int(math.Ceil(flagShare*float64(len(c.Changes))-metric.Tolerance)))
+	return flagged, max(min(flagFloor, len(c.Changes)), int(math.Ceil(flagShare*float64(len(c.Changes))-metric.Tolerance)))
 }
 
-func (c rule) newHallucinations(fresh map[string][]judge.Verdict) []finding {
+func (c rule) newHallucinations(fresh run.Fresh) []finding {
 	flagged, needed := c.newlyFlagged()
 	confirmed := slices.DeleteFunc(flagged, func(ch baseline.Change) bool {
-		return slices.ContainsFunc(fresh[ch.Now.Pair.ID], func(v judge.Verdict) bool { return !v.Hallucination && !v.HallucinationUnmeasured })
+		return fresh.Unrecorded[ch.Now] || slices.ContainsFunc(fresh.Verdicts[ch.Now.Pair.ID], func(v judge.Verdict) bool { return !v.Hallucination && !v.HallucinationUnmeasured })
 	})
 	if len(confirmed) < needed {
 		return nil
 	}
-	return []finding{{fmt.Sprintf("new hallucinations on %s%s; %d are enough to fail",
-		wording.Count(len(confirmed), "question"), confirmedBy(fresh), needed), questionsOf(confirmed)}}
+	line := "new hallucinations on " + wording.Count(len(confirmed), "question") + confirmedBy(fresh.Verdicts)
+	if needed > 1 {
+		line += fmt.Sprintf("; %d are enough to fail", needed)
+	}
+	return []finding{{line, questionsOf(confirmed)}}
 }
 
 // needConfirming returns the questions whose fresh verdicts could decide the gate.
-// Those of a steep fall are optional, since recordings from before that rule lack them.
+// Those of a steep fall or a lone flag are optional, since older recordings lack them.
 func (c rule) needConfirming() (required, optional []*run.Question) {
-	var groups, steep [][]*run.Question
+	var groups, lesser [][]*run.Question
 	for _, m := range c.judged() {
-		groups, steep = append(groups, c.fellSo(m, nearCollapse)), append(steep, c.fellSo(m, fellSteeply))
+		groups, lesser = append(groups, c.fellSo(m, nearCollapse)), append(lesser, c.fellSo(m, fellSteeply))
 	}
 	// A shard cannot know how many flags the other shards will add.
-	if flagged, needed := c.newlyFlagged(); len(flagged) >= needed || c.Result.Facts.Shard.Partial() {
+	if flagged, needed := c.newlyFlagged(); len(flagged) >= max(needed, flagFloor) || c.Result.Facts.Shard.Partial() {
 		groups = append(groups, questionsOf(flagged))
+	} else if len(flagged) >= needed {
+		lesser = append(lesser, questionsOf(flagged))
 	}
 	required = interleave(groups)
-	return required, interleave([][]*run.Question{slices.Concat(required, interleave(steep))})[len(required):]
+	return required, interleave([][]*run.Question{slices.Concat(required, interleave(lesser))})[len(required):]
 }

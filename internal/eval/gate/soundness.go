@@ -49,9 +49,9 @@ func invalidVerdict(r *run.Result) error {
 }
 
 // wrongScale reports a judge that mostly scores on another scale, where 20 out
-// of 100 reads as 10. Only the whole can show that: a part may hold one stray score.
+// of 100 reads as 10. A part, or a question that is rerun alone, may hold just a stray score.
 func wrongScale(r *run.Result) error {
-	if clamped, total := r.Clamped(); r.Of == nil && 2*clamped > total {
+	if clamped, total := r.Clamped(); r.Of == nil && 2*clamped > total && (clamped > r.Facts.Samples || r.Unselected == 0) {
 		return fmt.Errorf("%d of %s had scores clamped to 1..10, so the scores mean nothing: the judge is using another scale; check its prompt",
 			clamped, wording.Count(total, "verdict"))
 	}

@@ -64,7 +64,7 @@ func EachQuestion(gates ...Gate) Gate {
 		s = &Subject{Result: s.Result, fresh: s.fresh, prepared: &preparations{gates: map[*twoStep]Gate{}}}
 		defer s.prepared.end()
 		f := &failure{r: s.Result, before: map[string]metric.Scores{}}
-		var notes, lines []string
+		var notes, lines, unchecked []string
 		skipped := true
 		for _, q := range s.Questions {
 			if q.Err != nil {
@@ -75,6 +75,7 @@ func EachQuestion(gates ...Gate) Gate {
 			one := s.narrow(q)
 			outcome := Merge(one.Result, Apply(ctx, one, gates))
 			notes, skipped = append(notes, outcome.Notes...), skipped && outcome.Skipped
+			unchecked = append(unchecked, outcome.Unchecked...)
 			failed := asFailure(outcome.Err)
 			if failed == nil {
 				continue
@@ -92,6 +93,6 @@ func EachQuestion(gates ...Gate) Gate {
 				wording.FirstFew(lines, 5)...)
 		}
 		err := f.orNil()
-		return Outcome{Notes: wording.FirstFew(wording.Distinct(notes), 5), Err: err, Skipped: skipped && err == nil}
+		return Outcome{Notes: wording.FirstFew(wording.Distinct(notes), 5), Err: err, Skipped: skipped && err == nil, Unchecked: wording.Distinct(unchecked)}
 	})
 }

@@ -66,7 +66,7 @@ func checkLimits(limits []limit, given func() []metric.Name) Gate {
 		skipped := 0
 		for _, l := range limits {
 			score, err := r.Mean(l.metric)
-			if err != nil && l.vacuous() == nil && r.Of == nil && onlyFilteredOut(r, l.applies) {
+			if err != nil && l.vacuous() == nil && !s.singly() && onlyFilteredOut(r, l.applies) {
 				notes, skipped = append(notes, l.metric.Label()+" was not checked, because the filter left out every question that has it"), skipped+1
 				continue
 			}

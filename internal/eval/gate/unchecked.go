@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ragtest/ragtest/golden"
+	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/base/settings"
 	"github.com/ragtest/ragtest/internal/eval/run"
@@ -29,12 +31,13 @@ func LeftOut(r *run.Result) string {
 }
 
 // Strict returns an error under RAGTEST_STRICT if the settings ask for an
-// update, or if unchecked is not "". That is a sentence on what was not checked.
-func Strict(unchecked string) error {
+// update, or if there is a sentence on something that was not checked.
+func Strict(sentences ...string) error {
 	strict, err := settings.Strict()
 	if !strict {
 		return err
 	}
+	unchecked := strings.Join(wording.Distinct(sentences), "\n")
 	switch mode, err := settings.Update(); {
 	case mode != settings.UpdateNothing:
 		return settings.ErrStrictUpdate
@@ -45,11 +48,17 @@ func Strict(unchecked string) error {
 	}
 }
 
-// onlyFilteredOut reports whether the golden set has pairs of a kind, and none of them ran.
+// onlyFilteredOut reports whether r has no pair of a kind, and the filter left out some.
 func onlyFilteredOut(r *run.Result, ofKind func(golden.Pair) bool) bool {
-	r = r.Whole()
-	return r.Unselected > 0 && !slices.ContainsFunc(r.Questions, func(q *run.Question) bool { return ofKind(q.Pair) }) &&
-		slices.ContainsFunc(r.GoldenSet(), ofKind)
+	count := func(pairs []golden.Pair) (n int) {
+		for _, p := range pairs {
+			if ofKind(p) {
+				n++
+			}
+		}
+		return n
+	}
+	return r.Unselected > 0 && count(r.Pairs()) == 0 && count(r.Whole().Pairs()) < count(r.GoldenSet())
 }
 
 // filteredOutError is the failure of a gate that -run or -skip left with nothing to check.
@@ -72,4 +81,19 @@ func excuseFilteredOut(outcomes []Outcome) {
 			outcomes[i] = Outcome{Name: o.Name, Notes: append(o.Notes, o.Err.Error()), Skipped: true}
 		}
 	}
+}
+
+// WarningSigns follows a sentence on what was not checked. It is "" if r has none.
+func WarningSigns(r *run.Result) string {
+	var signs []string
+	means := r.Means()
+	for _, m := range metric.Sorted(means) {
+		if m.Warns(means[m]) {
+			signs = append(signs, fmt.Sprintf("%s is %s", m.Label(), m.Format(means[m])))
+		}
+	}
+	if len(signs) == 0 {
+		return ""
+	}
+	return " Warning signs: " + strings.Join(signs, "; ") + "."
 }

@@ -37,16 +37,14 @@ func (f baselineFile) writeAll() Outcome {
 	if err := f.write(current, r.Questions); err != nil {
 		return Outcome{Err: err}
 	}
-	o := Outcome{Skipped: true, Unchecked: "Nothing was checked against " + f.path + ": RAGTEST_UPDATE wrote it."}
+	unchecked := "Nothing was checked against " + f.path + ": RAGTEST_UPDATE wrote it."
 	if old == nil {
-		o.Notes = []string{fmt.Sprintf("wrote %s, with %s; nothing was checked", f.path, terminal.Extent(r))}
-		return o
+		note := fmt.Sprintf("wrote %s, with %s; nothing was checked", f.path, terminal.Extent(r))
+		return Outcome{Notes: []string{note}, Skipped: true, Unchecked: []string{unchecked + WarningSigns(r)}}
 	}
-	var moves []string
-	moves, o.Comparison = old.Reference("the baseline before this update").Moves(r, current)
-	o.Notes = []string{"updated " + f.path + "; nothing was checked\n  " + strings.Join(moves, "\n  ")}
-	o.Unchecked += wording.WhatFell(old.Falls(current))
-	return o
+	moves, c := old.Reference("the baseline before this update").Moves(r, current)
+	note := "updated " + f.path + "; nothing was checked\n  " + strings.Join(moves, "\n  ")
+	return Outcome{Notes: []string{note}, Comparison: c, Skipped: true, Unchecked: []string{unchecked + wording.WhatFell(old.Falls(current))}}
 }
 
 // writeNew writes the golden set's edits, and returns the gate for the rest.
@@ -83,7 +81,7 @@ func (f baselineFile) writeNew() Gate {
 	}
 	return func(ctx context.Context, s *Subject) Outcome {
 		o := rest(ctx, s)
-		o.Notes, o.Unchecked = slices.Insert(o.Notes, 0, note), cmp.Or(unchecked, o.Unchecked)
+		o.Notes, o.Unchecked = slices.Insert(o.Notes, 0, note), wording.Distinct(append(o.Unchecked, unchecked))
 		return o
 	}
 }
@@ -126,9 +124,7 @@ func (l *writeLog) write(path string, data []byte, r *run.Result) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	this := lastWrite{weak.Make(r.Facts), cmp.Or(strings.Trim(r.Facts.Test.Name+"/"+r.Name, "/"), "another run"), sha256.Sum256(data)}
-	// A program that turns the setting on for a result that it already has means to replace the file.
-	deliberate := r.Facts.Test.Name == "" && r.Facts.Update == settings.UpdateNothing
-	if last, ok := l.byFile[realPath(path)]; ok && last.run != this.run && !deliberate {
+	if last, ok := l.byFile[realPath(path)]; ok && last.run != this.run && !mayReplace(r, last.name == this.name) {
 		if stored, _ := os.ReadFile(path); sha256.Sum256(stored) == last.sum && !bytes.Equal(stored, data) {
 			return fmt.Errorf("%s has just written other results to %s; give each run its own baseline", safetext.Line(last.name), path)
 		}
@@ -138,6 +134,15 @@ func (l *writeLog) write(path string, data []byte, r *run.Result) error {
 	}
 	l.byFile[realPath(path)] = this
 	return nil
+}
+
+// mayReplace reports whether r is meant to follow an earlier run: its test is
+// repeated by -count, or the program turned the setting on after evaluating.
+func mayReplace(r *run.Result, sameName bool) bool {
+	if r.Facts.Test.Name != "" {
+		return sameName && settings.Flag("test.count") != "1"
+	}
+	return !r.BuiltByUser() && r.Facts.Update == settings.UpdateNothing
 }
 
 // forget is for a baseline that is gated again, so that its update is over.

@@ -121,7 +121,7 @@ func systemOf(r *run.Result, g Gating) System {
 
 // GateOf describes an outcome in plain values, which keep no result alive.
 func GateOf(o gate.Outcome) Gate {
-	g := Gate{Name: o.Name, Status: Passed, Skipped: o.Skipped && o.Err == nil, Notes: o.Notes}
+	g := Gate{Name: o.Name, Status: Passed, Skipped: o.Skipped, Notes: o.Notes}
 	if o.Err != nil {
 		g.Status = Failed
 		g.Error, g.Advice, g.Questions = o.Parts()

@@ -75,7 +75,7 @@ type FreshVerdicts struct {
 // Fresh is what came of asking again.
 type Fresh struct {
 	Verdicts   map[string][]judge.Verdict // by question ID
-	Unrecorded []*Question                // those of the optional ones that could not be asked
+	Unrecorded map[*Question]bool         // those of the optional ones that could not be asked
 	Spent      modelcall.Usage
 }
 
@@ -98,11 +98,11 @@ func (f *FreshVerdicts) Ask(ctx context.Context, r *Result, required, optional [
 	if f.byID == nil {
 		f.byID = map[string][]judge.Verdict{}
 	}
-	fresh := Fresh{Verdicts: make(map[string][]judge.Verdict, len(questions)), Spent: b.meter.Read().Usage}
+	fresh := Fresh{Verdicts: make(map[string][]judge.Verdict, len(questions)), Unrecorded: map[*Question]bool{}, Spent: b.meter.Read().Usage}
 	for i, q := range questions {
 		f.byID[q.Pair.ID], fresh.Verdicts[q.Pair.ID] = verdicts[i], verdicts[i]
 		if i >= len(required) && errors.Is(errs[i], modelcall.ErrMiss) {
-			fresh.Unrecorded, errs[i] = append(fresh.Unrecorded, q), nil
+			fresh.Unrecorded[q], errs[i] = true, nil
 		}
 	}
 	err := cmp.Or(errs...)

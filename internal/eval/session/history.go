@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"slices"
 	"sync"
 	"testing"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/ragtest/ragtest/internal/eval/report"
 	"github.com/ragtest/ragtest/internal/eval/run"
 	"github.com/ragtest/ragtest/internal/eval/terminal"
+	"github.com/ragtest/ragtest/internal/eval/wording"
 )
 
 // History is what has happened to one result since its run. The zero value
@@ -28,7 +28,7 @@ type History struct {
 	mu             sync.Mutex
 	t              testing.TB // nil once the test has ended
 	errorsReported bool       // t has already failed for the questions' errors
-	seen           bool       // by a gate, if only as what another result is held to
+	checked        bool       // by a gate, if only as what another result is held to
 	gating         report.Gating
 }
 
@@ -39,13 +39,11 @@ func (h *History) Subject(r *run.Result) *gate.Subject { return gate.NewSubject(
 func (h *History) Note(o gate.Outcome) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.seen = true
+	h.checked = h.checked || !o.Skipped
 	if c := o.Comparison; c != nil && c.Result.Of == nil {
 		h.gating.Comparison = c
 	}
-	if o.Unchecked != "" && !slices.Contains(h.gating.Unchecked, o.Unchecked) {
-		h.gating.Unchecked = append(h.gating.Unchecked, o.Unchecked)
-	}
+	h.gating.Unchecked = wording.Distinct(append(h.gating.Unchecked, o.Unchecked...))
 }
 
 // Check applies gates, keeps their outcomes for the report, and returns them as one.
@@ -71,14 +69,15 @@ func (h *History) Check(ctx context.Context, s *gate.Subject, gates []gate.Gate)
 	default:
 		outcomes = gate.Apply(ctx, s, gates)
 	}
+	merged := gate.Merge(s.Result, outcomes)
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.seen = true; s.Of == nil && h.t != nil {
+	if h.checked = h.checked || !merged.Skipped; s.Of == nil && h.t != nil {
 		for _, o := range outcomes {
 			h.gating.Gates = append(h.gating.Gates, report.GateOf(o))
 		}
 	}
-	return gate.Merge(s.Result, outcomes)
+	return merged
 }
 
 // checkShard fails only on errors: a part of a passing set often misses a

@@ -1,14 +1,11 @@
 package session
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
-	"github.com/ragtest/ragtest/internal/base/metric"
+	"github.com/ragtest/ragtest/internal/base/actions"
 	"github.com/ragtest/ragtest/internal/base/safetext"
-	"github.com/ragtest/ragtest/internal/eval/baseline"
 	"github.com/ragtest/ragtest/internal/eval/gate"
 	"github.com/ragtest/ragtest/internal/eval/report"
 	"github.com/ragtest/ragtest/internal/eval/run"
@@ -21,7 +18,7 @@ func (h *History) end(r *run.Result) report.Gating {
 	defer h.mu.Unlock()
 	h.t = nil
 	g := h.gating
-	g.Unchecked = wording.Distinct(slices.Insert(g.Unchecked, 0, h.ungated(r)))
+	g.Unchecked = wording.Distinct(append(h.ungated(r), g.Unchecked...))
 	return g
 }
 
@@ -38,44 +35,48 @@ func tellUnchecked(t *testing.T, results []*run.Result, gating map[*run.Result]r
 	}
 	t.Error(safetext.Block(err.Error()))
 	for r, g := range gating {
-		if err := gate.Strict(strings.Join(g.Unchecked, "\n")); err != nil {
+		if err := gate.Strict(g.Unchecked...); err != nil {
 			g.Gates = append(g.Gates, report.GateOf(gate.Outcome{Name: "RAGTEST_STRICT", Err: err}))
 			gating[r] = g
 		}
 	}
 }
 
-// ungated says what of r no gate decided on, and how bad that looks. It is "" if gates decided on all.
-func (h *History) ungated(r *run.Result) string {
-	leftOut := gate.LeftOut(r)
-	switch {
+// ungated says what of r no gate decided on, and how bad that looks. It needs h.mu.
+func (h *History) ungated(r *run.Result) []string {
+	nothing := "Nothing was checked on " + safetext.Clip(r.Name, 60)
+	switch leftOut := gate.LeftOut(r); {
 	case r.Facts.Shard.Partial():
-		return leftOut + wording.WhatFell(falls(h.gating.Comparison)) + warningSigns(r)
-	case h.seen || len(r.Evaluated()) == 0:
-		return leftOut
+		return []string{h.shardSentence(r)}
+	case h.checked || len(r.Evaluated()) == 0 || len(h.gating.Unchecked) > 0:
+		return []string{leftOut}
+	case len(h.gating.Gates) > 0:
+		return []string{nothing + ": its gates had nothing to check." + gate.WarningSigns(r), leftOut}
 	default:
-		return "Nothing was checked on " + safetext.Clip(r.Name, 60) + ": no gate saw it before its test ended." + warningSigns(r) +
-			" Give it to Assert or Check."
+		return []string{nothing + ": no gate saw it before its test ended." + gate.WarningSigns(r) + " Give it to Assert or Check.", leftOut}
 	}
 }
 
-func falls(c *baseline.Comparison) []string {
-	if c == nil {
-		return nil
+func (h *History) shardSentence(r *run.Result) string {
+	var falls []string
+	if c := h.gating.Comparison; c != nil {
+		falls = c.Falls()
 	}
-	return c.Falls()
+	return gate.LeftOut(r) + wording.WhatFell(falls) + gate.WarningSigns(r)
 }
 
-func warningSigns(r *run.Result) string {
-	var signs []string
-	means := r.Means()
-	for _, m := range metric.Sorted(means) {
-		if m.Warns(means[m]) {
-			signs = append(signs, fmt.Sprintf("%s is %s", m.Label(), m.Format(means[m])))
-		}
+// Announce warns in CI of what a check left unchecked, if no test will report on the result. t may be nil.
+func (h *History) Announce(t testing.TB, r *run.Result, o gate.Outcome) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.t != nil || r == nil || r.Of != nil || o.Err != nil {
+		return
 	}
-	if len(signs) == 0 {
-		return ""
+	sentences := o.Unchecked
+	if r.Facts.Shard.Partial() {
+		sentences = []string{h.shardSentence(r)}
 	}
-	return " Warning signs: " + strings.Join(signs, "; ") + "."
+	for _, sentence := range sentences {
+		actions.WarnUnchecked(t, sentence)
+	}
 }

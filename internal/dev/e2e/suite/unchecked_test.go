@@ -19,7 +19,7 @@ func filteredGates(t *testing.T, c testkit.Checkout) {
 	assert.Contains(t, c.With("GATE=NoWarningSigns").Pass("-test.run=TestCandidate/new", "-test.v"), leftOut)
 	c.With("RAGTEST_STRICT=1").Pass("-test.run=TestCandidate")
 
-	for _, gate := range []string{"GATE=Tagged", "GATE=Recall"} {
+	for _, gate := range []string{"GATE=Tagged", "GATE=Recall", "GATE=TaggedRecall"} {
 		c := c.With(gate, "SCENARIO=wrong")
 		c.Fail("-test.run=TestAlone")
 		assert.Contains(t, c.Pass("-test.run=TestAlone//^a$", "-test.v"), "not checked, because the filter left out")
@@ -39,6 +39,7 @@ func unchecked(t *testing.T, c testkit.Checkout) {
 		{"GATE=NoRegression", "TestAlone//^a$", "on the 7 questions that the -run or -skip filter left out"},
 		{"SCENARIO=wrong", "TestAlone", "no gate saw it before its test ended. Warning signs: context"},
 		{"SCENARIO=wrong", "TestCompare/two", "on one: the -run or -skip filter left it out"},
+		{"GATE=Itself", "TestAlone", "its gates had nothing to check"},
 		{"", "TestCompare", "on two/x: no gate saw it"},
 	} {
 		require.NoError(t, os.WriteFile(path, []byte(good), 0o600))

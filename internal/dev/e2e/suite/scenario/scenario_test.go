@@ -102,6 +102,8 @@ func TestAlone(t *testing.T) {
 	if gate, ok := map[string]evaltest.Gate{
 		"NoRegression": evaltest.NoRegression("baseline.json"),
 		"Tagged":       evaltest.Tagged("second", evaltest.NoWarningSigns()),
+		"TaggedRecall": evaltest.Tagged("all", evaltest.AtLeast(evaltest.EvidenceRecall, 0.5)),
+		"Itself":       evaltest.NoWorseThan(r),
 		"Recall":       evaltest.AtLeast(evaltest.EvidenceRecall, 0.5),
 	}[os.Getenv("GATE")]; ok {
 		evaltest.Assert(t, r, gate)
