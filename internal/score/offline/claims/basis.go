@@ -11,8 +11,9 @@ const maxOccurrences = 200
 
 // sharedWord is a word of the claim that the source has too.
 type sharedWord struct {
-	at, first int  // its place in the text, and its first in the source
-	repeated  bool // the claim has it before
+	at       int     // its place in the text
+	places   []int32 // its first few in the source
+	repeated bool    // the claim has it before
 }
 
 // findSharedWords looks the claim's words up once, for all of its clauses.
@@ -22,8 +23,8 @@ func (c *checker) findSharedWords() {
 			continue
 		}
 		key := c.text.Words[i].Key
-		if first := c.source.First(key); first >= 0 {
-			c.sharedWords = append(c.sharedWords, sharedWord{i, first, c.text.Find(words.Range{From: c.claim.From, To: i}, key) >= 0})
+		if places := c.source.Places(key, maxOccurrences); len(places) > 0 {
+			c.sharedWords = append(c.sharedWords, sharedWord{i, places, c.text.Find(words.Range{From: c.claim.From, To: i}, key) >= 0})
 		}
 	}
 }
@@ -47,7 +48,7 @@ func (c *checker) findBasis(clause words.Range) words.Range {
 			continue
 		}
 		last := -1
-		for at, n := word.first, 0; at >= 0 && n < maxOccurrences; at, n = c.source.Next(at), n+1 {
+		for _, at := range word.places {
 			if s := int(c.source.Words[at].Sentence); s != last {
 				if c.sentenceScores[s] == 0 {
 					c.scored = append(c.scored, s)

@@ -24,6 +24,10 @@ func (c *checker) findOpposite(i int) int {
 	if !suspect && !hasRole(c.text.In(clause), words.Denial) {
 		return -1
 	}
+	// Ranking the places costs more than seeing that none could be a fault.
+	if !slices.ContainsFunc(places, func(at int32) bool { return c.opposes(i, int(at)) && c.sameStatement(i, int(at)) }) {
+		return -1
+	}
 	best, bestFit := -1, -1
 	for at := c.source.First(w.Key); at >= 0; at = c.source.Next(at) {
 		// Doubled, so that agreeing, which adds 1, only breaks a tie.

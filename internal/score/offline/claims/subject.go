@@ -19,7 +19,8 @@ func (c *checker) otherSubject(i int) int {
 		if weight < 2*words.OneWord || !c.supported[end-1] || !c.statesFact(end-1) || c.text.Words[end].Is(words.Article) && c.text.Language != words.German && !c.text.Words[end-1].Name {
 			break
 		}
-		for at := range c.source.Occurrences(c.text.Words[end].Key, maxOccurrences) {
+		for _, place := range c.source.Places(c.text.Words[end].Key, maxOccurrences) {
+			at := int(place)
 			theirs := c.source.ClauseOf(at)
 			if at > theirs.From && at-theirs.From <= 5 &&
 				sharesAll(c.text, rest, c.source, words.Range{From: at, To: theirs.To}) && c.isOtherSubject(subject, at) &&

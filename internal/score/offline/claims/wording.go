@@ -17,8 +17,8 @@ func (c *checker) newFactWeight(i int, basis words.Range) int {
 
 // isCopied reports whether the word at i stands beside the same word in the source.
 func (c *checker) isCopied(i int) bool {
-	for at := range c.source.Occurrences(c.text.Words[i].Key, maxOccurrences) {
-		if c.sameBefore(i, at) || c.sameAfter(i, at) {
+	for _, at := range c.source.Places(c.text.Words[i].Key, maxOccurrences) {
+		if c.sameBefore(i, int(at)) || c.sameAfter(i, int(at)) {
 			return true
 		}
 	}
