@@ -116,6 +116,9 @@ var longSamples = []struct {
 	{"answer and expected", 250_000, func(s *judge.Sample, shape textShape, size int) {
 		s.Expected, s.Generated = shape.text(1, size), shape.text(2, size)
 	}},
+	{"contexts and expected", 250_000, func(s *judge.Sample, shape textShape, size int) {
+		s.Contexts, s.Expected, s.Generated = shape.sentences(1, size), shape.text(2, size), "Yes."
+	}},
 }
 
 // BenchmarkOfflineScale judges long samples at two sizes. The second should take ten times as long.

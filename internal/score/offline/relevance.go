@@ -1,6 +1,7 @@
 package offline
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ragtest/ragtest/internal/score/offline/claims"
@@ -50,24 +51,15 @@ func examineRelevance(question, want, source *words.Text) Relevance {
 // outside the best passage count for less, since they may be there by chance.
 func expectedInContexts(want, question, source *words.Text) (float64, []bool) {
 	weights := expectedWeights(want, question)
-	missing := make([]bool, len(weights))
-	inPassage := make([]int, len(source.Passages))
-	total, anywhere, best := 0, 0, 0
+	inPassage, missing := source.SupportByPassage(want, weights)
+	total, anywhere := 0, 0
 	for i, weight := range weights {
 		total += weight
-		missing[i] = weight > 0
-		for p, passage := range source.Passages {
-			if weight > 0 && source.Supports(passage, want, i) {
-				inPassage[p] += weight
-				best = max(best, inPassage[p])
-				missing[i] = false
-			}
-		}
 		if !missing[i] {
 			anywhere += weight
 		}
 	}
-	return share(best+anywhere, 2*total), missing
+	return share(slices.Max(inPassage)+anywhere, 2*total), missing
 }
 
 // examineBestPassage finds the passage that covers most of the question, and describes it.

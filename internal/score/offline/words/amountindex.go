@@ -106,27 +106,42 @@ func (g *numberGroup) markEarliest(from, to int) int {
 type amountSearch struct {
 	*amount
 	words []Word
-	first int // len(words): none
+	first int          // len(words): none
+	each  func(at int) // if not nil, it is given every such word, and none is kept
 }
 
 func (s *amountSearch) try(at int) {
-	if at < s.first && s.isStatedBy(&s.words[at]) {
+	switch {
+	case at >= s.first || !s.isStatedBy(&s.words[at]):
+	case s.each != nil:
+		s.each(at)
+	default:
 		s.first = at
 	}
 }
 
 func (x *amountIndex) find(a *amount) int {
-	s := amountSearch{a, x.words, len(x.words)}
-	for _, at := range x.named {
-		s.try(at)
-	}
-	for _, g := range x.groups {
-		g.find(&s)
-	}
+	s := amountSearch{amount: a, words: x.words, first: len(x.words)}
+	x.search(&s)
 	if s.first == len(x.words) {
 		return -1
 	}
 	return s.first
+}
+
+// findEach calls use with words that state the amount. Any other word that
+// does has the key, the value or the other reading of one of them.
+func (x *amountIndex) findEach(a *amount, use func(at int)) {
+	x.search(&amountSearch{amount: a, words: x.words, first: len(x.words), each: use})
+}
+
+func (x *amountIndex) search(s *amountSearch) {
+	for _, at := range x.named {
+		s.try(at)
+	}
+	for _, g := range x.groups {
+		g.find(s)
+	}
 }
 
 func (g *numberGroup) find(s *amountSearch) {

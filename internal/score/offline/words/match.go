@@ -12,7 +12,8 @@ const longText = 256
 func needsIndex(r Range, other *Text) bool { return min(r.To-r.From, len(other.Words)) > longText }
 
 // Supports reports whether a range of t states the word at i of other: as the same
-// word, another form, a synonym, an abbreviation or the same number.
+// word, another form, a synonym, an abbreviation or the same number. Any new way
+// to do so needs a [clue], and what it reads of other a place in [usage].
 func (t *Text) Supports(r Range, other *Text, i int) bool {
 	w := &other.Words[i]
 	if w.Kind == Number {
