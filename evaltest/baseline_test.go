@@ -20,9 +20,14 @@ import (
 // update runs NoRegression with RAGTEST_UPDATE=1.
 func update(t testing.TB, r *evaltest.Result, path string) evaltest.Outcome {
 	t.Helper()
-	t.Setenv("RAGTEST_UPDATE", "1")
+	return checkUpdating(t, "1", r, evaltest.NoRegression(path))
+}
+
+func checkUpdating(t testing.TB, mode string, r *evaltest.Result, gate evaltest.Gate) evaltest.Outcome {
+	t.Helper()
+	t.Setenv("RAGTEST_UPDATE", mode)
 	defer t.Setenv("RAGTEST_UPDATE", "")
-	return evaltest.NoRegression(path).Check(t.Context(), r)
+	return gate.Check(t.Context(), r)
 }
 
 func saved(t testing.TB, r *evaltest.Result) string {

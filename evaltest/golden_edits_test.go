@@ -25,9 +25,7 @@ import (
 // updateNew runs a gate with RAGTEST_UPDATE=new.
 func updateNew(t *testing.T, r *evaltest.Result, gate evaltest.Gate) evaltest.Outcome {
 	t.Helper()
-	t.Setenv("RAGTEST_UPDATE", "new")
-	defer t.Setenv("RAGTEST_UPDATE", "")
-	return gate.Check(t.Context(), r)
+	return checkUpdating(t, "new", r, gate)
 }
 
 // editedPairs is the first 8 with q8 added, q3 edited and q7 removed.
@@ -126,9 +124,13 @@ func TestBranchesThatEachAddAQuestionMerge(t *testing.T) {
 func TestUpdateNewResolvesAConflict(t *testing.T) {
 	// Version 1 is in order of ID, so these two meet at its end.
 	const base = "testdata/baseline-v1.json"
-	for _, style := range [][]string{nil, {"--diff3"}} {
-		path, both, clean := mergeBranches(t, base, "y", "z", style...)
+	for _, c := range []struct {
+		style   []string
+		lineEnd string
+	}{{nil, "\n"}, {[]string{"--diff3"}, "\n"}, {[]string{"--diff3"}, "\r\n"}} {
+		path, both, clean := mergeBranches(t, base, "y", "z", c.style...)
 		require.False(t, clean)
+		require.NoError(t, os.WriteFile(path, []byte(strings.ReplaceAll(contentOf(t, path), "\n", c.lineEnd)), 0o600))
 		gate := evaltest.NoRegression(path)
 		assert.Regexp(t, "(?s)merge conflict markers.*RAGTEST_UPDATE=new", both.Check(t.Context(), gate))
 		assert.NoError(t, updateNew(t, both, gate).Err)

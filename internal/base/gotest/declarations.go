@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -31,11 +30,8 @@ func Declarations(test, dir string) []string {
 
 // callerDirs finds the source of a binary that is run somewhere else.
 func callerDirs() (dirs []string) {
-	callers := make([]uintptr, 128)
-	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers)])
-	for more := true; more; {
-		var frame runtime.Frame
-		if frame, more = frames.Next(); strings.HasSuffix(frame.File, "_test.go") {
+	for _, frame := range stack() {
+		if strings.HasSuffix(frame.File, "_test.go") {
 			dirs = append(dirs, filepath.Dir(frame.File))
 		}
 	}

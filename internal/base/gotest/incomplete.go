@@ -2,6 +2,7 @@ package gotest
 
 import (
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -34,15 +35,17 @@ func Incomplete(t testing.TB) string {
 // Panicking reports whether a panic is unwinding this goroutine. The testing
 // package runs cleanups before it marks such a test as failed.
 func Panicking() bool {
+	return slices.ContainsFunc(stack(), func(f runtime.Frame) bool { return f.Function == "runtime.gopanic" })
+}
+
+// stack returns the innermost frames of this goroutine.
+func stack() (all []runtime.Frame) {
 	callers := make([]uintptr, 128)
-	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers)])
-	for {
-		frame, more := frames.Next()
-		if frame.Function == "runtime.gopanic" {
-			return true
-		}
-		if !more {
-			return false
-		}
+	frames := runtime.CallersFrames(callers[:runtime.Callers(2, callers)])
+	for more := true; more; {
+		var frame runtime.Frame
+		frame, more = frames.Next()
+		all = append(all, frame)
 	}
+	return all
 }

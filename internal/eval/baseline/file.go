@@ -11,9 +11,11 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/load/textfile"
 )
 
 const (
@@ -37,10 +39,8 @@ type file struct {
 }
 
 var (
-	conflictMarker = regexp.MustCompile(`(?m)^(<{7}|\|{7}|={7}|>{7}).*\n?`)
-	commonAncestor = regexp.MustCompile(`(?ms)^\|{7}.*?^={7}`)
-	lastComma      = regexp.MustCompile(`,(\s*\]\s*\}\s*)$`)
-	questionLine   = regexp.MustCompile(`(?m)^[ \t]*(\{"id":.*\}),?[ \t\r]*$`)
+	lastComma    = regexp.MustCompile(`,(\s*\]\s*\}\s*)$`)
+	questionLine = regexp.MustCompile(`(?m)^[ \t]*(\{"id":.*\}),?[ \t\r]*$`)
 )
 
 // Read loads the baseline at path.
@@ -53,11 +53,12 @@ func Read(path string) (*Baseline, error) {
 	if len(bytes.TrimSpace(data)) > 0 && !bytes.Contains(data, []byte(`"`+format+`"`)) {
 		return nil, fmt.Errorf("%s is not a ragtest baseline; %w", path, ErrForeign)
 	}
-	merged, conflict := data, false
-	if !json.Valid(data) {
-		merged, conflict = keepBothSides(data), conflictMarker.Match(data)
+	b, err := parse(data)
+	conflict := false
+	if _, malformed := errors.AsType[*json.SyntaxError](err); malformed {
+		data, conflict = keepBothSides(string(data))
+		b, err = parse(mendCommas(data))
 	}
-	b, err := parse(merged)
 	switch {
 	case errors.Is(err, ErrForeign):
 		return nil, fmt.Errorf("%s %w", path, err)
@@ -71,10 +72,27 @@ func Read(path string) (*Baseline, error) {
 	return b, nil
 }
 
-// keepBothSides mends what a merge can leave: conflict markers, and a comma too
-// few or too many where the last question of version 1 changed.
-func keepBothSides(data []byte) []byte {
-	data = conflictMarker.ReplaceAll(commonAncestor.ReplaceAll(data, []byte("=======")), nil)
+// keepBothSides drops a merge's conflict markers, and the common ancestor that may stand among them.
+func keepBothSides(text string) (kept []byte, conflict bool) {
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	signs := maps.Collect(textfile.ConflictMarkers(text))
+	ancestor := -1 // where it starts in kept
+	for i, line := range strings.SplitAfter(text, "\n") {
+		switch sign := signs[i+1]; {
+		case sign == 0:
+			kept = append(kept, line...)
+		case sign == '|' && ancestor < 0:
+			ancestor = len(kept)
+		case sign == '=' && ancestor >= 0:
+			kept, ancestor = kept[:ancestor], -1
+		}
+	}
+	return kept, len(signs) > 0
+}
+
+// mendCommas is for a merge in which the last question of version 1 changed,
+// which leaves a comma too few or too many.
+func mendCommas(data []byte) []byte {
 	return lastComma.ReplaceAll(questionLine.ReplaceAll(data, []byte("$1,")), []byte("$1"))
 }
 

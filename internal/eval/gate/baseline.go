@@ -112,7 +112,7 @@ func (f baselineFile) against(ref *baseline.Reference, edits string) Gate {
 func failForEdits(o Outcome, c *baseline.Comparison, edits string, advice ...string) Outcome {
 	f := cmp.Or(asFailure(o.Err), &failure{r: c.Result})
 	f.ofSet, f.advice = []string{c.Reference.Label + " has other questions: " + edits}, advice
-	o.Err, o.Skipped = f, false
+	o.Err = f
 	return o
 }
 

@@ -180,7 +180,7 @@ func Merge(r *run.Result, outcomes []Outcome) Outcome {
 		maps.Copy(merged.before, f.before)
 	}
 	merged.suspects = interleave(rankings)
-	checked := slices.ContainsFunc(outcomes, func(o Outcome) bool { return !o.Skipped || o.Err != nil })
+	checked := slices.ContainsFunc(outcomes, func(o Outcome) bool { return !o.Skipped })
 	return Outcome{Notes: notes, Err: merged.orNil(), Skipped: !checked, Unchecked: wording.Distinct(unchecked)}
 }
 

@@ -39,6 +39,7 @@ func named(name string, check Gate) Gate {
 		if outcome.Name = name; outcome.Err == nil && len(outcome.Unchecked) > 0 {
 			outcome.Err = Strict(outcome.Unchecked...)
 		}
+		outcome.Skipped = outcome.Skipped && outcome.Err == nil
 		return outcome
 	}
 }

@@ -92,7 +92,6 @@ func EachQuestion(gates ...Gate) Gate {
 			f.lines = append([]string{fmt.Sprintf("%d of %s failed", len(lines), wording.Count(len(s.Questions), "question"))},
 				wording.FirstFew(lines, 5)...)
 		}
-		err := f.orNil()
-		return Outcome{Notes: wording.FirstFew(wording.Distinct(notes), 5), Err: err, Skipped: skipped && err == nil, Unchecked: wording.Distinct(unchecked)}
+		return Outcome{Notes: wording.FirstFew(wording.Distinct(notes), 5), Err: f.orNil(), Skipped: skipped, Unchecked: wording.Distinct(unchecked)}
 	})
 }

@@ -62,7 +62,8 @@ func (f baselineFile) writeNew() Gate {
 		return decided(Outcome{Err: err})
 	}
 	rest, edits := f.against(ref, ""), ref.Edits(f.whole)
-	if edits.String() == "" && !conflict {
+	listed := edits.String()
+	if listed == "" && !conflict {
 		return rest
 	}
 	edited, written := ref.With(f.whole, edits)
@@ -70,13 +71,13 @@ func (f baselineFile) writeNew() Gate {
 		return decided(Outcome{Err: err})
 	}
 
-	lines := []string{"updated " + f.path + ": " + cmp.Or(edits.String(), "kept both sides of the conflict")}
+	lines := []string{"updated " + f.path + ": " + cmp.Or(listed, "kept both sides of the conflict")}
 	for _, q := range written {
 		lines = append(lines, ref.Scores(q))
 	}
 	note, unchecked := strings.Join(wording.FirstFew(lines, 11), "\n  "), ""
-	if edits.String() != "" {
-		unchecked = fmt.Sprintf("Nothing was checked on the questions that RAGTEST_UPDATE=new changed in %s: %s.", f.path, edits) +
+	if listed != "" {
+		unchecked = fmt.Sprintf("Nothing was checked on the questions that RAGTEST_UPDATE=new changed in %s: %s.", f.path, listed) +
 			wording.WhatFell(ref.Falls(edited))
 	}
 	return func(ctx context.Context, s *Subject) Outcome {

@@ -80,12 +80,12 @@ func (r *Result) Evaluated() []*Question {
 // ErrorsAllowed reports whether AllowFailed covers the questions that errored.
 func (r *Result) ErrorsAllowed() bool {
 	errored := r.Errored()
-	return r.Facts.Stopped == nil && len(errored) <= r.Facts.AllowFailed && !r.MostErrored() && !slices.ContainsFunc(errored, (*Question).Blocked)
+	return r.Facts.Stopped == nil && len(errored) <= r.Facts.AllowFailed && !r.mostErrored() && !slices.ContainsFunc(errored, (*Question).Blocked)
 }
 
-// MostErrored reports errors on more than half of the questions. A small shard
+// mostErrored reports errors on more than half of the questions. A small shard
 // can have that by chance, so it is held to half of the whole set.
-func (r *Result) MostErrored() bool {
+func (r *Result) mostErrored() bool {
 	total := len(r.Questions)
 	if r.Facts.Shard.Partial() {
 		total += r.Unselected
