@@ -2,7 +2,7 @@ version: "2"
 run:
   tests: true
   allow-parallel-runners: true
-  build-tags: [live, scenario, realserver, browser]
+  build-tags: [live, scenario, realserver, browser, models]
 linters:
   default: standard
   enable: [bodyclose, copyloopvar, depguard, errorlint, gocritic, misspell, nilerr, nolintlint, revive, unconvert, unparam, usestdlibvars]
@@ -54,6 +54,20 @@ linters:
             - github.com/ragtest/ragtest/internal/load/
             - github.com/ragtest/ragtest/internal/search/
             - github.com/ragtest/ragtest/internal/provider/
+        infer:
+          files: ["**/internal/infer/**", "!$test"]
+          list-mode: lax
+          deny: *project
+          allow:
+            - github.com/ragtest/ragtest/internal/base/
+            - github.com/ragtest/ragtest/internal/text/
+            - github.com/ragtest/ragtest/internal/infer/
+        only-neural-links-infer:
+          files: ["$all", "!**/internal/infer/**", "!**/evaltest/neural/**", "!$test"]
+          list-mode: lax
+          deny:
+            - pkg: github.com/ragtest/ragtest/internal/infer/
+              desc: only evaltest/neural links the models in
         score:
           files: ["**/internal/score/**", "!$test"]
           list-mode: lax

@@ -4,7 +4,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 tools="${XDG_CACHE_HOME:-$HOME/.cache}/ragtest-ci"
 mkdir -p "$tools"
-tags=live,scenario,realserver,browser
+tags=live,scenario,realserver,browser,models
 
 if [ -z "${RAGTEST_DATA:-}" ] && [ -d ../shared/data ]; then
 	RAGTEST_DATA="$(cd ../shared/data && pwd)"
