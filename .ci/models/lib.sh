@@ -7,6 +7,7 @@ python_packages=(
 	numpy==2.4.6
 	onnxruntime==1.32.0
 	safetensors==0.8.0
+	sentencepiece==0.2.3
 	tokenizers==0.23.3
 	torch==2.16.0
 	transformers==5.27.1

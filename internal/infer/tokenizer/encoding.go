@@ -1,5 +1,3 @@
-// Package tokenizer turns text into the token IDs that a model reads. It follows a
-// Hugging Face tokenizer.json, and gives the IDs that their library gives.
 package tokenizer
 
 // An Encoding is a text, or a pair of texts, as a model reads it.
