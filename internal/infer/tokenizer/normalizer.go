@@ -119,6 +119,7 @@ func dropNonspacingMarks(text string) string {
 }
 
 // lowercase maps each character by itself. İ is the only one that becomes two.
+// Hugging Face also knows the few dozen rare capitals that are newer than Go's tables.
 func lowercase(text string) string {
 	return strings.ToLower(strings.ReplaceAll(text, "İ", "i\u0307"))
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // Hugging Face's tables are older than Go's: to it, a later character has no category
-// and no decomposition. Following that also keeps IDs the same across Go releases.
+// and no decomposition.
 var (
 	categorized  = rangetable.Assigned("8.0.0")
 	decomposable = rangetable.Assigned("9.0.0")
@@ -28,14 +28,20 @@ func isPunctuation(r rune) bool {
 	if r < utf8.RuneSelf {
 		return unicode.IsPunct(r) || unicode.IsSymbol(r)
 	}
+	if r == 0x166D || r == 0x111C9 { // their category has changed since
+		return true
+	}
 	return unicode.IsPunct(r) && unicode.Is(categorized, r)
 }
 
 func isNonspacingMark(r rune) bool {
-	if r < utf8.RuneSelf {
+	switch r { // their category has changed since
+	case 0x1734, 0x1171E:
+		return true
+	case 0x1885, 0x1886, 0xA9BD, 0x111C9:
 		return false
 	}
-	return unicode.Is(unicode.Mn, r) && unicode.Is(categorized, r)
+	return r >= utf8.RuneSelf && unicode.Is(unicode.Mn, r) && unicode.Is(categorized, r)
 }
 
 // ideographs are the blocks that Hugging Face takes for Chinese. It starts
