@@ -6,8 +6,9 @@
 //
 // By default it needs no model: [BM25] retrieves, in any language, and
 // [Extractive] quotes the sentences that answer. [Vector] retrieves by
-// embeddings and [Hybrid] merges several retrievers. Implement [Retriever] or
-// [Answerer] to put a part of your own system in their place.
+// embeddings, [Hybrid] merges several retrievers, and [Rerank] reorders the best
+// chunks of one. Implement [Retriever] or [Answerer] to put a part of your own
+// system in their place.
 package rag
 
 import (

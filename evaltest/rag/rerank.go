@@ -1,0 +1,99 @@
+package rag
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/ragtest/ragtest/strategies"
+)
+
+const defaultRerankDepth = 20
+
+// Scorer tells how well each text answers a query: one score for each, in order,
+// on any scale where higher is better. It must be safe for concurrent use.
+type Scorer interface {
+	Score(ctx context.Context, query string, texts []string) ([]float64, error)
+}
+
+// Rerank puts the first chunks from a retriever in the order of a slower and
+// better [Scorer]. Ties keep the retriever's order. So do the chunks past Depth,
+// which follow unscored: a search with a larger k extends the same ranking.
+type Rerank struct {
+	Retriever Retriever // nil: BM25{}
+	Scorer    Scorer    // required
+	Depth     int       // chunks to score for each question; 0: 20
+
+	_ [0]func()
+}
+
+type rerankIndex struct {
+	inner  Index
+	scorer Scorer
+	depth  int
+}
+
+// Index builds the retriever's index. Closing the result closes that.
+func (r Rerank) Index(ctx context.Context, chunks []strategies.Chunk) (Index, error) {
+	if r.Scorer == nil {
+		return nil, errors.New("Rerank.Scorer is nil")
+	}
+	if r.Depth < 0 {
+		return nil, fmt.Errorf("Rerank.Depth is %d; want 1 or more, or 0 for %d", r.Depth, defaultRerankDepth)
+	}
+	inner, err := indexWith(ctx, cmp.Or[Retriever](r.Retriever, BM25{}), chunks)
+	if err != nil {
+		return nil, fmt.Errorf("Rerank.Retriever: %w", err)
+	}
+	return &rerankIndex{inner: inner, scorer: r.Scorer, depth: cmp.Or(r.Depth, defaultRerankDepth)}, nil
+}
+
+func (x *rerankIndex) Search(ctx context.Context, q Query, k int) ([]strategies.Chunk, error) {
+	if err := checkSearch(ctx, k); err != nil {
+		return nil, err
+	}
+	found, err := x.inner.Search(ctx, q, max(k, x.depth))
+	if err != nil {
+		return nil, fmt.Errorf("Rerank.Retriever: %w", err)
+	}
+	if len(found) == 0 {
+		return nil, nil
+	}
+	scores, err := x.score(ctx, q.Text, found[:min(x.depth, len(found))])
+	if err != nil {
+		return nil, fmt.Errorf("Rerank.Scorer: %w", err)
+	}
+	order := make([]int, len(found))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order[:len(scores)], func(i, j int) int { return cmp.Compare(scores[j], scores[i]) })
+	reranked := make([]strategies.Chunk, min(k, len(found)))
+	for place := range reranked {
+		reranked[place] = found[order[place]]
+	}
+	return reranked, nil
+}
+
+func (x *rerankIndex) score(ctx context.Context, query string, chunks []strategies.Chunk) ([]float64, error) {
+	texts := make([]string, len(chunks))
+	for i, c := range chunks {
+		texts[i] = c.Text
+	}
+	scores, err := x.scorer.Score(ctx, query, texts)
+	if err != nil {
+		return nil, err
+	}
+	if len(scores) != len(chunks) {
+		return nil, fmt.Errorf("%T returned %d scores for %d texts", x.scorer, len(scores), len(chunks))
+	}
+	if i := slices.IndexFunc(scores, math.IsNaN); i >= 0 {
+		return nil, fmt.Errorf("%T returned NaN for the chunk at byte %d of %q", x.scorer, chunks[i].Start, chunks[i].Doc)
+	}
+	return scores, nil
+}
+
+func (x *rerankIndex) Close() error { return closeIndex(x.inner) }
