@@ -1,0 +1,170 @@
+package answer
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// longestCitation bounds, in bytes, the search for a closing bracket.
+const longestCitation = 300
+
+var (
+	// "1", "1, 3", "1-3", "^1"
+	numbersPattern = regexp.MustCompile(`^\^?\d{1,3}(?:\s*[-–,;，、]\s*\^?[1-9]\d{0,2})*\^?$`)
+	// "doc2", "citation:2", "^note", "4:0†source", "S1"
+	labelPattern = regexp.MustCompile(`(?i)^(?:\^[\w-]+|.*†.*|(?:(?:doc(?:ument)?|source|src|ref|cite|citation|chunk|passage|context|ctx|kb|id|web|file|s)[ _:#=-]*\d[\w.:#-]{0,36}[,; ]*)+)$`)
+	// "Okafor, 2021", "Okafor et al. 2021, p. 3", "Okafor & Lee, 2021a"
+	authorPattern = regexp.MustCompile(`^(?:see |cf\. |vgl\. )?(\p{Lu}[\pL'’-]+)(?:,| et al\.?,?|(?:, \p{Lu}[\pL'’-]+)*,? (?:&|and|und) \p{Lu}[\pL'’-]+,?) (?:1[89]|20)\d\d[a-z]?(?:[,:] ?(?:pp?\. ?|S\. ?)?\d+(?:[-–]\d+)?)?$`)
+	urlPattern    = regexp.MustCompile(`<?(?:https?://|www\.)[^\s)>]+>?`)
+)
+
+// isMark reports whether the text in square brackets is a citation by its form alone.
+func isMark(inner string) bool {
+	return numbersPattern.MatchString(inner) && !strings.HasPrefix(inner, "0,") || labelPattern.MatchString(inner)
+}
+
+// isValue reports whether a bracket that looks like a citation is part of the sentence:
+// "a[1]", "the range is [1, 3]", "not [3] days".
+func isValue(before, inner, after string) bool {
+	if before == "" || !isDigit(inner[0]) && !strings.Contains(inner, ".") || strings.Contains(inner, "†") {
+		return strings.TrimSpace(after) != "" && before == "" && precedesUnit(after)
+	}
+	if !strings.HasSuffix(before, " ") {
+		name := lastWord(before)
+		return name != "" && !isIdeograph(lastRune(name)) && !isDigit(name[0]) && (isIdentifier(name) || inner == "0" || strings.HasPrefix(after, " ="))
+	}
+	previous := rolesOf(lastWord(before[:len(before)-1]))
+	return precedesUnit(after) || previous&(copula|determiner|preposition|negation) != 0 && previous&(pronoun|yes) == 0 && !citesAt(before)
+}
+
+// citesAt reports whether text ends in words that a citation completes: "according to", "as stated in".
+func citesAt(text string) bool {
+	ws, _ := readWords(text[max(0, len(text)-24):], nil)
+	n := len(ws)
+	return n > 0 && ws[n-1].is(citing) && !ws[n-1].is(preposition) || n > 1 && ws[n-2].is(saying)
+}
+
+func precedesUnit(after string) bool {
+	after = strings.TrimPrefix(after, " ")
+	return strings.HasPrefix(after, "%") || after != "" && rolesOf(after[:wordEnd(after[:min(len(after), 16)], 0)])&unit != 0
+}
+
+// lastWord returns the word or identifier that text ends with, up to a length.
+func lastWord(text string) string {
+	text = text[max(0, len(text)-32):]
+	return text[len(strings.TrimRightFunc(text, func(r rune) bool { return isAlphanumeric(r) || r == '_' })):]
+}
+
+// isIdentifier reports whether a word is more likely a variable than prose.
+func isIdentifier(name string) bool {
+	switch name {
+	case "arr", "array", "args", "argv", "list", "items", "row", "rows", "values", "buf", "nums":
+		return true
+	}
+	short := len(name) == 1 || len(name) == 2 && rolesOf(name) == 0 && strings.ToLower(name) == name
+	return short || strings.Contains(name, "_") || unicode.IsLower(firstRune(name)) && strings.ContainsFunc(name, unicode.IsUpper)
+}
+
+// isExponent reports whether a raised number after this text is a power, as in m² and 10³.
+func isExponent(before string) bool {
+	base := lastWord(before)
+	if base == "" || isIdeograph(lastRune(base)) {
+		return false
+	}
+	if isDigit(base[len(base)-1]) {
+		return !isYear(base)
+	}
+	base = strings.TrimLeft(base, "0123456789")
+	return len(base) <= 2 && (rolesOf(base)&pronoun == 0) || slices.Contains([]string{"meter", "meters", "metre", "metres", "feet", "inch", "inches", "sec", "sin", "cos"}, base)
+}
+
+func isYear(s string) bool {
+	return len(s) == 4 && strings.Trim(s, "0123456789") == "" && s >= "1800" && s < "2100"
+}
+
+// isCitation reports whether the text in round or square brackets only names a source.
+// closes tells that the brackets end a clause.
+func isCitation(inner string, closes bool) bool {
+	if strings.Contains(inner, ";") {
+		all := true
+		for part := range strings.SplitSeq(inner, ";") {
+			all = all && isCitation(strings.TrimSpace(part), closes)
+		}
+		if all {
+			return true
+		}
+	}
+	ws, _ := readWords(inner, nil)
+	switch {
+	case len(ws) == 0:
+		return false
+	case isSourceNote(inner, ws):
+		return true
+	case ws.only(citingWords|heading) && !ws.has(verb):
+		i := ws.index(numbered)
+		if i >= 0 && ws[i].is(source) || ws.has(citing) && ws.has(source|work|numbered) && !ws[0].is(preposition) || ws.only(heading) {
+			return true
+		}
+		return closes && i >= 0 && !strings.HasPrefix(strings.ToLower(inner), "step")
+	case !closes || !ws.has(figure|numbered):
+		return false
+	}
+	if m := authorPattern.FindStringSubmatch(inner); m != nil {
+		return rolesOf(m[1])&month == 0
+	}
+	// "Kettle manual, p. 12"
+	return labelPattern.MatchString(inner) && len(inner) > 3 || ws[len(ws)-1].is(numbered) && ws[len(ws)-1].is(locator) && ws.has(work|source) && isTitle(inner, ws)
+}
+
+// isSourceNote recognises "Source: kettle manual, p. 12".
+func isSourceNote(text string, ws words) bool {
+	n := ws.run(heading)
+	if n == 0 || !strings.HasPrefix(text[ws[n-1].End:], ":") && !strings.HasPrefix(text[ws[n-1].End:], "：") {
+		return false
+	}
+	return isReference(strings.TrimLeft(text[ws[n-1].End:], ":： "), true)
+}
+
+// isSourceHeading recognises the line above a list of sources.
+func isSourceHeading(ws words) bool {
+	return ws.has(heading) && ws.only(heading|given|source|determiner)
+}
+
+// isReference reports whether text names a document and asserts nothing. Where one is
+// expected, a short title will do.
+func isReference(text string, expected bool) bool {
+	if len(text) > longestCitation {
+		return false
+	}
+	bare := urlPattern.ReplaceAllString(text, "")
+	ws, l := readWords(bare, nil)
+	if !isTitle(bare, ws) {
+		return false
+	}
+	longest := 3 // words of a title that nothing else shows to be one
+	if l == chinese {
+		longest *= 3
+	}
+	lower := 0
+	for _, w := range ws {
+		if !w.capital && !w.is(citingWords|figure) {
+			lower++
+		}
+	}
+	if bare != text || ws.has(source|work|numbered) || slices.ContainsFunc(ws, func(w word) bool { return isYear(w.Of(bare)) }) {
+		return lower <= longest
+	}
+	return expected && (lower == 0 || len(ws) < longest+1 && lower < longest && !strings.ContainsAny(bare, ".!。！"))
+}
+
+// isTitle reports whether words lack the signs of a statement: a verb, a negation or an amount.
+func isTitle(text string, ws words) bool {
+	for i, w := range ws {
+		if w.is(verb|negation) && !w.capital || w.is(figure) && (!isDigit(text[w.Start]) || ws[i+1:].opensWith(unit)) {
+			return false
+		}
+	}
+	return true
+}

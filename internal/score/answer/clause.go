@@ -1,0 +1,178 @@
+package answer
+
+import (
+	"slices"
+	"strings"
+)
+
+// purpose is what a clause is for.
+type purpose uint8
+
+const (
+	stating purpose = iota
+	chatting
+	attributing
+	refusing
+	redirecting // a referral, which is a claim unless the answer refuses
+)
+
+type clause struct {
+	words
+	purpose purpose
+}
+
+// marked is the roles without which a sentence is a plain statement.
+const marked = negation | courtesy | further | assent | aside | presenting | source | work | citing | unknown | lacking | scope | referring | contacting | asking
+
+// splitClauses parts words at punctuation and before conjunctions.
+func splitClauses(ws words, clauses []clause) []clause {
+	from := 0
+	for i := 1; i <= len(ws); i++ {
+		if i == len(ws) || ws[i].parted || startsClause(ws[from:i], ws[i:]) {
+			clauses, from = append(clauses, clause{words: ws[from:i]}), i
+		}
+	}
+	return clauses
+}
+
+func startsClause(before, rest words) bool {
+	const lookAhead = 6
+	switch w := rest[0]; {
+	case len(before) == 1 && before[0].is(joiner|contrast):
+		return false
+	case w.is(contrast) && len(rest) > 1 && rest[1].is(negation|given|knowledge) && before[len(before)-1].is(self|verb):
+		return false // "Ich habe jedoch keine Informationen"
+	case w.is(joiner) && w.is(glue) && !w.is(and|or): // "so", but not "so much"
+		return rest[1:].opensWith(pronoun | determiner)
+	case w.is(reason):
+		next := rest[1:min(len(rest), lookAhead)]
+		return next.has(verb|figure) && !next.opensWith(saying|figure|preposition)
+	}
+	return rest[0].is(joiner | contrast)
+}
+
+// classify finds the purpose of each clause of a sentence. said is the claim before it.
+func classify(text string, clauses []clause, said string) {
+	lastListed := -1
+	for i, c := range clauses {
+		if c.opensWith(and | or) {
+			lastListed = i
+		}
+	}
+	for i := range clauses {
+		c := &clauses[i]
+		leadsIn := strings.HasPrefix(text[c.words[len(c.words)-1].End:], ":") || strings.HasPrefix(text[c.words[len(c.words)-1].End:], "：")
+		var previous clause
+		if i > 0 {
+			previous = clauses[i-1]
+		}
+		switch {
+		case isRefusal(c.words):
+			c.purpose = refusing
+			claimTopic(clauses[:i], c.words)
+		case isAttribution(c.words):
+			c.purpose = attributing
+		case isCourtesy(text, c.words, said), isAnnouncement(c.words, leadsIn):
+			c.purpose = chatting
+		case isReferral(c.words) && (c.has(referring|contacting) || previous.purpose == redirecting):
+			c.purpose = redirecting
+		case previous.purpose == refusing && continuesRefusal(c.words, i < lastListed):
+			c.purpose = refusing
+		case previous.purpose != stating && c.opensWith(joiner|asking) && len(c.words) > 1 && c.only(glue|chat|given) && c.has(chat):
+			c.purpose = previous.purpose // "or need help"
+		case previous.purpose == chatting && previous.has(courtesy|further) && c.only(glue|chat) && c.has(chat) && !c.has(verb):
+			c.purpose = chatting // "just reach out"
+		}
+	}
+	for i := len(clauses) - 2; i >= 0; i-- {
+		// "If you need anything, let me know."
+		if c := &clauses[i]; c.purpose == stating && clauses[i+1].purpose != stating && c.opensWith(supposing) && c.only(glue|chat|given|knowledge) {
+			c.purpose = clauses[i+1].purpose
+		}
+	}
+}
+
+// claimTopic adds to a refusal the start of its subject: "Price and size are not mentioned."
+func claimTopic(before []clause, refusal words) {
+	if len(before) == 0 || !refusal.opensWith(and|or) || refusal[1:].opensWith(glue|negation|source) {
+		return
+	}
+	if c := &before[len(before)-1]; c.purpose == stating && !c.has(verb|figure|yes) && c.others(glue) <= 2 {
+		c.purpose = refusing
+	}
+}
+
+// statement returns what a sentence asserts, in its own words, or "".
+func statement(text string, clauses []clause, refuses bool) string {
+	signsOff := slices.ContainsFunc(clauses, func(c clause) bool { return c.purpose != stating && c.has(further) })
+	keep := func(c clause) bool { return c.purpose == stating || c.purpose == redirecting && !refuses && !signsOff }
+	first := slices.IndexFunc(clauses, keep)
+	if first < 0 {
+		return ""
+	}
+	// "If it arrives broken, let us know" needs both its parts.
+	if clauses[first].opensWith(supposing) && !strings.HasSuffix(text, ":") {
+		keep = func(c clause) bool { return c.purpose != refusing && c.purpose != attributing }
+	}
+	var out strings.Builder
+	for i := first; i < len(clauses); i++ {
+		if !keep(clauses[i]) {
+			continue
+		}
+		from := i
+		// A courtesy in mid-sentence stays, as the rest may not read without it.
+		for next := i + 1; next < len(clauses) && (keep(clauses[next]) || clauses[next].purpose == chatting && !clauses[next].has(presenting)); next++ {
+			if keep(clauses[next]) {
+				i = next
+			}
+		}
+		writePart(&out, text, clauses, from, i)
+	}
+	claim := out.String()
+	if claim == text {
+		return text
+	}
+	if end := lastRune(text); strings.ContainsRune(".!?:。！？：", end) && !strings.HasSuffix(claim, string(end)) {
+		claim += string(end)
+	}
+	if !strings.HasPrefix(text, claim[:min(len(claim), 4)]) {
+		return capitalise(claim)
+	}
+	return claim
+}
+
+// writePart writes the clauses from one index to another, inclusive.
+func writePart(out *strings.Builder, text string, clauses []clause, from, to int) {
+	head, tail := clauses[from].words, clauses[to].words
+	skip := 0
+	if from > 0 && out.Len() == 0 && len(head) > 1 && head[0].is(joiner|contrast) && head[0].is(glue|aside) {
+		skip = 1
+	}
+	skip += countPreamble(text, head[skip:])
+	start, end := 0, len(text)
+	if from > 0 || skip > 0 {
+		start = head[skip].Start
+		for start > 0 && strings.IndexByte(`"'[-+~<>#@/.`, text[start-1]) >= 0 {
+			start--
+		}
+	}
+	if n := countPostscript(tail); n > 0 && tail[len(tail)-n].Start > start {
+		end = tail[len(tail)-n].Start
+	} else if to+1 < len(clauses) {
+		end = clauses[to+1].words[0].Start
+	}
+	part := text[start:end]
+	if end < len(text) {
+		part = strings.TrimRight(part, " ,;(—–-，；（、")
+	}
+	if strings.Count(part, ")") > strings.Count(part, "(") {
+		part = strings.Replace(part, ")", "", 1)
+	}
+	if out.Len() > 0 {
+		if head[0].is(joiner|contrast) || clauses[from-1].purpose != attributing && !strings.HasSuffix(out.String(), ":") {
+			out.WriteByte(',')
+		}
+		out.WriteByte(' ')
+	}
+	out.WriteString(part)
+}
