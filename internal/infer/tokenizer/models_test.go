@@ -3,21 +3,23 @@
 package tokenizer
 
 import (
-	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/ragtest/ragtest/internal/infer/hub"
 )
 
 func (v variant) fetch(t testing.TB) string {
 	t.Helper()
-	home, err := os.UserHomeDir()
+	snapshot, err := hub.Open(t.Context(), hub.CurrentEnvironment(), v.Hub)
 	require.NoError(t, err)
-	name, revision, _ := strings.Cut(v.Hub, "@")
-	return filepath.Join(home, ".cache/huggingface/hub", "models--"+strings.ReplaceAll(name, "/", "--"), "snapshots", revision, "tokenizer.json")
+	require.NoError(t, snapshot.Require(t.Context(), hub.Tokenizer))
+	require.NoError(t, snapshot.Download(t.Context()))
+	require.NoError(t, snapshot.Verify())
+	return filepath.Join(snapshot.Dir, hub.Tokenizer)
 }
 
 func TestRealTokenizersAgreeWithHuggingFace(t *testing.T) {

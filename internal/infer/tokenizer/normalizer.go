@@ -139,7 +139,7 @@ func strip(left, right bool) normalizer {
 // spacePatterns gives in Go's syntax the patterns that converted sentencepiece models
 // use. Others are refused, since one may mean something else to Go, or defeat cutAfter.
 var spacePatterns = map[string]string{
-	` {2,}`:           ` {2,}`,
+	` {2,}`:           ` {2,}`, //nolint:gocritic // the space is the pattern
 	`\s+`:             unicodeSpace + `+`,
 	`\s{2,}|[\n\r\t]`: unicodeSpace + `{2,}|[\n\r\t]`,
 }
