@@ -20,6 +20,19 @@ func Model() string { return get("RAGTEST_MODEL") }
 // ReportDir returns RAGTEST_REPORT, or "" if it is unset.
 func ReportDir() string { return get("RAGTEST_REPORT") }
 
+// Cache returns what RAGTEST_CACHE says of keeping local models' results: whether
+// to, and in which folder. An empty dir means the default one.
+func Cache() (dir string, on bool) {
+	value := get("RAGTEST_CACHE")
+	switch strings.ToLower(value) {
+	case "off", "0", "false":
+		return "", false
+	case "on", "1", "true":
+		return "", true
+	}
+	return value, true
+}
+
 // UpdateMode says what a run may write.
 type UpdateMode int
 
