@@ -43,9 +43,10 @@ type Snapshot struct {
 	env    Environment
 	cache  repoCache
 	commit string
-	known  []file            // pinned, or told by the hub
-	files  []file            // read or required
-	stamps map[string]string // of those without a hash, by name
+	known  []file                 // pinned, or told by the hub
+	files  []file                 // read or required
+	stamps map[string]string      // of those without a hash, by name
+	seen   map[string]fs.FileInfo // what a folder had under each name asked for, or nil
 }
 
 // Open finds the model that name stands for: a folder, owner/name, or
@@ -56,7 +57,7 @@ func Open(ctx context.Context, env Environment, name string) (*Snapshot, error) 
 	if err != nil {
 		return nil, err
 	}
-	s := &Snapshot{Dir: src.folder, source: src, name: ShortName(name), env: env, stamps: map[string]string{}}
+	s := &Snapshot{Dir: src.folder, source: src, name: ShortName(name), env: env, stamps: map[string]string{}, seen: map[string]fs.FileInfo{}}
 	if s.folder != "" {
 		return s, nil
 	}
@@ -79,6 +80,9 @@ func Open(ctx context.Context, env Environment, name string) (*Snapshot, error) 
 // folder or a branch does not.
 func (s *Snapshot) Fixed() bool { return hashPattern.MatchString(s.revision) }
 
+// Offline reports whether downloads are turned off.
+func (s *Snapshot) Offline() bool { return s.env.offlineBy != "" }
+
 func (s *Snapshot) isPinned() bool { return pinned[s.repo+"@"+s.commit] != nil }
 
 func (s *Snapshot) path(name string) string { return filepath.Join(s.Dir, name) }
@@ -96,7 +100,7 @@ func (s *Snapshot) connect(what string) (*client, error) {
 // is the one last seen.
 func (s *Snapshot) resolve(ctx context.Context) (commit string, err error) {
 	last := s.cache.readRef(s.revision)
-	if last != "" && s.env.offlineBy != "" {
+	if last != "" && s.Offline() {
 		return last, nil
 	}
 	c, err := s.connect("the revision " + s.revision)
@@ -170,6 +174,7 @@ func (s *Snapshot) find(ctx context.Context, name string) (f file, err error) {
 	}
 	if s.folder != "" {
 		info, err := os.Stat(s.path(name))
+		s.seen[name] = info
 		switch {
 		case errors.Is(err, fs.ErrNotExist), err == nil && !info.Mode().IsRegular():
 			return file{}, missingFile(name)
@@ -227,6 +232,21 @@ func (s *Snapshot) Fingerprint() string {
 		_, _ = fmt.Fprintln(h, f.name, cmp.Or(f.digest(), s.stamps[f.name]))
 	}
 	return hex.EncodeToString(h.Sum(nil))
+}
+
+// Changed reports whether a folder's files have been written, added or removed
+// since they were looked for. It opens none.
+func (s *Snapshot) Changed() bool {
+	for name, before := range s.seen {
+		now, _ := os.Stat(s.path(name))
+		if (now == nil) != (before == nil) {
+			return true
+		}
+		if now != nil && (!os.SameFile(now, before) || now.Size() != before.Size() || !now.ModTime().Equal(before.ModTime())) {
+			return true
+		}
+	}
+	return false
 }
 
 // Verify checks that the files on disk are those of the fingerprint. It reads

@@ -66,6 +66,12 @@ func looksLikePath(name string) bool {
 		strings.Count(name, "/") > 1 || strings.HasSuffix(name, "/")
 }
 
+// IsRemote reports whether name stands for a model on the hub.
+func IsRemote(name string) bool {
+	src, _ := parseName(name)
+	return src.repo != ""
+}
+
 // ShortName is name as messages show it: a pinned model goes without its commit.
 func ShortName(name string) string {
 	if pinned[name] != nil {
