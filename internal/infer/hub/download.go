@@ -37,7 +37,7 @@ func (s *Snapshot) Download(ctx context.Context) error {
 	}
 	missing := s.Missing()
 	if missing > 0 {
-		c, err := s.connect(progress.Size(missing) + " of it")
+		c, err := s.connect(progress.Size(missing) + " of the model")
 		if err != nil {
 			return err
 		}

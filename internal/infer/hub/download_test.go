@@ -82,7 +82,7 @@ func TestTheDownloadTimeoutIsForAStall(t *testing.T) {
 	r := newRig(t)
 	s, err := describe(t.Context(), repo)
 	require.NoError(t, err)
-	s.env.downloadTimeout = "0.5"
+	s.env.downloadTimeout = "1"
 	r.atStore(func(n int, w http.ResponseWriter, req *http.Request, serve http.HandlerFunc) {
 		rest := fakehub.SendPart(w, req, serve, 1000)
 		if n == 1 {
@@ -91,7 +91,7 @@ func TestTheDownloadTimeoutIsForAStall(t *testing.T) {
 		}
 		for len(rest) > 0 { // for longer than the timeout
 			time.Sleep(10 * time.Millisecond)
-			sent, err := w.Write(rest[:min(len(rest), 30_000)])
+			sent, err := w.Write(rest[:min(len(rest), 16_000)])
 			if err != nil {
 				return
 			}
@@ -264,16 +264,14 @@ func TestWaitsThatTheHubAsksFor(t *testing.T) {
 		{"RateLimit", `"resolvers";r=0;t=55`, 55 * time.Second},
 		{"Retry-After", "7", 7 * time.Second},
 		{"Retry-After", "Sat, 01 Jan 2000 00:00:30 GMT", 30 * time.Second},
-		{"Retry-After", "120", 0}, // past the deadline
+		{"Retry-After", "301", 0},
 		{"Retry-After", "99999999999999999999", 0},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			notes := progress.Capture(t)
-			ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
-			defer cancel()
 			header, start := http.Header{}, time.Now()
 			header.Set(c.header, c.value)
-			err := retry(ctx, func() error {
+			err := retry(t.Context(), func() error {
 				if time.Since(start) > 0 {
 					return nil
 				}

@@ -90,7 +90,10 @@ func (s *Snapshot) path(name string) string { return filepath.Join(s.Dir, name) 
 // connect returns a client, or the error for needing what in offline mode.
 func (s *Snapshot) connect(what string) (*client, error) {
 	if by := s.env.offlineBy; by != "" {
-		return nil, fmt.Errorf("%w: %s is set, and the cache in %s lacks %s; run once without %s, or point HF_HUB_CACHE at a cache that has the model",
+		if what == Config { // the first file that is asked for
+			what = "the model"
+		}
+		return nil, fmt.Errorf("%w: %s is set, and the cache in %s lacks %s; run once without %s, or point HF_HUB_CACHE at a cache that has it",
 			ErrOffline, by, s.cache.root, what, by)
 	}
 	return newClient(s.env, s.repo)
@@ -103,7 +106,7 @@ func (s *Snapshot) resolve(ctx context.Context) (commit string, err error) {
 	if last != "" && s.Offline() {
 		return last, nil
 	}
-	c, err := s.connect("the revision " + s.revision)
+	c, err := s.connect("the model's revision " + s.revision)
 	if err != nil {
 		return "", err
 	}

@@ -55,8 +55,7 @@ func retry(ctx context.Context, try func() error) error {
 		case tries == maxTries:
 			return failure.giveUp(fmt.Sprintf("on each of %d tries", tries))
 		}
-		deadline, hasDeadline := ctx.Deadline()
-		if failure.wait > maxWait || failure.wait > 0 && hasDeadline && time.Until(deadline) < failure.wait {
+		if failure.wait > maxWait {
 			return failure.giveUp(fmt.Sprintf("and asks for a wait of %v", failure.wait))
 		}
 		backoff := firstBackoff << (tries - 1)
