@@ -16,7 +16,6 @@ from tokenizers import Tokenizer
 
 TINY = Path("internal/infer/testdata")
 TESTDATA = Path("internal/infer/tokenizer/testdata")
-NO_LIMIT = 1 << 20
 
 
 def load_tokenizers() -> Iterator[tuple[str, Tokenizer]]:
@@ -35,12 +34,12 @@ def checksum(tokenizer: Tokenizer, texts: list[str], i: int) -> str:
     """Sums up a text alone and paired with the next, whole and cut. The Go test does the same."""
     total = 0
     for second in (None, texts[(i + 1) % len(texts)]):
-        whole = 0
-        for limit in (NO_LIMIT, 6 + i % 31):
-            tokenizer.enable_truncation(limit)
-            e = tokenizer.encode(texts[i], second)
-            whole = max(whole, len(e.ids))
-            numbers = [*e.ids, *e.type_ids, int(len(e.ids) < whole)]
+        tokenizer.no_truncation()
+        whole = tokenizer.encode(texts[i], second)
+        # A much lower limit is slow, since the library also builds all that overflows.
+        tokenizer.enable_truncation(6 + len(whole) * (2 + i % 7) // 10)
+        for e in (whole, tokenizer.encode(texts[i], second)):
+            numbers = [*e.ids, *e.type_ids, int(len(e) < len(whole))]
             total = zlib.crc32(struct.pack(f"<{len(numbers)}i", *numbers), total)
     return f"{total:08x}"
 

@@ -75,12 +75,11 @@ func fixtureTexts(t testing.TB) []string {
 
 // checksum is the function of that name in .ci/models/token_fixtures.py.
 func checksum(tok *Tokenizer, texts []string, i int) string {
-	text, next, limit := texts[i], texts[(i+1)%len(texts)], 6+i%31
+	text, next := texts[i], texts[(i+1)%len(texts)]
+	limit := func(whole Encoding) int { return 6 + len(whole.IDs)*(2+i%7)/10 }
+	single, pair := tok.Encode(text, noLimit), tok.EncodePair(text, next, noLimit)
 	var data []byte
-	for _, e := range []Encoding{
-		tok.Encode(text, noLimit), tok.Encode(text, limit),
-		tok.EncodePair(text, next, noLimit), tok.EncodePair(text, next, limit),
-	} {
+	for _, e := range []Encoding{single, tok.Encode(text, limit(single)), pair, tok.EncodePair(text, next, limit(pair))} {
 		truncated := []int32{0}
 		if e.Truncated {
 			truncated[0] = 1

@@ -3,10 +3,7 @@ package tokenizer
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
@@ -34,7 +31,7 @@ func parseUnigram(fields map[string]gjson.Result) (*unigram, error) {
 			return m, fmt.Errorf("entry %d of the vocabulary is %.80q; want a piece and its score", m.size, entry.Raw)
 		}
 		m.add(piece.Str, m.size)
-		m.scores = append(m.scores, parseScore(score))
+		m.scores = append(m.scores, score.Num)
 	}
 	var ok bool
 	if m.unknown, ok = parseID(fields["unk_id"]); !ok || m.unknown >= m.size {
@@ -42,17 +39,6 @@ func parseUnigram(fields map[string]gjson.Result) (*unigram, error) {
 	}
 	m.unknownScore = slices.Min(m.scores) - unknownPenalty
 	return m, nil
-}
-
-// parseScore rounds a decimal twice, as Hugging Face's JSON parser does. The last
-// bit decides between splits that would tie, such as those of a row of dots.
-func parseScore(number gjson.Result) float64 {
-	whole, fraction, _ := strings.Cut(number.Raw, ".")
-	digits, err := strconv.ParseInt(whole+fraction, 10, 64)
-	if err != nil {
-		return number.Num
-	}
-	return float64(digits) / math.Pow10(len(fraction))
 }
 
 // A split is the likeliest way to reach an offset in a word.
