@@ -33,7 +33,7 @@ func (b *Baseline) Reference(label string) *Reference {
 // MatchJudge reports a result of another judge.
 func (ref *Reference) MatchJudge(r *run.Result) error {
 	if ref.Judge != r.JudgeID {
-		return fmt.Errorf("%s has another judge: %s there, %s here", ref.Label, judgeName(ref.Judge), judgeName(r.JudgeID))
+		return fmt.Errorf("%s has another judge: %s", ref.Label, ref.JudgeChange(r))
 	}
 	return nil
 }

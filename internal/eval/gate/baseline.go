@@ -73,7 +73,7 @@ func (f baselineFile) reference(old *baseline.Baseline, err error) (*baseline.Re
 		return nil, f.needsRewrite(f.whole, err)
 	}
 	ref := old.Reference(label)
-	if err := ref.MatchJudge(f.whole); err != nil {
+	if err := ref.MatchJudge(f.whole); err != nil && !ref.HasEarlierJudge(f.whole) {
 		return nil, f.needsRewrite(f.whole, err)
 	}
 	return ref, nil
@@ -85,6 +85,7 @@ func (f baselineFile) needsRewrite(r *run.Result, reason error) error {
 
 // against gates the unchanged questions, and fails for edits if there are any.
 func (f baselineFile) against(ref *baseline.Reference, edits string) Gate {
+	earlierJudge := ref.HasEarlierJudge(f.whole)
 	return func(ctx context.Context, s *Subject) Outcome {
 		c, err := ref.Compare(s.Result)
 		if errors.Is(err, baseline.ErrMostErrored) {
@@ -93,7 +94,14 @@ func (f baselineFile) against(ref *baseline.Reference, edits string) Gate {
 			return Outcome{Err: f.needsRewrite(s.Result, err)}
 		}
 		outcome, gains := rule{c}.decide(ctx, s.fresh)
+		if earlierJudge {
+			// A gain may be the judge's doing.
+			outcome.Notes, gains = append(outcome.Notes, f.earlierJudgeNote(c)), ""
+		}
 		switch failed := asFailure(outcome.Err); {
+		case edits != "" && earlierJudge:
+			return failForEdits(outcome, c, edits, "RAGTEST_UPDATE=new writes nothing to a baseline of an earlier version of the judge, which would then hold two versions' scores. "+
+				"Once the other questions show no regression, write all of it: "+f.updateAll)
 		case edits != "":
 			// Not the full update, which would write any regression in with them.
 			return failForEdits(outcome, c, edits, "To write only those questions, and still gate the rest: "+f.updateNew)
@@ -106,6 +114,15 @@ func (f baselineFile) against(ref *baseline.Reference, edits string) Gate {
 		}
 		return outcome
 	}
+}
+
+func (f baselineFile) earlierJudgeNote(c *baseline.Comparison) string {
+	compared := "no answer or context has changed, so no judged score counts as a difference"
+	if changed := slices.DeleteFunc(slices.Clone(c.Changes), func(ch baseline.Change) bool { return ch.SameSample }); len(changed) > 0 {
+		compared = "where an answer or its contexts changed (" + idsOf(questionsOf(changed)) + "), the two versions' scores were compared, and may differ by that alone"
+	}
+	return fmt.Sprintf("warning: %s was scored by an earlier version of the judge (%s); %s. Update the baseline: %s",
+		c.Reference.Label, c.Reference.JudgeChange(f.whole), compared, f.updateAll)
 }
 
 // failForEdits lists the edits after any regression.

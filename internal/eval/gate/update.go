@@ -66,6 +66,9 @@ func (f baselineFile) writeNew() Gate {
 	if listed == "" && !conflict {
 		return rest
 	}
+	if listed != "" && ref.HasEarlierJudge(f.whole) {
+		return f.against(ref, listed) // which says why nothing was written
+	}
 	edited, written := ref.With(f.whole, edits)
 	if err := f.write(edited, written); err != nil {
 		return decided(Outcome{Err: err})

@@ -102,6 +102,8 @@ func TestAFactSurvivesItsWrapping(t *testing.T) {
 		"Solo has:\n✅ Email\n❌ Phone support":                                     {"Solo has: Email", "Solo has: no Phone support"},
 		"To reset it: (1) unplug it, (2) wait, and (3) plug it in.":               {"To reset it: unplug it, wait, and plug it in."},
 		"Do this: 1. Unplug it. 2. Wait.":                                         {"Do this: Unplug it.", "Wait."},
+		"Causes: 1. Heat 2. Dust 3. Age":                                          {"Causes: Heat.", "Dust.", "Age"},
+		"It is on floor 1. The shop is on floor 2. Lifts are slow.":               {"It is on floor 1.", "The shop is on floor 2.", "Lifts are slow."},
 		"Run:\n```sh\nreset --all [1]\n```":                                       {"Run: reset --all [1]"},
 		"| Plan | Price |\n|---|---|\n| **Solo** | $9 [1] |":                      {"The price of the Solo plan is $9."},
 		"根据提供的资料，保修期是24个月[1]。":                                                    {"保修期是24个月。"},
@@ -115,7 +117,8 @@ func TestAFactSurvivesItsWrapping(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	for _, text := range []string{
 		"INSUFFICIENT_CONTEXT", "NO_ANSWER", "[NOT_FOUND]", "IDK", "N/A", "Unknown", "Insufficient information.", "Out of scope.", "Not mentioned.", "No relevant information found.",
-		"I don't know.", "I don’t know", "I have no idea.", "I'm not sure what you are referring to.", "Unable to answer based on given passages.", "I cannot help with that.",
+		"I don't know.", "I found no mention of it.", "I am unable to answer your question.", "Note that the passages do not give a time.", "To pair a Vela phone, I am unable to assist you.",
+		"I don’t know", "I have no idea.", "I'm not sure what you are referring to.", "Unable to answer based on given passages.", "I cannot help with that.",
 		"That question is outside the scope of my knowledge base.", "That's beyond my knowledge.", "The documents do not say.", "The passages say nothing about dogs.",
 		"As an AI assistant, I do not have access to your purchase records. Therefore, I cannot give the exact period.", "As an AI language model, I don't have real-time data.",
 		"I'm sorry, but I couldn't find anything about webhook failures in the documents you gave me.", "That isn't covered in the text.", "The manual doesn't mention dogs.",

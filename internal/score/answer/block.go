@@ -2,7 +2,6 @@ package answer
 
 import (
 	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/ragtest/ragtest/internal/text/sentence"
@@ -128,49 +127,6 @@ func markerEnd(text string) int {
 		return 0 // a German date
 	}
 	return n
-}
-
-// withoutInlineNumbers removes the numbers of a list within a line: "(1) unplug it, (2) wait".
-// They must count up from one, or from two in a line whose own number is gone.
-func withoutInlineNumbers(text string) string {
-	if !strings.Contains(text, "2)") && !strings.Contains(text, " 2. ") && !strings.Contains(text, "（2）") {
-		return text
-	}
-	for _, form := range [][2]string{{"(", ") "}, {"（", "）"}, {"", ") "}, {"", ". "}} {
-		var out strings.Builder
-		rest, found := text, 0
-		for n := 1; ; n++ {
-			marker := form[0] + strconv.Itoa(n) + form[1]
-			i := strings.Index(rest, marker)
-			if i < 0 || !opensItem(rest[:i], form[0] != "" || form[1] == ") ") {
-				if n == 1 && form[1] == ". " {
-					continue
-				}
-				break
-			}
-			out.WriteString(rest[:i])
-			rest, found = rest[i+len(marker):], found+1
-		}
-		if found > 1 {
-			return out.String() + rest
-		}
-	}
-	return text
-}
-
-// opensItem reports whether a list number can follow text. One with a full stop needs punctuation
-// before it, since a sentence can end in a number. "one (1) year" repeats a number.
-func opensItem(text string, bracketed bool) bool {
-	trimmed := strings.TrimRight(text, " ")
-	switch last := lastRune(trimmed); {
-	case trimmed == "" || strings.ContainsRune("：；，。", last):
-		return true
-	case trimmed == text:
-		return false
-	case strings.ContainsRune(".:;,!", last):
-		return true
-	}
-	return bracketed && !strings.EqualFold(lastWord(trimmed), "one") && !strings.EqualFold(lastWord(trimmed), "two")
 }
 
 var footnotePattern = regexp.MustCompile(`^\s*(?:[-*] )?(?:\[\^?\w{1,8}\]|【\d+】|[¹²³⁴⁵⁶⁷⁸⁹]):?\s`)

@@ -86,8 +86,17 @@ func classify(text string, clauses []clause, said string) {
 	}
 	for i := len(clauses) - 2; i >= 0; i-- {
 		// "If you need anything, let me know."
-		if c := &clauses[i]; c.purpose == stating && clauses[i+1].purpose != stating && c.opensWith(supposing) && c.only(glue|chat|given|knowledge) {
-			c.purpose = clauses[i+1].purpose
+		c, next := &clauses[i], clauses[i+1:]
+		if c.purpose != stating || !c.opensWith(supposing) {
+			continue
+		}
+		if next[0].purpose != stating && c.only(glue|chat|given|knowledge) {
+			c.purpose = next[0].purpose
+		}
+		// "To reset it, I am unable to help" names the refusal's topic first.
+		if i == 0 && !c.has(figure) && !slices.ContainsFunc(next, func(c clause) bool { return c.purpose == stating }) &&
+			slices.ContainsFunc(next, func(c clause) bool { return c.purpose == refusing }) {
+			c.purpose = refusing
 		}
 	}
 }

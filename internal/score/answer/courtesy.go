@@ -60,13 +60,15 @@ const citingWords = glue | source | work | numbered | locator | given | citing |
 
 // isAttribution reports whether a clause only says where the answer is from: "according to passage 2".
 func isAttribution(clause words) bool {
-	if !clause.only(citingWords|presenting) || !clause.has(source|work|numbered|knowledge|presenting) {
+	if !clause.only(citingWords|presenting|aside) || !clause.has(source|work|numbered|knowledge|presenting) {
 		return false
 	}
 	opener := clause[clause.run(joiner|contrast|aside):]
 	switch {
 	case opener.opensWith(citing):
 		return !opener.has(copula) && (opener.has(source) || !opener[0].is(preposition) && opener[0].Len() > len("see") || opener[0].is(citing) && opener.has(work) && len(opener) > 2 && !opener.has(numbered) && !opener[0].is(preposition))
+	case len(opener) == 1 && opener[0].is(source):
+		return opener[0].is(numbered) // "Passage 1: ..."
 	case clause.has(saying):
 		return clause.has(source) || opener.opensWith(reason) || clause[len(clause)-1].is(saying) && clause.has(work)
 	}

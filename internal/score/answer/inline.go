@@ -249,7 +249,9 @@ func (c *cleaner) emphasis(at int) int {
 	return end
 }
 
-func isSuperscript(r rune) bool { return r >= '²' && strings.ContainsRune("⁰¹²³⁴⁵⁶⁷⁸⁹", r) }
+func isSuperscript(r rune) bool {
+	return r >= '²' && strings.ContainsRune("⁰¹²³⁴⁵⁶⁷⁸⁹", r)
+}
 
 func isEmoji(r rune) bool {
 	return r >= 0x1f000 && r <= 0x1faff || r >= 0x2600 && r <= 0x27bf && unicode.Is(unicode.So, r) && !strings.ContainsRune("♭♯♀♂★☆", r) ||

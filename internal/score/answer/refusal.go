@@ -1,9 +1,7 @@
 package answer
 
-import "slices"
-
 // framing is what may stand around the negation of a refusal without being its topic.
-const framing = glue | self | we | source | work | given | citing | aside | courtesy | chat | knowing | telling | holding | knowledge | access | negation
+const framing = glue | self | we | source | work | given | citing | aside | courtesy | chat | knowing | telling | holding | knowledge | access | negation | further
 
 // isRefusal recognises "I cannot tell", "the passages do not say", "there is no information"
 // and "it is not stated", but not "we do not provide refunds" or "no data is stored".
@@ -19,7 +17,7 @@ func isRefusal(clause words) bool {
 func pleadsIgnorance(clause words, i int) bool {
 	before, after := clause[:i], clause[i+1:]
 	switch w := clause[i]; {
-	case before.has(negation):
+	case before.has(negation), before.opensWith(copula): // "Its origin, sadly, is unknown."
 		return false
 	case w.is(scope):
 		return after.only(framing) && (before.only(framing) || after.has(self|source) || before.has(chat))
@@ -33,7 +31,7 @@ func pleadsIgnorance(clause words, i int) bool {
 func deniesKnowing(clause words, n int) bool {
 	before, after := clause[:n], clause[n+1:]
 	governed := after[:after.run(framing)] // up to the topic
-	if that := slices.IndexFunc(governed, func(w word) bool { return w.is(asking) }); that >= 0 {
+	if that := governed.index(asking); that >= 0 {
 		governed = governed[:that]
 	}
 	verbs := governed
@@ -47,8 +45,11 @@ func deniesKnowing(clause words, n int) bool {
 		return verbs.has(telling|knowing|holding) && governed.has(source) || len(after) > 0 && after.only(unsaid|given) && after.has(unsaid) ||
 			clause[n].is(loose) && (clause.has(self|source) && verbs.has(knowing|unsaid) || clause.has(self|source) && governed.has(knowledge))
 	}
-	if before.has(saying) && !before.has(citing) && !clause[n].is(nothing|loose) && !governed.has(knowledge) {
+	if i := before.index(source | work); i >= 0 && before[i:].has(saying) && !before.has(citing) && !clause[n].is(nothing|loose) && !governed.has(knowledge) {
 		return false // "The document says it is not covered."
+	}
+	if before.opensWith(and) && before[1:].only(verb) && len(before) > 1 && !governed.has(source|knowledge) {
+		return false // "She left and does not know why."
 	}
 	noTopic := after.only(framing)
 	bot := before.has(self) || governed.opensWith(self)
@@ -108,7 +109,7 @@ func continuesRefusal(clause words, inList bool) bool {
 		return false
 	case opener.is(asking):
 		return !rest.opensWith(verb) && !opener.is(supposing) // not "which is $5"
-	case opener.is(and|or) && rest.opensWith(asking):
+	case opener.is(and|or) && rest.opensWith(asking), opener.is(or) && rest.only(negation):
 		return true
 	case clause.has(verb | negation):
 		return false

@@ -164,7 +164,10 @@ func truth(cell string) (value, ok bool) {
 		return strings.ContainsRune(ticks, mark), rest == "" || rolesOf(rest)&yes != 0
 	}
 	ws, _ := readWords(cell, nil)
-	if len(ws) != 1 || !ws[0].is(affirmed|denied) || len(cell) == 1 {
+	if len(ws) == 2 && ws[0].is(negation) && ws[1].is(affirmed) { // "not included"
+		return false, true
+	}
+	if len(ws) != 1 || !ws[0].is(affirmed|denied) {
 		return false, false
 	}
 	return ws[0].is(affirmed), true

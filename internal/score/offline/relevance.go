@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ragtest/ragtest/internal/score/offline/claims"
 	"github.com/ragtest/ragtest/internal/score/offline/words"
 )
 
@@ -26,8 +25,8 @@ type Relevance struct {
 	missingExpected, missingAsked string
 }
 
-func examineRelevance(question, want, source *words.Text) Relevance {
-	r := Relevance{hasQuestion: len(question.Words) > 0, hasExpected: want.Weight(want.All()) > 0 && !claims.Refuses(want)}
+func examineRelevance(question, want, source *words.Text, wantsRefusal bool) Relevance {
+	r := Relevance{hasQuestion: len(question.Words) > 0, hasExpected: want.Weight(want.All()) > 0 && !isBareYesNo(want) && !wantsRefusal}
 	switch {
 	case question.Raw == "" && want.Raw == "":
 		return Relevance{DecidedByRule: true}

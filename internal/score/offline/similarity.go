@@ -22,30 +22,29 @@ type Similarity struct {
 	finding string
 }
 
-func examineSimilarity(want, got, question *words.Text, report claims.Report) Similarity {
+func examineSimilarity(want, got, question *words.Text, report claims.Report, wantsRefusal, refuses bool) Similarity {
 	decide := func(score float64, finding string) Similarity {
 		return Similarity{DecidedByRule: true, score: score, finding: finding}
 	}
 	wantsYes, wantsNo := claims.YesNo(want)
 	saysYes, saysNo := claims.YesNo(got)
-	refuses := report.Refused && len(report.Claims) == 0
 	switch expected := strings.TrimSpace(want.Raw); {
 	case expected == "":
 		return decide(0, "")
 	case strings.EqualFold(expected, strings.TrimSpace(got.Raw)):
 		return decide(10, "")
-	case claims.Refuses(want) && refuses:
+	case wantsRefusal && refuses:
 		return decide(10, "")
-	case len(got.Words) == 0 || refuses || claims.Refuses(want):
+	case len(got.Words) == 0 || refuses || wantsRefusal:
 		return decide(1, "Expected "+quote(want, want.All())+".")
 	case wantsYes && saysNo || wantsNo && saysYes:
 		return decide(1, "Yes and no are the other way round in the expected answer.")
-	case want.Weight(want.All()) == 0 && (wantsYes || wantsNo):
+	case isBareYesNo(want):
 		if saysYes || saysNo {
 			return decide(10, "")
 		}
-		want, question = claims.ExpandYesNo(want, question), words.Read(want.Language)
-	case got.Weight(got.All()) == 0 && (wantsYes && saysYes || wantsNo && saysNo):
+		want, question = claims.ExpandYesNo(want, question, got), words.Read(want.Language)
+	case isBareYesNo(got) && (wantsYes && saysYes || wantsNo && saysNo):
 		return decide(7, "The answer agrees with the expected one but gives no detail.")
 	}
 
@@ -164,8 +163,8 @@ func describeConflict(want, got, question *words.Text, missing []bool, report cl
 	lacksSome := slices.Contains(missing, true)
 	for _, c := range report.Claims {
 		// The context knows more subjects than the expected answer does.
-		if c.Fault == claims.WrongSubject && lacksSome && !want.Supports(want.All(), got, c.At) && !question.Has(got.Words[c.At].Key) {
-			return quote(got, words.Single(c.At)) + " is not in the expected answer."
+		if c.Fault == claims.WrongSubject && lacksSome && !want.Supports(want.All(), got, c.At) {
+			return "The expected answer does not say that of " + quote(got, words.Single(c.At)) + "."
 		}
 	}
 	if claims.Denies(got, want, question) {

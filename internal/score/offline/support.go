@@ -35,17 +35,17 @@ const (
 	otherLanguage
 )
 
-func examineSupport(answer, source, question *words.Text, report claims.Report) Support {
+func examineSupport(answer, source, question *words.Text, report claims.Report, refuses bool) Support {
 	switch {
+	case len(report.Claims) == 0 && refuses:
+		return Support{DecidedByRule: true, state: refused}
 	case len(answer.Words) == 0:
 		return Support{DecidedByRule: true, state: empty}
-	case len(report.Claims) == 0 && report.Refused:
-		return Support{DecidedByRule: true, state: refused}
 	case len(source.Words) == 0:
 		return Support{DecidedByRule: true, state: noContext, finding: quote(answer, answer.All())}
-	case len(report.Claims) == 0:
+	case len(report.Claims) == 0 || isBareYesNo(answer):
 		// A bare yes or no stands for the question, or its negation.
-		answer = claims.ExpandYesNo(answer, question)
+		answer = claims.ExpandYesNo(answer, question, source)
 		if report = claims.Check(answer, source, words.Read(answer.Language)); len(report.Claims) == 0 {
 			return Support{DecidedByRule: true, state: empty}
 		}
@@ -78,6 +78,8 @@ func examineSupport(answer, source, question *words.Text, report claims.Report) 
 	const maxClaims, minCopied, minNewFact = 3, 2.0 / 3, words.OneWord * 6 / 5
 	s.addsClause = len(report.Claims) <= maxClaims &&
 		(report.AddsClause || copiedShare >= minCopied && worst.WorstNewFactWeight == newFact && newFact > minNewFact)
+	// Nor is an item of a list that has nothing of the context, where the others have all.
+	s.addsClause = s.addsClause || len(report.Claims) > 2 && unsupported == worst.Weight && unsupported == worst.UnsupportedWeight && isListItem(answer, worst.Range)
 	switch {
 	case atFault != nil:
 		s.Fault, s.finding = atFault.Fault, describeFault(answer, source, atFault, "the context")
@@ -86,6 +88,17 @@ func examineSupport(answer, source, question *words.Text, report claims.Report) 
 		s.finding = fmt.Sprintf("%s (the context lacks %s).", quote(answer, worst.Range), quoteMarked(answer, worst.Range, report.Unsupported))
 	}
 	return s
+}
+
+// isListItem reports whether a claim ends its line with no punctuation.
+func isListItem(t *words.Text, claim words.Range) bool {
+	rest := t.Raw[t.Words[claim.To-1].End:]
+	return rest == "" || rest[0] == '\n'
+}
+
+func isBareYesNo(t *words.Text) bool {
+	yes, no := claims.YesNo(t)
+	return (yes || no) && (len(t.Words) == 1 || t.Weight(t.All()) == 0)
 }
 
 // suspicion grows with both the number and the share of unsupported words

@@ -11,8 +11,8 @@ import (
 type languages struct{ question, contexts, answer words.Language }
 
 // isTranslated reports whether the answer is in a language that no context is in.
-func isTranslated(answer, source, question *words.Text, contexts []string, report claims.Report) (languages, bool) {
-	l := languages{answer: words.Detect(answer.Raw)}
+func isTranslated(generated string, answer, source, question *words.Text, contexts []string, report claims.Report) (languages, bool) {
+	l := languages{answer: words.Detect(generated)}
 	if l.answer == words.Unknown || !hasOwnGrammar(answer, source) {
 		return l, false
 	}
@@ -28,20 +28,20 @@ func isTranslated(answer, source, question *words.Text, contexts []string, repor
 	return l, l.question == l.answer || !answersIn(l.contexts, answer, report)
 }
 
-// hasOwnGrammar reports whether the source lacks most of the answer's words
+// hasOwnGrammar reports whether the source lacks at least half of the answer's words
 // other than names and numbers. An umlaut in a name does not make it German.
 func hasOwnGrammar(answer, source *words.Text) bool {
-	lead := 0
+	shared, lacked := 0, 0
 	for i := range answer.Words {
 		switch w := &answer.Words[i]; {
 		case w.Capital || w.Kind == words.Number:
 		case source.Has(w.Key):
-			lead--
+			shared++
 		default:
-			lead++
+			lacked++
 		}
 	}
-	return lead > 0
+	return lacked > shared || lacked == shared && lacked > 2
 }
 
 // answersIn reports whether the answer has a sound claim of its own, and no
@@ -62,9 +62,6 @@ func answersIn(language words.Language, answer *words.Text, report claims.Report
 func examineTranslation(l languages, question string, contexts []string, answer string) Support {
 	got, source, q := words.Read(l.answer, answer), words.Read(l.contexts, contexts...), words.Read(l.question, question)
 	defer release(got, source, q)
-	if claims.Refuses(got) {
-		return Support{DecidedByRule: true, state: refused}
-	}
 	s := Support{DecidedByRule: true, state: otherLanguage}
 	if c := claims.CheckNumbers(got, source, q); c != nil {
 		s.Fault, s.finding = c.Fault, describeFault(got, source, c, "the context")

@@ -5,6 +5,7 @@ import (
 	"hash/crc32"
 	"sync"
 
+	"github.com/ragtest/ragtest/internal/score/answer"
 	"github.com/ragtest/ragtest/internal/score/offline/words"
 )
 
@@ -27,10 +28,10 @@ func Fitted() Weights {
 
 // rulesVersion counts the released changes to anything that scores and is not in the
 // checksum. TestVersionCoversTheScores fails when one is due.
-const rulesVersion = 2
+const rulesVersion = 3
 
 // Version changes whenever the scores could.
-var Version = sync.OnceValue(func() string { return Fitted().version(words.Lists()) })
+var Version = sync.OnceValue(func() string { return Fitted().version(append(words.Lists(), answer.Lists()...)) })
 
 func (w Weights) version(lists []string) string {
 	sum := crc32.NewIEEE()

@@ -50,7 +50,6 @@ type Claim struct {
 // Report is the outcome of [Check].
 type Report struct {
 	Claims      []Claim
-	Refused     bool   // the text says somewhere that it cannot answer
 	Unsupported []bool // by word
 
 	AddsClause bool // its one unsupported word carries a clause of its own
@@ -60,7 +59,7 @@ type Report struct {
 type checker struct {
 	text, source, question *words.Text
 
-	skip, supported  []bool               // by word of text
+	supported        []bool               // by word of text
 	sentenceScores   []int                // by sentence of source: the weight it shares with the clause at hand
 	scored           []int                // the sentences whose score is not 0
 	copies           *copyIndex           // nil unless text and source are both long
@@ -73,27 +72,28 @@ type checker struct {
 // Check compares text with source. Words of the question need no source.
 func Check(text, source, question *words.Text) Report { return check(text, source, question, false) }
 
-func check(text, source, question *words.Text, additionsAllowed bool) Report {
-	n := len(text.Words)
-	flags := make([]bool, 3*n)
-	c := checker{text: text, source: source, question: question, skip: flags[:n], supported: flags[n : 2*n],
-		sentenceScores: make([]int, len(source.Sentences)), scored: make([]int, 0, 16), sharedWords: make([]sharedWord, 0, 16), additionsAllowed: additionsAllowed}
+func newChecker(text, source, question *words.Text) checker {
+	c := checker{text: text, source: source, question: question}
 	if min(len(text.Sentences), len(source.Sentences)) > manySentences {
 		c.copies = &copyIndex{source: source}
 	}
-	report := Report{Claims: make([]Claim, 0, len(text.Sentences)), Unsupported: flags[2*n:], Refused: markRefusals(text, c.skip)}
+	return c
+}
+
+func check(text, source, question *words.Text, additionsAllowed bool) Report {
+	n := len(text.Words)
+	flags := make([]bool, 2*n)
+	c := newChecker(text, source, question)
+	c.supported, c.additionsAllowed = flags[:n], additionsAllowed
+	c.sentenceScores, c.scored, c.sharedWords = make([]int, len(source.Sentences)), make([]int, 0, 16), make([]sharedWord, 0, 16)
+	report := Report{Claims: make([]Claim, 0, len(text.Sentences)), Unsupported: flags[n:]}
 	copiedEnd := 0 // the end of the bytes known to be copied
 	for _, sentence := range text.Sentences {
-		c.startClaim(sentence)
-		if text.Words[sentence.To-1].End > copiedEnd {
-			copiedEnd = c.copiedUpTo(max(copiedEnd, text.Words[sentence.From].Start))
-		}
-		if text.Words[sentence.To-1].End <= copiedEnd {
+		if copiedEnd = c.extendCopy(sentence, copiedEnd); copiedEnd > 0 {
 			weight := max(text.Weight(sentence), words.OneWord)
 			report.Claims = append(report.Claims, Claim{Range: sentence, Weight: weight, NotInQuestionWeight: weight, CopiedWeight: weight})
 			continue
 		}
-		copiedEnd = 0
 		if claim := c.weighClaim(report.Unsupported); claim.Weight > 0 {
 			c.findFault(&claim, report.Unsupported)
 			report.Claims = append(report.Claims, claim)
@@ -123,7 +123,7 @@ func (c *checker) startClaim(sentence words.Range) {
 // statesFact reports whether the word at i carries a fact.
 func (c *checker) statesFact(i int) bool {
 	w := &c.text.Words[i]
-	return w.Weight() > 0 && !c.skip[i] && !w.Is(words.Source)
+	return w.Weight() > 0 && !w.Is(words.Source)
 }
 
 // weighClaim finds the claim's words that nothing supports.
@@ -186,7 +186,7 @@ func (c *checker) findFault(claim *Claim, unsupported []bool) {
 					claim.WorstNewFactWeight += weight
 				}
 			}
-			if c.skip[i] || claim.Fault != NoFault {
+			if claim.Fault != NoFault {
 				continue
 			}
 			if fault, against := c.faultAt(i, basis, c.isCloseToSource(claim)); fault != NoFault {

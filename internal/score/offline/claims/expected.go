@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ragtest/ragtest/internal/score/offline/words"
@@ -9,25 +10,40 @@ import (
 // isShort reports whether an expected answer is a name or phrase, not a sentence.
 func isShort(want *words.Text) bool { return want.Weight(want.All()) <= 4*words.OneWord }
 
-// YesNo reports whether a text opens with a plain yes or no.
+// YesNo reports whether a text opens with a plain yes or no, or is just "true" or "false".
 func YesNo(t *words.Text) (yes, no bool) {
 	if len(t.Words) == 0 || t.Clauses[0].To > 1 {
 		return false, false
 	}
+	if len(t.Words) == 1 {
+		if word := strings.ToLower(t.Spelling(0)); word == "true" || word == "false" {
+			return word == "true", word == "false"
+		}
+	}
 	return t.Words[0].Is(words.Yes), t.Words[0].Kind == words.Negation
 }
 
-// ExpandYesNo turns a bare yes or no into the statement that it stands for. Any
-// other answer comes back as it is.
-func ExpandYesNo(answer, question *words.Text) *words.Text {
+// ExpandYesNo turns a bare yes or no into the statement that it stands for, worded for
+// comparison with source. Any other answer comes back as it is.
+func ExpandYesNo(answer, question, source *words.Text) *words.Text {
 	yes, no := YesNo(answer)
 	if !yes && !no || len(question.Words) == 0 {
 		return answer
 	}
-	statement := strings.TrimRight(question.Raw, "?？ \n")
+	// A no negates the last word: it is in the predicate, wherever that starts.
+	statement, at := strings.TrimRight(question.Raw, "?？ \n"), question.Words[len(question.Words)-1].Start
+	if tag := question.Sentences[len(question.Sentences)-1]; tag.From > 0 && isTagQuestion(question, tag) {
+		// "Dogs are allowed. Is that correct?" asks about the sentence before.
+		asked := question.SentenceOf(tag.From - 1)
+		statement, at = statement[:question.Words[asked.To-1].End], question.Words[asked.To-1].Start
+		if verb := slices.IndexFunc(question.In(words.Range{From: asked.From, To: asked.To - 1}), func(w words.Word) bool { return w.Is(words.Copula) }); verb >= 0 {
+			at = question.Words[asked.From+verb+1].Start
+		}
+	} else if asksPermission(question) && speaksOfPermission(source) {
+		statement = statement[question.Words[2].Start:] + " is allowed"
+		at = len(statement) - len("allowed")
+	}
 	if no {
-		// Negate the last word: it is in the predicate, wherever that starts.
-		at := question.Words[len(question.Words)-1].Start
 		not := "not "
 		if question.Language == words.German {
 			not = "nicht "
@@ -35,6 +51,24 @@ func ExpandYesNo(answer, question *words.Text) *words.Text {
 		statement = statement[:at] + not + statement[at:]
 	}
 	return words.Read(question.Language, statement)
+}
+
+func isTagQuestion(question *words.Text, sentence words.Range) bool {
+	last := strings.ToLower(question.Spelling(sentence.To - 1))
+	return question.Weight(sentence) <= 2*words.OneWord && sentence.To-sentence.From <= 3 &&
+		slices.Contains([]string{"correct", "right", "true", "false", "richtig"}, last)
+}
+
+// asksPermission recognises "Can I ...?" and "May we ...?".
+func asksPermission(question *words.Text) bool {
+	return len(question.Words) > 2 && question.Words[1].Is(words.Self|words.Addressee) &&
+		(strings.EqualFold(question.Spelling(0), "can") || strings.EqualFold(question.Spelling(0), "may"))
+}
+
+func speaksOfPermission(source *words.Text) bool {
+	allowed := words.Read(source.Language, "allowed")
+	defer allowed.Release()
+	return source.Has(allowed.Words[0].Key)
 }
 
 // Contradiction returns a claim of text that reverses what source says, or

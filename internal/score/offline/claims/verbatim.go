@@ -11,6 +11,31 @@ import (
 	"github.com/ragtest/ragtest/internal/score/offline/words"
 )
 
+// IsCopied reports whether every sentence of text is a quotation from source.
+func IsCopied(text, source *words.Text) bool {
+	c, end := newChecker(text, source, nil), 0
+	for _, sentence := range text.Sentences {
+		if end = c.extendCopy(sentence, end); end == 0 {
+			return false
+		}
+	}
+	return end > 0
+}
+
+// extendCopy makes a sentence the claim at hand. Given the end of the bytes known to be
+// copied, it returns the new end, or 0 if the sentence is not copied.
+func (c *checker) extendCopy(sentence words.Range, end int) int {
+	c.startClaim(sentence)
+	last := c.text.Words[sentence.To-1].End
+	if last > end {
+		end = c.copiedUpTo(max(end, c.text.Words[sentence.From].Start))
+	}
+	if last > end {
+		return 0
+	}
+	return end
+}
+
 // copiedUpTo returns how far the text, from a byte offset on, is copied from
 // the source: as one stretch, or as whole sentences and lines one after another.
 func (c *checker) copiedUpTo(from int) int {
@@ -43,7 +68,7 @@ func (c *checker) isVerbatim(from, end int) bool {
 	for at := range c.placesOf(quote) {
 		head, tail := wordAt(c.source, at), wordAt(c.source, at+len(quote)-1)
 		cutsNumber := first.Kind == words.Number && head >= 0 && c.source.Words[head].Start < at ||
-			last.Kind == words.Number && tail >= 0 && c.source.Words[tail].Key != last.Key && c.source.Words[tail].End > at+len(quote) && numberContinues(raw[at+len(quote):], sentence)
+			last.Kind == words.Number && tail >= 0 && (c.source.Words[tail].Key != last.Key || !words.SameNumber(&c.source.Words[tail], last)) && c.source.Words[tail].End > at+len(quote) && numberContinues(raw[at+len(quote):], sentence)
 		dropsNegation := sentence && head > 0 && (c.source.Words[head].Start < at && c.source.Words[head].Kind == words.Negation ||
 			c.source.Words[head-1].Kind == words.Negation && c.source.Words[head-1].Clause == c.source.Words[head].Clause)
 		if !cutsNumber && !dropsNegation {

@@ -18,15 +18,17 @@ type amountIndex struct {
 // numberKind is all but the value that decides whether a number states an amount.
 type numberKind struct {
 	hasUnit, year bool
+	version       bool
+	decimals      uint8
 	unit, family  uint64
 	unitSize      float64
 }
 
 func kindOf(w *Word) numberKind {
 	if w.Unit == nil {
-		return numberKind{year: w.IsYear()}
+		return numberKind{year: w.IsYear(), version: w.Is(Version), decimals: w.decimals}
 	}
-	return numberKind{hasUnit: true, year: w.IsYear(), unit: w.Unit.Key, family: w.Unit.Family, unitSize: w.Unit.Value}
+	return numberKind{hasUnit: true, year: w.IsYear(), decimals: w.decimals, unit: w.Unit.Key, family: w.Unit.Family, unitSize: w.Unit.Value}
 }
 
 // numberGroup holds the first place of each number of one kind.

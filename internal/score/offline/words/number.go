@@ -1,6 +1,7 @@
 package words
 
 import (
+	"bytes"
 	"math"
 	"strconv"
 	"strings"
@@ -49,7 +50,7 @@ func (s *scanner) readNumber(text string, start int) (*Term, int) {
 		more, end := digitRun(buf, text, at+size)
 		added := len(more) - len(buf)
 		goesOn := end+1 < len(text) && rune(text[end]) == mark && isDigit(rune(text[end+1]))
-		if added == 3 && grouped && (mark == thousands || strings.ContainsRune(" '’\u00a0\u202f\u2009", mark) || mark == decimal && goesOn) {
+		if added == 2 && grouped && mark == ',' && startsIndianGroups(text[at:]) || added == 3 && grouped && (mark == thousands || strings.ContainsRune(" '’\u00a0\u202f\u2009", mark) || mark == decimal && goesOn) {
 			buf, at = more, end
 			continue
 		}
@@ -69,6 +70,9 @@ func (s *scanner) readNumber(text string, start int) (*Term, int) {
 	}
 	t := number(parseDigits(buf), 0)
 	t.AltValue = alt
+	if _, fraction, _ := bytes.Cut(buf, []byte(".")); len(bytes.Trim(fraction, "0")) > 0 {
+		t.decimals = uint8(min(len(fraction), longestWord))
+	}
 	if len(buf) > 15 { // an identifier, too long for a float64 to tell from its neighbours
 		t.Key, t.Value = hash(buf), float64(hash(buf)>>12)
 	}
@@ -92,6 +96,20 @@ func (s *scanner) readNumber(text string, start int) (*Term, int) {
 		return scaled, at + size
 	}
 	return t, at
+}
+
+// startsIndianGroups recognises the ",00,000" of 5,00,000: groups of two digits, and a last of three.
+func startsIndianGroups(text string) bool {
+	const mostGroups = 6
+	text = text[:min(len(text), longestWord)]
+	for range mostGroups {
+		rest, ok := strings.CutPrefix(text, ",")
+		text = strings.TrimLeft(rest, "0123456789")
+		if digits := len(rest) - len(text); !ok || digits != 2 {
+			return ok && digits == 3
+		}
+	}
+	return false
 }
 
 // suffixScale reads the multiplier in "40k", "$2m" and "120万", and its length.
@@ -294,6 +312,9 @@ func (s *scanner) resolveByNeighbours(ws []Word) {
 				break ahead
 			}
 		}
+		if w.decimals > 0 && w.Unit == nil && s.followsVersionWord(ws[:i], w) {
+			w.Term = asVersion(w.Term)
+		}
 	}
 }
 
@@ -320,7 +341,7 @@ var citation = Term{Kind: Function, Role: Source | Filler}
 
 func precedesAmount(unit string) bool {
 	r, _ := utf8.DecodeRuneInString(unit)
-	return unicode.Is(unicode.Sc, r) || unit == "usd" || unit == "eur" || unit == "gbp" || unit == "chf"
+	return unicode.Is(unicode.Sc, r) || unit == "usd" || unit == "eur" || unit == "gbp" || unit == "chf" || unit == "inr" || unit == "rs"
 }
 
 // readClockTime reads "5 pm" as 17.
@@ -342,6 +363,9 @@ const conversionError = 0.02
 // spelling and, where it can be converted, their unit.
 func SameNumber(a, b *Word) bool {
 	equal := a.Key == b.Key || a.AltValue != 0 && a.AltValue == b.Value || b.AltValue != 0 && b.AltValue == a.Value
+	if a.Key == b.Key && a.decimals != b.decimals && (a.Is(Version) || b.Is(Version)) {
+		return false
+	}
 	if a.Unit == nil || b.Unit == nil || a.Unit.Key == b.Unit.Key {
 		return equal
 	}

@@ -128,12 +128,23 @@ scan:
 		length++
 	}
 	s.lower, w.End, w.Term = lower, at, s.term(lower)
+	if w.Is(Unit) && capitals > 0 {
+		if unit := unitsByCase[text[w.Start:at]]; unit != "" {
+			w.Term = s.word(unit)
+		}
+	}
 	if w.Kind == Function && capitals == length && length <= 3 && s.isLabel(text, w) {
 		w.Term = &Term{Stem: w.form, Key: hash(w.form + "\x00"), form: w.form}
 		if w.form == "us" {
 			w.Term = s.term([]byte("usa"))
 		}
 	}
+}
+
+// unitsByCase holds the units that differ from another only in case. In lower case, "mb" is bytes.
+var unitsByCase = map[string]string{
+	"Kb": "kilobit", "Mb": "megabit", "Gb": "gigabit", "Tb": "terabit",
+	"kBps": "kilobyte", "KBps": "kilobyte", "MBps": "megabyte", "GBps": "gigabyte", "mW": "milliwatt",
 }
 
 // isLabel tells "US" and "plan A" from "us" and "A plan".

@@ -17,7 +17,7 @@ type Role uint64
 // The roles, each with an example.
 const (
 	Joiner     Role = 1 << iota // "and": starts a clause
-	Contrast                    // "but": ends a refusal
+	Contrast                    // "but"
 	Pronoun                     // "it"
 	Article                     // "the"
 	Self                        // "I"
@@ -61,6 +61,7 @@ const (
 	Listed                      // in the lexicon, so a common word
 	Filler                      // "additionally"
 	People                      // "French": has the key of its country
+	Version                     // "3.10" after "Python": its digits count, not only its value
 )
 
 // Term is what all occurrences of a word share. It is never changed once made.
@@ -74,6 +75,7 @@ type Term struct {
 	Kind     Kind
 	Opposed  bool // means the opposite of the other words with this Key
 
+	decimals  uint8           // of a number: its digits after the point, unless all are 0
 	thesaurus *thesaurusEntry // nil unless English content
 	form      string          // lower case
 	phrases   []phrase        // that start with this word, longest first
