@@ -1,6 +1,7 @@
 package encoder
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/ragtest/ragtest/internal/infer/kernel"
 	"github.com/ragtest/ragtest/internal/infer/tokenizer"
 )
 
@@ -90,9 +92,30 @@ func randomInputs(lengths ...int) []tokenizer.Encoding {
 	return inputs
 }
 
-// useWorkers gives the test a machine of so many cores.
+// useWorkers gives the test a machine of so many cores, which share even the least work.
 func useWorkers(t testing.TB, n int) {
-	usual := workers
-	workers = newWorkers(n)
-	t.Cleanup(func() { workers = usual })
+	usualWorkers, usualShare := workers, leastShare
+	workers, leastShare = newWorkers(n), 1
+	t.Cleanup(func() { workers, leastShare = usualWorkers, usualShare })
+}
+
+// quickKernels leaves out plain Go, unless it is the one in use.
+func quickKernels() []*kernel.Set {
+	sets := kernel.Available()
+	return sets[:max(1, len(sets)-1)]
+}
+
+// outputs classifies, or embeds if the model cannot.
+func outputs(ctx context.Context, m *Model, inputs []tokenizer.Encoding) ([][]float32, error) {
+	if m.Labels() == nil {
+		return m.Embed(ctx, inputs, MeanPooling)
+	}
+	return m.Classify(ctx, inputs)
+}
+
+func mustOutput(t *testing.T, m *Model, inputs []tokenizer.Encoding) [][]float32 {
+	t.Helper()
+	results, err := outputs(t.Context(), m, inputs)
+	require.NoError(t, err)
+	return results
 }

@@ -3,12 +3,12 @@
 package encoder
 
 import (
+	"runtime"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/ragtest/ragtest/internal/infer/hub"
-	"github.com/ragtest/ragtest/internal/infer/kernel"
 )
 
 // The hashes are as in TestTinyModelsGiveTheSameBitsEverywhere.
@@ -30,13 +30,15 @@ func realFolder(t testing.TB, name string) string {
 	return snapshot.Dir
 }
 
-// The fastest kernels run, unless -run names others. Plain Go takes minutes.
 func TestRealModelsAgreeWithTransformers(t *testing.T) {
-	for _, real := range realModels {
-		t.Run(real.fixture, func(t *testing.T) {
-			m, err := load(realFolder(t, real.name), kernel.Available()[0])
-			require.NoError(t, err)
-			require.Equal(t, real.hash, checkFixture(t, real.fixture, m, 1e-3))
-		})
+	for _, pinned := range realModels {
+		for _, kernels := range quickKernels() {
+			t.Run(pinned.fixture+"/"+kernels.Name, func(t *testing.T) {
+				m, err := load(realFolder(t, pinned.name), kernels)
+				require.NoError(t, err)
+				require.Equal(t, pinned.hash, checkFixture(t, pinned.fixture, m, 1e-3))
+			})
+			runtime.GC()
+		}
 	}
 }

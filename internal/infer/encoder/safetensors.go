@@ -9,6 +9,9 @@ import (
 	"math"
 	"os"
 	"slices"
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
 
 	"github.com/ragtest/ragtest/internal/infer/kernel"
 )
@@ -106,16 +109,12 @@ func (t tensor) check(shape []int) error {
 	return nil
 }
 
-// read returns the bytes of n values from the first, in a buffer that it may replace.
-func (t tensor) read(first int64, n int, buffer *[]byte) ([]byte, error) {
-	size := valueBytes[t.Type]
-	*buffer = resized(*buffer, n*size)
-	return *buffer, readAt(t.file, *buffer, t.base+t.Offsets[0]+first*int64(size))
-}
-
-// readFloats fills dst with the values from the first.
+// readFloats fills dst with the values from the first, by way of a buffer that it may replace.
 func (t tensor) readFloats(dst []float32, first int64, buffer *[]byte) error {
-	raw, err := t.read(first, len(dst), buffer)
+	size := valueBytes[t.Type]
+	*buffer = resized(*buffer, len(dst)*size)
+	raw := *buffer
+	err := readAt(t.file, raw, t.base+t.Offsets[0]+first*int64(size))
 	switch t.Type {
 	case "F16":
 		for i := range dst {
@@ -143,10 +142,14 @@ func withoutSubnormals(bits uint32) float32 {
 }
 
 // readHalves fills dst with all the values of an F16 tensor.
-func (t tensor) readHalves(dst []kernel.Half, buffer *[]byte) error {
-	raw, err := t.read(0, len(dst), buffer)
-	for i := range dst {
-		dst[i] = kernel.Half(binary.LittleEndian.Uint16(raw[2*i:]))
+func (t tensor) readHalves(dst []kernel.Half) error {
+	// Straight into dst, since to decode them took a third of the time to load.
+	raw := unsafe.Slice((*byte)(unsafe.Pointer(&dst[0])), 2*len(dst))
+	err := readAt(t.file, raw, t.base+t.Offsets[0])
+	if cpu.IsBigEndian {
+		for i := range dst {
+			dst[i] = kernel.Half(binary.LittleEndian.Uint16(raw[2*i:]))
+		}
 	}
 	return err
 }

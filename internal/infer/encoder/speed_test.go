@@ -120,13 +120,8 @@ func BenchmarkOneThread(b *testing.B) {
 	}
 }
 
-// use classifies, or embeds if the model cannot.
-func use(b *testing.B, m *Model, lengths ...int) (err error) {
-	if m.head != nil {
-		_, err = m.Classify(b.Context(), randomInputs(lengths...))
-	} else {
-		_, err = m.Embed(b.Context(), randomInputs(lengths...), MeanPooling)
-	}
+func use(b *testing.B, m *Model, lengths ...int) error {
+	_, err := outputs(b.Context(), m, randomInputs(lengths...))
 	return err
 }
 

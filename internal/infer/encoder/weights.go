@@ -104,7 +104,7 @@ func (r *reader) linear(name string, inputs, outputs int, activation func(kernel
 	l := linear{bias: bias[:cap(bias)], activation: activation}
 	if t.Type == "F16" {
 		r.halves = resized(r.halves, inputs*outputs)
-		r.err = t.readHalves(r.halves, &r.raw)
+		r.err = t.readHalves(r.halves)
 		l.weights = r.kernels.PackHalves(allocate[kernel.Half](r.memory, inputs, outputs), r.halves, inputs)
 	} else {
 		r.floats = resized(r.floats, inputs*outputs)

@@ -47,7 +47,7 @@ func withWorker(ctx context.Context, do func(*worker) error) error {
 }
 
 // leastShare is the number of multiplications that repays waking a thread.
-const leastShare = 4 << 20
+var leastShare int64 = 4 << 20
 
 // share divides n items, each of about so many multiplications, between w and
 // any idle workers. A worker is not idle if somebody is waiting for one.

@@ -1,8 +1,14 @@
 package kernel
 
-// depthBlock is how many rows of a panel are used at a time, so that they and
-// the matching columns of the left factor stay in the cache.
-const depthBlock = 768
+const (
+	// depthBlock is how many rows of a panel are used at a time, so that they and
+	// the matching columns of the left factor stay in the second-level cache.
+	depthBlock = 768
+
+	// With few rows to multiply, the widening of halves is a large part of the
+	// work, and is quicker into the first-level cache.
+	fewRows, shallowBlock = 96, 192
+)
 
 // Packed is the right factor of a product. It is stored as panels: each is a
 // few columns, row by row, which is the order in which the kernel reads them.
@@ -110,14 +116,19 @@ func (p Packed) place(offset int) (address uintptr, bytes int) {
 var zeros [Align]float32
 
 // Multiply sets dst to a×b, plus bias in each row. The bias is padded, or nil.
+// Only halves need the scratch buffer.
 func Multiply(dst, a Matrix, b Packed, bias []float32, scratch *Buffer) {
 	mustFit(dst.Rows == a.Rows && a.Columns == b.Rows && dst.Columns == b.Columns)
 	_, _ = dst.PaddedRow(dst.Rows-1), a.Row(a.Rows-1) // the assembly checks no bounds
 
 	width, columns := b.set.panelColumns, Padded(b.Columns)
 	tiles := (a.Rows + b.set.tileRows - 1) / b.set.tileRows
-	for k := 0; k < b.Rows; k += depthBlock {
-		depth := min(depthBlock, b.Rows-k)
+	block := depthBlock
+	if b.halves != nil && a.Rows <= fewRows {
+		block = shallowBlock
+	}
+	for k := 0; k < b.Rows; k += block {
+		depth := min(block, b.Rows-k)
 		for column := 0; column < columns; column += width {
 			out := dst.values[column:]
 			start, startStride := out, dst.stride
