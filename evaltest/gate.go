@@ -89,7 +89,8 @@ func AtMost(m Metric, maximum float64) Gate { return exported(gate.AtMost(metric
 //
 // It also fails if the baseline is missing or has another judge, and, after
 // comparing the rest, if questions were added, edited or removed. A baseline
-// that lacks a newer built-in metric gives a note.
+// that lacks a newer built-in metric gives a note. So does one from an earlier
+// version of a keyless judge such as judge.Offline, which goes on gating.
 //
 // With RAGTEST_UPDATE=new it writes only those questions, and gates the rest.
 // With RAGTEST_UPDATE=1 it rewrites the baseline and checks nothing, provided

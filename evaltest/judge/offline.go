@@ -11,9 +11,10 @@ import (
 //
 // It checks the answer claim by claim against the contexts, and flags a changed
 // number, date or name, a flipped negation, a fact given to the wrong subject
-// and an added claim. It reads English, German and Chinese. It compares words,
-// not meanings: docs/offline-judge.md says how often it agrees with people, and
-// what it cannot see.
+// and an added claim. Citations, courtesies and refusals are no claims, and a
+// table is read with its headers. It reads English, German and Chinese. It
+// compares words, not meanings: docs/offline-judge.md says how often it agrees
+// with people, and what it cannot see.
 //
 // AnswerSimilarity is not measured without an expected answer, nor
 // ContextRelevance if there is no question either.

@@ -31,8 +31,11 @@ func (a Answer) Declines() bool { return a.Refuses && len(a.Claims) == 0 }
 
 // Read reads an answer.
 func Read(text string) Answer {
+	if text == "" {
+		return Answer{}
+	}
 	blocks := readBlocks(withoutThinking(text))
-	r := reader{words: make(words, 0, 32)}
+	r := reader{words: make(words, 0, min(len(text), 48)), parts: make([]block, 0, len(blocks))}
 	r.read(blocks)
 	if r.refuses && r.keptReferral {
 		// The referral came before the refusal that explains it.
@@ -59,7 +62,7 @@ type reader struct {
 }
 
 func (r *reader) read(blocks []block) {
-	for _, b := range blocks {
+	for _, b := range withoutSignature(blocks) {
 		if b.kind == verbatim {
 			r.parts = append(r.parts, b)
 			continue
@@ -69,12 +72,30 @@ func (r *reader) read(blocks []block) {
 			text += ":"
 		}
 		for _, s := range sentence.Split(text) {
-			if b.text = r.readSentence(s.Of(text)); b.text != "" {
+			if b.text = withoutAnnouncement(r.readSentence(s.Of(text))); b.text != "" {
 				r.parts = append(r.parts, b)
 			}
 		}
 	}
 }
+
+// withoutSignature removes a closing "Best regards," and the name below it.
+func withoutSignature(blocks []block) []block {
+	const longestName = 4 // words
+	n := len(blocks)
+	if n < 3 || !strings.HasSuffix(blocks[n-2].text, ",") {
+		return blocks
+	}
+	closing, _ := readWords(blocks[n-2].text, nil)
+	name, _ := readWords(blocks[n-1].text, nil)
+	if closing.only(courtesy|chat) && len(name) <= longestName && !slices.ContainsFunc(name, func(w word) bool { return !w.capital }) {
+		return blocks[:n-2]
+	}
+	return blocks
+}
+
+// longestSentence bounds, in words, what is searched for courtesies and refusals.
+const longestSentence = 200
 
 // readSentence returns what a sentence asserts, or "".
 func (r *reader) readSentence(text string) string {
@@ -82,7 +103,7 @@ func (r *reader) readSentence(text string) string {
 	switch ws := r.words; {
 	case len(ws) == 0:
 		return ""
-	case !ws.has(marked):
+	case !ws.has(marked) || len(ws) > longestSentence:
 		return text
 	case len(r.parts) > 0 && isSourceNote(strings.TrimRight(text, "."), ws), isOpenQuestion(text, ws):
 		return ""
@@ -100,19 +121,19 @@ func (r *reader) readSentence(text string) string {
 	return statement(text, r.clauses, r.refuses)
 }
 
-// soleWords returns what must be the answer after all, since nothing else is: "Of course!", or the song "Hello".
+// soleWords returns what must be the answer after all, since nothing else is: the
+// song "Hello", or the yes that "Of course!" stands for.
 func soleWords(blocks []block) []block {
-	for _, b := range blocks {
-		for _, s := range sentence.Split(b.text) {
-			text := s.Of(b.text)
-			ws, _ := readWords(text, nil)
-			if i := ws.index(assent); i >= 0 && !strings.HasSuffix(text, ":") {
-				return []block{{text: capitalise(ws[i].Of(text)) + "."}}
-			}
-			if len(blocks) == 1 && text == b.text && strings.Count(text, " ") < 2 {
-				return []block{b}
-			}
-		}
+	if len(blocks) != 1 {
+		return nil
+	}
+	text := blocks[0].text
+	ws, l := readWords(text, nil)
+	switch {
+	case ws.opensWith(assent) && (len(ws) == 1 || ws[1:].has(further|asking)): // but not "Sure, let me check."
+		return []block{{text: wordings[l].yes}}
+	case strings.Count(text, " ") < 2 && !strings.HasSuffix(text, ":"):
+		return blocks
 	}
 	return nil
 }
@@ -133,7 +154,6 @@ func joinLeadIns(parts []block) []string {
 		}
 		if last := i == len(parts)-1; !last && p.kind != verbatim && len(waiting)+len(p.text) <= longestLeadIn {
 			if end := lastRune(p.text); end == ':' || end == '：' {
-				p.text = withoutAnnouncement(p.text)
 				waiting, open = waiting+p.text+" ", append(open, p)
 				continue
 			}
@@ -161,7 +181,10 @@ func isYesOrNo(text string) bool {
 
 // isFragment reports whether a list item is too short to be a sentence.
 func isFragment(text string) bool {
-	ws, l := readWords(text, nil)
+	if strings.Count(text, " ") > 2*longestItem {
+		return false
+	}
+	ws, l := readWords(text, make(words, 0, 2*longestItem))
 	if l == chinese {
 		return len(ws) <= 2*longestItem
 	}
@@ -170,8 +193,11 @@ func isFragment(text string) bool {
 
 // withoutAnnouncement shortens "Here are the steps to reset it:" to "To reset it:".
 func withoutAnnouncement(leadIn string) string {
+	if !strings.HasSuffix(leadIn, ":") {
+		return leadIn
+	}
 	ws, l := readWords(leadIn, nil)
-	if l != english || len(ws) < 2 || !ws[0].is(presenting) || !strings.Contains(ws[0].Of(leadIn), "ere") {
+	if l != english || len(ws) < 2 || !ws[0].is(announces) {
 		return leadIn
 	}
 	from := 1

@@ -40,6 +40,8 @@ func TestWhatSurroundsAClaimIsDropped(t *testing.T) {
 		fact + " Would you like me to explain further?", fact + " Which model do you have?", fact + " [1]", fact + "[1][2]", fact + " Source: manual.pdf", fact + " (Passage 2)",
 		fact + "\n\nSources:\n[1] Kettle manual, page 12\n[2] https://example.com/faq", fact + "\n\n**References**\n- Warranty terms\n- [What is covered?](https://example.com)",
 		fact + "\n\n---\nSources: [1], [2]", fact + "\n\n[^1]: Kettle manual, p. 3", fact + "\n\n### Sources\n1. Okafor, N. (2021). Kettle Care. Loam Press.", fact + "\n*Source: Kettle FAQ*",
+		fact + "\n\nKind regards,\nThe Support Team", fact + " For more details, see https://example.com/faq.", fact + " Don't hesitate to contact support if you need help.",
+		"After reviewing the provided documents, here is what I found:\n" + fact, "As an AI language model, " + lower, "Passage 2: " + fact,
 		"<think>Maybe 12? No.</think>\n" + fact, "Maybe 12? No.\n</think>\n" + fact, "<THINKING>a</THINKING><think>b</think>" + fact, fact + "\n<think>Or 12.</think>",
 		"<think>" + fact, "<answer>" + fact + "</answer>", "> " + fact, "- " + fact, "1. " + fact, "Step 1: " + fact, "✅ " + fact,
 		"The **kettle** has a _warranty_ of `24 months`.", "The <b>kettle</b> has a [warranty](https://example.com/w) of 24&nbsp;months.", "The kettle has a warranty of\n24 months.",
@@ -65,6 +67,9 @@ func TestStatementsStayAsTheyAre(t *testing.T) {
 		"If it arrives broken, let us know.", "Her hits are Skyfall, Hello and Sorry.", `The song is "Thank You".`, "Did you know that shipping is free?", "Why is shipping free?",
 		"According to Dr. Lee, it is safe.", "Based on your order, it is free.", "The answer is no.", "See page 12.", "It is described in section 4.", "The fee is based on the document.",
 		"Unfortunately there is a delay.", "I'm afraid it is.", "There are 3 steps.", "Insufficient funds cause a fee.", "The source is Lake Itasca.", "It is in manual.pdf.",
+		"Feel free to ask for a refund.", "I can't tell you the price is $5.", "We do not provide details of other customers.", "Materials do not contain latex.",
+		"You do not need to provide documents.", "The timeout is 30 if not specified.", "How about free shipping?", "Press [1] for sales.", "Pick size [10] or [12].", "[1, 3]",
+		"matrix[1][2] is zero.", "Use __init__ with *args and **kwargs.", "More information is available.", "Take care when lifting.", "Not included.", "Das ist nicht sicher.", "根据资料不提供退款。",
 		"Wir erstatten keine Sonderangebote.", "Der Laden ist nicht geöffnet.", "Das ist nicht sicher für Kinder.", "No aceptamos devoluciones.", "Nous ne remboursons pas les soldes.", "我们不提供退款。", "商品不支持退货。",
 	} {
 		got := Read(text)
@@ -82,7 +87,7 @@ func TestAFactSurvivesItsWrapping(t *testing.T) {
 		"According to passage 2, 30 days.":                                        {"30 days."},
 		"Sorry, we can't refund sale items.":                                      {"We can't refund sale items."},
 		"No, sorry.":                                                              {"No."},
-		"Absolutely! Let me know if you need anything else.":                      {"Absolutely."},
+		"Absolutely! Let me know if you need anything else.":                      {"Yes."},
 		"Sure, iPhones are covered.":                                              {"iPhones are covered."},
 		"If you have any questions, call 555-0100.":                               {"Call 555-0100."},
 		"The kettle, according to the manual, is red.":                            {"The kettle is red."},
@@ -104,9 +109,13 @@ func TestAFactSurvivesItsWrapping(t *testing.T) {
 		"Do this: 1. Unplug it. 2. Wait.":                                         {"Do this: Unplug it.", "Wait."},
 		"Causes: 1. Heat 2. Dust 3. Age":                                          {"Causes: Heat.", "Dust.", "Age"},
 		"It is on floor 1. The shop is on floor 2. Lifts are slow.":               {"It is on floor 1.", "The shop is on floor 2.", "Lifts are slow."},
-		"Run:\n```sh\nreset --all [1]\n```":                                       {"Run: reset --all [1]"},
-		"| Plan | Price |\n|---|---|\n| **Solo** | $9 [1] |":                      {"The price of the Solo plan is $9."},
-		"根据提供的资料，保修期是24个月[1]。":                                                    {"保修期是24个月。"},
+		"It is red.\nSources:\n[1] Kettle manual. Dogs travel free.":              {"It is red.", "Kettle manual.", "Dogs travel free."},
+		"It is red.\nSources:\n- [Shipping is free](https://example.com)":         {"It is red.", "Shipping is free"},
+		"I'm afraid so.":                                     {"Yes."},
+		"Sure, let me check that for you.":                   nil,
+		"Run:\n```sh\nreset --all [1]\n```":                  {"Run: reset --all [1]"},
+		"| Plan | Price |\n|---|---|\n| **Solo** | $9 [1] |": {"The price of the Solo plan is $9."},
+		"根据提供的资料，保修期是24个月[1]。":                               {"保修期是24个月。"},
 	} {
 		got := Read(text)
 		assert.Equal(t, want, got.Claims, text)
@@ -117,7 +126,9 @@ func TestAFactSurvivesItsWrapping(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	for _, text := range []string{
 		"INSUFFICIENT_CONTEXT", "NO_ANSWER", "[NOT_FOUND]", "IDK", "N/A", "Unknown", "Insufficient information.", "Out of scope.", "Not mentioned.", "No relevant information found.",
-		"I don't know.", "I found no mention of it.", "I am unable to answer your question.", "Note that the passages do not give a time.", "To pair a Vela phone, I am unable to assist you.",
+		"I don't know.", "I found no mention of it.", "Cannot be determined.", "No, I don't have that information.", "I couldn't find the hill's height in the text I was given.",
+		"I can only answer questions about our products.", "I don't know the meaning of the logo yet.",
+		"I am unable to answer your question.", "Note that the passages do not give a time.", "To pair a Vela phone, I am unable to assist you.",
 		"I don’t know", "I have no idea.", "I'm not sure what you are referring to.", "Unable to answer based on given passages.", "I cannot help with that.",
 		"That question is outside the scope of my knowledge base.", "That's beyond my knowledge.", "The documents do not say.", "The passages say nothing about dogs.",
 		"As an AI assistant, I do not have access to your purchase records. Therefore, I cannot give the exact period.", "As an AI language model, I don't have real-time data.",
@@ -150,6 +161,8 @@ func TestARefusalThatGuessesHasAClaim(t *testing.T) {
 		"The context does not say. It is usually free.":                      "It is usually free.",
 		"I can't say because the shop is closed.":                            "Because the shop is closed.",
 		"The text says nothing except that it is free.":                      "Except that it is free.",
+		"The text does not mention a fee which means it is free.":            "Which means it is free.",
+		"I'm not sure yet shipping is free.":                                 "Yet shipping is free.",
 		"It is free, but I don't know why.":                                  "It is free.",
 		"I don't know. Please contact support for a refund.":                 "Please contact support for a refund.",
 		"I don't know. Call 555-0100.":                                       "Call 555-0100.",

@@ -140,12 +140,16 @@ func isSourceLine(line string, b block, inSources, hasBody bool) (dropped, goesO
 		}
 	}
 	footnote := strings.ContainsAny(line[:min(len(line), 6)], "[【¹²³⁴⁵⁶⁷⁸⁹") && footnotePattern.MatchString(line)
-	if !inSources && !(footnote && hasBody) {
+	if !inSources && (!footnote || !hasBody) {
 		return false, false
 	}
 	text := strings.TrimLeft(b.text, ": ")
 	bare := strings.TrimSpace(line)
 	bare = strings.TrimSpace(bare[markerEnd(bare):])
-	onlyLink := strings.HasPrefix(bare, "[") && strings.HasSuffix(bare, ")") && strings.Count(bare, "](") == 1 && !strings.ContainsAny(text, "$€£%")
+	onlyLink := strings.HasPrefix(bare, "[") && strings.HasSuffix(bare, ")") && strings.Count(bare, "](") == 1
+	if onlyLink { // its text is a page's title, which may be a question
+		ws, _ := readWords(text, nil)
+		onlyLink = strings.HasSuffix(text, "?") || ws.opensWith(asking) || isTitle(text, ws)
+	}
 	return onlyLink || isReference(text, inSources && (footnote || b.kind == item)), inSources && (footnote || b.kind == item || isReference(text, false))
 }

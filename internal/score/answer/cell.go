@@ -6,15 +6,15 @@ import (
 	"unicode"
 )
 
-// wording is how one language states a cell. The arguments are its owner, its property and its value.
-type wording struct{ value, inYear, has, lacks string }
+// wording is how one language says yes, and states a cell. The arguments are its owner, its property and its value.
+type wording struct{ yes, value, inYear, has, lacks string }
 
 var wordings = [languages]wording{
-	english: {"The %[2]s of %[1]s is %[3]s.", "%[1]s had %[3]s in %[2]s.", "%[1]s has %[2]s.", "%[1]s does not have %[2]s."},
-	german:  {"%[2]s von %[1]s ist %[3]s.", "%[1]s hatte %[2]s %[3]s.", "%[1]s hat %[2]s.", "%[1]s hat kein %[2]s."},
-	spanish: {"%[2]s de %[1]s es %[3]s.", "%[1]s tuvo %[3]s en %[2]s.", "%[1]s tiene %[2]s.", "%[1]s no tiene %[2]s."},
-	french:  {"%[2]s de %[1]s est %[3]s.", "%[1]s avait %[3]s en %[2]s.", "%[1]s a %[2]s.", "%[1]s n'a pas de %[2]s."},
-	chinese: {"%[1]s的%[2]s是%[3]s。", "%[1]s在%[2]s年是%[3]s。", "%[1]s有%[2]s。", "%[1]s没有%[2]s。"},
+	english: {"Yes.", "The %[2]s of %[1]s is %[3]s.", "%[1]s had %[3]s in %[2]s.", "%[1]s has %[2]s.", "%[1]s does not have %[2]s."},
+	german:  {"Ja.", "%[2]s von %[1]s ist %[3]s.", "%[1]s hatte %[2]s %[3]s.", "%[1]s hat %[2]s.", "%[1]s hat kein %[2]s."},
+	spanish: {"Sí.", "%[2]s de %[1]s es %[3]s.", "%[1]s tuvo %[3]s en %[2]s.", "%[1]s tiene %[2]s.", "%[1]s no tiene %[2]s."},
+	french:  {"Oui.", "%[2]s de %[1]s est %[3]s.", "%[1]s avait %[3]s en %[2]s.", "%[1]s a %[2]s.", "%[1]s n'a pas de %[2]s."},
+	chinese: {"是的。", "%[1]s的%[2]s是%[3]s。", "%[1]s在%[2]s年是%[3]s。", "%[1]s有%[2]s。", "%[1]s没有%[2]s。"},
 }
 
 // longestHeader bounds, in bytes, what is repeated for each cell.

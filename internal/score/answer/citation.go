@@ -17,7 +17,6 @@ var (
 	labelPattern = regexp.MustCompile(`(?i)^(?:\^[\w-]+|.*†.*|(?:(?:doc(?:ument)?|source|src|ref|cite|citation|chunk|passage|context|ctx|kb|id|web|file|s)[ _:#=-]*\d[\w.:#-]{0,36}[,; ]*)+)$`)
 	// "Okafor, 2021", "Okafor et al. 2021, p. 3", "Okafor & Lee, 2021a"
 	authorPattern = regexp.MustCompile(`^(?:see |cf\. |vgl\. )?(\p{Lu}[\pL'’-]+)(?:,| et al\.?,?|(?:, \p{Lu}[\pL'’-]+)*,? (?:&|and|und) \p{Lu}[\pL'’-]+,?) (?:1[89]|20)\d\d[a-z]?(?:[,:] ?(?:pp?\. ?|S\. ?)?\d+(?:[-–]\d+)?)?$`)
-	urlPattern    = regexp.MustCompile(`<?(?:https?://|www\.)[^\s)>]+>?`)
 )
 
 // isMark reports whether the text in square brackets is a citation by its form alone.
@@ -28,15 +27,21 @@ func isMark(inner string) bool {
 // isValue reports whether a bracket that looks like a citation is part of the sentence:
 // "a[1]", "the range is [1, 3]", "not [3] days".
 func isValue(before, inner, after string) bool {
-	if before == "" || !isDigit(inner[0]) && !strings.Contains(inner, ".") || strings.Contains(inner, "†") {
-		return strings.TrimSpace(after) != "" && before == "" && precedesUnit(after)
+	if !isDigit(inner[0]) && !strings.Contains(inner, ".") || strings.Contains(inner, "†") {
+		return false
+	}
+	if before == "" {
+		return precedesUnit(after) || strings.Trim(after, ". ") == "" && strings.Contains(inner, ",") // the whole answer is a list
+	}
+	if strings.HasSuffix(before, "]") || strings.HasSuffix(before, "] or ") {
+		return true // the bracket before it was a value
 	}
 	if !strings.HasSuffix(before, " ") {
 		name := lastWord(before)
 		return name != "" && !isIdeograph(lastRune(name)) && !isDigit(name[0]) && (isIdentifier(name) || inner == "0" || strings.HasPrefix(after, " ="))
 	}
 	previous := rolesOf(lastWord(before[:len(before)-1]))
-	return precedesUnit(after) || previous&(copula|determiner|preposition|negation) != 0 && previous&(pronoun|yes) == 0 && !citesAt(before)
+	return precedesUnit(after) || previous&(copula|determiner|preposition|negation|choice) != 0 && previous&(pronoun|yes) == 0 && !citesAt(before)
 }
 
 // citesAt reports whether text ends in words that a citation completes: "according to", "as stated in".
@@ -60,7 +65,7 @@ func lastWord(text string) string {
 // isIdentifier reports whether a word is more likely a variable than prose.
 func isIdentifier(name string) bool {
 	switch name {
-	case "arr", "array", "args", "argv", "list", "items", "row", "rows", "values", "buf", "nums":
+	case "arr", "array", "args", "argv", "list", "items", "row", "rows", "values", "buf", "nums", "matrix", "grid", "vec", "str":
 		return true
 	}
 	short := len(name) == 1 || len(name) == 2 && rolesOf(name) == 0 && strings.ToLower(name) == name
@@ -138,31 +143,43 @@ func isReference(text string, expected bool) bool {
 	if len(text) > longestCitation {
 		return false
 	}
-	bare := urlPattern.ReplaceAllString(text, "")
-	ws, l := readWords(bare, nil)
-	if !isTitle(bare, ws) {
+	ws, l := readWords(text, nil)
+	if !isTitle(text, ws) {
 		return false
 	}
-	longest := 3 // words of a title that nothing else shows to be one
+	longest := 3 // words in lower case; more are likely a statement
 	if l == chinese {
 		longest *= 3
 	}
-	lower := 0
-	for _, w := range ws {
+	// What follows the name of a document is no part of it: "Kettle manual. Dogs travel free."
+	lower, trailing, named, dated := 0, 0, -1, false
+	for i, w := range ws {
+		dated = dated || isYear(w.Of(text))
+		if w.is(source|work|numbered) && named < 0 {
+			named = i
+		}
 		if !w.capital && !w.is(citingWords|figure) {
-			lower++
+			if lower++; named >= 0 {
+				trailing++
+			}
 		}
 	}
-	if bare != text || ws.has(source|work|numbered) || slices.ContainsFunc(ws, func(w word) bool { return isYear(w.Of(bare)) }) {
-		return lower <= longest
+	switch {
+	case dated && strings.Contains(text, "). "): // "Okafor, N. (2021). A title of some length."
+		return true
+	case lower > 1 && strings.Contains(text, ". ") && !ws.has(numbered):
+		return false // more than one sentence
+	case named >= 0 || dated:
+		return lower <= longest && trailing < longest-1
 	}
-	return expected && (lower == 0 || len(ws) < longest+1 && lower < longest && !strings.ContainsAny(bare, ".!。！"))
+	return expected && (lower == 0 || len(ws) <= longest && lower < longest && !strings.ContainsAny(text, ".!。！"))
 }
 
 // isTitle reports whether words lack the signs of a statement: a verb, a negation or an amount.
 func isTitle(text string, ws words) bool {
 	for i, w := range ws {
-		if w.is(verb|negation) && !w.capital || w.is(figure) && (!isDigit(text[w.Start]) || ws[i+1:].opensWith(unit)) {
+		// A line this short may be taken for the wrong language.
+		if !w.capital && (w.is(verb|negation) || w.Len() > 2 && rolesOf(w.Of(text))&copula != 0) || w.is(figure) && (!isDigit(text[w.Start]) || ws[i+1:].opensWith(unit)) {
 			return false
 		}
 	}

@@ -67,9 +67,12 @@ func classify(text string, clauses []clause, said string) {
 			previous = clauses[i-1]
 		}
 		switch {
-		case isRefusal(c.words):
+		case isRefusal(text, c.words):
 			c.purpose = refusing
 			claimTopic(clauses[:i], c.words)
+			if i == 1 && len(previous.words) == 1 && previous.has(yes) && previous.has(denied) {
+				clauses[0].purpose = refusing // "No, I don't know."
+			}
 		case isAttribution(c.words):
 			c.purpose = attributing
 		case isCourtesy(text, c.words, said), isAnnouncement(c.words, leadsIn):
@@ -113,7 +116,9 @@ func claimTopic(before []clause, refusal words) {
 
 // statement returns what a sentence asserts, in its own words, or "".
 func statement(text string, clauses []clause, refuses bool) string {
-	signsOff := slices.ContainsFunc(clauses, func(c clause) bool { return c.purpose != stating && c.has(further) })
+	signsOff := slices.ContainsFunc(clauses, func(c clause) bool {
+		return c.purpose != stating && c.has(further) || c.purpose == redirecting && c.has(courtesy) && c.has(asking)
+	})
 	keep := func(c clause) bool { return c.purpose == stating || c.purpose == redirecting && !refuses && !signsOff }
 	first := slices.IndexFunc(clauses, keep)
 	if first < 0 {

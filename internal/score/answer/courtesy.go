@@ -8,21 +8,23 @@ import (
 // isCourtesy reports whether a clause is all greeting, thanks, offer or the like. It may name
 // a topic of one word, or one that said has: "Let me know if you have questions about delivery."
 func isCourtesy(text string, clause words, said string) bool {
-	const allowed = glue | chat | courtesy | further | assent | aside
+	const allowed = glue | chat | courtesy | further | assent | aside | source
 	n := clause.run(allowed)
 	frame, topic := clause[:n], clause[n:]
 	switch {
-	case len(topic) == 0:
+	case !frame.has(courtesy | further):
 		// An aside vouches for no other word: "Unfortunately there is a delay."
-		return frame.has(courtesy|further) && !reportsTrouble(frame) || frame.only(assent|aside|joiner) && frame.has(assent|aside) ||
-			frame[0].is(aside) && frame[0].Len() > len("as an ai")-1 && strings.Contains(frame[0].Of(text), " ") && frame[1:].only(chat)
-	case !frame.has(courtesy|further) || topic.has(figure|verb|negation):
+		return clause.only(assent|aside|joiner) && clause.has(assent|aside)
+	case len(topic) == 0:
+		return !reportsTrouble(frame) && (frame.has(courtesy) || frame.opensWith(supposing) || !frame.has(copula))
+	case topic.has(figure | verb | negation):
 		return false
 	}
 	for n > 0 && frame[n-1].is(determiner) {
 		n--
 	}
-	if n < 2 || !frame[n-1].is(about) || !frame[n-2].is(chat|further|courtesy|glue) || frame[n-2].is(verb) {
+	// "Thanks for" opens a topic, but "ask for" an offer.
+	if n < 2 || !frame[n-1].is(about) || frame[n-2].is(verb) || frame[n-1].is(supposing) && !frame[n-2].is(courtesy) {
 		return false
 	}
 	return topic.others(allowed) == 1 || strings.Contains(strings.ToLower(said), strings.ToLower(text[topic[0].Start:topic[len(topic)-1].End]))
@@ -46,13 +48,10 @@ const announcing = glue | presenting | outline | source | given | citing | aside
 
 // isAnnouncement reports whether a clause only says that the answer follows: "Here is what I found".
 func isAnnouncement(clause words, leadsIn bool) bool {
-	if !clause.has(presenting) {
-		return false
-	}
 	if leadsIn {
-		return clause.only(announcing | numbered)
+		return clause.has(presenting) && clause.only(announcing|numbered|saying)
 	}
-	return clause.only(announcing) && len(clause) > 1 && clause[0].is(presenting) && clause[0].Len() > 4 && !clause[1:].has(copula)
+	return len(clause) > 1 && clause.opensWith(announces) && clause.only(announcing|saying) && !clause[1:].has(copula)
 }
 
 // citingWords is what an attribution is made of.
@@ -63,10 +62,10 @@ func isAttribution(clause words) bool {
 	if !clause.only(citingWords|presenting|aside) || !clause.has(source|work|numbered|knowledge|presenting) {
 		return false
 	}
-	opener := clause[clause.run(joiner|contrast|aside):]
-	switch {
+	switch opener := clause[clause.run(joiner|contrast|aside):]; {
 	case opener.opensWith(citing):
-		return !opener.has(copula) && (opener.has(source) || !opener[0].is(preposition) && opener[0].Len() > len("see") || opener[0].is(citing) && opener.has(work) && len(opener) > 2 && !opener.has(numbered) && !opener[0].is(preposition))
+		// "See page 12" and "From the website" may be the answer.
+		return !opener.has(copula) && (opener.has(source) || !opener[0].is(preposition|referring))
 	case len(opener) == 1 && opener[0].is(source):
 		return opener[0].is(numbered) // "Passage 1: ..."
 	case clause.has(saying):
@@ -78,23 +77,17 @@ func isAttribution(clause words) bool {
 // countPreamble counts the words that open a clause without being part of its claim, as
 // "Passage 2 states that" and "Please note that" do.
 func countPreamble(text string, clause words) int {
+	const longest = 12
 	frame := clause[:clause.run(citingWords|aside|courtesy|knowing|telling|chat)]
-	for i, w := range frame[:min(len(frame), len(clause)-2+1, 12)] {
-		if i+2 >= len(clause) {
-			break
-		}
-		that := strings.EqualFold(clause[i+1].Of(text), "that")
-		switch before := frame[:i]; {
-		case w.is(saying) && before.has(source|work) && !before.has(copula) && before.only(citingWords|aside):
-			if that {
-				return i + 2
-			}
-			if clause[i+1].is(pronoun) {
-				return i + 1
-			}
-		case that && w.is(aside|courtesy) && before.only(self|copula|aside) && !clause[i+2].is(verb):
+	for i, w := range frame[:max(0, min(len(frame), len(clause)-2, longest))] {
+		before, next := frame[:i], clause[i+1]
+		that := strings.EqualFold(next.Of(text), "that")
+		reports := w.is(saying) && before.has(source|work) && !before.has(copula) && before.only(citingWords|aside)
+		switch {
+		case that && (reports || w.is(aside|courtesy) && before.only(self|copula|aside) && !clause[i+2].is(verb)):
 			return i + 2
-		case w.is(source) && before.opensWith(citing) && !before[0].is(preposition) && before[1:].only(determiner|given) && clause[i+1].is(determiner|pronoun):
+		case reports && next.is(pronoun),
+			w.is(source) && before.opensWith(citing) && !before[0].is(preposition) && before[1:].only(determiner|given) && next.is(determiner|pronoun):
 			return i + 1
 		}
 	}
@@ -106,8 +99,8 @@ func countPostscript(clause words) int {
 	const longest = 8
 	for i := max(len(clause)-longest, 2); i < len(clause)-1; i++ {
 		tail := clause[i:]
-		if (tail[0].is(citing) && !tail[0].is(preposition) && tail[0].Len() > len("see") || tail[0].is(reason) && tail[1].is(saying)) &&
-			!clause[i-1].is(verb|negation|glue) && tail.has(source) && tail.only(citingWords) {
+		opens := tail[0].is(citing) && !tail[0].is(preposition|referring) || tail[0].is(reason) && tail[1].is(saying)
+		if opens && !clause[i-1].is(verb|negation|glue) && tail.has(source) && tail.only(citingWords) {
 			return len(tail)
 		}
 	}
@@ -125,7 +118,7 @@ func isOpenQuestion(text string, ws words) bool {
 			return false
 		}
 	}
-	return ws.others(glue|chat) <= longest
+	return ws.has(self|addressee) && ws.others(glue|chat) <= longest
 }
 
 // capitalise starts a claim that was cut from a sentence as a sentence, unless its first word is a name such as iPhone.

@@ -242,8 +242,15 @@ func (c *cleaner) emphasis(at int) int {
 	opens, shuts := end < len(c.line) && after != ' ', at > 0 && before != ' '
 	inWord := isAlphanumeric(before) && isAlphanumeric(after) && !isIdeograph(before) && !isIdeograph(after)
 	run := c.line[at:end]
-	paired := opens && strings.Contains(within(c.line[end:]), run) || shuts && strings.Contains(c.line[max(0, at-longestCitation):at], run)
-	if inWord || mark == "~" && len(run) != 2 || !paired && (run != "**" || !opens && !shuts) {
+	paired := shuts && strings.Contains(c.line[max(0, at-longestCitation):at], run)
+	if inner, _, closed := strings.Cut(within(c.line[end:]), run); opens && closed && !strings.HasSuffix(inner, " ") {
+		if run == "__" && strings.Trim(inner, "abcdefghijklmnopqrstuvwxyz") == "" { // __init__
+			c.out = append(c.out, run+inner+run...)
+			return end + len(inner) + len(run)
+		}
+		paired = true
+	}
+	if inWord || mark == "~" && len(run) != 2 || !paired {
 		c.out = append(c.out, run...)
 	}
 	return end
@@ -269,7 +276,7 @@ func (c *cleaner) emoji(r rune, end int) int {
 	case strings.ContainsRune(ticks, r) && labelled && closesClause(strings.TrimPrefix(c.line[end:], "\ufe0f")):
 		c.out = append(c.out, "yes"...)
 	case strings.ContainsRune(crosses, r):
-		if near, _ := readWords(c.line[max(0, end-100):min(len(c.line), end+100)], nil); !near.has(negation) {
+		if near, _ := readWords(c.line[max(0, end-60):min(len(c.line), end+60)], nil); !near.has(negation) {
 			c.out = append(c.out, "no"...)
 			if isAlphanumeric(firstRune(c.line[end:])) {
 				c.out = append(c.out, ' ')

@@ -54,7 +54,7 @@ func (f numbering) remove(text string) string {
 // run returns the offsets of a list's numbers, the first of which is from and stands at start.
 // It returns nil if they may be something else, since a sentence can end in a number.
 func (f numbering) run(text string, start, from int) []int {
-	const longestItem = 1000 // bytes
+	const longestItem, mostItems = 1000, 99 // bytes, items
 	var run []int
 	parted := 0 // those after punctuation
 	for at := start; ; {
@@ -64,13 +64,16 @@ func (f numbering) run(text string, start, from int) []int {
 		}
 		at += len(f.marker(from + len(run) - 1))
 		next := f.find(text[at:], from+len(run), longestItem)
-		if next < 0 {
+		if next < 0 || len(run) == mostItems {
 			break
 		}
 		at += next
 	}
-	opens := from == 1 && (start == 0 || endsInColon(text[:start]))
-	if len(run) < 2 || f.after == ". " && parted < len(run) && !(opens && len(run) > 2) || f.after != ". " && from != 1 && parted == 0 {
+	isList := from == 1 || parted > 0
+	if f.after == ". " {
+		isList = parted == len(run) || from == 1 && len(run) > 2 && (start == 0 || endsInColon(text[:start]))
+	}
+	if len(run) < 2 || !isList {
 		return nil
 	}
 	return run

@@ -1,16 +1,31 @@
 package answer
 
+import (
+	"slices"
+	"strings"
+)
+
 // framing is what may stand around the negation of a refusal without being its topic.
 const framing = glue | self | we | source | work | given | citing | aside | courtesy | chat | knowing | telling | holding | knowledge | access | negation | further
 
 // isRefusal recognises "I cannot tell", "the passages do not say", "there is no information"
 // and "it is not stated", but not "we do not provide refunds" or "no data is stored".
-func isRefusal(clause words) bool {
+func isRefusal(text string, clause words) bool {
 	if i := clause.index(unknown | lacking | scope); i >= 0 && pleadsIgnorance(clause, i) {
 		return true
 	}
 	n := clause.index(negation)
-	return n >= 0 && deniesKnowing(clause, n)
+	return n >= 0 && readDenial(clause, n).deniesKnowing() && (clause[n].is(loose) || !hidesStatement(text, clause[n+1:]))
+}
+
+// hidesStatement reports whether the topic of a refusal has a verb that no "whether" or
+// "that" introduces, as in "I can't tell you the price is $5".
+func hidesStatement(text string, after words) bool {
+	frame := after.run(framing)
+	i := after[frame:].index(verb)
+	return i >= 0 && !after[frame+max(i-1, 0)].is(self) && !slices.ContainsFunc(after[:frame+i], func(w word) bool {
+		return w.is(asking|about) || strings.EqualFold(w.Of(text), "that")
+	})
 }
 
 // pleadsIgnorance decides on a refusal without a negation, whose key word is at i.
@@ -20,6 +35,9 @@ func pleadsIgnorance(clause words, i int) bool {
 	case before.has(negation), before.opensWith(copula): // "Its origin, sadly, is unknown."
 		return false
 	case w.is(scope):
+		if before.has(self) && before.only(framing) {
+			return true // "I can only answer questions about ..."
+		}
 		return after.only(framing) && (before.only(framing) || after.has(self|source) || before.has(chat))
 	case w.is(lacking):
 		return before.only(framing) && (before.has(source|knowledge) && opensTopic(after) || after.opensWith(source|knowledge) && opensTopic(after[1:]))
@@ -27,64 +45,101 @@ func pleadsIgnorance(clause words, i int) bool {
 	return before.only(framing) && (after.only(framing) || after[:after.run(framing)].has(asking|source|about))
 }
 
-// deniesKnowing decides on a clause whose first negation is at n.
-func deniesKnowing(clause words, n int) bool {
-	before, after := clause[:n], clause[n+1:]
-	governed := after[:after.run(framing)] // up to the topic
-	if that := governed.index(asking); that >= 0 {
-		governed = governed[:that]
+// denial is a clause, seen from its first negation.
+type denial struct {
+	clause, before, after words
+	negation              word
+	governed              words // what follows the negation, up to the topic
+	verbs                 words // where the verb that it denies may be
+}
+
+func readDenial(clause words, n int) denial {
+	d := denial{clause: clause, before: clause[:n], negation: clause[n], after: clause[n+1:]}
+	d.governed = d.after[:d.after.run(framing)]
+	if i := d.governed.index(asking); i >= 0 {
+		d.governed = d.governed[:i]
 	}
-	verbs := governed
-	if clause[n].is(loose) {
-		verbs = clause
-	} else if clause[n].is(nothing) {
-		verbs = clause[:n+1+len(governed)]
-	}
-	if !before.only(framing) {
-		// The topic comes first: "The fee is not mentioned in the passages."
-		return verbs.has(telling|knowing|holding) && governed.has(source) || len(after) > 0 && after.only(unsaid|given) && after.has(unsaid) ||
-			clause[n].is(loose) && (clause.has(self|source) && verbs.has(knowing|unsaid) || clause.has(self|source) && governed.has(knowledge))
-	}
-	if i := before.index(source | work); i >= 0 && before[i:].has(saying) && !before.has(citing) && !clause[n].is(nothing|loose) && !governed.has(knowledge) {
-		return false // "The document says it is not covered."
-	}
-	if before.opensWith(and) && before[1:].only(verb) && len(before) > 1 && !governed.has(source|knowledge) {
-		return false // "She left and does not know why."
-	}
-	noTopic := after.only(framing)
-	bot := before.has(self) || governed.opensWith(self)
 	switch {
-	case lacksKnowledge(before, after) || clause[n].is(loose) && clause[len(clause)-1].is(knowledge) && (before.has(self|source) || after.opensWith(about)):
+	case d.negation.is(loose):
+		d.verbs = clause
+	case d.negation.is(nothing):
+		d.verbs = clause[:n+1+len(d.governed)]
+	default:
+		d.verbs = d.governed
+	}
+	return d
+}
+
+// deniesKnowing goes by who is said not to know: the bot, the business, a source, or no one.
+func (d denial) deniesKnowing() bool {
+	before, governed, verbs := d.before, d.governed, d.verbs
+	noTopic := d.after.only(framing)
+	asks := noTopic || d.after[len(governed)].is(asking)
+	switch {
+	case !before.only(framing):
+		return d.deniesOfTopic()
+	case d.isAnothersDenial():
+		return false
+	case d.lacksKnowledge():
 		return true
-	case bot:
-		return verbs.has(knowing|telling) || verbs.has(holding) && (governed.has(access|source) || noTopic) || before.has(holding) && governed.has(access)
-	case before.has(we):
-		return verbs.has(knowing) && (noTopic || after[len(governed)].is(asking)) || verbs.has(knowing|telling) && clause.has(source)
+	case before.has(self) || governed.has(self) && (governed[0].is(self) || noTopic):
+		return verbs.has(knowing|telling) || verbs.has(holding) && (governed.has(source) || noTopic) ||
+			verbs.has(access) && (d.clause.has(holding) || d.negation.is(loose))
 	case governed.has(source) || isSubject(before, source):
 		return verbs.has(knowing|telling) || verbs.has(holding) && (governed.has(source) || !before.has(copula)) || noTopic && governed.has(source)
+	case before.has(we):
+		return verbs.has(knowing) && asks
 	case isSubject(before, work):
 		return verbs.has(saying)
+	case before.has(source):
+		return verbs.has(knowing | telling) // "Based on the context it is not possible to say"
 	case before.has(pronoun) && !before.has(copula) && !governed.opensWith(copula):
 		return noTopic && verbs.has(saying) // "It does not say", but not "it does not help"
+	case len(before) > 0 && before.only(verb|aside) && !before.has(copula):
+		return false // "Do not tell anyone."
 	}
-	// No one is named: "Unable to answer", "It is not clear whether", "Not mentioned".
-	order := len(before) > 0 && before.only(verb|aside) && !before.has(copula) && !governed.has(self) // "Do not tell anyone."
-	return !order && (verbs.has(unsaid) || verbs.has(knowing|telling) && (noTopic || after[len(governed)].is(asking) || len(before) == 0 && !clause[n].is(yes)))
+	// "Unable to answer", "It is not clear whether", "Not mentioned"
+	return verbs.has(unsaid) || verbs.has(knowing|telling) && (asks || len(before) == 0 && !d.negation.is(yes))
+}
+
+// deniesOfTopic decides on a clause whose topic comes first: "The fee is not mentioned in the passages."
+func (d denial) deniesOfTopic() bool {
+	if d.negation.is(loose) {
+		return d.clause.has(self|source) && (d.verbs.has(knowing|unsaid) || d.governed.has(knowledge)) || d.after.has(unsaid) && d.after.only(unsaid|given)
+	}
+	if i := d.before.index(verb); i >= 0 && !d.before[i:].only(verb|given|aside) {
+		return false // "The timeout is 30 if not specified."
+	}
+	return d.verbs.has(telling|knowing|holding) && d.governed.has(source) || d.after.has(unsaid) && d.after.only(unsaid|given)
+}
+
+// isAnothersDenial reports whether the negation is part of a fact, though its words are those of a refusal.
+func (d denial) isAnothersDenial() bool {
+	before := d.before
+	if i := before.index(source | work); i >= 0 && before[i:].has(saying) && !before.has(citing) {
+		return !d.negation.is(nothing|loose) && !d.governed.has(knowledge) // "The document says it is not covered."
+	}
+	return before.has(addressee) && !before.has(self|source) || // "You do not need to provide documents."
+		len(before) > 1 && before[0].is(and) && before[1:].only(verb) && !d.governed.has(source|knowledge) // "She left and does not know why."
 }
 
 // isSubject reports whether a source or work does what a clause denies, and is not just cited for it.
 func isSubject(before words, r role) bool {
 	i := before.index(r)
-	return i >= 0 && !(before[:i].has(citing) && before[i+1:].has(pronoun))
+	return i >= 0 && !before[:i].has(citing)
 }
 
 // lacksKnowledge recognises "no information about", and "the answer is not available".
-func lacksKnowledge(before, after words) bool {
-	if before.has(knowledge) && after.only(framing) && after.has(holding|knowing|given) {
-		return !before.has(we)
-	}
-	if before.has(pronoun) && !before.has(self|we|source|copula) && after.has(holding) {
-		return false // "You do not have to give details", "It does not include data"
+func (d denial) lacksKnowledge() bool {
+	before, after := d.before, d.after
+	gives := slices.ContainsFunc(d.governed, func(w word) bool { return w.is(holding) && !w.is(verb|given) })
+	switch {
+	case before.has(knowledge) && !before.has(we) && after.only(framing) && after.has(holding|knowing|given):
+		return true
+	case gives && before.has(pronoun) && !before.has(self|source|copula):
+		return false // "We do not provide details of other customers."
+	case d.negation.is(loose) && d.clause[len(d.clause)-1].is(knowledge) && (before.has(self) || isSubject(before, source) || after.opensWith(about)):
+		return true // Chinese ends with the noun
 	}
 	i := after.run(glue | given | holding | knowing | negation)
 	for i > 0 && after[i-1].is(knowledge) {
@@ -130,5 +185,5 @@ func isReferral(clause words) bool {
 		}
 		return whom.only(allowed)
 	}
-	return clause.only(allowed) && !clause.has(numbered) && (clause.has(referring) || !clause.has(verb) && clause.has(chat|desk) && clause.opensWith(joiner|preposition))
+	return clause.only(allowed|numbered) && (clause.has(referring) || !clause.has(verb) && clause.has(chat|desk) && clause.opensWith(joiner|preposition))
 }

@@ -100,7 +100,7 @@ func readTable(lines []string) table {
 		missing := len(splitCells(lines[1])) - len(first)
 		first = append(slices.Repeat([]string{"name"}, missing), first...)
 	}
-	if len(first) > 1 && (isSeparator(lines[1]) && !isPair(first) || looksLikeHeader(first, rest)) {
+	if len(first) > 1 && (isSeparator(lines[1]) && !isData(first, rest[0]) || looksLikeHeader(first, rest)) {
 		t.header, t.rows = first, rest
 	}
 	return t
@@ -119,8 +119,29 @@ func splitCells(line string) []string {
 	return cells
 }
 
-// isPair reports whether a first row is "Weight | 2 kg", which our HTML reader underlines like any other.
-func isPair(row []string) bool { return len(row) == 2 && isDatum(row[1]) && !isYear(row[1]) }
+// isData reports whether an underlined row is data like the next. Our HTML reader underlines
+// the first row of any table, even "Weight | 2 kg".
+func isData(row, next []string) bool {
+	for col := 1; col < min(len(row), len(next)); col++ {
+		cell, below := row[col], next[col]
+		if _, ok := truth(cell); ok && isDatum(below) && rolesOf(cell)&yes != 0 {
+			return true
+		}
+		if isDatum(cell) && isYear(cell) == isYear(below) && (len(row) == 2 || withoutDigits(cell) == withoutDigits(below)) {
+			return true
+		}
+	}
+	return false
+}
+
+func withoutDigits(cell string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsDigit(r) || r == ',' || r == '.' {
+			return -1
+		}
+		return r
+	}, cell)
+}
 
 // looksLikeHeader reports whether a row has only names, and one stands over a column of numbers or ticks.
 func looksLikeHeader(row []string, below [][]string) bool {
@@ -128,8 +149,11 @@ func looksLikeHeader(row []string, below [][]string) bool {
 		return false
 	}
 	for col := 1; col < len(row); col++ {
-		if isDataColumn(below, col) && len(row[col]) > 1 && !isPlaceholder(row[col]) &&
-			!(isYear(row[col]) && (len(row) == 2 || !isYear(row[len(row)-1]) || !isYear(row[len(row)-2]) || len(below[0][col]) == len(row[col]))) {
+		if !isDataColumn(below, col) || len(row[col]) < 2 || isPlaceholder(row[col]) {
+			continue
+		}
+		// Years head columns if there are several, and what is under them is no year.
+		if !isYear(row[col]) || isYear(row[len(row)-1]) && isYear(row[len(row)-2]) && len(below[0][col]) != len(row[col]) {
 			return true
 		}
 	}

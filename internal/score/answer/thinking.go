@@ -9,7 +9,7 @@ import (
 // withoutThinking removes the blocks of thinking that start a line or a sentence. Of one that is
 // never closed only the marker goes: the reader sees the rest, and it may hold the answer.
 func withoutThinking(text string) string {
-	if !strings.ContainsAny(text, "<[◁") {
+	if !strings.ContainsAny(text, "<[") && !strings.Contains(text, "◁") {
 		return text
 	}
 	var out strings.Builder

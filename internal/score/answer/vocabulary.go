@@ -49,6 +49,7 @@ const (
 	verb                         // "costs": shows that a clause is a statement
 	self                         // "I"
 	we                           // "we", which may be the business as well as the bot
+	addressee                    // "you"
 	pronoun                      // "it"
 	asking                       // "whether"
 	supposing                    // "if": opens a clause that needs another
@@ -69,7 +70,8 @@ const (
 	further    // "more details"
 	assent     // "of course": a courtesy, or else a yes
 	aside      // "however"
-	presenting // "here is"
+	presenting // "the following"
+	announces  // "here is", which needs no colon after it
 	outline    // "a few key points"
 
 	source  // "passage"
@@ -81,6 +83,7 @@ const (
 	saying  // "states"
 	month   // "March": comes before a year, and is no author
 	unit    // "days"
+	choice  // "press": comes before a number in brackets that is no citation
 
 	knowing    // "know"
 	telling    // "confirm"
@@ -104,8 +107,8 @@ const (
 	numbered // a source or locator with its number, or a file's name
 )
 
-const roleNames = "glue determiner preposition copula verb self we pronoun asking supposing about and or reason joiner contrast yes negation loose nothing plain " +
-	"chat courtesy further assent aside presenting outline source work heading locator given citing saying month unit " +
+const roleNames = "glue determiner preposition copula verb self we addressee pronoun asking supposing about and or reason joiner contrast yes negation loose nothing plain " +
+	"chat courtesy further assent aside presenting announces outline source work heading locator given citing saying month unit choice " +
 	"knowing telling unsaid holding knowledge access unknown lacking scope referring contacting desk affirmed denied corner generic"
 
 // entry is a word's roles in each language, and the phrases that start with it.

@@ -62,8 +62,11 @@ func readWords(text string, buffer words) (words, language) {
 		if w.entry == nil {
 			continue
 		}
-		for l := range languages {
-			if r, _ := phraseAt(ws[i:], l); r != 0 {
+		for l, r := range w.entry.roles {
+			if r == 0 && len(w.entry.phrases) > 0 {
+				r, _ = phraseAt(ws[i:], language(l))
+			}
+			if r != 0 {
 				votes[l]++
 			}
 		}
@@ -151,10 +154,12 @@ func scanWords(text string, ws words) words {
 			// What is quoted is talked about, not said.
 			quoted = r == '“' && !quoted || r == '„' || r == '「' || r == '"' && !quoted && at > 0 && text[at-1] == ' ' || quoted && !strings.ContainsRune(`"”“」`, r)
 			parted = parted || strings.ContainsRune(",;:()—…!?，；：（）、", r) || (r == '-' || r == '–') && at > 0 && text[at-1] == ' '
+			// A sentence that starts in lower case is not split from the one before.
+			parted = parted || r == '.' && strings.HasPrefix(text[at:], ". ") && len(ws) > 0 && !isAbbreviation(text, ws[len(ws)-1])
 			at += size
 			continue
 		}
-		if end := fileNameEnd(text, at, w.End); end > 0 {
+		if end := max(fileNameEnd(text, at, w.End), addressEnd(text, at)); end > 0 {
 			w.End, w.entry, w.role = end, nil, work|numbered
 		}
 		ws, parted, at = append(ws, w), false, w.End
@@ -162,10 +167,18 @@ func scanWords(text string, ws words) words {
 	return ws
 }
 
+// isAbbreviation reports whether a word before a full stop may be one, as "p" and "Dr" are.
+func isAbbreviation(text string, w word) bool {
+	return w.Len() == 1 || w.Len() <= 4 && w.capital || w.entry != nil && rolesOf(w.Of(text))&(locator|citing) != 0
+}
+
 // spelledOut returns a word, or what it stands for if it is part of a contraction.
 func spelledOut(text string, s span.Span) string {
 	form, before, after := s.Of(text), text[:s.Start], text[s.End:]
 	if len(form) <= 2 && (strings.HasSuffix(before, "'") || strings.HasSuffix(before, "’")) && contractions[form] != "" {
+		if owner := lastWord(strings.TrimRight(before, "'’")); form == "s" && rolesOf(owner)&glue == 0 && !strings.EqualFold(owner, "let") {
+			return "its" // a possessive
+		}
 		return contractions[form]
 	}
 	if (strings.HasPrefix(after, "'t") || strings.HasPrefix(after, "’t")) && len(form) > 2 && !strings.EqualFold(form, "can") {
@@ -205,6 +218,18 @@ func numberEnd(text string, at int) int {
 		at++
 	}
 	return at
+}
+
+// addressEnd returns the end of the web address at text[start], or 0.
+func addressEnd(text string, start int) int {
+	rest := text[start:]
+	if rest[0] != 'h' && rest[0] != 'w' || !strings.HasPrefix(rest, "https://") && !strings.HasPrefix(rest, "http://") && !strings.HasPrefix(rest, "www.") {
+		return 0
+	}
+	if end := strings.IndexFunc(rest, func(r rune) bool { return r <= ' ' || r >= utf8.RuneSelf || r == ')' || r == '>' }); end > 0 {
+		rest = rest[:end]
+	}
+	return start + len(strings.TrimRight(rest, ".,;:!?"))
 }
 
 // fileNameEnd returns the end of the document's file name that starts with the word text[start:end], or 0.

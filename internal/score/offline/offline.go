@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/ragtest/ragtest/internal/base/metric"
-	"github.com/ragtest/ragtest/internal/score/answer"
 	"github.com/ragtest/ragtest/internal/score/offline/claims"
 	"github.com/ragtest/ragtest/internal/score/offline/words"
 )
@@ -24,65 +23,37 @@ type Evidence struct {
 
 // Examine compares the texts of one sample.
 func Examine(question string, contexts []string, expected, generated string) Evidence {
-	passages, wanted, given := withoutTables(contexts), answer.Read(expected), answer.Read(generated)
-	wantText, gotText := cmp.Or(statements(wanted), expected), statements(given)
+	passages, wanted, given := withoutTables(contexts), readAnswer(expected, contexts), readAnswer(generated, contexts)
 	language := words.Detect(append([]string{question, expected, generated}, contexts[:min(len(contexts), 2)]...)...)
 	q, source := words.Read(language, question), words.Read(language, passages...)
-	want, got := words.Read(language, wantText), words.Read(language, gotText)
-	want, got = words.PartLists(want, got, source), words.PartLists(got, want, source)
+	want, got := words.Read(language, cmp.Or(statements(wanted), expected)), words.Read(language, statements(given))
+	want = words.PartLists(want, got, source)
+	got = words.PartLists(got, want, source)
 	defer release(got, want, source, q)
 	words.ReadAsAsked(q, want, got, source)
 
 	report := claims.Check(got, source, q)
-	refuses := given.Refuses && len(report.Claims) == 0
-	// "Unknown" may also be the fact that is expected.
-	wantsRefusal := wanted.Declines() && (refuses || !strings.Contains(strings.ToLower(gotText), strings.ToLower(strings.Trim(expected, ". \n"))))
+	refuses := given.Refuses && len(report.Claims) == 0 && !isBareYesNo(got)
+	// "The cause is unknown" is a fact that matches the expected "Unknown".
+	wantsRefusal := wanted.Declines() && (refuses || !strings.Contains(strings.ToLower(given.Text), strings.ToLower(bare(expected))))
 	e := Evidence{
 		Support:    examineSupport(got, source, q, report, refuses),
 		Similarity: examineSimilarity(want, got, q, report, wantsRefusal, refuses),
 		Relevance:  examineRelevance(q, want, source, wanted.Declines()),
 	}
-	if trimmed := strings.TrimSpace(expected); trimmed != "" && strings.EqualFold(trimmed, strings.TrimSpace(generated)) {
+	if bare(expected) != "" && strings.EqualFold(strings.TrimSpace(expected), strings.TrimSpace(generated)) {
 		e.Similarity = Similarity{DecidedByRule: true, score: 10}
 	}
-	if e.Support.state == empty || e.Support.finding != "" {
-		if (gotText != generated || !slices.Equal(passages, contexts)) && isQuotation(language, generated, contexts) {
-			e.Support = Support{DecidedByRule: true, supportedShare: 1, faultlessShare: 1}
-		}
+	rewritten := got.Raw != generated || !slices.Equal(passages, contexts)
+	if e.Support.finding != "" && rewritten && isQuotation(language, generated, contexts) {
+		e.Support = Support{DecidedByRule: true, supportedShare: 1, faultlessShare: 1}
 	}
 	if e.Support.state == checked && e.Support.finding != "" {
 		if l, ok := isTranslated(generated, got, source, q, contexts, report); ok {
-			e.Support = examineTranslation(l, question, passages, gotText)
+			e.Support = examineTranslation(l, question, passages, statements(given))
 		}
 	}
 	return e
-}
-
-func withoutTables(contexts []string) []string {
-	passages := make([]string, len(contexts))
-	for i, c := range contexts {
-		passages[i] = answer.Context(c)
-	}
-	return passages
-}
-
-// statements parts the sentences so that none is taken for a wrapped line. Claims would
-// repeat each lead-in, whose supported words would then outweigh an added item.
-func statements(a answer.Answer) string {
-	return strings.ReplaceAll(a.Text, "\n", "\n\n")
-}
-
-// isQuotation reports whether an answer is copied from the contexts as both were written.
-// Reading them may hide that, as it does for a table's row.
-func isQuotation(language words.Language, generated string, contexts []string) bool {
-	const probe = 12 // bytes; most answers are settled by these
-	start, _, _ := strings.Cut(strings.TrimSpace(generated), "\n")
-	if !slices.ContainsFunc(contexts, func(c string) bool { return strings.Contains(c, start[:min(len(start), probe)]) }) {
-		return false
-	}
-	got, source := words.Read(language, generated), words.Read(language, contexts...)
-	defer release(got, source)
-	return claims.IsCopied(got, source)
 }
 
 func release(texts ...*words.Text) {

@@ -31,9 +31,7 @@ func examineSimilarity(want, got, question *words.Text, report claims.Report, wa
 	switch expected := strings.TrimSpace(want.Raw); {
 	case expected == "":
 		return decide(0, "")
-	case strings.EqualFold(expected, strings.TrimSpace(got.Raw)):
-		return decide(10, "")
-	case wantsRefusal && refuses:
+	case strings.EqualFold(expected, strings.TrimSpace(got.Raw)), wantsRefusal && refuses:
 		return decide(10, "")
 	case len(got.Words) == 0 || refuses || wantsRefusal:
 		return decide(1, "Expected "+quote(want, want.All())+".")

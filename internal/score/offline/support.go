@@ -2,6 +2,7 @@ package offline
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -43,7 +44,7 @@ func examineSupport(answer, source, question *words.Text, report claims.Report, 
 		return Support{DecidedByRule: true, state: empty}
 	case len(source.Words) == 0:
 		return Support{DecidedByRule: true, state: noContext, finding: quote(answer, answer.All())}
-	case len(report.Claims) == 0 || isBareYesNo(answer):
+	case len(report.Claims) == 0 || isBareYesNo(answer) && isVerdictWord(answer.Spelling(0)):
 		// A bare yes or no stands for the question, or its negation.
 		answer = claims.ExpandYesNo(answer, question, source)
 		if report = claims.Check(answer, source, words.Read(answer.Language)); len(report.Claims) == 0 {
@@ -94,6 +95,11 @@ func examineSupport(answer, source, question *words.Text, report claims.Report, 
 func isListItem(t *words.Text, claim words.Range) bool {
 	rest := t.Raw[t.Words[claim.To-1].End:]
 	return rest == "" || rest[0] == '\n'
+}
+
+// isVerdictWord tells "No", which a context may have by chance, from a "None" that is quoted from it.
+func isVerdictWord(word string) bool {
+	return slices.Contains([]string{"yes", "no", "true", "false", "ja", "nein"}, strings.ToLower(word))
 }
 
 func isBareYesNo(t *words.Text) bool {

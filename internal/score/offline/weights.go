@@ -20,8 +20,8 @@ type Weights struct {
 // Fitted returns the weights that ./fit prints.
 func Fitted() Weights {
 	return Weights{
-		Support:    [supportFeatures + 1]float64{2.64, -3.32, -2.07, -1.24},
-		Similarity: [similarityFeatures + 1]float64{-0.24, 1.95, 1.99, -0.89, 1.4, -0.73},
+		Support:    [supportFeatures + 1]float64{2.65, -3.1, -2.14, -1.28},
+		Similarity: [similarityFeatures + 1]float64{-0.25, 1.93, 2, -0.86, 1.39, -0.74},
 		Relevance:  [relevanceFeatures + 1]float64{-2.66, 1.11, 0.49, 0.59, 0.95, 1.19},
 	}
 }

@@ -27,7 +27,7 @@ func (c *checker) faultAt(i int, basis words.Range, closeToSource bool) (Fault, 
 	if closeToSource && !c.supported[i] && c.basisHasAntonym(i, basis) {
 		return Opposite, basis
 	}
-	if !closeToSource || !c.supported[i] || c.isHeading(i) || c.isModelNumber(i) {
+	if !closeToSource || !c.supported[i] || c.isHeading(i) || c.isModelNumber(i) || c.statesPurpose() {
 		return NoFault, basis
 	}
 	if c.objectsAreSwapped(i, basis) || c.hasWrongCount(i, basis) || c.hasWrongModifier(i, basis) {
@@ -142,6 +142,12 @@ func (c *checker) isConvertedTemperature(i int) bool {
 		}
 	}
 	return false
+}
+
+// statesPurpose reports whether the claim is a lead-in such as "To reset it:", which has no subject.
+func (c *checker) statesPurpose() bool {
+	first, last := &c.text.Words[c.claim.From], &c.text.Words[c.claim.To-1]
+	return first.Is(words.Infinitive) && first.Clause == last.Clause && strings.HasPrefix(c.text.Raw[last.End:], ":")
 }
 
 // isHeading reports whether the word at i is in a short line or label in Title Case.

@@ -132,7 +132,7 @@ func (x *lexicon) synonyms(entries string) []*Term {
 
 func (x *lexicon) addRole(label, entries string) {
 	role := labelRole(label)
-	byStem := role&(Source|Telling|Holding|Knowledge|Generic|Denial|Mutual|Courtesy|Obliging|Filler) != 0
+	byStem := role&(Source|Telling|Holding|Generic|Denial|Mutual|Obliging|Filler) != 0
 	opposed := false
 	for form := range strings.FieldsSeq(entries) {
 		if form == "<>" {
@@ -155,7 +155,7 @@ func labelRole(label string) Role {
 	// In the order of the Role constants.
 	labels := [...]string{"joiner", "contrast", "pronoun", "article", "self", "link", "hedge", "above", "below", "condition", "yes",
 		"with", "minus", "agent", "copula", "ask time", "ask amount", "ask name", "ask place", "source", "telling",
-		"holding", "knowledge", "generic", "denial", "only", "supposing", "perhaps", "indefinite", "infinitive", "mutual", "courtesy", "addressee", "auxiliary", "obliging", "subject", "unit", "month", "scale", "ordinal", "", "", "", "filler"}
+		"holding", "generic", "denial", "only", "supposing", "perhaps", "indefinite", "infinitive", "mutual", "addressee", "auxiliary", "obliging", "subject", "unit", "month", "scale", "ordinal", "", "", "", "filler"}
 	if i := slices.Index(labels[:], label); i >= 0 {
 		return 1 << i
 	}

@@ -87,23 +87,23 @@ func scaleOf(t *Text, i int) float64 {
 // PartLists returns t with each "3,4" read as two numbers, unless it has a unit or one of the
 // other texts has 3.4. German has a decimal comma, and stays as it is. It may release t.
 func PartLists(t *Text, others ...*Text) *Text {
-	if t.Language == German {
+	if t.Language == German || !strings.Contains(t.Raw, ",") {
 		return t
 	}
 	var parted strings.Builder
 	copied := 0
 	for i := range t.Words {
 		w := &t.Words[i]
-		if w.decimals == 0 || w.decimals > 2 || w.Unit != nil || t.Language != English && len(t.Words) > 1 {
+		if w.decimals == 0 || w.decimals > 2 || !isDigit(rune(t.Raw[w.End-1])) || w.Unit != nil || t.Language != English && len(t.Words) > 1 {
 			continue
 		}
 		comma := w.End - int(w.decimals) - 1
-		if t.Raw[comma] == ',' && !slices.ContainsFunc(others, func(o *Text) bool { return o.Has(w.Key) }) {
+		if comma > w.Start && t.Raw[comma] == ',' && !slices.ContainsFunc(others, func(o *Text) bool { return o.Has(w.Key) }) {
 			parted.WriteString(t.Raw[copied:comma] + ", ")
 			copied = comma + 1
 		}
 	}
-	if copied == 0 {
+	if copied == 0 || Detect(t.Raw) == German {
 		return t
 	}
 	defer t.Release()

@@ -38,7 +38,6 @@ const (
 	Source                      // "passage"
 	Telling                     // "know"
 	Holding                     // "contain"
-	Knowledge                   // "information"
 	Generic                     // "company": may stand for a name
 	Denial                      // "forbid": negates what follows
 	Only                        // "only"
@@ -47,7 +46,6 @@ const (
 	Indefinite                  // "a"
 	Infinitive                  // "to"
 	Mutual                      // "marry": its two sides can swap
-	Courtesy                    // "please"
 	Addressee                   // "you", and the "do" of an order
 	Auxiliary                   // "had"
 	Obliging                    // "need"
