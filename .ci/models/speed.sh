@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Times the encoder on one thread: MiniLM by turns with onnxruntime, and then each
-# set of kernels. Arguments go to go test, as in -bench Onnx -benchtime 100x.
+# Times MiniLM by turns with onnxruntime, then each set of kernels, all cores and loading.
+# Arguments go to go test, as in -bench Onnx -benchtime 40x, or -bench PeakMemory.
 source "$(dirname "$0")/lib.sh"
 python_env
 
