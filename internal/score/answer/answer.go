@@ -88,7 +88,7 @@ func withoutSignature(blocks []block) []block {
 	}
 	closing, _ := readWords(blocks[n-2].text, nil)
 	name, _ := readWords(blocks[n-1].text, nil)
-	if closing.only(courtesy|chat) && len(name) <= longestName && !slices.ContainsFunc(name, func(w word) bool { return !w.capital }) {
+	if closing.only(courtesy|chat) && len(name) <= longestName && !slices.ContainsFunc(name, func(w word) bool { return !w.capital || w.is(promising) }) {
 		return blocks[:n-2]
 	}
 	return blocks
@@ -99,7 +99,9 @@ const longestSentence = 200
 
 // readSentence returns what a sentence asserts, or "".
 func (r *reader) readSentence(text string) string {
-	r.words, _ = readWords(text, r.words)
+	text = withoutTitles(text, len(r.parts) > 0)
+	var l language
+	r.words, l = readWords(text, r.words)
 	switch ws := r.words; {
 	case len(ws) == 0:
 		return ""
@@ -107,6 +109,13 @@ func (r *reader) readSentence(text string) string {
 		return text
 	case len(r.parts) > 0 && isSourceNote(strings.TrimRight(text, "."), ws), isOpenQuestion(text, ws):
 		return ""
+	}
+	markTitles(text, r.words, l)
+	if l == german && !isRefusal(text, r.words) {
+		if rest := withoutGermanSource(text, r.words); rest != text {
+			text = rest
+			r.words, _ = readWords(text, r.words)
+		}
 	}
 	said := ""
 	if n := len(r.parts); n > 0 {

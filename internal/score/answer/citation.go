@@ -17,6 +17,8 @@ var (
 	labelPattern = regexp.MustCompile(`(?i)^(?:\^[\w-]+|.*†.*|(?:(?:doc(?:ument)?|source|src|ref|cite|citation|chunk|passage|context|ctx|kb|id|web|file|s)[ _:#=-]*\d[\w.:#-]{0,36}[,; ]*)+)$`)
 	// "Okafor, 2021", "Okafor et al. 2021, p. 3", "Okafor & Lee, 2021a"
 	authorPattern = regexp.MustCompile(`^(?:see |cf\. |vgl\. )?(\p{Lu}[\pL'’-]+)(?:,| et al\.?,?|(?:, \p{Lu}[\pL'’-]+)*,? (?:&|and|und) \p{Lu}[\pL'’-]+,?) (?:1[89]|20)\d\d[a-z]?(?:[,:] ?(?:pp?\. ?|S\. ?)?\d+(?:[-–]\d+)?)?$`)
+	// What has the form of a citation and is more often a fact: "ref 48213", "Reference: AB-1234", "line 12", "Paris, 1889"
+	valuePattern = regexp.MustCompile(`^(?:(?i:ref|reference|id)[.:]? #?[A-Z]{0,3}-?\d{4,}|(?:line|table) \d+|\pL+, 1(?:8\d|9[0-8])\d)$`)
 )
 
 // isMark reports whether the text in square brackets is a citation by its form alone.
@@ -40,7 +42,11 @@ func isValue(before, inner, after string) bool {
 		name := lastWord(before)
 		return name != "" && !isIdeograph(lastRune(name)) && !isDigit(name[0]) && (isIdentifier(name) || inner == "0" || strings.HasPrefix(after, " ="))
 	}
-	previous := rolesOf(lastWord(before[:len(before)-1]))
+	last := lastWord(before[:len(before)-1])
+	previous := rolesOf(last)
+	if strings.HasSuffix(before, "-"+last+" ") || strings.HasSuffix(before, "per "+last+" ") {
+		previous = 0 // "sign-on [1]", "per key [1]"
+	}
 	return precedesUnit(after) || previous&(copula|determiner|preposition|negation|choice) != 0 && previous&(pronoun|yes) == 0 && !citesAt(before)
 }
 
@@ -103,7 +109,7 @@ func isCitation(inner string, closes bool) bool {
 	}
 	ws, _ := readWords(inner, nil)
 	switch {
-	case len(ws) == 0:
+	case len(ws) == 0, valuePattern.MatchString(inner):
 		return false
 	case isSourceNote(inner, ws):
 		return true
@@ -126,10 +132,21 @@ func isCitation(inner string, closes bool) bool {
 // isSourceNote recognises "Source: kettle manual, p. 12".
 func isSourceNote(text string, ws words) bool {
 	n := ws.run(heading)
-	if n == 0 || !strings.HasPrefix(text[ws[n-1].End:], ":") && !strings.HasPrefix(text[ws[n-1].End:], "：") {
+	if n == 0 || !startsWithColon(text[ws[n-1].End:]) || valuePattern.MatchString(text) {
 		return false
 	}
-	return isReference(strings.TrimLeft(text[ws[n-1].End:], ":： "), true)
+	rest := strings.TrimLeft(text[ws[n-1].End:], ":： ")
+	return isReference(rest, true) || isPath(rest)
+}
+
+// isPath recognises a site and a page of it, or a title of a few words: "Tallowdesk help, deleted projects".
+func isPath(text string) bool {
+	ws, l := readWords(text, nil)
+	if len(ws) > longestTitle || ws.has(claiming|figure|glue) || !isTitle(text, ws) || strings.Contains(text, ". ") {
+		return false
+	}
+	n := countTitle(text, ws, l)
+	return n > 0 && (n == len(ws) || ws[n].parted) || len(ws) > 1 && len(ws) <= 4 && ws[0].capital && ws[1].capital
 }
 
 // isSourceHeading recognises the line above a list of sources.
@@ -144,7 +161,7 @@ func isReference(text string, expected bool) bool {
 		return false
 	}
 	ws, l := readWords(text, nil)
-	if !isTitle(text, ws) {
+	if !isTitle(text, ws) || ws.has(promising) {
 		return false
 	}
 	longest := 3 // words in lower case; more are likely a statement

@@ -22,7 +22,7 @@ type clause struct {
 }
 
 // marked is the roles without which a sentence is a plain statement.
-const marked = negation | courtesy | further | assent | aside | presenting | source | work | citing | unknown | lacking | scope | referring | contacting | asking
+const marked = negation | courtesy | further | assent | aside | presenting | source | work | paper | surface | citing | unknown | lacking | scope | referring | contacting | asking
 
 // splitClauses parts words at punctuation and before conjunctions.
 func splitClauses(ws words, clauses []clause) []clause {
@@ -61,7 +61,7 @@ func classify(text string, clauses []clause, said string) {
 	}
 	for i := range clauses {
 		c := &clauses[i]
-		leadsIn := strings.HasPrefix(text[c.words[len(c.words)-1].End:], ":") || strings.HasPrefix(text[c.words[len(c.words)-1].End:], "：")
+		leadsIn := startsWithColon(text[c.words[len(c.words)-1].End:])
 		var previous clause
 		if i > 0 {
 			previous = clauses[i-1]
@@ -73,7 +73,9 @@ func classify(text string, clauses []clause, said string) {
 			if i == 1 && len(previous.words) == 1 && previous.has(yes) && previous.has(denied) {
 				clauses[0].purpose = refusing // "No, I don't know."
 			}
-		case isAttribution(c.words):
+		case isAttribution(c.words) && !isRate(text, c.words) && !valuePattern.MatchString(text[c.words[0].Start:c.words[len(c.words)-1].End]) &&
+			(len(clauses) > 1 || leadsIn || said != "" || c.has(source)), // alone, "Based on the fee table" is the answer
+			isCitingLeadIn(c.words) && leadsIn, len(clauses) == 1 && isAboutSources(text, c.words):
 			c.purpose = attributing
 		case isCourtesy(text, c.words, said), isAnnouncement(c.words, leadsIn):
 			c.purpose = chatting
@@ -170,7 +172,7 @@ func writePart(out *strings.Builder, text string, clauses []clause, from, to int
 			start--
 		}
 	}
-	if n := countPostscript(tail); n > 0 && tail[len(tail)-n].Start > start {
+	if n := countPostscript(text, tail); n > 0 && tail[len(tail)-n].Start > start {
 		end = tail[len(tail)-n].Start
 	} else if to+1 < len(clauses) {
 		end = clauses[to+1].words[0].Start

@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -59,6 +60,9 @@ const citingWords = glue | source | work | numbered | locator | given | citing |
 
 // isAttribution reports whether a clause only says where the answer is from: "according to passage 2".
 func isAttribution(clause words) bool {
+	if clause.opensWith(checking) {
+		return clause[1:].only(citingWords) && clause.has(source|work) && !clause.has(verb)
+	}
 	if !clause.only(citingWords|presenting|aside) || !clause.has(source|work|numbered|knowledge|presenting) {
 		return false
 	}
@@ -69,9 +73,42 @@ func isAttribution(clause words) bool {
 	case len(opener) == 1 && opener[0].is(source):
 		return opener[0].is(numbered) // "Passage 1: ..."
 	case clause.has(saying):
-		return clause.has(source) || opener.opensWith(reason) || clause[len(clause)-1].is(saying) && clause.has(work)
+		if i := clause.index(saying); clause[i:].has(verb | negation) {
+			return false // "The documents say it is available."
+		}
+		return clause.has(source) || opener.opensWith(reason) || clause.has(work) && (clause[len(clause)-1].is(saying) || opener.opensWith(saying) && opener[0].is(telling))
 	}
 	return false
+}
+
+// isCitingLeadIn recognises "From the install guide" and "Key points from the policy", which need a colon after them.
+func isCitingLeadIn(clause words) bool {
+	i := clause.index(citing)
+	return i >= 0 && clause[:i].only(announcing) && (i == 0 || clause[:i].has(presenting)) && !clause[i].is(referring) &&
+		(clause[i+1:].has(paper) || i > 0 && clause[i+1:].has(work)) && clause[i+1:].only(determiner|given|work|source)
+}
+
+// isAboutSources reports whether a sentence only says that the sources have the answer:
+// "The passages provide information about returns", "I found this in the care guide".
+func isAboutSources(text string, ws words) bool {
+	const longestTopic = 3
+	frame := ws[:ws.run(citingWords|holding|knowing|presenting)]
+	topic := ws[len(frame):]
+	if ws.has(negation|claiming|figure|we) || topic.has(verb|joiner|contrast) || len(topic) > longestTopic ||
+		slices.ContainsFunc(frame, func(w word) bool { return strings.EqualFold(w.Of(text), "your") }) {
+		return false
+	}
+	if frame.opensWith(self) {
+		return len(topic) == 0 && frame[0].is(presenting) && frame.has(source|work) && !frame.has(verb) && frame[1:].opensWith(pronoun|determiner) && frame.has(preposition)
+	}
+	i, s := frame.index(knowledge), frame.index(source)
+	if i < 0 || s < 0 || frame[:i].has(saying) || s > 0 && !frame[s].is(numbered|given) && !frame[s-1].is(determiner|given) {
+		return false
+	}
+	if s < i {
+		return frame[s:i].has(holding) && !frame.has(copula) && (len(topic) == 0 || frame[i+1:].opensWith(about))
+	}
+	return len(topic) == 0 && frame[i:s].has(citing|preposition) && (frame[s].is(numbered) || frame[:s].has(citing) || frame[s-1].is(given))
 }
 
 // countPreamble counts the words that open a clause without being part of its claim, as
@@ -81,12 +118,14 @@ func countPreamble(text string, clause words) int {
 	frame := clause[:clause.run(citingWords|aside|courtesy|knowing|telling|chat)]
 	for i, w := range frame[:max(0, min(len(frame), len(clause)-2, longest))] {
 		before, next := frame[:i], clause[i+1]
-		that := strings.EqualFold(next.Of(text), "that")
+		that := slices.Contains([]string{"that", "que", "qu"}, strings.ToLower(next.Of(text)))
 		reports := w.is(saying) && before.has(source|work) && !before.has(copula) && before.only(citingWords|aside)
 		switch {
-		case that && (reports || w.is(aside|courtesy) && before.only(self|copula|aside) && !clause[i+2].is(verb)):
+		case that && !clause[i+2].is(verb) && (reports || w.is(aside|courtesy) && before.only(self|copula|aside)):
 			return i + 2
-		case reports && next.is(pronoun),
+		case reports && w.is(telling) && strings.EqualFold(next.Of(text), "to") && !w.is(unsaid): // "The guide says to wait."
+			return i + 2
+		case reports && (next.is(pronoun) && (w.is(telling) || !next.is(addressee)) || isReported(text, w, clause[i+1:])),
 			w.is(source) && before.opensWith(citing) && !before[0].is(preposition) && before[1:].only(determiner|given) && next.is(determiner|pronoun):
 			return i + 1
 		}
@@ -94,17 +133,38 @@ func countPreamble(text string, clause words) int {
 	return 0
 }
 
+// isReported reports whether the words after a verb of saying are a statement of their own. Those after
+// "shows" or "describes" may be what a page holds, and those in quotation marks its exact words.
+func isReported(text string, action word, rest words) bool {
+	const shortest = 3
+	if len(rest) < shortest || action.End+1 != rest[0].Start || rest.opensWith(asking|preposition|nothing|joiner) {
+		return false
+	}
+	switch strings.ToLower(action.Of(text)) {
+	case "says", "say", "states", "state", "said":
+		return true
+	}
+	i := rest.index(verb)
+	return i > 0 && !rest[:i].has(asking|pronoun)
+}
+
 // countPostscript counts the words that end a clause with an attribution: "as described in passage 3".
-func countPostscript(clause words) int {
+func countPostscript(text string, clause words) int {
 	const longest = 8
 	for i := max(len(clause)-longest, 2); i < len(clause)-1; i++ {
 		tail := clause[i:]
 		opens := tail[0].is(citing) && !tail[0].is(preposition|referring) || tail[0].is(reason) && tail[1].is(saying)
-		if opens && !clause[i-1].is(verb|negation|glue) && tail.has(source) && tail.only(citingWords) {
+		if opens && !clause[i-1].is(verb|negation|glue) && tail.only(citingWords) && !isRate(text, tail) &&
+			(tail.has(source) || tail.has(work) && tail[0].is(reason) || tail.has(paper) && !isGoverned(clause[i-1].Of(text))) {
 			return len(tail)
 		}
 	}
 	return 0
+}
+
+// isGoverned reports whether "according to" after this word gives a rule, as in "Fees are calculated according to the policy".
+func isGoverned(action string) bool {
+	return len(action) > 4 && strings.HasSuffix(action, "ed") || slices.Contains([]string{"set", "paid", "vary", "varies", "differ", "differs"}, action)
 }
 
 // isOpenQuestion reports whether a sentence is a short question that takes nothing for granted: "Which model do you have?"

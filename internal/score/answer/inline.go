@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"html"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -158,14 +159,18 @@ func (c *cleaner) squareBracket(at int) int {
 	if inner == "" {
 		return 0
 	}
-	end, linked := at+n, false
+	end, linked, address := at+n, false, ""
 	if strings.HasPrefix(c.line[end:], "(") {
 		if target, n := enclosed(c.line[end:]); n > 0 && (!strings.Contains(target, " ") || strings.Contains(target, "://")) {
-			end, linked = end+n, true
+			end, linked, address = end+n, true, target
 		}
 	}
 	after, label := c.line[end:], strings.Trim(inner, "[]")
 	switch {
+	case address != "" && addressEnd(address, 0) == len(address) && isPointer(label) && label != "link" && !strings.HasSuffix(label, "website"):
+		c.out = append(c.out, label+" "+address...) // only the address says where
+		return end
+	case linked && at == 0 && label != "" && addressEnd(label, 0) > 0 && strings.Trim(after, ".") == "": // the address is the answer
 	case label != "" && (isMark(label) || isCitation(label, !linked || closesClause(after))):
 		if citesAt(c.before()) {
 			c.out = append(c.out, "source"...) // so that "According to [1]," is an attribution
@@ -185,9 +190,14 @@ func (c *cleaner) squareBracket(at int) int {
 	return end
 }
 
+// isPointer reports whether text ends in a word that points to an address without naming it.
+func isPointer(text string) bool {
+	return slices.Contains([]string{"here", "link", "online", "portal", "form", "website", "hier", "aquí", "ici"}, lastWord(strings.TrimSuffix(text, " ")))
+}
+
 func (c *cleaner) roundBracket(at int) int {
 	inner, n := enclosed(c.line[at:])
-	if inner == "" {
+	if inner == "" || addressEnd(inner, 0) == len(inner) && isPointer(c.before()) {
 		return 0
 	}
 	text, closes := cleanLine(inner), closesClause(c.line[at+n:])

@@ -90,7 +90,7 @@ func (d denial) deniesKnowing() bool {
 	case before.has(we):
 		return verbs.has(knowing) && asks
 	case isSubject(before, work):
-		return verbs.has(saying)
+		return verbs.has(saying) && verbs.has(telling) // not "The page does not show prices."
 	case before.has(source):
 		return verbs.has(knowing | telling) // "Based on the context it is not possible to say"
 	case before.has(pronoun) && !before.has(copula) && !governed.opensWith(copula):
@@ -117,7 +117,7 @@ func (d denial) deniesOfTopic() bool {
 func (d denial) isAnothersDenial() bool {
 	before := d.before
 	if i := before.index(source | work); i >= 0 && before[i:].has(saying) && !before.has(citing) {
-		return !d.negation.is(nothing|loose) && !d.governed.has(knowledge) // "The document says it is not covered."
+		return !d.negation.is(loose) && (!d.negation.is(nothing) || d.after.opensWith(verb)) && !d.governed.has(knowledge) // "The document says it is not covered."
 	}
 	return before.has(addressee) && !before.has(self|source) || // "You do not need to provide documents."
 		len(before) > 1 && before[0].is(and) && before[1:].only(verb) && !d.governed.has(source|knowledge) // "She left and does not know why."
@@ -160,7 +160,7 @@ func continuesRefusal(clause words, inList bool) bool {
 	const longestItem = 2 // words, so that "and dogs travel free" is a claim
 	opener, rest := clause[0], clause[1:]
 	switch {
-	case opener.is(contrast):
+	case opener.is(contrast), rest.opensWith(contrast), opener.parted && rest.opensWith(figure): // "or maybe 12"
 		return false
 	case opener.is(asking):
 		return !rest.opensWith(verb) && !opener.is(supposing) // not "which is $5"

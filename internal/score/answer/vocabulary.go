@@ -74,16 +74,22 @@ const (
 	announces  // "here is", which needs no colon after it
 	outline    // "a few key points"
 
-	source  // "passage"
-	work    // "manual"
-	heading // "References"
-	locator // "page"
-	given   // "provided", "exact"
-	citing  // "according to"
-	saying  // "states"
-	month   // "March": comes before a year, and is no author
-	unit    // "days"
-	choice  // "press": comes before a number in brackets that is no citation
+	source    // "passage"
+	work      // "manual"
+	paper     // "handbook": ends the name of a document
+	surface   // "table": does so too, but is as often a thing or a place
+	claiming  // "premium": asserts something even in a title
+	promising // "unlimited": does so even in a list of sources
+	checking  // "I checked"
+	pressing  // "click"
+	heading   // "References"
+	locator   // "page"
+	given     // "provided", "exact"
+	citing    // "according to"
+	saying    // "states"
+	month     // "March": comes before a year, and is no author
+	unit      // "days"
+	choice    // "press": comes before a number in brackets that is no citation
 
 	knowing    // "know"
 	telling    // "confirm"
@@ -108,7 +114,7 @@ const (
 )
 
 const roleNames = "glue determiner preposition copula verb self we addressee pronoun asking supposing about and or reason joiner contrast yes negation loose nothing plain " +
-	"chat courtesy further assent aside presenting announces outline source work heading locator given citing saying month unit choice " +
+	"chat courtesy further assent aside presenting announces outline source work paper surface claiming promising checking pressing heading locator given citing saying month unit choice " +
 	"knowing telling unsaid holding knowledge access unknown lacking scope referring contacting desk affirmed denied corner generic"
 
 // entry is a word's roles in each language, and the phrases that start with it.

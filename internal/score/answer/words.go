@@ -95,6 +95,12 @@ func readWords(text string, buffer words) (words, language) {
 
 func endsInColon(text string) bool { return strings.HasSuffix(strings.TrimRight(text, " "), ":") }
 
+// startsWithColon allows for the space that French puts first.
+func startsWithColon(text string) bool {
+	r := firstRune(strings.TrimLeft(text, " \u00a0\u202f"))
+	return r == ':' || r == '：'
+}
+
 // phraseAt returns the roles and the length of the longest phrase that ws starts with.
 func phraseAt(ws words, l language) (role, int) {
 	for _, p := range ws[0].entry.phrases {
