@@ -77,6 +77,10 @@ func classify(text string, clauses []clause, said string) {
 			(len(clauses) > 1 || leadsIn || said != "" || c.has(source)), // alone, "Based on the fee table" is the answer
 			isCitingLeadIn(c.words) && leadsIn, len(clauses) == 1 && isAboutSources(text, c.words):
 			c.purpose = attributing
+		case previous.purpose == attributing && isSilence(c.words):
+			c.purpose = refusing
+		case i > 0 && i == len(clauses)-1 && previous.purpose == stating && !previous.opensWith(supposing) && previous.has(verb) && isPointerToTitle(text, c.words):
+			c.purpose = attributing
 		case isCourtesy(text, c.words, said), isAnnouncement(c.words, leadsIn):
 			c.purpose = chatting
 		case isReferral(c.words) && (c.has(referring|contacting) || previous.purpose == redirecting):

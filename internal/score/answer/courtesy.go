@@ -88,6 +88,11 @@ func isCitingLeadIn(clause words) bool {
 		(clause[i+1:].has(paper) || i > 0 && clause[i+1:].has(work)) && clause[i+1:].only(determiner|given|work|source)
 }
 
+// isPointerToTitle recognises the "see the care guide" that may follow a statement.
+func isPointerToTitle(text string, clause words) bool {
+	return strings.EqualFold(clause[0].Of(text), "see") && clause.has(paper) && clause[1:].only(determiner|given|work)
+}
+
 // isAboutSources reports whether a sentence only says that the sources have the answer:
 // "The passages provide information about returns", "I found this in the care guide".
 func isAboutSources(text string, ws words) bool {
@@ -123,7 +128,7 @@ func countPreamble(text string, clause words) int {
 		switch {
 		case that && !clause[i+2].is(verb) && (reports || w.is(aside|courtesy) && before.only(self|copula|aside)):
 			return i + 2
-		case reports && w.is(telling) && strings.EqualFold(next.Of(text), "to") && !w.is(unsaid): // "The guide says to wait."
+		case reports && w.is(telling) && strings.EqualFold(next.Of(text), "to") && !w.is(unsaid) && !clause[i+2].is(determiner): // "The guide says to wait."
 			return i + 2
 		case reports && (next.is(pronoun) && (w.is(telling) || !next.is(addressee)) || isReported(text, w, clause[i+1:])),
 			w.is(source) && before.opensWith(citing) && !before[0].is(preposition) && before[1:].only(determiner|given) && next.is(determiner|pronoun):
@@ -141,7 +146,7 @@ func isReported(text string, action word, rest words) bool {
 		return false
 	}
 	switch strings.ToLower(action.Of(text)) {
-	case "says", "say", "states", "state", "said":
+	case "says", "say", "states", "state":
 		return true
 	}
 	i := rest.index(verb)

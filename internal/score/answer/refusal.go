@@ -18,6 +18,16 @@ func isRefusal(text string, clause words) bool {
 	return n >= 0 && readDenial(clause, n).deniesKnowing() && (clause[n].is(loose) || !hidesStatement(text, clause[n+1:]))
 }
 
+// isSilence recognises "but it does not mention dogs", which is a refusal if "it" is a source.
+func isSilence(clause words) bool {
+	n := clause.index(negation)
+	if n < 0 || !clause[:n].has(pronoun) || !clause[:n].only(glue) || clause[:n].has(copula|we|addressee) {
+		return false
+	}
+	after := clause[n+1:]
+	return after.opensWith(saying) && after[0].is(telling) && !after.has(verb|figure)
+}
+
 // hidesStatement reports whether the topic of a refusal has a verb that no "whether" or
 // "that" introduces, as in "I can't tell you the price is $5".
 func hidesStatement(text string, after words) bool {

@@ -46,13 +46,13 @@ func countTitle(text string, ws words, l language) int {
 			break
 		}
 	}
-	if n == 0 || l != spanish && l != french {
+	end := n + ws[n:].run(preposition|determiner)
+	switch {
+	case n == 0 || n == len(ws):
 		return n
-	}
-	// "página de envíos", "conditions générales"
-	end := n
-	if end < len(ws) && ws[end].is(preposition|determiner) {
-		end += ws[end:].run(preposition | determiner)
+	case l == spanish || l == french: // "página de envíos", "conditions générales"
+	case ws[n-1].Of(text) != "article" || ws[n].Of(text) != "on" && !strings.ContainsAny(text[ws[n-1].End:ws[n].Start], `"“`):
+		return n // but "article on exports" goes on
 	}
 	if end < len(ws) && ws[end].role == 0 && !ws[n:end+1].isParted() {
 		return end + 1
@@ -119,7 +119,7 @@ func withoutTitles(text string, follows bool) string {
 func awaitsValue(before string) bool {
 	last := lastWord(before)
 	r := rolesOf(last)
-	if e := known().lookUp(last); e != nil && last != "" && e.roles[english] == 0 && IsEnglish(before) {
+	if e := known().lookUp(last); e != nil && last != "" && e.roles[english] == 0 && IsEnglish(before[max(0, len(before)-longestCitation):]) {
 		r = 0
 	}
 	return endsInColon(before) || strings.HasSuffix(before, ">") || strings.HasSuffix(before, "→") ||

@@ -13,6 +13,7 @@ func TestNamedSourcesAreNoClaims(t *testing.T) {
 	for _, opening := range []string{
 		"According to the scheme guide, ", "Going by the fare table, ", "The care guide says ", "Our appointments page shows that ", "I checked the roaming guide, and ",
 		"As per the library's lending rules, ", "The Buds 2 manual states that ", "Per company policy, ", "As the product specs explain, ", "The install docs say: ",
+		"According to our Terms and Conditions, ", "According to our terms of service, ", "According to the article on exports, ", `According to the help article "Exports", `,
 	} {
 		texts = append(texts, opening+lower)
 	}
@@ -20,7 +21,7 @@ func TestNamedSourcesAreNoClaims(t *testing.T) {
 		", per our click-and-collect terms.", ", as stated in the referral scheme.", " as set out in the booking conditions.", ", says the Rewards card summary.",
 		" according to the care guide.", " (tariff sheet).", ` (from the "Exports" article).`, " (see Returns).", " [Gift cards FAQ].", ". [Roles and billing]",
 		` (Handbook, "Small appliances").`, " (K4 warranty terms).", " [Saltmere check-in times].", ".\nReference: Tallowdesk help, deleted projects",
-		".\n(From the P30 error code list)", ". I found this in the care guide.", ". The answer can be found in passage 2.", ". See our returns policy for more details.",
+		".\n(From the P30 error code list)", " — see the care guide.", ". I found this in the care guide.", ". The answer can be found in passage 2.", ". See our returns policy for more details.",
 	} {
 		texts = append(texts, open+ending)
 	}
@@ -65,6 +66,8 @@ func TestFactsThatLookLikeSourcesStay(t *testing.T) {
 		"From the Settings page, click Export.", "The Billing page shows your invoices.", "The Billing page does not show invoices.", "The policy says nothing is refundable.",
 		"The documents contain personal data.", "The capital moved (Paris, 1889).", "It is booked (ref 48213).", "Reference: AB-1234", "Take the bus (line 12).",
 		"Reset it online (https://example.com/r).", "Would you like me to apply the free upgrade?", "Source: free returns", "Laut Dr. Lee ist es sicher.",
+		"[Contains nuts]", "[Made in China]", "[Subject to availability]", "It was late (weather conditions).", "You get a tour (audio guide).",
+		"The old policy says you get 30 days.", "If it is broken, see the care guide.", "The guide says to the left is a door.",
 	} {
 		assert.Equal(t, Answer{Text: fact + "\n" + text, Claims: []string{fact, text}}, Read(fact+"\n"+text), text)
 	}
@@ -75,12 +78,13 @@ func TestFactsThatLookLikeSourcesStay(t *testing.T) {
 
 func TestRefusalsThatNameASourceOrGuess(t *testing.T) {
 	for text, want := range map[string][]string{
-		"The care guide doesn't mention dogs.":              nil,
-		"I don't know. Please check our returns policy.":    nil,
-		"I can't find that, it's probably free.":            {"It's probably free."},
-		"I can't find the fee so assume zero.":              {"So assume zero."},
-		"I don't know, or maybe 12 months.":                 {"Maybe 12 months."},
-		"I don't know.\nSources:\n- Lifetime warranty plan": {"Lifetime warranty plan"},
+		"The care guide doesn't mention dogs.":                    nil,
+		"I looked at the care guide but it doesn't mention dogs.": nil,
+		"I don't know. Please check our returns policy.":          nil,
+		"I can't find that, it's probably free.":                  {"It's probably free."},
+		"I can't find the fee so assume zero.":                    {"So assume zero."},
+		"I don't know, or maybe 12 months.":                       {"Maybe 12 months."},
+		"I don't know.\nSources:\n- Lifetime warranty plan":       {"Lifetime warranty plan"},
 	} {
 		got := Read(text)
 		assert.Equal(t, want, got.Claims, text)
