@@ -22,6 +22,10 @@ type Scorer interface {
 // Rerank puts the first chunks from a retriever in the order of a slower and
 // better [Scorer]. Ties keep the retriever's order. So do the chunks past Depth,
 // which follow unscored: a search with a larger k extends the same ranking.
+//
+// Text names its subject once and goes on without it, so a chunk's score rises
+// halfway to that of a better one scored right before or after it in its document.
+// Only chunks with a Doc and offsets have such neighbours.
 type Rerank struct {
 	Retriever Retriever // nil: BM25{}
 	Scorer    Scorer    // required
@@ -34,7 +38,16 @@ type rerankIndex struct {
 	inner  Index
 	scorer Scorer
 	depth  int
+
+	previous map[chunkPlace]chunkPlace
 }
+
+type chunkPlace struct {
+	doc        string
+	start, end int
+}
+
+func placeOf(c strategies.Chunk) chunkPlace { return chunkPlace{c.Doc, c.Start, c.End} }
 
 // Index builds the retriever's index. Closing the result closes that.
 func (r Rerank) Index(ctx context.Context, chunks []strategies.Chunk) (Index, error) {
@@ -48,7 +61,19 @@ func (r Rerank) Index(ctx context.Context, chunks []strategies.Chunk) (Index, er
 	if err != nil {
 		return nil, fmt.Errorf("Rerank.Retriever: %w", err)
 	}
-	return &rerankIndex{inner: inner, scorer: r.Scorer, depth: cmp.Or(r.Depth, defaultRerankDepth)}, nil
+	return &rerankIndex{inner: inner, scorer: r.Scorer, depth: cmp.Or(r.Depth, defaultRerankDepth), previous: previousChunks(chunks)}, nil
+}
+
+// previousChunks maps each chunk to the one before it in its document.
+func previousChunks(chunks []strategies.Chunk) map[chunkPlace]chunkPlace {
+	previous := map[chunkPlace]chunkPlace{}
+	for i := 1; i < len(chunks); i++ {
+		a, b := chunks[i-1], chunks[i]
+		if a.Doc != "" && a.Doc == b.Doc && a.Start < b.Start && a.End > 0 && b.End > 0 {
+			previous[placeOf(b)] = placeOf(a)
+		}
+	}
+	return previous
 }
 
 func (x *rerankIndex) Search(ctx context.Context, q Query, k int) ([]strategies.Chunk, error) {
@@ -62,7 +87,8 @@ func (x *rerankIndex) Search(ctx context.Context, q Query, k int) ([]strategies.
 	if len(found) == 0 {
 		return nil, nil
 	}
-	scores, err := x.score(ctx, q.Text, found[:min(x.depth, len(found))])
+	head := found[:min(x.depth, len(found))]
+	scores, err := x.score(ctx, q.Text, head)
 	if err != nil {
 		return nil, fmt.Errorf("Rerank.Scorer: %w", err)
 	}
@@ -70,7 +96,10 @@ func (x *rerankIndex) Search(ctx context.Context, q Query, k int) ([]strategies.
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order[:len(scores)], func(i, j int) int { return cmp.Compare(scores[j], scores[i]) })
+	raised := x.withNeighbours(head, scores)
+	slices.SortStableFunc(order[:len(head)], func(i, j int) int {
+		return cmp.Or(cmp.Compare(raised[j], raised[i]), cmp.Compare(scores[j], scores[i]))
+	})
 	reranked := make([]strategies.Chunk, min(k, len(found)))
 	for place := range reranked {
 		reranked[place] = found[order[place]]
@@ -94,6 +123,26 @@ func (x *rerankIndex) score(ctx context.Context, query string, chunks []strategi
 		return nil, fmt.Errorf("%T returned NaN for the chunk at byte %d of %q", x.scorer, chunks[i].Start, chunks[i].Doc)
 	}
 	return scores, nil
+}
+
+// withNeighbours raises each score halfway to that of its better neighbour. A
+// mean gives the same order whatever the scale's unit and zero.
+func (x *rerankIndex) withNeighbours(chunks []strategies.Chunk, scores []float64) []float64 {
+	at := make(map[chunkPlace]int, len(chunks))
+	for i, c := range chunks {
+		at[placeOf(c)] = i
+	}
+	raised := slices.Clone(scores)
+	for i, c := range chunks {
+		before, follows := x.previous[placeOf(c)]
+		j, scored := at[before]
+		if !follows || !scored || math.IsInf(scores[i], 0) || math.IsInf(scores[j], 0) {
+			continue
+		}
+		mean := scores[i]/2 + scores[j]/2
+		raised[i], raised[j] = max(raised[i], mean), max(raised[j], mean)
+	}
+	return raised
 }
 
 func (x *rerankIndex) Close() error { return closeIndex(x.inner) }

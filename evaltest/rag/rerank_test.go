@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ragtest/ragtest/evaltest/rag"
+	"github.com/ragtest/ragtest/strategies"
 )
 
 type scorerFunc func(query string, texts []string) ([]float64, error)
@@ -53,6 +54,61 @@ func TestRerankOrders(t *testing.T) {
 		found := search(t, rag.Rerank{Retriever: inner, Scorer: c.scores, Depth: c.depth}, nil, "q", c.k)
 		assert.Equal(t, c.want, textsOf(found), name)
 		assert.Equal(t, loose("a", "b", "c", "d"), inner.ranking, "%s: the inner index's slice", name)
+	}
+}
+
+// partsOf makes consecutive chunks of one document.
+func partsOf(doc string, texts ...string) []strategies.Chunk {
+	chunks, start := loose(texts...), 0
+	for i, text := range texts {
+		chunks[i].Doc, chunks[i].Start, chunks[i].End = doc, start, start+len(text)
+		start += len(text) + 1
+	}
+	return chunks
+}
+
+func TestRerankRaisesNeighbours(t *testing.T) {
+	chunks := slices.Concat(partsOf("one", "a", "b", "c"), partsOf("two", "x"))
+	inf := math.Inf(1)
+	for name, c := range map[string]struct {
+		scores scoreTable
+		want   []string
+	}{
+		"the next, and no further":    {scoreTable{"a": 8, "x": 1}, []string{"a", "b", "x", "c"}},
+		"the one before":              {scoreTable{"c": 8, "x": 3.9}, []string{"c", "b", "x", "a"}},
+		"only halfway":                {scoreTable{"c": 8, "x": 4.1}, []string{"c", "x", "b", "a"}},
+		"own scores settle a tie":     {scoreTable{"c": 8, "x": 4}, []string{"c", "x", "b", "a"}},
+		"the better of two":           {scoreTable{"a": 8, "c": 2, "x": 3}, []string{"a", "b", "x", "c"}},
+		"two do not add up":           {scoreTable{"a": 8, "c": 8, "x": 5}, []string{"a", "c", "x", "b"}},
+		"a poor one costs nothing":    {scoreTable{"a": -9, "b": 2, "c": -9, "x": 1}, []string{"b", "x", "a", "c"}},
+		"not from another document":   {scoreTable{"x": 8, "a": 1}, []string{"x", "a", "b", "c"}},
+		"infinities are not averaged": {scoreTable{"a": -inf, "b": inf, "x": 1}, []string{"b", "x", "c", "a"}},
+	} {
+		for _, scale := range []struct{ unit, zero float64 }{{1, 0}, {1.0 / 1024, -5}, {100, 1000}} {
+			scaled := scoreTable{}
+			for _, text := range textsOf(chunks) {
+				scaled[text] = c.scores[text]*scale.unit + scale.zero
+			}
+			r := rag.Rerank{Retriever: &fixedIndex{ranking: chunks}, Scorer: scaled}
+			assert.Equal(t, c.want, textsOf(search(t, r, chunks, "q", 4)), "%s, %v", name, scale)
+		}
+	}
+}
+
+func TestRerankOrdersOtherChunksByScoreAlone(t *testing.T) {
+	other, abc := partsOf("two", "x"), partsOf("one", "a", "between", "b")
+	for name, c := range map[string]struct{ indexed, found []strategies.Chunk }{
+		"apart":         {abc, []strategies.Chunk{abc[0], abc[2]}},
+		"out of order":  {indexed: []strategies.Chunk{abc[2], abc[0]}},
+		"no document":   {indexed: partsOf("", "a", "b")},
+		"no offsets":    {indexed: []strategies.Chunk{{Doc: "one", Text: "a"}, {Doc: "one", Start: 2, Text: "b"}}},
+		"two documents": {indexed: []strategies.Chunk{abc[0], {Doc: "three", Start: 2, End: 3, Text: "b"}}},
+	} {
+		if c.found == nil {
+			c.found = c.indexed
+		}
+		r := rag.Rerank{Retriever: &fixedIndex{ranking: slices.Concat(c.found, other)}, Scorer: scoreTable{"a": 8, "x": 1}}
+		assert.Equal(t, []string{"a", "x", "b"}, textsOf(search(t, r, slices.Concat(c.indexed, other), "q", 3)), name)
 	}
 }
 
