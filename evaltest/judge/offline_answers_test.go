@@ -1,43 +1,22 @@
 package judge_test
 
 import (
-	"encoding/json"
-	"os"
-	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/ragtest/ragtest/evaltest/judge"
+	"github.com/ragtest/ragtest/internal/dev/testkit"
 )
 
 // needsInference lists the cases that comparing words can get right only by chance.
 var needsInference = []string{"free-rewording", "rewording-reversed"}
 
 func TestOfflineReadsAnswersAsBotsWriteThem(t *testing.T) {
-	data, err := os.ReadFile("testdata/answers.jsonl")
-	require.NoError(t, err)
-	for line := range strings.Lines(string(data)) {
-		var c struct {
-			ID, Question string
-			Contexts     []string
-			Expected     string `json:"expected_answer"`
-			Generated    string `json:"generated_answer"`
-			Want         map[string]bool
-		}
-		require.NoError(t, json.Unmarshal([]byte(line), &c))
-		if slices.Contains(needsInference, c.ID) {
-			continue
-		}
+	for _, c := range testkit.AnswerCases(t, "testdata/answers.jsonl", needsInference...) {
 		t.Run(c.ID, func(t *testing.T) {
 			v := offline(t, judge.Sample{Question: c.Question, Contexts: c.Contexts, Expected: c.Expected, Generated: c.Generated})
-			got := map[string]bool{"hallucination": v.Hallucination, "similar": v.AnswerSimilarity >= 6, "relevant": v.ContextRelevance >= 6}
-			require.NotEmpty(t, c.Want)
-			for key, want := range c.Want {
-				assert.Equal(t, want, got[key], "%s: %+v", key, v)
-			}
+			c.Check(t, v.Hallucination, v.AnswerSimilarity, v.ContextRelevance, v.Reasoning)
 		})
 	}
 }
@@ -55,6 +34,8 @@ func TestOfflineReadsNumbersExactly(t *testing.T) {
 		{"", "It needs version 2.0.", "It needs version 2.", false},
 		{"", "The fee is $3.10.", "The fee is $3.1.", false},
 		{"", "It weighs 2.50 kg.", "It weighs 2.5 kg.", false},
+		{"", "The limit is 8 km/h.", "The limit is 8 mph.", true},
+		{"", "The limit is 8 km/h.", "The limit is 8 kph.", false},
 		{"", "The plan has 5 GB.", "The plan has 5 Gb.", true},
 		{"", "The link runs at 100 Mbps.", "The link runs at 100 MBps.", true},
 		{"", "The link runs at 100 Mbit/s.", "The link runs at 100 Mb/s.", false},

@@ -51,7 +51,7 @@ func (m *Model) Classify(ctx context.Context, inputs []tokenizer.Encoding) ([][]
 	if m.head == nil {
 		return nil, ErrNoHead
 	}
-	return m.run(ctx, inputs, firstTokens, func(w *worker, x kernel.Matrix, _ stack) [][]float32 {
+	return m.run(ctx, inputs, m.layers, firstTokens, func(w *worker, x kernel.Matrix, _ stack) [][]float32 {
 		return copyRows(m.head.Forward(w, x))
 	})
 }
@@ -59,25 +59,24 @@ func (m *Model) Classify(ctx context.Context, inputs []tokenizer.Encoding) ([][]
 // Pooling is how the vectors of an input's tokens become one.
 type Pooling int
 
-// The poolings of sentence-transformers.
+// The first two are the poolings of sentence-transformers.
 const (
 	MeanPooling Pooling = iota
 	FirstTokenPooling
+	// InnerMeanPooling is the mean two thirds of the way up, below the layers that
+	// training gave over to the model's own task.
+	InnerMeanPooling
 )
 
 // Embed returns each input's vector, which is not normalised.
 func (m *Model) Embed(ctx context.Context, inputs []tokenizer.Encoding, pooling Pooling) ([][]float32, error) {
 	switch pooling {
 	case MeanPooling:
-		return m.run(ctx, inputs, allTokens, func(_ *worker, x kernel.Matrix, s stack) [][]float32 {
-			means := make([][]float32, len(s.inputs))
-			for i := range means {
-				means[i] = meanRow(s.rowsOf(i, x))
-			}
-			return means
-		})
+		return m.run(ctx, inputs, m.layers, allTokens, meanRows)
+	case InnerMeanPooling:
+		return m.run(ctx, inputs, m.layers[:2*len(m.layers)/3], allTokens, meanRows)
 	case FirstTokenPooling:
-		return m.run(ctx, inputs, firstTokens, func(_ *worker, x kernel.Matrix, _ stack) [][]float32 { return copyRows(x) })
+		return m.run(ctx, inputs, m.layers, firstTokens, func(_ *worker, x kernel.Matrix, _ stack) [][]float32 { return copyRows(x) })
 	}
 	return nil, fmt.Errorf("%w: pooling %d", ErrUnsupported, pooling)
 }
@@ -85,7 +84,7 @@ func (m *Model) Embed(ctx context.Context, inputs []tokenizer.Encoding, pooling 
 // A readout turns the last layer's rows into one result for each input of a stack.
 type readout func(*worker, kernel.Matrix, stack) [][]float32
 
-func (m *Model) run(ctx context.Context, inputs []tokenizer.Encoding, wanted tokens, read readout) ([][]float32, error) {
+func (m *Model) run(ctx context.Context, inputs []tokenizer.Encoding, layers []layer, wanted tokens, read readout) ([][]float32, error) {
 	defer runtime.KeepAlive(m) // whose cleanup frees the weights
 	for i, input := range inputs {
 		if err := m.check(input); err != nil {
@@ -98,7 +97,7 @@ func (m *Model) run(ctx context.Context, inputs []tokenizer.Encoding, wanted tok
 	for first, s := range stacks(inputs) {
 		group.Go(func() error {
 			return withWorker(ctx, func(w *worker) error {
-				x, err := m.forward(ctx, w, s, wanted)
+				x, err := m.forward(ctx, w, s, layers, wanted)
 				if err == nil {
 					copy(results[first:], read(w, x, s))
 				}
@@ -130,19 +129,19 @@ func (m *Model) check(input tokenizer.Encoding) error {
 }
 
 // forward returns the last layer's row for each wanted token.
-func (m *Model) forward(ctx context.Context, w *worker, s stack, wanted tokens) (kernel.Matrix, error) {
+func (m *Model) forward(ctx context.Context, w *worker, s stack, layers []layer, wanted tokens) (kernel.Matrix, error) {
 	x, err := m.embeddings.Forward(w, s)
 	if err != nil {
 		return x, err
 	}
-	for i := range m.layers {
+	for i := range layers {
 		if err := ctx.Err(); err != nil {
 			return x, err
 		}
-		if i < len(m.layers)-1 {
-			x = m.layers[i].Forward(w, x, s, allTokens)
+		if i < len(layers)-1 {
+			x = layers[i].Forward(w, x, s, allTokens)
 		} else {
-			x = m.layers[i].Forward(w, x, s, wanted)
+			x = layers[i].Forward(w, x, s, wanted)
 		}
 	}
 	return x, nil
@@ -154,6 +153,14 @@ func copyRows(x kernel.Matrix) [][]float32 {
 		rows[i] = slices.Clone(x.Row(i))
 	}
 	return rows
+}
+
+func meanRows(_ *worker, x kernel.Matrix, s stack) [][]float32 {
+	means := make([][]float32, len(s.inputs))
+	for i := range means {
+		means[i] = meanRow(s.rowsOf(i, x))
+	}
+	return means
 }
 
 func meanRow(x kernel.Matrix) []float32 {

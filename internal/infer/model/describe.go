@@ -46,6 +46,8 @@ type description struct {
 	downloaded *once[struct{}]
 	loaded     *once[*network]
 	activity   activity
+
+	inner *description // the same network, read as an embedder at an inner layer
 }
 
 // kind is the job that a caller has for a model.
@@ -56,6 +58,7 @@ const (
 	embedder
 	classifier
 	scorer
+	innerLayer
 )
 
 func (m *Model) describe(ctx context.Context, job kind) (*description, error) {
@@ -69,6 +72,9 @@ func (m *Model) describe(ctx context.Context, job kind) (*description, error) {
 	}
 	if !d.snapshot.Fixed() {
 		gotest.Uncache() // Go's test cache sees neither a branch move nor a folder outside the module change
+	}
+	if job == innerLayer {
+		return d.inner, nil
 	}
 	return d, d.suits(job)
 }
@@ -124,6 +130,11 @@ func newDescription(ctx context.Context, env environment, name string) (*descrip
 		return nil, err
 	}
 	d.results = resultcache.Open(env.resultsDir(), fmt.Sprint(numericsVersion, " ", snapshot.Fingerprint()), width)
+	d.inner = &description{
+		name: d.name, snapshot: snapshot, maxTokens: d.maxTokens, embedding: embedding{pooling: encoder.InnerMeanPooling},
+		results:    resultcache.Open(env.resultsDir(), fmt.Sprint(numericsVersion, " inner ", snapshot.Fingerprint()), config.Dimensions),
+		downloaded: d.downloaded, loaded: d.loaded,
+	}
 	return d, nil
 }
 

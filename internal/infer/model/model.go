@@ -80,11 +80,21 @@ func (m *Model) Score(ctx context.Context, pairs []Pair) ([]float64, error) {
 // Embed returns each text's vector as sentence-transformers has it, at unit
 // length. A text that is too long for the model loses its end.
 func (m *Model) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+	return m.run(ctx, embedder, unpaired(texts))
+}
+
+// Features returns each text's mean vector at an inner layer, at unit length. Any
+// model has them. They are for a classifier to be fitted on, and not for cosines.
+func (m *Model) Features(ctx context.Context, texts []string) ([][]float32, error) {
+	return m.run(ctx, innerLayer, unpaired(texts))
+}
+
+func unpaired(texts []string) []Pair {
 	inputs := make([]Pair, len(texts))
 	for i, text := range texts {
 		inputs[i].First = text
 	}
-	return m.run(ctx, embedder, inputs)
+	return inputs
 }
 
 func (m *Model) run(ctx context.Context, job kind, inputs []Pair) ([][]float32, error) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/ragtest/ragtest/internal/base/metric"
+	"github.com/ragtest/ragtest/internal/score/linear"
 	"github.com/ragtest/ragtest/internal/score/offline/claims"
 	"github.com/ragtest/ragtest/internal/score/offline/words"
 )
@@ -66,49 +67,22 @@ func release(texts ...*words.Text) {
 // A score of 0 is not measured.
 func (w Weights) Grade(e Evidence) (metric.Scores, string) {
 	faithfulness, hallucination, supportReason := e.Support.grade(w.Support[:])
-	similarity, similarityReason := e.Similarity.grade(w.Similarity[:])
-	relevance, relevanceReason := e.Relevance.grade(w.Relevance[:])
+	similarity, similarityReason := e.Similarity.Grade(w.Similarity[:])
+	relevance, relevanceReason := e.Relevance.Grade(w.Relevance[:])
 	return metric.Scores{
-		metric.ContextRelevance:  round(relevance),
-		metric.AnswerSimilarity:  round(similarity),
-		metric.Faithfulness:      round(faithfulness),
-		metric.HallucinationRate: indicator(hallucination),
-	}, joinSentences(supportReason, similarityReason, relevanceReason)
+		metric.ContextRelevance:  linear.Round(relevance),
+		metric.AnswerSimilarity:  linear.Round(similarity),
+		metric.Faithfulness:      linear.Round(faithfulness),
+		metric.HallucinationRate: linear.Indicator(hallucination),
+	}, JoinSentences(supportReason, similarityReason, relevanceReason)
 }
 
-// joinSentences joins the parts that are not blank.
-func joinSentences(parts ...string) string {
+// JoinSentences joins the parts that are not blank.
+func JoinSentences(parts ...string) string {
 	for i := range parts {
 		parts[i] = strings.TrimSpace(parts[i])
 	}
 	return strings.Join(slices.DeleteFunc(parts, func(p string) bool { return p == "" }), " ")
-}
-
-func round(score float64) float64 { return math.Round(score*100) / 100 }
-
-// logit applies a model whose first weight is its intercept. The conversions
-// here and below forbid fused multiply-adds, which differ between processors.
-func logit(weights, features []float64) float64 {
-	sum := weights[0]
-	for i, f := range features {
-		sum += float64(weights[i+1] * f)
-	}
-	return sum
-}
-
-// knot is a point of a piecewise linear function.
-type knot struct{ x, y float64 }
-
-func interpolate(x float64, knots ...knot) float64 {
-	if x <= knots[0].x {
-		return knots[0].y
-	}
-	for i, b := range knots[1:] {
-		if a := knots[i]; x < b.x {
-			return a.y + float64((b.y-a.y)*(x-a.x))/(b.x-a.x)
-		}
-	}
-	return knots[len(knots)-1].y
 }
 
 func share(part, whole int) float64 {
@@ -120,10 +94,3 @@ func share(part, whole int) float64 {
 
 // sqrtWords is the square root of a weight counted in words.
 func sqrtWords(weight int) float64 { return math.Sqrt(share(weight, words.OneWord)) }
-
-func indicator(b bool) float64 {
-	if b {
-		return 1
-	}
-	return 0
-}

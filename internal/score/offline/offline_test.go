@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ragtest/ragtest/internal/base/metric"
-	"github.com/ragtest/ragtest/internal/score/offline/labelled"
+	"github.com/ragtest/ragtest/internal/score/labelled"
 )
 
 func gradeEdits(t *testing.T, name string) ([]labelled.Item, []metric.Scores) {
@@ -57,6 +57,6 @@ func TestVersionCoversTheScores(t *testing.T) {
 	for _, g := range grades {
 		fmt.Fprintln(sum, g[metric.ContextRelevance], g[metric.AnswerSimilarity], g[metric.Faithfulness], g[metric.HallucinationRate] == 1)
 	}
-	assert.Equal(t, "v3-756a05 scores 0d5fee4c", fmt.Sprintf("%s scores %08x", Version(), sum.Sum32()),
+	assert.Equal(t, "v3-000da3 scores 0d5fee4c", fmt.Sprintf("%s scores %08x", Version(), sum.Sum32()),
 		"if the scores changed and the version did not, raise the constant rulesVersion")
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ragtest/ragtest/internal/score/linear"
 	"github.com/ragtest/ragtest/internal/score/offline/words"
 )
 
@@ -123,13 +124,14 @@ func lacksAnswerType(question *words.Text, asks words.Role, source *words.Text, 
 	return asks != 0
 }
 
-func (r Relevance) grade(weights []float64) (score float64, reason string) {
+// Grade returns the score, and a reason for it unless it is high.
+func (r Relevance) Grade(weights []float64) (score float64, reason string) {
 	if r.DecidedByRule {
 		return r.score, ""
 	}
-	score = interpolate(logit(weights, r.Features[:]), knot{-3.5, 1}, knot{-1.5, 3}, knot{0, 6}, knot{1, 8.5}, knot{2.5, 10})
+	score = linear.Curve{{-3.5, 1}, {-1.5, 3}, {0, 6}, {1, 8.5}, {2.5, 10}}.At(linear.Logit(weights, r.Features[:]))
 	// The fitting sets are all on topic; a passage that is not scores lower still.
-	score = 1 + float64((score-1)*interpolate(r.questionShare, knot{0, 0}, knot{0.4, 1}))
+	score = 1 + float64((score-1)*linear.Curve{{0, 0}, {0.4, 1}}.At(r.questionShare))
 	if !r.hasExpected {
 		if score < 7 && r.missingAsked != "" {
 			reason = "The best passage lacks the question's " + r.missingAsked + "."
@@ -139,13 +141,27 @@ func (r Relevance) grade(weights []float64) (score float64, reason string) {
 	if r.expectedShare < 0.75 && r.missingExpected != "" {
 		reason = "The context lacks the expected " + r.missingExpected + "."
 	}
-	held := interpolate(r.expectedShare, knot{0.2, 0}, knot{0.9, 1})
+	held, _ := r.Held()
 	if !r.hasQuestion {
 		return 1 + float64(9*held), reason
 	}
-	// Contexts that hold the answer answer the question, unless nothing else ties
-	// them to it; those that do not are at best on its topic.
-	with := interpolate(score, knot{1, 5}, knot{2.5, 8}, knot{6, 9.3}, knot{10, 10})
-	without := interpolate(score, knot{1, 1}, knot{10, 5})
-	return float64(held*with) + float64((1-held)*without), reason
+	return RelevanceWithExpected(score, held), reason
+}
+
+// Held returns how surely the contexts have the expected answer's words, from 0 to 1.
+// ok is false if it has none to look for, as a bare yes or a refusal.
+func (r Relevance) Held() (held float64, ok bool) {
+	return linear.Curve{{0.2, 0}, {0.9, 1}}.At(r.expectedShare), r.hasExpected
+}
+
+// ClauseShare is the largest share of the question that one clause of the best passage has.
+func (r Relevance) ClauseShare() float64 { return r.Features[3] }
+
+// RelevanceWithExpected moves a score for the question alone by whether the contexts hold
+// the expected answer. Those that do answer the question, unless nothing else ties
+// them to it; those that do not are at best on its topic.
+func RelevanceWithExpected(score, held float64) float64 {
+	with := linear.Curve{{1, 5}, {2.5, 8}, {6, 9.3}, {10, 10}}.At(score)
+	without := linear.Curve{{1, 1}, {10, 5}}.At(score)
+	return float64(held*with) + float64((1-held)*without)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ragtest/ragtest/internal/score/linear"
 	"github.com/ragtest/ragtest/internal/score/offline/claims"
 	"github.com/ragtest/ragtest/internal/score/offline/words"
 )
@@ -16,6 +17,7 @@ type Similarity struct {
 	Features      [similarityFeatures]float64
 	DecidedByRule bool // whatever the weights
 	Conflict      bool // the answer contradicts the expected one, which caps the score
+	OtherAmount   bool // what it contradicts is a number or its unit
 
 	score   float64 // if a rule decides
 	excess  float64 // the length of the answer's other words, in expected answers or sentences
@@ -77,14 +79,14 @@ func examineSimilarity(want, got, question *words.Text, report claims.Report, wa
 	if found < total {
 		l.finding = "The answer lacks the expected " + quoteMarked(want, want.All(), missing) + "."
 	}
-	if finding := describeConflict(want, got, question, missing, report); finding != "" {
-		l.Conflict, l.finding = true, finding
+	if finding, amount := describeConflict(want, got, question, missing, report); finding != "" {
+		l.Conflict, l.OtherAmount, l.finding = true, amount, finding
 	}
 	lacking := 1 - share(2*found+near, 2*total) // a near match counts half
 	l.Features = [...]float64{
 		1 - lacking,
 		share(agreed, agreed+extra),
-		indicator(l.Conflict),
+		linear.Indicator(l.Conflict),
 		hasNearNumber(want, got, missing) * lacking,
 		min(sqrtWords(want.Weight(want.All())), 3) * lacking, // missing much is worse than missing one word
 	}
@@ -147,40 +149,46 @@ func sortedNumbers(t *words.Text) []float64 {
 
 // describeConflict describes how the answer contradicts the expected one, if it does.
 // Merely saying more, or less, is no conflict.
-func describeConflict(want, got, question *words.Text, missing []bool, report claims.Report) string {
+func describeConflict(want, got, question *words.Text, missing []bool, report claims.Report) (finding string, amount bool) {
 	if at, instead := claims.FindSubstitute(want, got, question, missing); at >= 0 {
 		return "The answer has " + quote(got, words.Single(instead)) +
-			" where " + quote(want, words.Single(at)) + " is expected."
+			" where " + quote(want, words.Single(at)) + " is expected.", want.Words[at].Kind == words.Number
 	}
 	if c := claims.Contradiction(got, want, question); c != nil {
-		return "Off target: " + describeFault(got, want, c, "the expected answer")
+		return "Off target: " + describeFault(got, want, c, "the expected answer"), isAmountFault(got, c)
 	}
 	if c := claims.Contradiction(want, got, question); c != nil && c.Fault == claims.Opposite {
-		return "The answer says the opposite of the expected " + quote(want, c.Range) + "."
+		return "The answer says the opposite of the expected " + quote(want, c.Range) + ".", false
 	}
 	lacksSome := slices.Contains(missing, true)
 	for _, c := range report.Claims {
 		// The context knows more subjects than the expected answer does.
 		if c.Fault == claims.WrongSubject && lacksSome && !want.Supports(want.All(), got, c.At) {
-			return "The expected answer does not say that of " + quote(got, words.Single(c.At)) + "."
+			return "The expected answer does not say that of " + quote(got, words.Single(c.At)) + ".", false
 		}
 	}
 	if claims.Denies(got, want, question) {
-		return "The answer denies the expected " + quote(want, want.All()) + "."
+		return "The answer denies the expected " + quote(want, want.All()) + ".", false
 	}
-	return ""
+	return "", false
 }
 
-func (l Similarity) grade(weights []float64) (score float64, reason string) {
+// Ceiling is the most that the answer can score, since the expected words prove less
+// the more text surrounds them.
+func (l Similarity) Ceiling() float64 {
+	return linear.Curve{{1, 10}, {3, 7.5}, {6, 5.9}, {20, 4}}.At(l.excess)
+}
+
+// Grade returns the score, and a reason for it unless it is plain.
+func (l Similarity) Grade(weights []float64) (score float64, reason string) {
 	if l.DecidedByRule {
 		return l.score, l.finding
 	}
-	score = interpolate(logit(weights, l.Features[:]), knot{-3.5, 1}, knot{-1, 2.2}, knot{0, 4}, knot{0.7, 6}, knot{2.3, 8.7}, knot{4, 10})
+	score = linear.Curve{{-3.5, 1}, {-1, 2.2}, {0, 4}, {0.7, 6}, {2.3, 8.7}, {4, 10}}.At(linear.Logit(weights, l.Features[:]))
 	if l.Conflict || l.Features[0] == 0 {
-		return interpolate(score, knot{1, 1}, knot{3, 3}, knot{10, 4.5}), l.finding
+		return linear.Curve{{1, 1}, {3, 3}, {10, 4.5}}.At(score), l.finding
 	}
-	// The expected words prove less the more text surrounds them.
-	if most := interpolate(l.excess, knot{1, 10}, knot{3, 7.5}, knot{6, 5.9}, knot{20, 4}); score > most {
+	if most := l.Ceiling(); score > most {
 		return most, l.finding + " The answer says much more than was expected."
 	}
 	return score, l.finding

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/score/linear"
 	"github.com/ragtest/ragtest/internal/score/offline/claims"
 	"github.com/ragtest/ragtest/internal/score/offline/words"
 )
@@ -133,32 +134,36 @@ func (s Support) grade(weights []float64) (score float64, hallucination bool, re
 	// The score says how much of the answer rests on the context, the flag whether all does.
 	supported := s.supportedShare
 	if s.Fault != claims.NoFault {
-		return interpolate(supported*(1+s.faultlessShare)/2, knot{0, 1}, knot{0.5, 3}, knot{1, 8}), true, "Unsupported: " + s.finding
+		return linear.Curve{{0, 1}, {0.5, 3}, {1, 8}}.At(supported * (1 + s.faultlessShare) / 2), true, "Unsupported: " + s.finding
 	}
-	if s.addsClause || logit(weights, s.Features[:]) < 0 {
-		return interpolate(supported, knot{0.2, 1}, knot{0.6, 5}, knot{1, 8}), true, "Unsupported: " + s.finding
+	if s.addsClause || linear.Logit(weights, s.Features[:]) < 0 {
+		return linear.Curve{{0.2, 1}, {0.6, 5}, {1, 8}}.At(supported), true, "Unsupported: " + s.finding
 	}
-	return interpolate(supported, knot{0.4, 7}, knot{0.8, 9}, knot{1, 10}), false, "No claim conflicts with the context; least supported is " + s.finding
+	return linear.Curve{{0.4, 7}, {0.8, 9}, {1, 10}}.At(supported), false, "No claim conflicts with the context; least supported is " + s.finding
 }
 
 func describeFault(text, source *words.Text, c *claims.Claim, sourceName string) string {
-	word := `"` + safetext.Clip(text.Spelling(c.At), 30) + `"`
-	if unit := text.Words[c.At].Unit; unit != nil && c.At+1 < c.To && text.Words[c.At+1].Term == unit {
-		word = quote(text, words.Range{From: c.At, To: c.At + 2})
-	}
-	problem := word + " is not in " + sourceName
-	switch c.Fault {
-	case claims.Opposite:
-		problem = sourceName + " says the opposite"
-	case claims.WrongSubject:
-		problem = word + " belongs with something else"
-	case claims.WrongChoice, claims.WrongWord:
-		problem = word + " is not what " + sourceName + " says"
-	}
+	problem := describeProblem(text, c, sourceName)
 	if !c.Basis.Empty() {
 		problem += "; compare " + quote(source, c.Basis)
 	}
 	return fmt.Sprintf("%s (%s).", quoteAround(text, c.Range, c.At), problem)
+}
+
+func describeProblem(text *words.Text, c *claims.Claim, sourceName string) string {
+	word := `"` + safetext.Clip(text.Spelling(c.At), 30) + `"`
+	if unit := text.Words[c.At].Unit; unit != nil && c.At+1 < c.To && text.Words[c.At+1].Term == unit {
+		word = quote(text, words.Range{From: c.At, To: c.At + 2})
+	}
+	switch c.Fault {
+	case claims.Opposite:
+		return sourceName + " says the opposite"
+	case claims.WrongSubject:
+		return word + " belongs with something else"
+	case claims.WrongChoice, claims.WrongWord:
+		return word + " is not what " + sourceName + " says"
+	}
+	return word + " is not in " + sourceName
 }
 
 // longestQuote is in code points.

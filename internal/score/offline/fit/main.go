@@ -7,15 +7,15 @@ package main
 import (
 	"errors"
 	"fmt"
-	"hash/fnv"
 	"io"
 	"os"
 	"path/filepath"
 
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/stats"
+	"github.com/ragtest/ragtest/internal/score/labelled"
+	"github.com/ragtest/ragtest/internal/score/linear"
 	"github.com/ragtest/ragtest/internal/score/offline"
-	"github.com/ragtest/ragtest/internal/score/offline/labelled"
 )
 
 // set is a file of labelled answers, and the metric that its labels are compared with.
@@ -31,7 +31,7 @@ type row struct {
 	evidence offline.Evidence
 }
 
-const folds = 5
+const ridge = 0.002
 
 func main() {
 	if err := run(os.Stdout, os.Getenv("RAGTEST_DATA")); err != nil {
@@ -49,14 +49,14 @@ func run(out io.Writer, data string) error {
 		return err
 	}
 	all := fit(sets, -1)
-	var held [folds]offline.Weights
+	var held [labelled.Folds]offline.Weights
 	for f := range held {
 		held[f] = fit(sets, f)
 	}
 	fmt.Fprintf(out, "%#v\n\n%-18s %-24s %-7s %s\n", all, "set", "metric", "fitted", "held out")
 	for _, s := range sets {
 		fitted, _, _ := s.measure(func(row) offline.Weights { return all })
-		figure, lo, hi := s.measure(func(r row) offline.Weights { return held[r.fold()] })
+		figure, lo, hi := s.measure(func(r row) offline.Weights { return held[labelled.Fold(r.question)] })
 		fmt.Fprintf(out, "%-18s %-24s %.3f   %.3f (%.2f-%.2f)\n", filepath.Base(s.path), s.metric, fitted, figure, lo, hi)
 	}
 	fmt.Fprintln(out, "\nThe figures are AUROC, but balanced accuracy for hallucination_rate.")
@@ -89,39 +89,32 @@ func load(dir, edits string) ([]set, error) {
 	return sets, nil
 }
 
-// fold keeps all answers to a question together.
-func (r row) fold() int {
-	h := fnv.New32a()
-	h.Write([]byte(r.question))
-	return int(h.Sum32() >> 8 % folds)
-}
-
 // fit leaves out one fold. Every set weighs the same, and so do its good and bad items.
 func fit(sets []set, without int) offline.Weights {
-	var support, likeness, relevant []example
+	var support, likeness, relevant []linear.Example
 	for _, s := range sets {
 		count := map[bool]float64{}
 		for _, r := range s.rows {
-			if r.fold() != without {
+			if labelled.Fold(r.question) != without {
 				count[r.good]++
 			}
 		}
 		for _, r := range s.rows {
 			switch e, weight := r.evidence, 1/count[r.good]; {
-			case r.fold() == without:
+			case labelled.Fold(r.question) == without:
 			case (s.metric == metric.HallucinationRate || s.metric == metric.Faithfulness) && !e.Support.DecidedByRule:
-				support = append(support, example{e.Support.Features[:], r.good, weight})
+				support = append(support, linear.Example{Features: e.Support.Features[:], Good: r.good, Weight: weight})
 			case s.metric == metric.AnswerSimilarity && !e.Similarity.DecidedByRule && (!e.Similarity.Conflict || filepath.Ext(s.path) != ".txt"):
-				likeness = append(likeness, example{e.Similarity.Features[:], r.good, weight})
+				likeness = append(likeness, linear.Example{Features: e.Similarity.Features[:], Good: r.good, Weight: weight})
 			case s.metric == metric.ContextRelevance && !e.Relevance.DecidedByRule:
-				relevant = append(relevant, example{e.Relevance.Features[:], r.good, weight})
+				relevant = append(relevant, linear.Example{Features: e.Relevance.Features[:], Good: r.good, Weight: weight})
 			}
 		}
 	}
 	var w offline.Weights
-	copy(w.Support[:], fitLogistic(support))
-	copy(w.Similarity[:], fitLogistic(likeness))
-	copy(w.Relevance[:], fitLogistic(relevant))
+	copy(w.Support[:], linear.Fit(support, ridge))
+	copy(w.Similarity[:], linear.Fit(likeness, ridge))
+	copy(w.Relevance[:], linear.Fit(relevant, ridge))
 	return w
 }
 

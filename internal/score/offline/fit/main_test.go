@@ -1,7 +1,6 @@
 package main
 
 import (
-	"math"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -19,13 +18,4 @@ func TestTheFitGivesTheShippedWeights(t *testing.T) {
 	assert.InDeltaSlice(t, want.Support[:], got.Support[:], lastDigit)
 	assert.InDeltaSlice(t, want.Similarity[:], got.Similarity[:], lastDigit)
 	assert.InDeltaSlice(t, want.Relevance[:], got.Relevance[:], lastDigit)
-}
-
-func TestFitLogisticFindsKnownOdds(t *testing.T) {
-	// The odds are 1 to 3 without the feature, and 3 to 1 with it.
-	weights := fitLogistic([]example{
-		{[]float64{0}, true, 1}, {[]float64{0}, false, 3},
-		{[]float64{1}, true, 3}, {[]float64{1}, false, 1},
-	})
-	assert.InDeltaSlice(t, []float64{-math.Log(3), 2 * math.Log(3)}, weights, 0.1)
 }

@@ -1,9 +1,10 @@
-// Package labelled reads the sets that the offline judge is fitted and measured on.
+// Package labelled reads the sets that the keyless judges are fitted and measured on.
 package labelled
 
 import (
 	"encoding/json"
 	"fmt"
+	"hash/fnv"
 	"os"
 	"path/filepath"
 	"strings"
@@ -26,6 +27,16 @@ type Item struct {
 
 // Good is the least label that counts as faithful, correct or relevant.
 const Good = 5.5
+
+// Folds is the number of parts in a cross-validation.
+const Folds = 5
+
+// Fold returns the part that holds all answers to a question.
+func Fold(question string) int {
+	h := fnv.New32a()
+	h.Write([]byte(question))
+	return int(h.Sum32() >> 8 % Folds)
+}
 
 // Read reads a file of JSON lines, or one of edits if its name ends in ".txt".
 func Read(path string) ([]Item, error) {

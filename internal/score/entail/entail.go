@@ -1,0 +1,132 @@
+// Package entail scores an answer with small models that read meaning: one that tells
+// whether a passage entails a claim, an embedder that finds the passage, and a reranker.
+//
+// The models miss changed numbers and doubt much that is right in a long answer, so small
+// logistic models blend them with the offline judge's word rules. ./fit computes the weights.
+// Nothing here calls exp or log, whose last bit differs between processors.
+package entail
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/ragtest/ragtest/internal/base/metric"
+	"github.com/ragtest/ragtest/internal/score/answer"
+	"github.com/ragtest/ragtest/internal/score/linear"
+	"github.com/ragtest/ragtest/internal/score/offline"
+)
+
+// The most bytes that a sample may have. Time grows with them, by minutes at the limits.
+const (
+	MaxContextBytes = 1 << 20 // of all contexts
+	MaxTextBytes    = 1 << 16 // of the question, and of each answer
+)
+
+// ErrTooLong is for a sample past a limit.
+var ErrTooLong = errors.New("the sample is too long for the neural judge")
+
+// A Pair asks whether Premise entails Hypothesis.
+type Pair struct{ Premise, Hypothesis string }
+
+// An Inference is the logits that answer a [Pair].
+type Inference struct{ Entailment, Neutral, Contradiction float64 }
+
+// entails is the lead of entailment over the other labels. It is negative if one of them leads.
+func (i Inference) entails() float64 { return i.Entailment - max(i.Neutral, i.Contradiction) }
+
+func (i Inference) contradicts() float64 { return i.Contradiction - max(i.Neutral, i.Entailment) }
+
+// Models is what the judge asks of its models. Each method gives one result for each input.
+type Models interface {
+	Infer(context.Context, []Pair) ([]Inference, error)
+	// Embed gives vectors of unit length.
+	Embed(context.Context, []string) ([][]float32, error)
+	// Rank scores how well each text answers a question.
+	Rank(ctx context.Context, question string, texts []string) ([]float64, error)
+	// Features gives the vectors in which [Weights.Talk] tells small talk from claims.
+	Features(context.Context, []string) ([][]float32, error)
+}
+
+// A Judge is models, and the weights that were fitted for them.
+type Judge struct {
+	Models       Models
+	Weights      Weights
+	Multilingual bool
+}
+
+// Evidence is what was found in a sample, before any weights but those for small talk are applied.
+type Evidence struct {
+	Support    Support
+	Similarity Similarity
+	Relevance  Relevance
+}
+
+// Examine runs the models on one sample, which should have passed [CheckSize].
+func (j Judge) Examine(ctx context.Context, question string, contexts []string, expected, generated string) (Evidence, error) {
+	passages := make([]string, len(contexts))
+	for i, c := range contexts {
+		passages[i] = answer.Context(c)
+	}
+	asked, source, given := asQuestion(question), newSource(passages), answer.Read(generated)
+	claims := newClaims(question, contexts, expected, given, j.Multilingual)
+	claims, talk, err := j.checkClaims(ctx, asked, source, claims, given.Refuses)
+	if err != nil {
+		return Evidence{}, err
+	}
+	for _, sentence := range talk {
+		generated = strings.Replace(generated, sentence, "", 1)
+	}
+	words := offline.Examine(question, contexts, expected, generated)
+
+	e := Evidence{Support: Support{
+		Claims: claims, Unread: !j.Multilingual && !answer.IsEnglish(given.Text),
+		words: words, refuses: given.Refuses, hasContext: len(source.sentences) > 0, multilingual: j.Multilingual,
+	}}
+	wanted := expectedParts(expected)
+	if e.Similarity, err = j.examineSimilarity(ctx, asked, wanted, claims, words.Similarity); err != nil {
+		return Evidence{}, err
+	}
+	if e.Relevance, err = j.examineRelevance(ctx, asked, wanted, source, words.Relevance); err != nil {
+		return Evidence{}, err
+	}
+	e.Support.BacksExpected, e.Support.conflict = e.Relevance.backsExpected, e.Similarity.conflict
+	return e, nil
+}
+
+// CheckSize refuses a sample that is past a limit.
+func CheckSize(question string, contexts []string, expected, generated string) error {
+	total := 0
+	for _, c := range contexts {
+		total += len(c)
+	}
+	for _, part := range []struct {
+		name        string
+		size, limit int
+	}{
+		{"contexts have", total, MaxContextBytes},
+		{"question has", len(question), MaxTextBytes},
+		{"expected answer has", len(expected), MaxTextBytes},
+		{"answer has", len(generated), MaxTextBytes},
+	} {
+		if part.size > part.limit {
+			return fmt.Errorf("%w: its %s %d bytes, and the limit is %d", ErrTooLong, part.name, part.size, part.limit)
+		}
+	}
+	return nil
+}
+
+// Grade turns evidence into the judged metrics, and gives the reason for them.
+// A score of 0 is not measured.
+func (w Weights) Grade(e Evidence) (metric.Scores, string) {
+	faithfulness, hallucination, supportReason := e.Support.grade(w)
+	similarity, similarityReason := e.Similarity.grade(w.Similarity)
+	relevance, relevanceReason := e.Relevance.grade(w.Relevance)
+	return metric.Scores{
+		metric.ContextRelevance:  linear.Round(relevance),
+		metric.AnswerSimilarity:  linear.Round(similarity),
+		metric.Faithfulness:      linear.Round(faithfulness),
+		metric.HallucinationRate: linear.Indicator(hallucination),
+	}, offline.JoinSentences(supportReason, similarityReason, relevanceReason)
+}

@@ -1,0 +1,109 @@
+package offline
+
+import (
+	"slices"
+
+	"github.com/ragtest/ragtest/internal/score/offline/claims"
+	"github.com/ragtest/ragtest/internal/score/offline/words"
+)
+
+// Wording is what the word rules find in one claim, for a judge that also reads its meaning.
+// Weights count in plain words.
+type Wording struct {
+	Weight, UnsupportedWeight, NewFactWeight float64
+
+	Fault     claims.Fault
+	Problem   string // describes the fault
+	NewAmount bool   // it has a number that no context has, nor the question or the expected answer
+	Foreign   bool   // it shares so few words with the contexts that it may be a translation
+}
+
+// ExamineClaims checks each claim by itself. With translations allowed, only the numbers
+// of a foreign claim are checked.
+func ExamineClaims(question string, contexts []string, expected string, texts []string, translations bool) []Wording {
+	passages := withoutTables(contexts)
+	language := words.Detect(slices.Concat([]string{question}, texts[:min(len(texts), 2)], contexts[:min(len(contexts), 2)])...)
+	own := words.Detect(contexts...)
+	if translations && own != words.Unknown {
+		language = own
+	}
+	q, source, want := words.Read(language, question), words.Read(language, passages...), words.Read(language, expected)
+	defer release(q, source, want)
+	words.ReadAsAsked(q, want, source)
+
+	found := make([]Wording, len(texts))
+	for i, text := range texts {
+		got := words.PartLists(words.Read(language, text), source)
+		words.ReadAsAsked(q, got)
+		if translations && isForeign(got, source) {
+			found[i] = examineForeignClaim(text, source, q, want)
+			found[i].Weight = share(got.Weight(got.All()), words.OneWord)
+		} else {
+			found[i] = examineClaim(got, source, q, want)
+		}
+		got.Release()
+		// A context in an unknown language may have the number spelled out.
+		found[i].NewAmount = found[i].NewAmount && (!translations || own != words.Unknown)
+	}
+	return found
+}
+
+func examineClaim(got, source, question, want *words.Text) Wording {
+	var w Wording
+	for _, c := range claims.Check(got, source, question).Claims {
+		w.Weight += share(c.Weight, words.OneWord)
+		w.UnsupportedWeight += share(c.UnsupportedWeight, words.OneWord)
+		w.NewFactWeight += share(c.NewFactWeight, words.OneWord)
+		if c.Fault == claims.NoFault || w.NewAmount {
+			continue
+		}
+		w.Fault, w.Problem = c.Fault, describeProblem(got, &c, "the context")
+		w.NewAmount = isAmountFault(got, &c) && !question.Supports(question.All(), got, c.At) && !want.Supports(want.All(), got, c.At)
+		// Only a claim's first fault is reported, and a new number may follow it.
+		if later := claims.CheckNumbers(got, source, question, want); !w.NewAmount && later != nil {
+			w.Fault, w.Problem, w.NewAmount = later.Fault, describeProblem(got, later, "the context"), true
+		}
+	}
+	return w
+}
+
+// isAmountFault reports whether a claim's fault is a number, or the unit after one.
+func isAmountFault(t *words.Text, c *claims.Claim) bool {
+	return c.Fault == claims.WrongNumber || c.Fault == claims.WrongChoice && c.At > 0 && t.Words[c.At-1].Unit == t.Words[c.At].Term
+}
+
+// isForeign reports whether the source has under a quarter of a text's words, apart
+// from the numbers and names that survive a translation.
+func isForeign(text, source *words.Text) bool {
+	shared, all := 0, 0
+	for i := range text.Words {
+		switch w := &text.Words[i]; {
+		case w.Kind == words.Number:
+		case !source.Has(w.Key):
+			all++
+		case !w.Capital:
+			shared, all = shared+1, all+1
+		}
+	}
+	return 4*shared < all
+}
+
+// examineForeignClaim accepts a number with a decimal point or a decimal comma, since
+// the claim's language may be one that is not known.
+func examineForeignClaim(text string, sources ...*words.Text) Wording {
+	w := Wording{Foreign: true}
+	readings := []words.Language{words.Detect(text)}
+	if readings[0] == words.Unknown {
+		readings = append(readings, words.German)
+	}
+	for _, language := range readings {
+		got := words.Read(language, text)
+		defer got.Release()
+		c := claims.CheckNumbers(got, sources...)
+		if c == nil {
+			return Wording{Foreign: true}
+		}
+		w.Fault, w.Problem, w.NewAmount = c.Fault, describeProblem(got, c, "the context"), true
+	}
+	return w
+}
