@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/ragtest/ragtest/internal/base/gotest"
+	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/base/settings"
 	"github.com/ragtest/ragtest/internal/eval/baseline"
@@ -120,6 +121,12 @@ func (f baselineFile) earlierJudgeNote(c *baseline.Comparison) string {
 	compared := "no answer or context has changed, so no judged score counts as a difference"
 	if changed := slices.DeleteFunc(slices.Clone(c.Changes), func(ch baseline.Change) bool { return ch.SameSample }); len(changed) > 0 {
 		compared = "where an answer or its contexts changed (" + idsOf(questionsOf(changed)) + "), the two versions' scores were compared, and may differ by that alone"
+		// A new hallucination can hide behind a flag that this version would not have raised.
+		if flagged := slices.DeleteFunc(changed, func(ch baseline.Change) bool {
+			return ch.Before[metric.HallucinationRate] == 0 || ch.Now.Scores.Of(metric.HallucinationRate) == 0
+		}); len(flagged) > 0 {
+			compared += ". Check " + idsOf(questionsOf(flagged)) + ": a hallucination there does not count as new, since the earlier version flagged one too, perhaps wrongly"
+		}
 	}
 	return fmt.Sprintf("warning: %s was scored by an earlier version of the judge (%s); %s. Update the baseline: %s",
 		c.Reference.Label, c.Reference.JudgeChange(f.whole), compared, f.updateAll)
