@@ -1,6 +1,7 @@
 package encoder
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -71,6 +72,7 @@ func readConfig(path string) (*config, error) {
 	if err != nil {
 		return nil, err
 	}
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	// The type comes first, since another type's fields may mean anything.
 	var kind struct {
 		ModelType string `json:"model_type"`

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -78,6 +79,23 @@ func (f modelFiles) renamed(rename func(string) string) modelFiles {
 		tensors[rename(name)] = stored
 	}
 	return modelFiles{f.config, tensors}
+}
+
+// withLayers has a tiny model's two layers in turn, n in all.
+func (f modelFiles) withLayers(n int) modelFiles {
+	g := modelFiles{maps.Clone(f.config), map[string]storedTensor{}}
+	g.config["num_hidden_layers"] = n
+	for name, stored := range f.tensors {
+		if !strings.Contains(name, "encoder.layer.") {
+			g.tensors[name] = stored
+		}
+		for i := range n {
+			if from := layerName(i % 2); strings.Contains(name, from) {
+				g.tensors[strings.Replace(name, from, layerName(i), 1)] = stored
+			}
+		}
+	}
+	return g
 }
 
 // widened has new random weights, and rows of several panels.

@@ -41,8 +41,24 @@ func TestLabelsAndLimit(t *testing.T) {
 	require.Nil(t, embedder.Labels())
 	_, err := embedder.Classify(t.Context(), randomInputs(3))
 	require.ErrorIs(t, err, ErrNoHead)
-	_, err = embedder.Embed(t.Context(), randomInputs(3), FirstTokenPooling+1)
+	_, err = embedder.Embed(t.Context(), randomInputs(3), InnerMeanPooling+1)
 	require.ErrorIs(t, err, ErrUnsupported)
+}
+
+func TestInnerPoolingIsTheMeanOfAModelWithoutItsTopThird(t *testing.T) {
+	embed := func(dir string, pooling Pooling) [][]float32 {
+		vectors, err := mustLoad(t, dir).Embed(t.Context(), randomInputs(3, 40), pooling)
+		require.NoError(t, err)
+		return vectors
+	}
+	for _, name := range []string{tinyEmbedder, tinyNLI} {
+		for layers, kept := range map[int]int{2: 1, 12: 8} {
+			files := readFiles(t, name)
+			inner := embed(files.withLayers(layers).write(t), InnerMeanPooling)
+			require.Equal(t, embed(files.withLayers(kept).write(t), MeanPooling), inner)
+			require.NotEqual(t, embed(files.withLayers(layers).write(t), MeanPooling), inner)
+		}
+	}
 }
 
 func TestBadInputs(t *testing.T) {

@@ -42,7 +42,7 @@ func (s *Snapshot) Download(ctx context.Context) error {
 			return err
 		}
 		size := progress.Size(total)
-		if progress.Size(missing) != size {
+		if resumed := total-missing > s.read; resumed && progress.Size(missing) != size {
 			size = fmt.Sprintf("the last %s of %s", progress.Size(missing), size)
 		}
 		progress.Say("downloading %s (%s) from %s to %s", s.name, size, c.endpoint.Host, s.cache.root)

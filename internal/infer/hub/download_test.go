@@ -45,11 +45,11 @@ func TestALongDownloadShowsProgress(t *testing.T) {
 		d := &download{Snapshot: s, clock: progress.Start(), total: weightsSize, missingAtStart: s.Missing()}
 		write(t, r.blob(Weights)+".incomplete", r.files[Weights][:weightsSize/4])
 		d.showProgress()
-		time.Sleep(6 * time.Second)
+		time.Sleep(11 * time.Second)
 		d.showProgress()
 		d.showProgress()
 	})
-	assert.Equal(t, "ragtest: downloading acme/tiny: 500 kB of 2 MB, about 18s left\n", r.notes())
+	assert.Equal(t, "ragtest: downloading acme/tiny: 500 kB of 2 MB, about 33s left\n", r.notes())
 }
 
 func TestABrokenConnectionResumesAsOftenAsItAdvances(t *testing.T) {

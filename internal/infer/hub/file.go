@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha1"
 	"crypto/sha256"
@@ -53,6 +54,17 @@ func hasHash(path string, h hash.Hash, header, want string) (bool, error) {
 		return false, cannotRead(err)
 	}
 	return hex.EncodeToString(h.Sum(nil)) == want, nil
+}
+
+// isLFSPointer reports whether a file is what git leaves in place of a large one
+// where Git LFS is not set up.
+func isLFSPointer(path string, size int64) bool {
+	const maxPointerSize = 1024
+	if size > maxPointerSize {
+		return false
+	}
+	data, _ := os.ReadFile(path)
+	return bytes.HasPrefix(data, []byte("version https://git-lfs."))
 }
 
 const (

@@ -45,6 +45,7 @@ type Snapshot struct {
 	commit string
 	known  []file                 // pinned, or told by the hub
 	files  []file                 // read or required
+	read   int64                  // the bytes of those that were read
 	stamps map[string]string      // of those without a hash, by name
 	seen   map[string]fs.FileInfo // what a folder had under each name asked for, or nil
 }
@@ -145,6 +146,7 @@ func (s *Snapshot) ReadFile(ctx context.Context, name string) ([]byte, error) {
 	if err != nil {
 		return nil, cannotRead(err)
 	}
+	s.read += f.size
 	return data, nil
 }
 
@@ -183,6 +185,9 @@ func (s *Snapshot) find(ctx context.Context, name string) (f file, err error) {
 			return file{}, missingFile(name)
 		case err != nil:
 			return file{}, cannotRead(err)
+		case isLFSPointer(s.path(name), info.Size()):
+			return file{}, fmt.Errorf("%w: %s is only a Git LFS pointer; run git lfs pull, or in GitHub Actions check out with lfs: true",
+				ErrCorrupt, s.path(name))
 		}
 		return file{name: name, size: info.Size()}, nil
 	}

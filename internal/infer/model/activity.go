@@ -1,17 +1,26 @@
 package model
 
 import (
+	"fmt"
 	"sync"
 	"time"
 
 	"github.com/ragtest/ragtest/internal/infer/progress"
 )
 
-// longestPause is how long a model may be idle within one stretch of work, as
-// between the questions of a run.
-const longestPause = 10 * time.Second
+const (
+	// longestPause is how long the models may be idle within one stretch of work,
+	// as between the questions of a run.
+	longestPause = 10 * time.Second
+	// longQueue is the fewest waiting inputs that are worth a mention. A judge asks
+	// for a few at a time, which says nothing of how much is left.
+	longQueue = 100
+)
 
-// activity reports on a model's work, however many callers share it.
+// work is that of all the models in the process, so that one line speaks for them.
+var work = new(activity)
+
+// activity reports on work that many callers share.
 type activity struct {
 	mu        sync.Mutex
 	waiting   int
@@ -43,13 +52,20 @@ func (a *activity) begin() {
 	}
 }
 
-// computed counts n more outputs, and says so now and then.
-func (a *activity) computed(name string, n int) {
+// computed counts n more outputs, and now and then says so, and whether they were kept.
+func (a *activity) computed(n int, kept bool) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.total, a.inStretch = a.total+n, a.inStretch+n
-	if a.clock != nil && a.clock.Due() {
-		// No time left is given, since callers ask for more as they go.
-		progress.Say("running %s: %d inputs done in %v, %d waiting", name, a.inStretch, a.clock.Elapsed().Round(time.Second), a.waiting)
+	if a.clock == nil || !a.clock.Due() {
+		return
 	}
+	queue, fate := "", "results are kept for the next run"
+	if a.waiting >= longQueue {
+		queue = fmt.Sprintf(", %d waiting", a.waiting)
+	}
+	if !kept {
+		fate = "results are not being kept; set RAGTEST_CACHE to a folder that can be written"
+	}
+	progress.Say("running local models: %d inputs done in %v%s; %s", a.inStretch, a.clock.Elapsed().Round(time.Second), queue, fate)
 }

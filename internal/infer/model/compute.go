@@ -68,11 +68,11 @@ func (d *description) compute(ctx context.Context, own []*flight) error {
 	if len(own) == 0 {
 		return nil
 	}
-	d.activity.add(len(own))
+	work.add(len(own))
 	defer func() {
 		for _, f := range own {
 			if !f.ended {
-				d.end(f, nil)
+				f.end(nil)
 			}
 		}
 	}()
@@ -80,7 +80,7 @@ func (d *description) compute(ctx context.Context, own []*flight) error {
 	if err != nil {
 		return err
 	}
-	d.activity.begin()
+	work.begin()
 
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0) + 1) // so that a batch is ready when a core is
@@ -96,7 +96,7 @@ func (d *description) compute(ctx context.Context, own []*flight) error {
 		}
 		// Another process, or a flight that has just ended, may have stored it since.
 		if output := d.results.Get(f.key); output != nil {
-			d.end(f, output)
+			f.end(output)
 			continue
 		}
 		encoding := d.encode(n, f.input)
@@ -132,11 +132,12 @@ func (d *description) computeBatch(ctx context.Context, n *network, b batch) err
 	if err != nil {
 		return err
 	}
+	kept := true
 	for i, f := range b.flights {
-		d.results.Put(f.key, outputs[i])
-		d.end(f, outputs[i])
+		kept = d.results.Put(f.key, outputs[i]) && kept
+		f.end(outputs[i])
 	}
-	d.activity.computed(d.name, len(b.flights))
+	work.computed(len(b.flights), kept)
 	return nil
 }
 
@@ -156,9 +157,9 @@ func (d *description) forward(ctx context.Context, n *network, encodings []token
 	return vectors, nil
 }
 
-func (d *description) end(f *flight, output []float32) {
+func (f *flight) end(output []float32) {
 	f.output, f.ended = output, true
 	flights.Delete(f.key)
 	close(f.done)
-	d.activity.add(-1)
+	work.add(-1)
 }

@@ -63,14 +63,14 @@ func TestARerunLoadsNothing(t *testing.T) {
 func TestOnlyWhatIsMissingIsComputed(t *testing.T) {
 	r := newRig(t)
 	first := embed(t, tinyEmbedder, texts[0], texts[1], texts[0])
-	assert.Equal(t, 2, computed(t, tinyEmbedder))
+	assert.Equal(t, 2, computed())
 	want := slices.Clone(first[0])
 	first[0][0] = 99
 	assert.Equal(t, want, first[2], "each vector is its caller's own")
 
 	restart()
 	assert.Equal(t, want, embed(t, tinyEmbedder, texts[2], texts[0])[1])
-	assert.Equal(t, 1, computed(t, tinyEmbedder))
+	assert.Equal(t, 1, computed())
 	for name, content := range testkit.Files(t, r.results) {
 		assert.NotContains(t, name+content, "Refunds")
 	}
@@ -86,7 +86,7 @@ func TestDamagedResultsAreComputedAgain(t *testing.T) {
 	data[len(data)-10] ^= 1
 	require.NoError(t, os.WriteFile(files[0], data, 0o644))
 	assert.Equal(t, want, embed(t, tinyEmbedder, texts[0]))
-	assert.Equal(t, 1, computed(t, tinyEmbedder))
+	assert.Equal(t, 1, computed())
 }
 
 func TestAFolderThatChangesGivesNewResults(t *testing.T) {
@@ -133,7 +133,7 @@ func TestResultsThatCannotBeKept(t *testing.T) {
 		restart()
 		t.Setenv("RAGTEST_CACHE", value)
 		assert.Equal(t, want, embed(t, tinyEmbedder, texts...))
-		assert.Equal(t, len(texts), computed(t, tinyEmbedder))
+		assert.Equal(t, len(texts), computed())
 	}
 }
 
@@ -156,12 +156,10 @@ func (r *rig) holdWeights() (started chan struct{}, release func()) {
 	return started, func() { close(released) }
 }
 
-func waiting(t *testing.T, name string) int {
-	d, err := Open(name).describe(t.Context(), anyKind)
-	require.NoError(t, err)
-	d.activity.mu.Lock()
-	defer d.activity.mu.Unlock()
-	return d.activity.waiting
+func waiting() int {
+	work.mu.Lock()
+	defer work.mu.Unlock()
+	return work.waiting
 }
 
 func TestRacingCallersShareAllWork(t *testing.T) {
@@ -175,11 +173,11 @@ func TestRacingCallersShareAllWork(t *testing.T) {
 	for i := range own {
 		wg.Go(func() { got[i], _ = Open(name).Embed(t.Context(), []string{texts[0], texts[1], own[i]}) })
 	}
-	waitFor(t, func() bool { return waiting(t, name) == 2+len(own) })
+	waitFor(t, func() bool { return waiting() == 2+len(own) })
 	release()
 	wg.Wait()
 
-	assert.Equal(t, 2+len(own), computed(t, name))
+	assert.Equal(t, 2+len(own), computed())
 	assert.Len(t, r.Downloads(), 1)
 	for i := range own {
 		assert.Equal(t, embed(t, tinyEmbedder, texts[0], texts[1], own[i]), got[i])
@@ -216,7 +214,7 @@ func TestACancelledCallerLeavesItsWorkToTheNext(t *testing.T) {
 		vectors, _ := Open("acme/m").Embed(t.Context(), texts[:3])
 		second <- vectors
 	}()
-	waitFor(t, func() bool { return waiting(t, "acme/m") == 3 })
+	waitFor(t, func() bool { return waiting() == 3 })
 	cancel()
 	err := <-first
 	assert.ErrorIs(t, err, context.Canceled)
@@ -235,11 +233,11 @@ func TestResultsAreKeptAsTheyArrive(t *testing.T) {
 		_, err := Open(tinyEmbedder).Embed(ctx, many)
 		done <- err
 	}()
-	waitFor(t, func() bool { return computed(t, tinyEmbedder) > 0 })
+	waitFor(t, func() bool { return computed() > 0 })
 	cancel()
 	assert.ErrorIs(t, <-done, context.Canceled)
-	assert.Zero(t, waiting(t, tinyEmbedder))
-	before := computed(t, tinyEmbedder)
+	assert.Zero(t, waiting())
+	before := computed()
 
 	restart()
 	d, err := Open(tinyEmbedder).describe(t.Context(), embedder)
@@ -322,20 +320,39 @@ func TestOnlyALongStretchOfWorkIsReported(t *testing.T) {
 	notes := progress.Capture(t)
 	synctest.Test(t, func(*testing.T) {
 		var a activity
-		work := func(inputs int, download time.Duration) {
+		run := func(inputs int, download time.Duration) {
 			a.add(inputs)
 			time.Sleep(download)
 			a.begin()
 			for range inputs {
 				time.Sleep(time.Second)
 				a.add(-1)
-				a.computed("m", 1)
+				a.computed(1, true)
 			}
 		}
-		work(4, time.Minute)
+		run(9, time.Minute)
 		time.Sleep(time.Minute)
-		work(3, 0)
-		work(4, 0)
+		run(6, 0)
+		run(7, 0)
+		a.add(500)
+		run(7, 0)
 	})
-	assert.Equal(t, "ragtest: running m: 5 inputs done in 5s, 2 waiting\n", notes())
+	assert.Equal(t, "ragtest: running local models: 10 inputs done in 10s; results are kept for the next run\n"+
+		"ragtest: running local models: 20 inputs done in 20s, 500 waiting; results are kept for the next run\n", notes())
+}
+
+func TestOneLineSpeaksForAllModels(t *testing.T) {
+	r := newRig(t)
+	file := filepath.Join(writeFolder(t, t.TempDir(), fakehub.Files{"file": nil}), "file")
+	for cache, fate := range map[string]string{r.results: "are kept", "off": "are not being kept", file: "are not being kept"} {
+		restart()
+		t.Setenv("RAGTEST_CACHE", cache)
+		embed(t, tinyEmbedder, texts[0])
+		notes := progress.Capture(t)
+		work.clock = new(progress.Clock) // begun long ago, so a line is due
+		classify(t, tinyNLI, pairs[0])
+		features(t, tinyNLI, texts[0])
+		classify(t, tinyReranker, pairs[0])
+		assert.Regexp(t, `^ragtest: running local models: 2 inputs done .*; results `+fate+`.*\n$`, notes())
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/ragtest/ragtest/internal/base/gotest"
 	"github.com/ragtest/ragtest/internal/base/safetext"
@@ -36,7 +37,6 @@ type instance struct {
 // A description is what a model's small files tell, which is enough to find its
 // results in the cache.
 type description struct {
-	name      string // for messages
 	snapshot  *hub.Snapshot
 	labels    []string // nil for an embedder
 	maxTokens int
@@ -45,9 +45,10 @@ type description struct {
 	results    *resultcache.Cache
 	downloaded *once[struct{}]
 	loaded     *once[*network]
-	activity   activity
 
-	inner *description // the same network, read as an embedder at an inner layer
+	// inner is the same network, read as an embedder at an inner layer. Its file of
+	// results is made only for a model that is used so.
+	inner func() *description
 }
 
 // kind is the job that a caller has for a model.
@@ -74,7 +75,7 @@ func (m *Model) describe(ctx context.Context, job kind) (*description, error) {
 		gotest.Uncache() // Go's test cache sees neither a branch move nor a folder outside the module change
 	}
 	if job == innerLayer {
-		return d.inner, nil
+		return d.inner(), nil
 	}
 	return d, d.suits(job)
 }
@@ -116,7 +117,7 @@ func newDescription(ctx context.Context, env environment, name string) (*descrip
 		return nil, err
 	}
 	d := &description{
-		name: hub.ShortName(name), snapshot: snapshot, labels: config.Labels, maxTokens: config.MaxTokens,
+		snapshot: snapshot, labels: config.Labels, maxTokens: config.MaxTokens,
 		downloaded: newOnce[struct{}](), loaded: newOnce[*network](),
 	}
 	width := len(d.labels)
@@ -130,11 +131,12 @@ func newDescription(ctx context.Context, env environment, name string) (*descrip
 		return nil, err
 	}
 	d.results = resultcache.Open(env.resultsDir(), fmt.Sprint(numericsVersion, " ", snapshot.Fingerprint()), width)
-	d.inner = &description{
-		name: d.name, snapshot: snapshot, maxTokens: d.maxTokens, embedding: embedding{pooling: encoder.InnerMeanPooling},
-		results:    resultcache.Open(env.resultsDir(), fmt.Sprint(numericsVersion, " inner ", snapshot.Fingerprint()), config.Dimensions),
-		downloaded: d.downloaded, loaded: d.loaded,
-	}
+	d.inner = sync.OnceValue(func() *description {
+		inner := *d
+		inner.labels, inner.embedding.pooling = nil, encoder.InnerMeanPooling
+		inner.results = resultcache.Open(env.resultsDir(), fmt.Sprint(numericsVersion, " inner ", snapshot.Fingerprint()), config.Dimensions)
+		return &inner
+	})
 	return d, nil
 }
 

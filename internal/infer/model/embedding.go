@@ -1,6 +1,7 @@
 package model
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -122,7 +123,7 @@ func readJSON[T any](ctx context.Context, snapshot *hub.Snapshot, name string, i
 	if err != nil {
 		return false, err
 	}
-	if err := json.Unmarshal(data, into); err != nil {
+	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), into); err != nil {
 		return false, fmt.Errorf("%w: %s: %w", encoder.ErrCorrupt, name, err)
 	}
 	return true, nil

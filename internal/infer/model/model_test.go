@@ -52,11 +52,27 @@ func restart() {
 		if in := m.(*Model).current; in != nil {
 			if last := in.described.peek(); last != nil && last.err == nil {
 				last.value.results.Close()
+				if usedInner[m.(*Model)] {
+					last.value.inner().results.Close()
+				}
 			}
 		}
 	}
 	models.Clear()
 	clear(networks)
+	clear(usedInner)
+	work = new(activity)
+}
+
+// usedInner has the models with a second file of results to close.
+var usedInner = map[*Model]bool{}
+
+func features(t *testing.T, name string, texts ...string) [][]float32 {
+	t.Helper()
+	usedInner[Open(name)] = true
+	vectors, err := Open(name).Features(t.Context(), texts)
+	require.NoError(t, err)
+	return vectors
 }
 
 // filesOf returns a tiny model's files, with more given as name and content.
@@ -95,13 +111,11 @@ func classify(t *testing.T, name string, pairs ...Pair) [][]float32 {
 	return logits
 }
 
-// computed is how many inputs went through the network.
-func computed(t *testing.T, name string) int {
-	d, err := Open(name).describe(t.Context(), anyKind)
-	require.NoError(t, err)
-	d.activity.mu.Lock()
-	defer d.activity.mu.Unlock()
-	return d.activity.total
+// computed is how many inputs have gone through a network since the restart.
+func computed() int {
+	work.mu.Lock()
+	defer work.mu.Unlock()
+	return work.total
 }
 
 func direct(t *testing.T, dir string) (*tokenizer.Tokenizer, *encoder.Model) {
@@ -166,16 +180,56 @@ func TestEmbedFollowsSentenceTransformers(t *testing.T) {
 			for i, text := range texts {
 				want, err := enc.Embed(t.Context(), []tokenizer.Encoding{tok.Encode(text, c.tokens)}, c.pooling)
 				require.NoError(t, err)
-				var length float64
-				for _, v := range want[0] {
-					length = math.Hypot(length, float64(v))
-				}
-				for j, v := range want[0] {
-					require.InDelta(t, float64(v)/length, got[i][j], 1e-7)
-				}
+				requireUnitOf(t, want[0], got[i])
 			}
 		})
 	}
+}
+
+func requireUnitOf(t *testing.T, vector, got []float32) {
+	t.Helper()
+	require.Len(t, got, len(vector))
+	var length float64
+	for _, v := range vector {
+		length = math.Hypot(length, float64(v))
+	}
+	for i, v := range vector {
+		require.InDelta(t, float64(v)/length, got[i], 1e-7)
+	}
+}
+
+func TestAnyModelHasFeatures(t *testing.T) {
+	newRig(t)
+	for _, dir := range []string{tinyEmbedder, tinyReranker, tinyNLI} {
+		tok, enc := direct(t, dir)
+		for i, got := range features(t, dir, texts...) {
+			want, err := enc.Embed(t.Context(), []tokenizer.Encoding{tok.Encode(texts[i], enc.MaxTokens())}, encoder.InnerMeanPooling)
+			require.NoError(t, err)
+			requireUnitOf(t, want[0], got)
+		}
+	}
+	assert.Len(t, networks, 3)
+}
+
+// An embedder's two kinds of vector have the same inputs and the same width.
+func TestFeaturesAreKeptApartFromOtherResults(t *testing.T) {
+	r := newRig(t)
+	all := func() [][][]float32 {
+		return [][][]float32{
+			embed(t, tinyEmbedder, texts[0]), features(t, tinyEmbedder, texts[0]),
+			features(t, tinyNLI, texts[0]), classify(t, tinyNLI, Pair{First: texts[0]}),
+		}
+	}
+	want := all()
+	assert.NotEqual(t, want[0], want[1])
+	assert.Len(t, want[3][0], 3)
+	assert.Equal(t, 4, computed())
+	files, _ := os.ReadDir(r.results)
+	assert.Len(t, files, 4)
+
+	restart()
+	assert.Equal(t, want, all())
+	assert.Empty(t, networks)
 }
 
 func TestEmbedLowersTheCaseIfAsked(t *testing.T) {
@@ -241,18 +295,48 @@ func TestAFolderWithDamagedWeights(t *testing.T) {
 	assert.ErrorIs(t, err, encoder.ErrCorrupt)
 }
 
+func TestAFolderClonedWithoutGitLFS(t *testing.T) {
+	newRig(t)
+	for _, name := range []string{hub.Weights, hub.Tokenizer, poolingFile} {
+		files := filesOf(t, tinyEmbedder, name, "version https://git-lfs.github.com/spec/v1\noid sha256:53aa\nsize 90868376\n")
+		_, err := Open(writeFolder(t, t.TempDir(), files)).Embed(t.Context(), texts)
+		assert.ErrorIs(t, err, hub.ErrCorrupt)
+		assert.ErrorContains(t, err, "git lfs pull")
+	}
+}
+
+func TestAFolderWhoseFilesHaveByteOrderMarks(t *testing.T) {
+	newRig(t)
+	files := filesOf(t, tinyEmbedder, poolingFile, `{"pooling_mode": "cls"}`)
+	want := embed(t, writeFolder(t, t.TempDir(), files), texts...)
+	for _, name := range []string{hub.Config, hub.Tokenizer, poolingFile} {
+		files[name] = append([]byte("\ufeff"), files[name]...)
+	}
+	assert.Equal(t, want, embed(t, writeFolder(t, t.TempDir(), files), texts...))
+}
+
+func TestAFirstDownloadIsNotCalledTheRestOfOne(t *testing.T) {
+	r := newRig(t)
+	r.Push("acme/m", "main", filesOf(t, tinyEmbedder, "tokenizer_config.json", "{}"+strings.Repeat(" ", 5000)))
+	embed(t, "acme/m", texts[0])
+	assert.Regexp(t, `downloading acme/m \(\d+ kB\)`, r.notes())
+}
+
 // If this fails, users' cached results no longer equal fresh ones. Raise
 // numericsVersion and add its line, unless only the tiny models have changed.
 func TestNumericsVersion(t *testing.T) {
 	newRig(t)
 	h := sha256.New()
-	for _, outputs := range [][][]float32{embed(t, tinyEmbedder, texts...), classify(t, tinyReranker, pairs...), classify(t, tinyNLI, pairs...)} {
+	for _, outputs := range [][][]float32{
+		embed(t, tinyEmbedder, texts...), classify(t, tinyReranker, pairs...), classify(t, tinyNLI, pairs...),
+		features(t, tinyEmbedder, texts...), features(t, tinyNLI, texts...),
+	} {
 		for _, output := range outputs {
 			require.NoError(t, binary.Write(h, binary.LittleEndian, output))
 		}
 	}
 	want := map[int]string{
-		1: "e0ec2dd5741a39ea",
+		1: "0720fcaf5955102e",
 	}
 	assert.Equal(t, want[numericsVersion], fmt.Sprintf("%.8x", h.Sum(nil)), "an output has changed: raise numericsVersion")
 }

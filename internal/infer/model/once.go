@@ -33,7 +33,7 @@ func (o *once[T]) peek() *outcome[T] {
 	return nil
 }
 
-func (o *once[T]) do(ctx context.Context, work func(context.Context) (T, error)) (value T, err error) {
+func (o *once[T]) do(ctx context.Context, compute func(context.Context) (T, error)) (value T, err error) {
 	if last := o.peek(); last != nil {
 		return last.value, last.err
 	}
@@ -44,7 +44,7 @@ func (o *once[T]) do(ctx context.Context, work func(context.Context) (T, error))
 	if last := o.peek(); last != nil {
 		return last.value, last.err
 	}
-	if value, err = work(ctx); !stoppedBy(ctx, err) {
+	if value, err = compute(ctx); !stoppedBy(ctx, err) {
 		o.last.Store(&outcome[T]{value, err, time.Now()})
 	}
 	return value, err

@@ -49,11 +49,11 @@ func Capture(t interface{ Cleanup(func()) }) (read func() string) {
 }
 
 const (
-	minInterval = 5 * time.Second
+	minInterval = 10 * time.Second
 	maxInterval = 30 * time.Second
 )
 
-// A Clock spaces the lines about one piece of work: none in its first five
+// A Clock spaces the lines about one piece of work: none in its first ten
 // seconds, then ever more rarely, down to one in thirty seconds.
 type Clock struct{ start, last time.Time }
 
@@ -68,7 +68,7 @@ func (c *Clock) Elapsed() time.Duration { return time.Since(c.start) }
 
 // Due reports whether it is time for a line, and if so starts the next interval.
 func (c *Clock) Due() bool {
-	if time.Since(c.last) < min(max(minInterval, c.last.Sub(c.start)/2), maxInterval) {
+	if time.Since(c.last) < min(max(minInterval, c.last.Sub(c.start)), maxInterval) {
 		return false
 	}
 	c.last = time.Now()

@@ -24,7 +24,7 @@ func TestLinesGrowRarer(t *testing.T) {
 				due = append(due, second)
 			}
 		}
-		assert.Equal(t, []int{5, 10, 15, 23, 35, 53, 80, 110, 140}, due)
+		assert.Equal(t, []int{10, 20, 40, 70, 100, 130}, due)
 		assert.Equal(t, 420*time.Second, clock.Left(1, 3))
 		assert.Equal(t, 1000*time.Hour, clock.Left(1, 1<<62))
 	})

@@ -110,10 +110,10 @@ func (c *Cache) Get(key Key) []float32 {
 	return values
 }
 
-// Put keeps values for key. They outlast a process that is killed right after.
-func (c *Cache) Put(key Key, values []float32) {
+// Put keeps values for key if it can. They outlast a process that is killed right after.
+func (c *Cache) Put(key Key, values []float32) (kept bool) {
 	if c.file == nil || len(values) != c.width {
-		return
+		return false
 	}
 	record := make([]byte, 0, c.recordSize())
 	for _, v := range values {
@@ -124,9 +124,11 @@ func (c *Cache) Put(key Key, values []float32) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	at, _ := c.find(key)
-	if _, err := c.file.WriteAt(record, at.record); err == nil {
-		_, _ = c.file.WriteAt(key[:], at.key)
+	_, err := c.file.WriteAt(record, at.record)
+	if err == nil {
+		_, err = c.file.WriteAt(key[:], at.key)
 	}
+	return err == nil
 }
 
 func checksum(key Key, data []byte) uint32 {
