@@ -14,12 +14,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ragtest/ragtest/evaltest/neural"
+	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/settings"
 	"github.com/ragtest/ragtest/internal/dev/testkit"
 	"github.com/ragtest/ragtest/internal/score/entail"
 	"github.com/ragtest/ragtest/internal/score/entail/fit"
 	"github.com/ragtest/ragtest/internal/score/labelled"
+	"github.com/ragtest/ragtest/internal/text/sentence"
 )
 
 const scoreDir = "../../internal/score/"
@@ -76,9 +78,10 @@ func TestMeasureMultilingualJudge(t *testing.T) {
 	got := fitAndMeasure(t, neural.Judge{Multilingual: true}, []study{
 		{"entail/testdata/languages.txt", fits{fit.Claim: 1, fit.Similarity: 0.5}, flag},
 		{"entail/testdata/reworded.txt", fits{fit.Claim: 1, fit.Similarity: 0.5}, flag},
-		{"memerag_en", fits{fit.Answer: 1}, flagAndScore},
-		{"memerag_de", fits{fit.Answer: 1}, flagAndScore},
-		{"memerag_es", fits{fit.Answer: 1}, flagAndScore},
+		{"xquad", fits{fit.Claim: 0.7}, flag},
+		{"memerag_en", fits{fit.Claim: 0.3, fit.Answer: 1}, flagAndScore},
+		{"memerag_de", fits{fit.Claim: 0.3, fit.Answer: 1}, flagAndScore},
+		{"memerag_es", fits{fit.Claim: 0.3, fit.Answer: 1}, flagAndScore},
 		{"nq301", fits{fit.Similarity: 1}, similarity},
 		{"clapnq", fits{fit.Relevance: 1}, relevance},
 	})
@@ -89,11 +92,13 @@ func TestMeasureMultilingualJudge(t *testing.T) {
 	t.Logf("MEMERAG: the mean AUROC is %.3f above the offline judge's", gain)
 	assert.GreaterOrEqual(t, gain, 0.04)
 	assert.GreaterOrEqual(t, got["languages.txt hallucination_rate"].neural.Figure, 0.85)
+	assert.GreaterOrEqual(t, got["xquad hallucination_rate"].neural.Figure, 0.85)
 }
 
 // fitAndMeasure fits a judge, compares or stores its weights, and measures it by cross-validation.
 func fitAndMeasure(t *testing.T, j neural.Judge, studies []study) map[string]comparison {
-	data, scorer := testkit.Data(t, "labelled"), j.Scorer()
+	testkit.Data(t) // skips before any download
+	scorer := j.Scorer()
 	talk, claims, err := fit.ReadTalk(scoreDir+"entail/testdata/smalltalk.txt", !j.Multilingual)
 	require.NoError(t, err)
 	examples, err := fit.TalkExamples(t.Context(), scorer.Models, talk, claims)
@@ -104,16 +109,11 @@ func fitAndMeasure(t *testing.T, j neural.Judge, studies []study) map[string]com
 
 	var sets, derived []fit.Set
 	for _, s := range studies {
-		path := scoreDir + s.file
-		if filepath.Ext(path) != ".txt" {
-			path = filepath.Join(data, s.file+".jsonl")
-		}
-		items, err := labelled.Read(path)
-		require.NoError(t, err)
+		items := readSet(t, s.file)
 		set, err := fit.Examine(t.Context(), scorer, items, s.fits)
 		require.NoError(t, err)
 		sets = append(sets, set)
-		if filepath.Base(path) == "reworded.txt" {
+		if filepath.Base(s.file) == "reworded.txt" {
 			sentences := slices.DeleteFunc(claims, func(c string) bool { return strings.Count(c, " ") < 2 })
 			set, err = fit.Examine(t.Context(), scorer, fit.Padded(items, sentences), fits{fit.Claim: 0.5})
 			require.NoError(t, err)
@@ -158,4 +158,39 @@ func checkWeights(t *testing.T, j neural.Judge, fitted entail.Weights) {
 	}
 	const lastDigit = 0.011
 	assert.InDeltaSlice(t, all(entail.Fitted(j.Multilingual)), all(fitted), lastDigit, "RAGTEST_UPDATE=1 stores the new weights")
+}
+
+// translations uses XQuAD's paragraphs, which are translations of each other. A sentence of one is a
+// right answer over its counterpart, and a wrong one over the paragraph before, on the same subject.
+func translations(t *testing.T) (items []labelled.Item) {
+	articles := func(language string) (all [][]string) {
+		for _, doc := range golden.Docs(t, testkit.Data(t, "xquad-"+language, "corpus")) {
+			all = append(all, strings.Split(strings.TrimSpace(doc.Text), "\n\n"))
+		}
+		return all
+	}
+	for _, pair := range [][2]string{{"de", "en"}, {"zh", "en"}, {"en", "de"}, {"en", "zh"}} {
+		contexts := articles(pair[1])
+		for i, paragraphs := range articles(pair[0]) {
+			for at, label := range []float64{1, 10} {
+				item := labelled.Item{Contexts: contexts[i][at : at+1], Generated: sentence.Split(paragraphs[1])[0].Of(paragraphs[1])}
+				item.Labels.Faithfulness = label
+				items = append(items, item)
+			}
+		}
+	}
+	return items
+}
+
+func readSet(t *testing.T, name string) []labelled.Item {
+	path := scoreDir + name
+	if name == "xquad" {
+		return translations(t)
+	}
+	if filepath.Ext(name) != ".txt" {
+		path = testkit.Data(t, "labelled", name+".jsonl")
+	}
+	items, err := labelled.Read(path)
+	require.NoError(t, err)
+	return items
 }

@@ -29,8 +29,9 @@ var quoted = Inference{Entailment: 6}
 // A Claim is one sentence of an answer, and what the context says to it.
 type Claim struct {
 	offline.Wording
-	Text  string
-	Basis string // the context's closest sentence
+	Text   string
+	Basis  string  // the context's closest sentence
+	Cosine float64 // with the sentence that is closest in meaning
 
 	NewIdentifier string // one that no context has, nor the question
 
@@ -89,11 +90,11 @@ func (j Judge) checkClaims(ctx context.Context, question string, s *source, clai
 	var first batch
 	for i := range claims {
 		c := &claims[i]
-		c.Basis = s.sentences[closest[2*i+1][0]].text
+		c.Basis, c.Cosine = s.sentences[closest[2*i+1].sentences[0]].text, closest[2*i+1].cosine
 		if _, ok := s.whole[ended(c.Text)]; ok && !c.isFragment() {
 			c.Wide, c.Basis = quoted, ended(c.Text)
 		} else {
-			first.ask(s.premise(closest[2*i]), c.Text, &c.Wide)
+			first.ask(s.premise(closest[2*i].sentences), c.Text, &c.Wide)
 		}
 	}
 	if err := first.run(ctx, j.Models); err != nil {
@@ -113,10 +114,10 @@ func (j Judge) checkClaims(ctx context.Context, question string, s *source, clai
 		c.Narrow, c.AsReply = c.Wide, c.Wide
 		doubted := c.Wide.entails() < sure
 		if doubted && !isTalk[i] {
-			second.ask(s.premise(closest[2*i][:1]), c.Text, &c.Narrow)
+			second.ask(s.premise(closest[2*i].sentences[:1]), c.Text, &c.Narrow)
 		}
 		if (doubted || c.isFragment()) && !isTalk[i] {
-			second.ask(s.premise(closest[2*i+1]), inReply(question, c.Text), &c.AsReply)
+			second.ask(s.premise(closest[2*i+1].sentences), inReply(question, c.Text), &c.AsReply)
 		}
 	}
 	if err := second.run(ctx, j.Models); err != nil {

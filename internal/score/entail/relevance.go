@@ -50,9 +50,9 @@ func (j Judge) examineRelevance(ctx context.Context, question string, expected [
 	}
 	asReply, alone := make([]Inference, len(expected)), make([]Inference, len(expected))
 	for i, part := range expected {
-		b.ask(s.premise(closest[i]), replies[i], &asReply[i])
-		if alone[i].Neutral = sure; byWords < 1 && countWords(part) > fragmentWords {
-			b.ask(s.premise(closest[i]), part, &alone[i])
+		b.ask(s.premise(closest[i].sentences), replies[i], &asReply[i])
+		if alone[i].Neutral = sure; hasWords && byWords < 1 {
+			b.ask(s.premise(closest[i].sentences), part, &alone[i])
 		}
 	}
 	if err := b.run(ctx, j.Models); err != nil {

@@ -101,8 +101,8 @@ func (j Judge) saidOn(ctx context.Context, question string, expected []string, c
 		return said, nil
 	}
 	closest, err := s.closest(ctx, j.Models, said)
-	for i, chosen := range closest {
-		said[i] = s.premise(chosen)
+	for i, m := range closest {
+		said[i] = s.premise(m.sentences)
 	}
 	return said, err
 }

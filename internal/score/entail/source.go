@@ -88,15 +88,14 @@ func distinctTerms(text string) []string {
 	return slices.Sorted(maps.Keys(found))
 }
 
-// closest returns, for each text, the sentences most likely to back it, best first.
-func (s *source) closest(ctx context.Context, models Models, texts []string) ([][]int, error) {
-	chosen := make([][]int, len(texts))
-	if len(s.sentences) == 1 {
-		for i := range chosen {
-			chosen[i] = []int{0}
-		}
-		return chosen, nil
-	}
+// A match is the sentences most likely to back a text.
+type match struct {
+	sentences []int   // best first
+	cosine    float64 // of the sentence that is closest in meaning
+}
+
+// closest returns each text's match.
+func (s *source) closest(ctx context.Context, models Models, texts []string) ([]match, error) {
 	all := slices.Clone(texts)
 	for _, sentence := range s.sentences[len(s.vectors):] {
 		all = append(all, sentence.text)
@@ -106,15 +105,16 @@ func (s *source) closest(ctx context.Context, models Models, texts []string) ([]
 		return nil, err
 	}
 	s.vectors = append(s.vectors, vectors[len(texts):]...)
+	matches := make([]match, len(texts))
 	for i, text := range texts {
-		chosen[i] = s.choose(text, vectors[i])
+		matches[i] = s.choose(text, vectors[i])
 	}
-	return chosen, nil
+	return matches, nil
 }
 
 // choose goes by meaning and by rare words alike. A word that a chosen sentence
 // has counts for less after that, so that the next one covers the rest of the text.
-func (s *source) choose(text string, vector []float32) []int {
+func (s *source) choose(text string, vector []float32) match {
 	const covered = 0.4
 	var places [][]int
 	var weights []float64
@@ -148,7 +148,7 @@ func (s *source) choose(text string, vector []float32) []int {
 			}
 		}
 	}
-	return chosen
+	return match{chosen, slices.Max(cosines)}
 }
 
 // dot is exact in each product, so it does not matter whether a processor fuses them.

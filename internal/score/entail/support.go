@@ -49,7 +49,9 @@ func (s Support) ClaimFeatures(withExpected bool) [][]float64 {
 		all[i] = []float64{
 			bounded.At(c.entailed()), bounded.At(c.AsReply.entails()), c.AsReply.contradicts(),
 			elliptical, elliptical * (c.AsReply.entails() - c.entailed()),
-			c.UnsupportedWeight / (c.Weight + 0.5), linear.Indicator(c.Foreign),
+			c.UnsupportedWeight / (c.Weight + 0.5),
+			// For a translation, closeness in meaning stands in for shared words.
+			linear.Indicator(c.Foreign), linear.Indicator(c.Foreign) * 10 * (c.Cosine - 0.7),
 			// Faults are rare. Doubling them keeps the ridge from flattening their weights.
 			2 * linear.Indicator(c.Fault == claims.WrongName), 2 * linear.Indicator(c.Fault == claims.WrongSubject),
 			byWords, claimCount,

@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"slices"
@@ -45,6 +46,9 @@ func (r row) label(name metric.Name) float64 {
 	}
 	return r.Labels.Faithfulness
 }
+
+// group names the answers that must stay in one fold.
+func group(item labelled.Item) string { return cmp.Or(item.Question, item.Generated) }
 
 // Examine runs the judge's models on items.
 func Examine(ctx context.Context, j entail.Judge, items []labelled.Item, fits map[Model]float64) (Set, error) {
@@ -105,7 +109,7 @@ func CrossValidated(sets []Set, talk []float64) Grader {
 		held[fold] = Weights(sets, talk, fold)
 	}
 	return func(item labelled.Item, e entail.Evidence) metric.Scores {
-		scores, _ := held[labelled.Fold(item.Question)].Grade(e)
+		scores, _ := held[labelled.Fold(group(item))].Grade(e)
 		return scores
 	}
 }
@@ -141,7 +145,7 @@ func (s Set) Measure(name metric.Name, grade Grader) Agreement {
 		g := grade(r.Item, r.evidence)
 		isGood, isAccepted := r.label(name) >= labelled.Good, passes(name, g[name])
 		scores, accepted, good = append(scores, g[name]), append(accepted, isAccepted), append(good, isGood)
-		questions, all = append(questions, r.Question), append(all, len(all))
+		questions, all = append(questions, group(r.Item)), append(all, len(all))
 		switch {
 		case isGood && isAccepted:
 			a.Good, a.Passed = a.Good+1, a.Passed+1
