@@ -46,9 +46,9 @@ func newClaims(question string, contexts []string, expected string, given answer
 		texts = append(texts, pieces(plain(text))...)
 	}
 	claims := make([]Claim, len(texts))
-	known := spelling{texts: append([]string{question}, contexts...)}
+	known := newSpelling(append([]string{question}, contexts...))
 	for i, w := range offline.ExamineClaims(question, contexts, expected, texts, translations) {
-		claims[i] = Claim{Wording: w, Text: texts[i], NewIdentifier: known.firstMissing(texts[i])}
+		claims[i] = Claim{Wording: w, Text: texts[i], NewIdentifier: known.firstMissing(texts[i], w.Foreign)}
 	}
 	return claims
 }
@@ -104,7 +104,7 @@ func (j Judge) checkClaims(ctx context.Context, question string, s *source, clai
 	if err != nil {
 		return nil, nil, err
 	}
-	if !refuses && !slices.Contains(isTalk, false) {
+	if asksBack := strings.HasSuffix(claims[len(claims)-1].Text, "?"); !refuses && !asksBack && !slices.Contains(isTalk, false) {
 		clear(isTalk) // something in it must be the answer
 	}
 

@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/ragtest/ragtest/internal/base/metric"
@@ -65,6 +66,12 @@ type Evidence struct {
 
 // Examine runs the models on one sample, which should have passed [CheckSize].
 func (j Judge) Examine(ctx context.Context, question string, contexts []string, expected, generated string) (Evidence, error) {
+	if !j.Multilingual {
+		question, expected, generated, contexts = withDatesInWords(question), withDatesInWords(expected), withDatesInWords(generated), slices.Clone(contexts)
+		for i, c := range contexts {
+			contexts[i] = withDatesInWords(c)
+		}
+	}
 	passages := make([]string, len(contexts))
 	for i, c := range contexts {
 		passages[i] = answer.Context(c)

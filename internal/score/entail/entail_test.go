@@ -127,6 +127,43 @@ func TestWhatMustBeExactIsFlaggedThoughTheModelBelievesIt(t *testing.T) {
 	}
 }
 
+func TestAnIdentifierMustBeThereWhole(t *testing.T) {
+	known := newSpelling([]string{"Write to eu-support@acme.com, or see https://www.acme.com/account/reset. Push with --force-with-lease.",
+		"Set shop.max_price in config/shop.toml. It runs on Node and costs $4."})
+	for claim, missing := range map[string]string{
+		"Write to support@acme.com.":                    "support@acme.com",
+		"Use --force.":                                  "--force",
+		"See https://acme.com/account.":                 "https://acme.com/account",
+		"Set ax_price.":                                 "ax_price",
+		"Run node.js now.":                              "node.js",
+		"Mail EU-support@acme.com or visit acme.com.":   "",
+		"See http://acme.com/account/reset, e.g. now.":  "",
+		"Set max_price=5 in shop.toml, under Node.js.":  "",
+		"Use --force-with-lease and/or wait till 5 p.m": "",
+	} {
+		assert.Equal(t, missing, known.firstMissing(claim, false), claim)
+	}
+	assert.Equal(t, "€", known.firstMissing("Es kostet 4 €.", true))
+	assert.Empty(t, known.firstMissing("Es kostet 4 $.", true))
+}
+
+func TestADateInFiguresIsReadWithItsMonth(t *testing.T) {
+	for generated, wrong := range map[string]bool{"March 4th, 2025": false, "2025-03-04": false, "April 3, 2025": true, "2025-04-03": true} {
+		v := sample{context: "The sale ends on 2025-03-04.", generated: "It is over on " + generated + "."}.judge(t, believing(entailed))
+		assert.Equal(t, wrong, v.flagged, "%s: %s", generated, v.reason)
+	}
+}
+
+func TestQuotationsEarnAnAddedClaimNoLeniency(t *testing.T) {
+	const added = "Someone carries it upstairs for you."
+	var facts []string
+	for i := range 12 {
+		facts = append(facts, fmt.Sprintf("Parcels of class %d are delivered by our own van in sturdy boxes.", i))
+	}
+	all := strings.Join(facts, " ")
+	assert.True(t, sample{context: all, generated: all + " " + added}.judge(t, believing(Inference{Neutral: 3}, added)).flagged)
+}
+
 func TestANumberFromTheQuestionOrTheExpectedAnswerIsLeftToTheModel(t *testing.T) {
 	for _, s := range []sample{
 		{question: "Is my $100 order free to ship?", context: delivery, generated: "Your $100 order ships free."},

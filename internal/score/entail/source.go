@@ -105,9 +105,15 @@ func (s *source) closest(ctx context.Context, models Models, texts []string) ([]
 		return nil, err
 	}
 	s.vectors = append(s.vectors, vectors[len(texts):]...)
-	matches := make([]match, len(texts))
+	matches, known := make([]match, len(texts)), map[string]match{}
 	for i, text := range texts {
-		matches[i] = s.choose(text, vectors[i])
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if _, ok := known[text]; !ok {
+			known[text] = s.choose(text, vectors[i])
+		}
+		matches[i] = known[text]
 	}
 	return matches, nil
 }

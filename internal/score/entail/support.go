@@ -41,7 +41,8 @@ func (s Support) ClaimFeatures(withExpected bool) [][]float64 {
 	// A sure entailment must not outweigh the word rules, which see what the model misses.
 	bounded := linear.Curve{{-6, -6}, {3, 3}}
 	// Each further claim is another chance of a false alarm.
-	claimCount, byWords := math.Sqrt(float64(min(len(s.Claims), 9))), s.wordLogit()
+	count, _ := s.reworded()
+	claimCount, byWords := math.Sqrt(float64(min(max(count, 1), 9))), s.wordLogit()
 	all := make([][]float64, len(s.Claims))
 	for i := range s.Claims {
 		c := &s.Claims[i]
@@ -96,20 +97,37 @@ func (s Support) length() float64 {
 	for _, c := range s.Claims {
 		words += c.Weight
 	}
-	return linear.Curve{{15, 0}, {40, 1}}.At(words)
+	return lengthOf.At(words)
+}
+
+var lengthOf = linear.Curve{{15, 0}, {40, 1}}
+
+// reworded counts the claims that could raise a false alarm, and their words. A quotation
+// cannot, so it earns the rest of the answer no leniency.
+func (s Support) reworded() (count int, words float64) {
+	for _, c := range s.Claims {
+		if c.Wide != quoted {
+			count, words = count+1, words+c.Weight
+		}
+	}
+	return count, words
 }
 
 // claimLogits says of each claim whether it is backed.
 func (s Support) claimLogits(w Weights) []float64 {
 	// The model doubts some claim in most long answers that are faithful, so there it takes more.
 	const leniency, inexact = 2, -9
-	weights, allowed := w.Claim, leniency*s.length()
+	_, words := s.reworded()
+	weights, allowed := w.Claim, leniency*lengthOf.At(words)
 	if s.BacksExpected {
 		weights = w.ClaimWithExpected
 	}
 	logits := make([]float64, len(s.Claims))
 	for i, features := range s.ClaimFeatures(s.BacksExpected) {
-		if logits[i] = linear.Logit(weights, features) + float64(allowed); s.Claims[i].isInexact() {
+		c := &s.Claims[i]
+		// But there is none for a contradiction that holds in each reading.
+		uncontradicted := linear.Curve{{0, 1}, {sure, 0}}.At(min(c.Wide.contradicts(), c.Narrow.contradicts(), c.AsReply.contradicts()))
+		if logits[i] = linear.Logit(weights, features) + float64(allowed*uncontradicted); c.isInexact() {
 			logits[i] = inexact
 		}
 	}

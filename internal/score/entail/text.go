@@ -1,7 +1,9 @@
 package entail
 
 import (
+	"regexp"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -39,6 +41,19 @@ var specialTokens = strings.NewReplacer("[SEP]", "SEP", "[CLS]", "CLS", "[PAD]",
 // plain returns text on one line, as the models are given it.
 func plain(text string) string {
 	return strings.Join(strings.Fields(specialTokens.Replace(strings.ToValidUTF8(text, " "))), " ")
+}
+
+var isoDate = regexp.MustCompile(`(^|[\s(|])(\d{4}-\d\d-\d\d)\b`)
+
+// withDatesInWords rewrites 2025-03-04, whose month neither the model nor the word rules can read.
+func withDatesInWords(text string) string {
+	return isoDate.ReplaceAllStringFunc(text, func(found string) string {
+		at := len(found) - len(time.DateOnly)
+		if date, err := time.Parse(time.DateOnly, found[at:]); err == nil {
+			return found[:at] + date.Format("January 2, 2006")
+		}
+		return found
+	})
 }
 
 // pieces cuts a sentence that is too long, after a comma or the like where it can.
