@@ -116,7 +116,7 @@ func (s Support) reworded() (count int, words float64) {
 // claimLogits says of each claim whether it is backed.
 func (s Support) claimLogits(w Weights) []float64 {
 	// The model doubts some claim in most long answers that are faithful, so there it takes more.
-	const leniency, inexact = 2, -9
+	const leniency, inexact = 2.5, -9
 	_, words := s.reworded()
 	weights, allowed := w.Claim, leniency*lengthOf.At(words)
 	if s.BacksExpected {
@@ -125,8 +125,8 @@ func (s Support) claimLogits(w Weights) []float64 {
 	logits := make([]float64, len(s.Claims))
 	for i, features := range s.ClaimFeatures(s.BacksExpected) {
 		c := &s.Claims[i]
-		// But there is none for a contradiction that holds in each reading.
-		uncontradicted := linear.Curve{{0, 1}, {sure, 0}}.At(min(c.Wide.contradicts(), c.Narrow.contradicts(), c.AsReply.contradicts()))
+		// But there is none for a sure contradiction that holds in each reading.
+		uncontradicted := linear.Curve{{sure, 1}, {2 * sure, 0}}.At(min(c.Wide.contradicts(), c.Narrow.contradicts(), c.AsReply.contradicts()))
 		if logits[i] = linear.Logit(weights, features) + float64(allowed*uncontradicted); c.isInexact() {
 			logits[i] = inexact
 		}
