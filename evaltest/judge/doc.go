@@ -9,8 +9,9 @@
 //
 // [LLM] asks a chat model on any OpenAI-compatible server, once per answer, and
 // can score criteria of your own in the same call. [Offline] needs no model, key
-// or network. [Panel] makes several judges one. Anything else that implements
-// [Judge] works in their place.
+// or network, and compares words. Package evaltest/neural has a keyless judge that
+// understands rewording. [Panel] makes several judges one. Anything else that
+// implements [Judge] works in their place.
 //
 // # Scores
 //

@@ -19,8 +19,8 @@ import (
 // always a hallucination, even if it is a right sum. docs/choosing-a-judge.md
 // says how often it agrees with people, and what it cannot see.
 //
-// The first verdict downloads three models, 561 MB in all. One of them was
-// trained on MS MARCO, whose terms are non-commercial. Their results are kept on
+// The first verdict downloads three models, 560 MB in all. Some of their
+// training data has non-commercial terms. Their results are kept on
 // disk, so a rerun pays only for the texts that changed.
 //
 // AnswerSimilarity is not measured without an expected answer, nor
