@@ -36,5 +36,8 @@ arithmetic=(
 heading NEON, and plain Go on arm64
 GOARCH=arm64 KERNEL_TEST_SET=NEON go test "${arm64[@]}" "${arithmetic[@]}"
 
+heading the judges\' scores on arm64, where Go fuses multiplication and addition
+GOARCH=arm64 go test "${arm64[@]}" -vet=off -run VersionCoversTheScores ./evaltest/neural
+
 heading purego
 KERNEL_TEST_SET=plain go test -tags purego "${arithmetic[@]}"

@@ -13,7 +13,7 @@ import (
 // number, date or name, a flipped negation, a fact given to the wrong subject
 // and an added claim. Citations, courtesies and refusals are no claims, and a
 // table is read with its headers. It reads English, German and Chinese. It
-// compares words, not meanings: docs/offline-judge.md says how often it agrees
+// compares words, not meanings: docs/choosing-a-judge.md says how often it agrees
 // with people, and what it cannot see.
 //
 // AnswerSimilarity is not measured without an expected answer, nor

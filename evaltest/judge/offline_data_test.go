@@ -18,7 +18,7 @@ import (
 	"github.com/ragtest/ragtest/strategies"
 )
 
-// The floors are the figures in docs/offline-judge.md, rounded down.
+// The floors are the figures in docs/choosing-a-judge.md, rounded down.
 func TestOfflineAgreesWithPeople(t *testing.T) {
 	for _, set := range []struct {
 		name  string
