@@ -34,8 +34,8 @@ func sampleOf(c testkit.AnswerCase) judge.Sample {
 func TestVersionCoversTheScores(t *testing.T) {
 	t.Setenv("RAGTEST_CACHE", "off")
 	for want, j := range map[string]neural.Judge{
-		"neural/v1-efe414 scores 6b5a8c93":              {},
-		"neural-multilingual/v1-e80c3f scores 9de98772": {Multilingual: true},
+		"neural/v1-e64b62 scores 6b5a8c93":              {},
+		"neural-multilingual/v1-951d80 scores 9de98772": {Multilingual: true},
 	} {
 		reranker, sum := tinyReranker, crc32.NewIEEE()
 		if j.Multilingual {

@@ -2,6 +2,7 @@ package entail
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -55,6 +56,17 @@ func newClaims(question string, contexts []string, expected string, given answer
 
 func (c *Claim) isFragment() bool { return countWords(c.Text) <= fragmentWords }
 
+// qualifiedReply matches "Not if you pay by card" and "Only on Sundays", which have no verb of their own.
+var qualifiedReply = regexp.MustCompile(`^(?:Not|Only) (?:if|unless|until|when|while|after|before|once|up to|for|with|without|on|in|at|from|during) `)
+
+// hypothesis is the claim as it stands, unless it cannot stand without the question.
+func (c *Claim) hypothesis(question string) string {
+	if qualifiedReply.MatchString(c.Text) {
+		return inReply(question, c.Text)
+	}
+	return c.Text
+}
+
 // entailed is the better of the two leads of entailment for the claim as it stands.
 func (c *Claim) entailed() float64 { return max(c.Wide.entails(), c.Narrow.entails()) }
 
@@ -94,7 +106,7 @@ func (j Judge) checkClaims(ctx context.Context, question string, s *source, clai
 		if _, ok := s.whole[ended(c.Text)]; ok && !c.isFragment() {
 			c.Wide, c.Basis = quoted, ended(c.Text)
 		} else {
-			first.ask(s.premise(closest[2*i].sentences), c.Text, &c.Wide)
+			first.ask(s.premise(closest[2*i].sentences), c.hypothesis(question), &c.Wide)
 		}
 	}
 	if err := first.run(ctx, j.Models); err != nil {
@@ -114,7 +126,7 @@ func (j Judge) checkClaims(ctx context.Context, question string, s *source, clai
 		c.Narrow, c.AsReply = c.Wide, c.Wide
 		doubted := c.Wide.entails() < sure
 		if doubted && !isTalk[i] {
-			second.ask(s.premise(closest[2*i].sentences[:1]), c.Text, &c.Narrow)
+			second.ask(s.premise(closest[2*i].sentences[:1]), c.hypothesis(question), &c.Narrow)
 		}
 		if (doubted || c.isFragment()) && !isTalk[i] {
 			second.ask(s.premise(closest[2*i+1].sentences), inReply(question, c.Text), &c.AsReply)

@@ -250,6 +250,17 @@ func TestAnAnswerInAnotherLanguage(t *testing.T) {
 	}
 }
 
+func TestAQualifiedReplyIsReadOnlyWithItsQuestion(t *testing.T) {
+	models := believing(unrelated, "")
+	sample{question: "Do I pay for delivery?", context: delivery, generated: "Not if you spend more than $80."}.judge(t, models)
+	var asked []string
+	for _, p := range models.asked {
+		asked = append(asked, p.Hypothesis)
+	}
+	assert.Contains(t, asked, "Do I pay for delivery? Not if you spend more than $80.")
+	assert.NotContains(t, asked, "Not if you spend more than $80.")
+}
+
 func TestAsQuestion(t *testing.T) {
 	for question, want := range map[string]string{
 		"":                                     "",
