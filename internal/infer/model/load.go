@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/ragtest/ragtest/internal/base/pool"
 	"github.com/ragtest/ragtest/internal/infer/encoder"
 	"github.com/ragtest/ragtest/internal/infer/hub"
 	"github.com/ragtest/ragtest/internal/infer/kernel"
@@ -14,7 +15,7 @@ import (
 )
 
 // preparing is held while several models download, so that their total is said once.
-var preparing = newTurn()
+var preparing = pool.NewTurn()
 
 // Prepare downloads what the cache lacks of several models, saying their total
 // size first. It loads none, and costs next to nothing once they are there.
@@ -36,10 +37,10 @@ func Prepare(ctx context.Context, models ...*Model) error {
 	if len(todo) == 0 {
 		return nil
 	}
-	if err := preparing.take(ctx); err != nil {
+	if err := preparing.Take(ctx); err != nil {
 		return err
 	}
-	defer preparing.release()
+	defer preparing.Release()
 
 	var dirs []string // two names may stand for one model
 	var total int64
@@ -76,7 +77,7 @@ type network struct {
 
 var (
 	// loading guards networks. One load at a time also keeps the peak of memory low.
-	loading = newTurn()
+	loading = pool.NewTurn()
 	// networks are by folder, so that names and environments share them.
 	networks = map[string]*network{}
 )
@@ -86,10 +87,10 @@ func (d *description) load(ctx context.Context) (*network, error) {
 		return nil, err
 	}
 	return d.loaded.do(ctx, func(ctx context.Context) (*network, error) {
-		if err := loading.take(ctx); err != nil {
+		if err := loading.Take(ctx); err != nil {
 			return nil, err
 		}
-		defer loading.release()
+		defer loading.Release()
 		if n := networks[d.snapshot.Dir]; n != nil && n.fingerprint == d.snapshot.Fingerprint() {
 			return n, nil
 		}

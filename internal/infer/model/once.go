@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync/atomic"
 	"time"
+
+	"github.com/ragtest/ragtest/internal/base/pool"
 )
 
 // failureMemory is how long a failure answers for later callers. That outlasts a
@@ -13,7 +15,7 @@ const failureMemory = 30 * time.Second
 // once is work that one caller does for all. If that caller's context ends, the
 // next in line takes over.
 type once[T any] struct {
-	turn turn
+	turn pool.Turn
 	last atomic.Pointer[outcome[T]]
 }
 
@@ -23,7 +25,7 @@ type outcome[T any] struct {
 	at    time.Time
 }
 
-func newOnce[T any]() *once[T] { return &once[T]{turn: newTurn()} }
+func newOnce[T any]() *once[T] { return &once[T]{turn: pool.NewTurn()} }
 
 // peek returns the outcome that stands, or nil.
 func (o *once[T]) peek() *outcome[T] {
@@ -37,10 +39,10 @@ func (o *once[T]) do(ctx context.Context, compute func(context.Context) (T, erro
 	if last := o.peek(); last != nil {
 		return last.value, last.err
 	}
-	if err := o.turn.take(ctx); err != nil {
+	if err := o.turn.Take(ctx); err != nil {
 		return value, err
 	}
-	defer o.turn.release()
+	defer o.turn.Release()
 	if last := o.peek(); last != nil {
 		return last.value, last.err
 	}
@@ -49,19 +51,3 @@ func (o *once[T]) do(ctx context.Context, compute func(context.Context) (T, erro
 	}
 	return value, err
 }
-
-// turn is a mutex that a waiter can give up on.
-type turn chan struct{}
-
-func newTurn() turn { return make(turn, 1) }
-
-func (t turn) take(ctx context.Context) error {
-	select {
-	case t <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (t turn) release() { <-t }

@@ -29,6 +29,15 @@ func Context(text string) string {
 	return strings.Join(out, "\n")
 }
 
+// Contexts is [Context] for each text.
+func Contexts(texts []string) []string {
+	passages := make([]string, len(texts))
+	for i, text := range texts {
+		passages[i] = Context(text)
+	}
+	return passages
+}
+
 // tableStatements returns what the rows of an answer's table say. text is the whole answer.
 func tableStatements(rows []string, text string) []string {
 	t := readTable(rows)

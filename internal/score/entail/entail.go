@@ -72,11 +72,7 @@ func (j Judge) Examine(ctx context.Context, question string, contexts []string, 
 			contexts[i] = withDatesInWords(c)
 		}
 	}
-	passages := make([]string, len(contexts))
-	for i, c := range contexts {
-		passages[i] = answer.Context(c)
-	}
-	asked, source, given := asQuestion(question), newSource(passages), answer.Read(generated)
+	asked, source, given := asQuestion(question), newSource(answer.Contexts(contexts)), answer.Read(generated)
 	claims := newClaims(question, contexts, expected, given, j.Multilingual)
 	claims, talk, err := j.checkClaims(ctx, asked, source, claims, given.Refuses)
 	if err != nil {

@@ -41,6 +41,14 @@ func asQuestion(question string) string {
 // inReply puts a reply after its question, which tells what "No." or "Two days." says.
 func inReply(question, reply string) string { return strings.TrimSpace(question + " " + reply) }
 
+func inReplies(question string, replies []string) []string {
+	all := make([]string, len(replies))
+	for i, reply := range replies {
+		all[i] = inReply(question, reply)
+	}
+	return all
+}
+
 // lastSentence leaves out what the asker says before asking, which no passage could entail.
 func lastSentence(question string) string {
 	if spans := sentence.Split(question); len(spans) > 1 && strings.HasSuffix(question, "?") {

@@ -40,19 +40,17 @@ func (j Judge) examineRelevance(ctx context.Context, question string, expected [
 	b.ask(r.best, asked, &presupposed)
 
 	byWords, hasWords := words.Held()
-	replies := make([]string, len(expected))
-	for i, part := range expected {
-		replies[i] = inReply(question, part)
-	}
+	replies := inReplies(question, expected)
 	closest, err := s.closest(ctx, j.Models, replies)
 	if err != nil {
 		return r, err
 	}
 	asReply, alone := make([]Inference, len(expected)), make([]Inference, len(expected))
 	for i, part := range expected {
-		b.ask(s.premise(closest[i].sentences), replies[i], &asReply[i])
+		premise := s.premise(closest[i].sentences)
+		b.ask(premise, replies[i], &asReply[i])
 		if alone[i].Neutral = sure; hasWords && byWords < 1 {
-			b.ask(s.premise(closest[i].sentences), part, &alone[i])
+			b.ask(premise, part, &alone[i])
 		}
 	}
 	if err := b.run(ctx, j.Models); err != nil {

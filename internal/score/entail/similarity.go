@@ -2,6 +2,7 @@ package entail
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/ragtest/ragtest/internal/score/answer"
@@ -73,9 +74,9 @@ func (j Judge) examineSimilarity(ctx context.Context, question string, expected 
 			weakest = i
 		}
 	}
-	l.conflict = max(0, (contradicting+contradicted)/2)
-	n := float64(len(expected))
-	l.Features = []float64{byWords, entailed / n, (contradicting + contradicted) / 2, cosine / n}
+	n, conflict := float64(len(expected)), (contradicting+contradicted)/2
+	l.conflict = max(0, conflict)
+	l.Features = []float64{byWords, entailed / n, conflict, cosine / n}
 	l.weakest, l.contradicted = expected[weakest], forward[weakest].contradicts() > 0
 	return l, nil
 }
@@ -83,24 +84,23 @@ func (j Judge) examineSimilarity(ctx context.Context, question string, expected 
 // saidOn returns, for each part of the expected answer, the whole answer or, if that
 // is long, its closest sentences.
 func (j Judge) saidOn(ctx context.Context, question string, expected []string, claims []Claim) ([]string, error) {
-	texts, said := make([]string, len(claims)), make([]string, len(expected))
+	texts := make([]string, len(claims))
 	for i, c := range claims {
 		texts[i] = c.Text
 		if i < len(claims)-1 {
 			texts[i] = ended(c.Text)
 		}
 	}
-	whole, s := strings.Join(texts, " "), newSource(texts)
-	for i, part := range expected {
-		said[i] = inReply(question, part)
-	}
-	if size(whole) <= maxPremise || len(s.sentences) == 0 {
-		for i := range said {
-			said[i] = whole
-		}
+	whole := strings.Join(texts, " ")
+	said := slices.Repeat([]string{whole}, len(expected))
+	if size(whole) <= maxPremise {
 		return said, nil
 	}
-	closest, err := s.closest(ctx, j.Models, said)
+	s := newSource(texts)
+	if len(s.sentences) == 0 {
+		return said, nil
+	}
+	closest, err := s.closest(ctx, j.Models, inReplies(question, expected))
 	for i, m := range closest {
 		said[i] = s.premise(m.sentences)
 	}

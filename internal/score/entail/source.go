@@ -40,13 +40,14 @@ func newSource(passages []string) *source {
 			if !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }) {
 				continue
 			}
-			if isHeading(raw, text) {
+			heads := isHeading(raw, text)
+			if heads {
 				heading = -1
 			}
 			for _, piece := range pieces(text) {
 				s.add(sourceSentence{ended(piece), p, heading})
 			}
-			if isHeading(raw, text) {
+			if heads {
 				heading = len(s.sentences) - 1
 			}
 		}
@@ -96,6 +97,9 @@ type match struct {
 
 // closest returns each text's match.
 func (s *source) closest(ctx context.Context, models Models, texts []string) ([]match, error) {
+	if len(texts) == 0 {
+		return nil, nil // so that the sentences are not embedded for nothing
+	}
 	all := slices.Clone(texts)
 	for _, sentence := range s.sentences[len(s.vectors):] {
 		all = append(all, sentence.text)

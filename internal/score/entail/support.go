@@ -151,13 +151,13 @@ func (s Support) grade(w Weights) (score float64, hallucination bool, reason str
 	if hallucination && logits[worst] >= 0 {
 		worst = leastBy(len(logits), func(i int) float64 { return -s.Claims[i].doubt() * s.Claims[i].NewFactWeight })
 	}
-	score, reason = s.score(logits, whole, hallucination), s.Claims[worst].describe(hallucination)
+	score = s.score(logits, whole, hallucination)
 	if s.Unread {
 		byWords, _ := wordWeights.Grade(s.words)
 		score, hallucination = min(score, byWords[metric.Faithfulness]), hallucination || byWords[metric.HallucinationRate] == 1
-		reason = "The answer is not in English, so it must pass the word rules too; set Multilingual. " + s.Claims[worst].describe(hallucination)
+		reason = "The answer is not in English, so it must pass the word rules too; set Multilingual. "
 	}
-	return score, hallucination, reason
+	return score, hallucination, reason + s.Claims[worst].describe(hallucination)
 }
 
 // score says how much of the answer rests on the context, where the flag says whether all does.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/ragtest/ragtest/internal/base/metric"
+	"github.com/ragtest/ragtest/internal/score/answer"
 	"github.com/ragtest/ragtest/internal/score/linear"
 	"github.com/ragtest/ragtest/internal/score/offline/claims"
 	"github.com/ragtest/ragtest/internal/score/offline/words"
@@ -24,7 +25,7 @@ type Evidence struct {
 
 // Examine compares the texts of one sample.
 func Examine(question string, contexts []string, expected, generated string) Evidence {
-	passages, wanted, given := withoutTables(contexts), readAnswer(expected, contexts), readAnswer(generated, contexts)
+	passages, wanted, given := answer.Contexts(contexts), readAnswer(expected, contexts), readAnswer(generated, contexts)
 	language := words.Detect(append([]string{question, expected, generated}, contexts[:min(len(contexts), 2)]...)...)
 	q, source := words.Read(language, question), words.Read(language, passages...)
 	want, got := words.Read(language, cmp.Or(statements(wanted), expected)), words.Read(language, statements(given))

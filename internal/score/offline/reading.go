@@ -28,14 +28,6 @@ func anyContains(contexts []string, text string) bool {
 // would repeat each lead-in, whose supported words would then outweigh an added item.
 func statements(a answer.Answer) string { return strings.ReplaceAll(a.Text, "\n", "\n\n") }
 
-func withoutTables(contexts []string) []string {
-	passages := make([]string, len(contexts))
-	for i, c := range contexts {
-		passages[i] = answer.Context(c)
-	}
-	return passages
-}
-
 // isQuotation reports whether an answer is copied from the contexts as both were written.
 // Reading them may hide that, as it does for a table's row.
 func isQuotation(language words.Language, generated string, contexts []string) bool {

@@ -3,6 +3,7 @@ package offline
 import (
 	"slices"
 
+	"github.com/ragtest/ragtest/internal/score/answer"
 	"github.com/ragtest/ragtest/internal/score/offline/claims"
 	"github.com/ragtest/ragtest/internal/score/offline/words"
 )
@@ -21,7 +22,7 @@ type Wording struct {
 // ExamineClaims checks each claim by itself. With translations allowed, only the numbers
 // of a foreign claim are checked.
 func ExamineClaims(question string, contexts []string, expected string, texts []string, translations bool) []Wording {
-	passages := withoutTables(contexts)
+	passages := answer.Contexts(contexts)
 	language := words.Detect(slices.Concat([]string{question}, texts[:min(len(texts), 2)], contexts[:min(len(contexts), 2)])...)
 	own := words.Detect(contexts...)
 	if translations && own != words.Unknown {

@@ -63,8 +63,8 @@ func examples(sets []Set, m Model, name metric.Name, without int, features func(
 		}
 		from, count := len(all), map[bool]float64{}
 		for _, r := range s.rows {
-			label := r.label(name)
-			if label == 0 || labelled.Fold(group(r.Item)) == without {
+			label := r.Label(name)
+			if label == 0 || labelled.Fold(groupOf(r.Item)) == without {
 				continue
 			}
 			if f := features(r.evidence); f != nil {

@@ -9,7 +9,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ragtest/ragtest/internal/base/metric"
-	"github.com/ragtest/ragtest/internal/base/stats"
 	"github.com/ragtest/ragtest/internal/score/entail"
 	"github.com/ragtest/ragtest/internal/score/labelled"
 	"github.com/ragtest/ragtest/internal/score/offline"
@@ -37,18 +36,8 @@ type row struct {
 	evidence entail.Evidence
 }
 
-func (r row) label(name metric.Name) float64 {
-	switch name {
-	case metric.AnswerSimilarity:
-		return r.Labels.Similarity
-	case metric.ContextRelevance:
-		return r.Labels.Relevance
-	}
-	return r.Labels.Faithfulness
-}
-
-// group names the answers that must stay in one fold.
-func group(item labelled.Item) string { return cmp.Or(item.Question, item.Generated) }
+// groupOf names the answers that must stay in one fold.
+func groupOf(item labelled.Item) string { return cmp.Or(item.Question, item.Generated) }
 
 // Examine runs the judge's models on items.
 func Examine(ctx context.Context, j entail.Judge, items []labelled.Item, fits map[Model]float64) (Set, error) {
@@ -109,7 +98,7 @@ func CrossValidated(sets []Set, talk []float64) Grader {
 		held[fold] = Weights(sets, talk, fold)
 	}
 	return func(item labelled.Item, e entail.Evidence) metric.Scores {
-		scores, _ := held[labelled.Fold(group(item))].Grade(e)
+		scores, _ := held[labelled.Fold(groupOf(item))].Grade(e)
 		return scores
 	}
 }
@@ -121,31 +110,19 @@ type Agreement struct {
 	Passed, Caught    int     // of those, the good that are clear of the metric's warning sign, and the bad that are not
 }
 
-func passes(name metric.Name, score float64) bool {
-	switch name {
-	case metric.HallucinationRate:
-		return score == 0
-	case metric.Faithfulness:
-		return score >= 7
-	}
-	return score >= 6
-}
-
 // Measure compares one metric with the labels.
 func (s Set) Measure(name metric.Name, grade Grader) Agreement {
 	var a Agreement
 	var scores []float64
-	var accepted, good []bool
-	var questions []string
-	var all []int
+	var good []bool
+	var groups []string
 	for _, r := range s.rows {
-		if r.label(name) == 0 {
+		if r.Label(name) == 0 {
 			continue
 		}
 		g := grade(r.Item, r.evidence)
-		isGood, isAccepted := r.label(name) >= labelled.Good, passes(name, g[name])
-		scores, accepted, good = append(scores, g[name]), append(accepted, isAccepted), append(good, isGood)
-		questions, all = append(questions, group(r.Item)), append(all, len(all))
+		isGood, isAccepted := r.Label(name) >= labelled.Good, !name.Warns(g[name])
+		scores, good, groups = append(scores, g[name]), append(good, isGood), append(groups, groupOf(r.Item))
 		switch {
 		case isGood && isAccepted:
 			a.Good, a.Passed = a.Good+1, a.Passed+1
@@ -157,13 +134,6 @@ func (s Set) Measure(name metric.Name, grade Grader) Agreement {
 			a.Bad, a.Caught = a.Bad+1, a.Caught+1
 		}
 	}
-	statistic := func(items []int) float64 {
-		if name == metric.HallucinationRate {
-			return stats.BalancedAccuracy(stats.Pick(accepted, items), stats.Pick(good, items))
-		}
-		return stats.AUROC(stats.Pick(scores, items), stats.Pick(good, items))
-	}
-	a.Figure = statistic(all)
-	a.Low, a.High = stats.Bootstrap(questions, statistic)
+	a.Figure, a.Low, a.High = labelled.Measure(name, scores, good, groups)
 	return a
 }

@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 
 	"github.com/ragtest/ragtest/internal/base/metric"
-	"github.com/ragtest/ragtest/internal/base/stats"
 	"github.com/ragtest/ragtest/internal/score/labelled"
 	"github.com/ragtest/ragtest/internal/score/linear"
 	"github.com/ragtest/ragtest/internal/score/offline"
@@ -77,11 +76,7 @@ func load(dir, edits string) ([]set, error) {
 			return nil, err
 		}
 		for _, item := range items {
-			labels := metric.Scores{
-				metric.HallucinationRate: item.Labels.Faithfulness, metric.Faithfulness: item.Labels.Faithfulness,
-				metric.AnswerSimilarity: item.Labels.Similarity, metric.ContextRelevance: item.Labels.Relevance,
-			}
-			if label := labels[s.metric]; label > 0 {
+			if label := item.Label(s.metric); label > 0 {
 				s.rows = append(s.rows, row{item.Question, label >= labelled.Good, offline.Examine(item.Question, item.Contexts, item.Expected, item.Generated)})
 			}
 		}
@@ -118,25 +113,14 @@ func fit(sets []set, without int) offline.Weights {
 	return w
 }
 
-// measure returns the set's figure and its 95% interval: balanced accuracy for
-// the flag, and AUROC for a score.
+// measure returns the set's figure and its 95% interval.
 func (s set) measure(weights func(row) offline.Weights) (figure, lo, hi float64) {
 	var scores []float64
-	var accepted, good []bool
+	var good []bool
 	var questions []string
-	var all []int
-	for i, r := range s.rows {
+	for _, r := range s.rows {
 		g, _ := weights(r).Grade(r.evidence)
-		scores = append(scores, g[s.metric])
-		accepted, good = append(accepted, g[metric.HallucinationRate] == 0), append(good, r.good)
-		questions, all = append(questions, r.question), append(all, i)
+		scores, good, questions = append(scores, g[s.metric]), append(good, r.good), append(questions, r.question)
 	}
-	statistic := func(items []int) float64 {
-		if s.metric == metric.HallucinationRate {
-			return stats.BalancedAccuracy(stats.Pick(accepted, items), stats.Pick(good, items))
-		}
-		return stats.AUROC(stats.Pick(scores, items), stats.Pick(good, items))
-	}
-	lo, hi = stats.Bootstrap(questions, statistic)
-	return statistic(all), lo, hi
+	return labelled.Measure(s.metric, scores, good, questions)
 }
