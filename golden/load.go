@@ -16,6 +16,19 @@ type Pair struct {
 	Evidence       []Evidence // empty: evidence metrics are not measured
 	Tags           []string
 	Meta           map[string]string
+
+	Accept       []string       // other right answers; similarity is to the closest
+	Unanswerable bool           // the right reply is to decline
+	History      []Turn         // earlier turns, oldest first
+	Sources      map[string]int // relevant documents by ID, with their grade; 0 is not relevant
+
+	MustContain, MustNotContain []string // exact phrases of the answer
+}
+
+// Turn is one earlier message of a conversation.
+type Turn struct {
+	Role    string // "user" or "assistant"
+	Content string
 }
 
 // Evidence quotes a passage that answers a question.

@@ -3,6 +3,7 @@ package judge
 import (
 	"context"
 
+	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/base/metric"
 )
 
@@ -12,7 +13,13 @@ type Sample struct {
 	Contexts  []string // the retrieved passages
 	Expected  string
 	Generated string
+
+	Accept  []string // other right answers; similarity is to the closest
+	History []Turn   // the turns before Question, oldest first
 }
+
+// Turn is one earlier message of a conversation.
+type Turn = golden.Turn
 
 // Verdict is a judge's opinion of one [Sample]. Scores run from 1 to 10, and
 // 0 means not measured.

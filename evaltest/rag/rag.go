@@ -14,6 +14,7 @@ package rag
 import (
 	"context"
 
+	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/strategies"
 )
 
@@ -22,7 +23,12 @@ type Query struct {
 	ID   string
 	Text string
 	Meta map[string]string
+
+	History []Turn // the turns before Text, oldest first
 }
+
+// Turn is one earlier message of a conversation.
+type Turn = golden.Turn
 
 // Answer is a system's reply and the chunks it retrieved, best first.
 type Answer struct {
