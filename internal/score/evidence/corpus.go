@@ -1,5 +1,6 @@
 // Package evidence measures how much of the quoted evidence for a question a
-// system retrieved, and says at which stage the rest was lost.
+// system retrieved, and says at which stage the rest was lost. It also tells
+// which document a retrieved passage came from.
 //
 // With E the code points of the evidence, H those of them that were retrieved
 // and R the summed length of the retrieved passages, recall is H/E, precision
@@ -8,6 +9,7 @@
 package evidence
 
 import (
+	"maps"
 	"slices"
 	"sort"
 	"sync"
@@ -29,6 +31,7 @@ type Corpus struct {
 	docs    []strategies.Document
 	numbers map[string]int
 	index   func() *locate.Index // not built while every offset is given and right
+	names   func() *nameIndex    // not built while every ID is spelled as in docs
 }
 
 // NewCorpus returns a corpus of docs, which must not change afterwards. Without
@@ -45,6 +48,7 @@ func NewCorpus(docs []strategies.Document) *Corpus {
 		}
 		return locate.NewIndex(texts)
 	})
+	c.names = sync.OnceValue(func() *nameIndex { return newNameIndex(slices.Collect(maps.Keys(c.numbers))) })
 	return c
 }
 

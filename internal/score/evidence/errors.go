@@ -13,7 +13,7 @@ import (
 	"github.com/ragtest/ragtest/internal/text/locate"
 )
 
-// The errors here continue a sentence that starts with "evidence".
+// The errors about quotes continue a sentence that starts with "evidence".
 
 // lazyError is worded when it is first printed. Advice can take a search of the
 // whole corpus, and of thousands of stale quotes only a few are shown.
@@ -34,27 +34,45 @@ func (c *Corpus) where(p locate.Place) string {
 }
 
 func (c *Corpus) unknownDoc(q golden.Evidence) error {
+	return fmt.Errorf("%s names the document %s, which is not in Docs; closest IDs: %s", show(q.Text), show(q.Doc), c.closestIDs(q.Doc))
+}
+
+// closestIDs lists the IDs that most resemble id. It reads all of them.
+func (c *Corpus) closestIDs(id string) string {
 	type candidate struct {
 		id    string
 		score float64
 	}
-	want := []byte(strings.ToLower(q.Doc))
+	want := []byte(strings.ToLower(id))
 	var closest []candidate
 	for _, doc := range c.docs {
 		score := locate.Similarity(want, []byte(strings.ToLower(doc.ID)))
-		if sameDoc(q.Doc, doc.ID) {
+		if sameDoc(id, doc.ID) {
 			score++
 		}
 		closest = append(closest, candidate{doc.ID, score})
 		slices.SortStableFunc(closest, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
-		closest = closest[:min(len(closest), 3)]
+		closest = closest[:min(len(closest), maxShownIDs)]
 	}
 	ids := make([]string, len(closest))
 	for i, candidate := range closest {
-		ids[i] = show(candidate.id)
+		ids[i] = candidate.id
 	}
-	return fmt.Errorf("%s names the document %s, which is not in Docs; closest IDs: %s",
-		show(q.Text), show(q.Doc), strings.Join(ids, ", "))
+	return showIDs(ids)
+}
+
+// maxShownIDs is the most IDs that an error lists.
+const maxShownIDs = 3
+
+func showIDs(ids []string) string {
+	var shown []string
+	for _, id := range ids[:min(len(ids), maxShownIDs)] {
+		shown = append(shown, show(id))
+	}
+	if len(ids) > maxShownIDs {
+		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(ids)-maxShownIDs)
+	}
+	return strings.Join(shown, ", ")
 }
 
 func (c *Corpus) notFound(q quote) error {

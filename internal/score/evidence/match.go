@@ -1,9 +1,7 @@
 package evidence
 
 import (
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/ragtest/ragtest/internal/text/locate"
 	"github.com/ragtest/ragtest/internal/text/span"
@@ -12,7 +10,7 @@ import (
 
 // matchUnlocated compares the quotes with the text of p that is in none of its pieces,
 // and returns the matches that are too weak to count alone.
-func (v *coverage) matchUnlocated(p strategies.Chunk, text *locate.Text, pieces []locate.Piece) (weak []locate.Place) {
+func (v *coverage) matchUnlocated(p strategies.Chunk, rank int, text *locate.Text, pieces []locate.Piece) (weak []held) {
 	from := make([]span.Span, len(pieces))
 	for i, piece := range pieces {
 		from[i] = piece.From
@@ -35,9 +33,9 @@ func (v *coverage) matchUnlocated(p strategies.Chunk, text *locate.Text, pieces 
 					o = locate.Place{Doc: q.at[0].Doc, Span: s.Quote.Shift(q.at[0].Start)}
 				}
 				if ok && s.Weak {
-					weak = append(weak, o)
+					weak = append(weak, held{o, rank})
 				} else if ok {
-					v.matched = append(v.matched, v.noteRewordedEnds(o, s.Reworded))
+					v.addMatched(v.noteRewordedEnds(o, s.Reworded), rank)
 				}
 			}
 		}
@@ -62,13 +60,6 @@ func (v *coverage) mayHold(p strategies.Chunk, q quote) bool {
 	scope := v.scope(p.Doc)
 	return scope == locate.Anywhere || q.more && q.doc == "" ||
 		slices.ContainsFunc(q.at, func(o locate.Place) bool { return o.Doc == scope.Doc })
-}
-
-// sameDoc reports whether two IDs can name one file, one of them with more of its path or its extension.
-func sameDoc(a, b string) bool {
-	a, b = "/"+strings.ReplaceAll(a, `\`, "/"), "/"+strings.ReplaceAll(b, `\`, "/")
-	ends := func(a, b string) bool { return strings.HasSuffix(a, b) || strings.HasSuffix(b, a) }
-	return ends(a, b) || ends(strings.TrimSuffix(a, path.Ext(a)), b) || ends(a, strings.TrimSuffix(b, path.Ext(b)))
 }
 
 // maxMarkup is the most bytes of markup between two texts that follow each other.
@@ -103,19 +94,19 @@ func (v *coverage) sourceOccurrence(q quote, passage string, s span.Span, pieces
 }
 
 // acceptWeak accepts the weak matches of each quote that they make whole.
-func (v *coverage) acceptWeak(weak []locate.Place) {
+func (v *coverage) acceptWeak(weak []held) {
 	for _, q := range v.quotes {
-		o, before := q.at[0], len(v.matched)
+		o, matchedBefore, heldBefore := q.at[0], len(v.matched), len(v.held)
 		if len(weak) == 0 || totalLen(v.missing(o)) == o.Len() && locate.Weight(q.given) < locate.MinOverlapWeight {
 			continue
 		}
 		for _, w := range weak {
 			if w.Overlaps(o) {
-				v.matched = append(v.matched, w)
+				v.addMatched(w.Place, w.rank)
 			}
 		}
 		if len(v.missing(o)) > 0 {
-			v.matched = v.matched[:before]
+			v.matched, v.held = v.matched[:matchedBefore], v.held[:heldBefore]
 		}
 	}
 }

@@ -17,6 +17,9 @@ type Measurement struct {
 	// Evidence has one place for each quote, and Retrieved one for each passage
 	// or piece of a passage that was located. Both are empty without documents.
 	Evidence, Retrieved []Place
+	// Ranks has for each quote the rank, from 1, of the first passage that holds
+	// any of it, or 0. Some rank is above 0 exactly when Recall is.
+	Ranks []int
 }
 
 // Measure compares what was retrieved with the evidence. Every figure is 0 for
@@ -25,7 +28,7 @@ func (c *Corpus) Measure(t Target, retrieved []strategies.Chunk) Measurement {
 	v := c.newCoverage(t.quotes, retrieved)
 	chosen := v.bestOccurrences()
 
-	var m Measurement
+	m := Measurement{Ranks: make([]int, max(len(t.quotes), len(t.parts)))}
 	if len(c.docs) > 0 {
 		for _, o := range chosen {
 			m.Evidence = append(m.Evidence, c.named(o))
@@ -51,10 +54,26 @@ func (c *Corpus) Measure(t Target, retrieved []strategies.Chunk) Measurement {
 		retrievedLen += utf8.RuneCountInString(p.Text)
 	}
 	if hitLen > 0 {
+		v.fillRanks(m.Ranks, t)
 		retrievedLen = max(retrievedLen, hitLen) // a passage may have lost whitespace that hitLen counts
 		m.Recall, m.Precision, m.IoU = float64(hitLen)/float64(evidenceLen), float64(hitLen)/float64(retrievedLen), float64(hitLen)/float64(retrievedLen+evidenceLen-hitLen)
 	}
 	return m
+}
+
+// fillRanks sets the rank of each quote that was retrieved, at any of its occurrences.
+func (v *coverage) fillRanks(ranks []int, t Target) {
+	for i := range ranks {
+		for _, h := range v.held {
+			if ranks[i] > 0 && ranks[i] <= h.rank {
+				continue
+			}
+			if t.parts != nil && t.parts[i].Overlaps(h.Place) ||
+				t.parts == nil && slices.ContainsFunc(v.occurrencesAt(t.quotes[i], []locate.Place{h.Place}), h.Overlaps) {
+				ranks[i] = h.rank
+			}
+		}
+	}
 }
 
 // bestOccurrences returns for each quote its best retrieved occurrence. Among equals, it
@@ -94,6 +113,29 @@ type coverage struct {
 	located      []locate.Place // the passages, or their pieces, that the documents hold
 	matched      []locate.Place // parts of the evidence found by comparing it with other text
 	rewordedEnds []locate.Place // empty places at which a match ends although its passage does not
+	held         []held         // which passage holds what
+}
+
+// held is a place that the passage at a rank, from 1, holds.
+type held struct {
+	locate.Place
+	rank int
+}
+
+// ambiguousPiece is a piece with several occurrences, of the passage at a rank.
+type ambiguousPiece struct {
+	locate.Piece
+	rank int
+}
+
+// addLocated notes that the passage at a rank, or a piece of it, is at p.
+func (v *coverage) addLocated(p locate.Place, rank int) {
+	v.located, v.held = append(v.located, p), append(v.held, held{p, rank})
+}
+
+// addMatched notes that the passage at a rank has the words of the evidence at p.
+func (v *coverage) addMatched(p locate.Place, rank int) {
+	v.matched, v.held = append(v.matched, p), append(v.held, held{p, rank})
 }
 
 // noteRewordedEnds notes where a match ends although its passage goes on, and returns the match.
@@ -112,28 +154,29 @@ func point(doc, offset int) locate.Place {
 }
 
 func (c *Corpus) newCoverage(quotes []quote, passages []strategies.Chunk) *coverage {
-	v := &coverage{Corpus: c, quotes: quotes}
-	var ambiguous []locate.Piece
-	var weak []locate.Place
-	for _, p := range passages {
+	v := &coverage{Corpus: c, quotes: quotes, held: make([]held, 0, len(passages))}
+	var ambiguous []ambiguousPiece
+	var weak []held
+	for i, p := range passages {
+		rank := i + 1
 		claimed, ok := c.atOffsets(p)
 		if ok {
-			v.located = append(v.located, claimed)
+			v.addLocated(claimed, rank)
 			continue
 		}
 		text := locate.Fold(p.Text)
 		pieces, scope := c.locatePieces(p, text, claimed)
 		for _, piece := range pieces {
 			if len(piece.At) == 1 {
-				v.located = append(v.located, v.noteRewordedEnds(piece.At[0], piece.Reworded))
+				v.addLocated(v.noteRewordedEnds(piece.At[0], piece.Reworded), rank)
 			} else {
-				ambiguous = append(ambiguous, v.withOccurrencesAtEvidence(piece, scope))
+				ambiguous = append(ambiguous, ambiguousPiece{v.withOccurrencesAtEvidence(piece, scope), rank})
 			}
 		}
-		weak = append(weak, v.matchUnlocated(p, text, pieces)...)
+		weak = append(weak, v.matchUnlocated(p, rank, text, pieces)...)
 	}
 	// The longest go first, so that a short piece can be placed by its neighbours.
-	slices.SortStableFunc(ambiguous, func(a, b locate.Piece) int { return b.Text.Len() - a.Text.Len() })
+	slices.SortStableFunc(ambiguous, func(a, b ambiguousPiece) int { return b.Text.Len() - a.Text.Len() })
 	for _, piece := range ambiguous {
 		v.placeAmbiguous(piece)
 	}

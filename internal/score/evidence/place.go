@@ -63,7 +63,8 @@ func (v *coverage) withOccurrencesAtEvidence(piece locate.Piece, scope locate.Pl
 // placeAmbiguous settles on one occurrence of a piece that has several. Nothing tells
 // which was retrieved, and the reader got the same words either way, so it is
 // the one that adds the most evidence.
-func (v *coverage) placeAmbiguous(piece locate.Piece) {
+func (v *coverage) placeAmbiguous(piece ambiguousPiece) {
+	var telling []held // the occurrences that would count as evidence
 	best, bestGain := locate.Place{}, -1
 	for _, at := range piece.At {
 		gain, whole := v.gain(at)
@@ -72,12 +73,19 @@ func (v *coverage) placeAmbiguous(piece locate.Piece) {
 		if gain > 0 && tooShort && !whole && !v.adjoins(at) {
 			continue
 		}
+		if whole || !tooShort {
+			telling = append(telling, held{at, piece.rank})
+		}
 		if gain > bestGain {
 			best, bestGain = at, gain
 		}
 	}
 	if bestGain >= 0 {
-		v.located = append(v.located, v.noteRewordedEnds(best, piece.Reworded))
+		v.addLocated(v.noteRewordedEnds(best, piece.Reworded), piece.rank)
+	}
+	if bestGain == 0 {
+		// Other passages hold the same evidence, but this one may rank before them.
+		v.held = append(v.held, telling...)
 	}
 }
 

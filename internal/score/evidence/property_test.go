@@ -3,6 +3,7 @@ package evidence_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -151,10 +152,26 @@ func TestAgainstANaiveCount(t *testing.T) {
 			} else {
 				require.InDelta(t, h, m.Recall*float64(e), 2*float64(len(retrieved))+0.01, where)
 			}
+			if form.exact {
+				for i, place := range places {
+					first := slices.IndexFunc(retrieved, func(p strategies.Chunk) bool {
+						return p.Doc == place.Doc && p.Start < place.End && place.Start < p.End
+					})
+					require.Equal(t, first+1, m.Ranks[i], where)
+				}
+			}
+			requireRanksAgree(t, m, len(quotes))
+			requireRanksAgree(t, measure(t, nil, quotes, given), len(quotes))
 			require.Equal(t, h == e, m.Recall == 1, where)
 			require.Equal(t, h == e, corpus.Diagnose(target, given, nil, nil).Stage == evidence.Retrieved, where)
 		}
 	}
+}
+
+func requireRanksAgree(t *testing.T, m evidence.Measurement, quotes int) {
+	t.Helper()
+	require.Len(t, m.Ranks, quotes)
+	require.Equal(t, m.Recall > 0, slices.Max(m.Ranks) > 0, "%+v", m)
 }
 
 // FuzzMeasure holds any text to the bounds of the arithmetic.
@@ -172,6 +189,10 @@ func FuzzMeasure(f *testing.F) {
 			retrieved := []strategies.Chunk{{Text: context}, {Doc: "a", Start: start, End: start + 5, Text: context + "\n" + doc}}
 			m := corpus.Measure(target, retrieved)
 			require.True(t, 0 <= m.IoU && m.IoU <= min(m.Recall, m.Precision) && max(m.Recall, m.Precision) <= 1, "%+v", m)
+			requireRanksAgree(t, m, 1)
+			if ids, err := corpus.Documents(retrieved, map[string]int{"a": 1}); err == nil {
+				require.Len(t, ids, len(retrieved))
+			}
 			d := corpus.Diagnose(target, retrieved, corpus.Layout(retrieved), func() []strategies.Chunk { return retrieved })
 			require.Equal(t, m.Recall == 1, d.Stage == evidence.Retrieved)
 		}

@@ -14,7 +14,12 @@ import (
 )
 
 // Target is one question's evidence, found in the corpus that resolved it.
-type Target struct{ quotes []quote }
+type Target struct {
+	quotes []quote
+	// parts is set only without documents, where overlapping quotes become one.
+	// It has the place in quotes of each quote as it was given.
+	parts []locate.Place
+}
 
 type quote struct {
 	doc   string // as given
@@ -156,19 +161,25 @@ func byPosition(a, b locate.Place) int {
 // can be seen to overlap become one.
 func withoutDocuments(quotes []golden.Evidence) Target {
 	quotes = slices.Clone(quotes)
+	var t Target
+	for i, q := range quotes {
+		t.parts = append(t.parts, locate.Place{Doc: i, Span: span.Span{End: len(q.Text)}})
+	}
 	for i := 0; i < len(quotes); i++ {
 		for j := i + 1; j < len(quotes); j++ {
-			joined, ok := join(quotes[i], quotes[j])
+			inner := j
+			joined, at, ok := join(quotes[i], quotes[j])
 			if !ok {
-				joined, ok = join(quotes[j], quotes[i])
+				inner = i
+				joined, at, ok = join(quotes[j], quotes[i])
 			}
 			if ok {
+				t.moveParts(inner, at, i, j)
 				quotes[i], quotes = joined, slices.Delete(quotes, j, j+1)
 				j = i
 			}
 		}
 	}
-	var t Target
 	for i, q := range quotes {
 		whole := locate.Place{Doc: i, Span: span.Span{End: len(q.Text)}}
 		t.quotes = append(t.quotes, quote{doc: q.Doc, text: locate.Fold(q.Text), given: q.Text, at: []locate.Place{whole}})
@@ -176,23 +187,42 @@ func withoutDocuments(quotes []golden.Evidence) Target {
 	return t
 }
 
-// join returns a with b added, if b lies in a or starts there.
-func join(a, b golden.Evidence) (golden.Evidence, bool) {
+// moveParts follows the joining of two quotes, of which the one numbered inner went to at.
+func (t Target) moveParts(inner int, at span.Span, kept, deleted int) {
+	for i := range t.parts {
+		p := &t.parts[i]
+		if p.Doc == inner {
+			// The joined quote may spell it with fewer bytes.
+			p.Span = span.Span{Start: min(at.Start+p.Start, at.End-1), End: min(at.Start+p.End, at.End)}
+		}
+		if p.Doc == deleted {
+			p.Doc = kept
+		} else if p.Doc > deleted {
+			p.Doc--
+		}
+	}
+}
+
+// join returns a with b added, and b's place in that, if b lies in a or starts there.
+func join(a, b golden.Evidence) (joined golden.Evidence, at span.Span, ok bool) {
 	if a.Doc != b.Doc && b.Doc != "" {
-		return a, false
+		return a, at, false
 	}
 	if a.Start == nil || b.Start == nil {
 		shared := locate.Overlap(locate.Fold(b.Text), locate.Fold(a.Text))
-		return a, len(shared) > 0 && shared[0].Quote.Len() == len(b.Text)
+		if len(shared) == 0 {
+			return a, at, false
+		}
+		return a, shared[0].Passage, shared[0].Quote.Len() == len(b.Text)
 	}
 	offset := *b.Start - *a.Start
 	if offset < 0 || offset >= len(a.Text) {
-		return a, false
+		return a, at, false
 	}
 	if strings.HasPrefix(b.Text, a.Text[offset:]) {
 		a.Text = a.Text[:offset] + b.Text
 	}
-	return a, strings.HasPrefix(a.Text[offset:], b.Text)
+	return a, span.Span{Start: offset, End: offset + len(b.Text)}, strings.HasPrefix(a.Text[offset:], b.Text)
 }
 
 // Only returns the place of a target that is one quote with one occurrence in the documents.
