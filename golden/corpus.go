@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/load/dataset"
 	"github.com/ragtest/ragtest/internal/load/htmltext"
 	"github.com/ragtest/ragtest/internal/load/textfile"
 	"github.com/ragtest/ragtest/strategies"
@@ -69,7 +70,7 @@ func (c Corpus) load(dir string) (docs []strategies.Document, warnings []string,
 		return nil, nil, fmt.Errorf("%s: %w", dir, textfile.Cause(err))
 	}
 	if !info.IsDir() {
-		return nil, nil, fmt.Errorf("%s: is a file, not a folder of documents", dir)
+		return c.loadJSONL(dir)
 	}
 	w := walker{Corpus: c, root: dir}
 	w.folder(".", []fs.FileInfo{info})
@@ -83,6 +84,29 @@ func (c Corpus) load(dir string) (docs []strategies.Document, warnings []string,
 	}
 	slices.SortFunc(w.docs, func(a, b strategies.Document) int { return strings.Compare(a.ID, b.ID) })
 	return w.docs, w.warnings, nil
+}
+
+func (c Corpus) loadJSONL(file string) (docs []strategies.Document, warnings []string, err error) {
+	if ext := strings.ToLower(filepath.Ext(file)); ext != ".jsonl" && ext != ".ndjson" {
+		return nil, nil, fmt.Errorf("%s: is a file, not a folder of documents or a .jsonl file of them", file)
+	}
+	rows, warnings, err := dataset.Documents(file)
+	if err != nil {
+		return nil, nil, err
+	}
+	rows = slices.DeleteFunc(rows, func(d dataset.Document) bool { return c.excludesPath(d.ID) })
+	if len(rows) == 0 {
+		return nil, nil, fmt.Errorf("%s: holds no documents", file)
+	}
+	return documentsFrom(rows), warnings, nil
+}
+
+func documentsFrom(rows []dataset.Document) []strategies.Document {
+	docs := make([]strategies.Document, len(rows))
+	for i, row := range rows {
+		docs[i] = strategies.Document{ID: row.ID, Text: row.Text, Meta: row.Meta}
+	}
+	return docs
 }
 
 const (
@@ -138,8 +162,18 @@ func hidden(name string) bool {
 		strings.EqualFold(name, "Thumbs.db") || strings.EqualFold(name, "desktop.ini")
 }
 
-func (w *walker) excluded(id string) bool {
-	return slices.ContainsFunc(w.Exclude, func(pattern string) bool {
+// excludesPath reports whether an ID, or a folder that it names, is excluded.
+func (c Corpus) excludesPath(id string) bool {
+	for ; id != "." && id != "/"; id = path.Dir(id) {
+		if c.excluded(id) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c Corpus) excluded(id string) bool {
+	return slices.ContainsFunc(c.Exclude, func(pattern string) bool {
 		pattern, name := strings.TrimSuffix(pattern, "/"), id
 		if !strings.Contains(pattern, "/") {
 			name = path.Base(id)

@@ -63,6 +63,14 @@ type Columns struct {
 	Doc            string // the ID of the document that a row's evidence is in
 	Tags           string
 
+	// A column that is read as one of these goes to Pair.Meta as well.
+	Accept         string // "-" also leaves the rest of a list of answers unread
+	Unanswerable   string
+	History        string
+	Sources        string
+	MustContain    string // "-" also leaves promptfoo's assertions unread
+	MustNotContain string // likewise
+
 	// Sheet picks a sheet of a workbook, or one of several lists in a JSON or
 	// YAML file, by name. Empty: the only one that holds questions.
 	Sheet string
@@ -91,20 +99,34 @@ func (c Columns) Pairs(t testing.TB, path string) []Pair {
 func (c Columns) load(path string) (pairs []Pair, warnings []string, err error) {
 	rows, warnings, err := dataset.Pairs(path, dataset.Names{
 		ID: c.ID, Question: c.Question, Expected: c.ExpectedAnswer, Evidence: c.Evidence, Doc: c.Doc, Tags: c.Tags, Sheet: c.Sheet,
+		Accept: c.Accept, Unanswerable: c.Unanswerable, History: c.History, Sources: c.Sources,
+		MustContain: c.MustContain, MustNotContain: c.MustNotContain,
 	})
 	if err != nil {
 		return nil, nil, err
 	}
+	return pairsFrom(path, rows), warnings, nil
+}
+
+// pairsFrom converts the rows of the file at path, and notes where each was.
+func pairsFrom(path string, rows []dataset.Pair) []Pair {
 	file := origin.In(path)
-	pairs = make([]Pair, len(rows))
+	pairs := make([]Pair, len(rows))
 	for i, row := range rows {
 		question := file.Record(row.ID, row.Question, row.Line)
-		pairs[i] = Pair{ID: row.ID, Question: question, ExpectedAnswer: row.Expected, Tags: row.Tags, Meta: row.Meta}
+		pairs[i] = Pair{
+			ID: row.ID, Question: question, ExpectedAnswer: row.Expected, Tags: row.Tags, Meta: row.Meta,
+			Accept: row.Accept, Unanswerable: row.Unanswerable, Sources: row.Sources,
+			MustContain: row.MustContain, MustNotContain: row.MustNotContain,
+		}
+		for _, turn := range row.History {
+			pairs[i].History = append(pairs[i].History, Turn(turn))
+		}
 		for _, e := range row.Evidence {
 			pairs[i].Evidence = append(pairs[i].Evidence, Evidence(e))
 		}
 	}
-	return pairs, warnings, nil
+	return pairs
 }
 
 func logWarnings(warnings []string) {

@@ -130,7 +130,7 @@ func TestRefusals(t *testing.T) {
 		"no quote q.yaml":                {"- question: q\n  evidence: [{doc: a.md}]\n", "has no text"},
 		"bad offset q.json":              {`{"question":"q","evidence":[{"text":"x","start":-1}]}`, "must be a byte offset"},
 		"several answers q.yaml":         {"- question: q\n  expected_answer: [a, b]\n", "line 2: the expected answer must be one text"},
-		"a conversation q.jsonl":         {`{"user_input":[{"content":"hi","type":"human"}]}`, "the question must be one text"},
+		"a conversation q.jsonl":         {`{"user_input":[{"content":"hi","type":"human"},{"content":"Hello","type":"ai"}]}`, "the question must be one text"},
 		"a hash sign q.yaml":             {"- question: q\n  answer: Issue #4\n", `line 2: expected answer: YAML drops "#4"`},
 		"a comma in braces q.yaml":       {"- {question: q, answer: tea, coffee}\n", `at the comma before "coffee"`},
 		"a tag q.yaml":                   {"- question: q\n  answer: !important rule\n", "as a tag"},
@@ -147,14 +147,12 @@ func TestRefusals(t *testing.T) {
 		"uneven columns q.json":          {`{"question":["q","r"],"answer":["a"]}`, `"answer" has 1 values and "question" has 2`},
 		"two splits q.json":              {`{"train":[{"question":"q"}],"test":[{"question":"r"}]}`, `golden.Columns{Sheet: "train"}`},
 		"the header reordered q.csv":     {"question,answer\nq,a\n\nAnswer,Question\nb,r\n", "line 4: the header comes again"},
-		"lists in every cell q.csv":      {"question,answer\nq,['a' 'b']\nr,['c']\n", `line 2: the expected answer must be one text, but is "["a","b"]"; a column named "answers"`},
 		"truths and another q.json":      {`{"question":"q","ground_truths":["a"],"ground_truth":"b"}`, "and they differ"},
 		"defaults elsewhere q.yaml":      {"defaultTest: file://d.yaml\ntests:\n- vars: {query: q}\n", "line 1: the defaultTest is in"},
 		"vars elsewhere q.yaml":          {"- vars: {query: q}\n- vars: file://v.yaml\n", "line 2: the test's vars are in"},
 		"a circular $ref q.yaml": {
 			"assertionTemplates: {t: &r {$ref: '#/assertionTemplates/t'}}\ntests: [{vars: {query: q}, assert: [*r]}]\n", "only a test's $ref",
 		},
-		"unanswerable q.json": {
 			`{"data":[{"paragraphs":[{"context":"x","qas":[{"question":"q","answers":[{"text":"a"}]},{"question":"r","answers":[],"is_impossible":true}]}]}]}`,
 			"is_impossible",
 		},
@@ -188,7 +186,7 @@ func TestOneErrorListsEveryProblem(t *testing.T) {
 	_, err := golden.Load(path)
 	require.Error(t, err)
 	assert.Equal(t, `4 problems:
-q, line 2: no expected answer, though 2 of 3 pairs have one; give every pair one, or none
+q, line 2: no expected answer, though 2 of 3 pairs have one; give every pair one, or none, or mark it as unanswerable
 q, line 3: invalid JSON: a string is not closed
 q, line 5: the question is empty
 q, line 5: duplicate ID "a", first on line 1`, strings.ReplaceAll(err.Error(), path, "q"))

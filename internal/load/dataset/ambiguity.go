@@ -19,6 +19,12 @@ func (l *loader) checkGoldenColumns() bool {
 			ok = false
 		}
 	}
+	for e, name := range l.vocab.namedExpectations {
+		if name != "" && name != None && l.columnExpecting(expectation(e)) == nil {
+			l.failMissingColumn("the pairs' "+expectation(e).String(), fmt.Sprintf("golden.Columns.%s is %s", expectation(e), quote(name)))
+			ok = false
+		}
+	}
 	if ok && l.columnFor(question) == nil {
 		l.failMissingColumn("the question", `name it with golden.Columns{Question: "…"}`)
 		return false
@@ -62,7 +68,7 @@ func holdsGenerated(c *column) bool { return meaningOf(c.key).role == generated 
 func (l *loader) checkUnknownColumns() {
 	var unknown []string
 	for _, c := range l.columnOrder {
-		if c.role != other || !c.filled || meaningOf(c.key).role != other {
+		if c.role != other || !c.filled || meaningOf(c.key).role != other || c.expectation != noExpectation {
 			continue
 		}
 		if isNearMiss(c.key, expected) {
@@ -73,7 +79,7 @@ func (l *loader) checkUnknownColumns() {
 	}
 	if c := l.findColumn(func(c *column) bool { return c.filled && c.role == other && holdsGenerated(c) }); c != nil {
 		l.warn(0, "found no expected answers; %s is taken for a system's own answer, and if it is the expected one, load with golden.Columns{ExpectedAnswer: %[1]s}", quote(c.name))
-	} else if len(unknown) > 0 && l.columnFor(evidence) == nil {
+	} else if len(unknown) > 0 && l.columnFor(evidence) == nil && l.columnExpecting(sources) == nil {
 		l.warn(0, "found no expected answers and no evidence; %s went to Meta", quoteAll(unknown))
 	}
 }

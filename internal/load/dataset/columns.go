@@ -16,6 +16,11 @@ type column struct {
 	line     int32 // where it first appears
 	filled   bool  // some row has a value in it
 	allLists bool  // every cell spells a list
+
+	expectation     expectation
+	warnings        int  // about its values
+	mostlyMarks     bool // such as yes and no
+	hasMachineTurns bool
 }
 
 const maxColumns = 100_000
@@ -69,6 +74,7 @@ func (l *loader) assignRoles() bool {
 			c.meaning = meaning{}
 		}
 	}
+	l.assignExpectations()
 	return true
 }
 
@@ -85,6 +91,10 @@ func (l *loader) hasColumn(key string) bool {
 
 func (l *loader) columnFor(r role) *column {
 	return l.findColumn(func(c *column) bool { return c.role == r })
+}
+
+func (l *loader) columnExpecting(e expectation) *column {
+	return l.findColumn(func(c *column) bool { return c.expectation == e })
 }
 
 // failMissingColumn reports that no column has a role that the file needs.
@@ -112,6 +122,8 @@ func (l *loader) choiceAdvice(r role, name string) string {
 type record struct {
 	line   int32
 	values [roleCount][]syntax.Value
+
+	otherAnswers []string // from a second column that starts with the same expected answer
 }
 
 // first returns the value for a role that takes one, or null.
@@ -128,7 +140,7 @@ func (l *loader) records() iter.Seq[*record] {
 		defer func() { l.entry = 0 }()
 		var rec record
 		for i, row := range l.rows {
-			l.entry, rec.line = 0, row.Line
+			l.entry, rec.line, rec.otherAnswers = 0, row.Line, nil
 			if i > 0 && l.rows[i-1].Line == row.Line || i+1 < len(l.rows) && l.rows[i+1].Line == row.Line {
 				l.entry = i + 1
 			}
@@ -176,6 +188,8 @@ func (l *loader) addToRecord(rec *record, v syntax.Value) {
 		have[0] = v
 	case v.Blank() || v.String() == have[0].String():
 	case c.role == expected && l.sameAnswer(have[0], v):
+		_, others, _ := l.expected(v)
+		rec.otherAnswers = append(rec.otherAnswers, others...)
 	case !l.reportedConflicts[[2]string{earlier.name, c.name}]:
 		l.reportedConflicts[[2]string{earlier.name, c.name}] = true
 		fix := l.choiceAdvice(c.role, earlier.name)

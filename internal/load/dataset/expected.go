@@ -1,61 +1,91 @@
 package dataset
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ragtest/ragtest/internal/load/syntax"
 )
 
-// expected reads the expected answer. A column of "answers" lists alternatives,
-// of which the first is taken; ragas's "ground_truths" lists parts of one answer.
-func (l *loader) expected(v syntax.Value) (answer string, others syntax.Value, ok bool) {
+// expected reads the expected answer. A list holds alternatives, of which the
+// first is taken, but ragas's "ground_truths" lists parts of one answer.
+func (l *loader) expected(v syntax.Value) (answer string, others []string, ok bool) {
 	if v.Kind == syntax.Null {
-		return "", others, true
+		return "", nil, true
 	}
 	c := l.columns[v.Key]
 	key := c.key
 	if key == "groundtruth" && v.Text == "nan" {
-		return "", others, true // what ragas writes when it fails to generate one
+		return "", nil, true // what ragas writes when it fails to generate one
 	}
 	plural := key == "groundtruths" || strings.HasSuffix(key, "answers") || key == "answerstext"
 	if plural || c.allLists || key == "groundtruth" && isPythonList(v.Text) {
 		if v, ok = l.parseEmbedded(v, expected); !ok {
-			return "", others, false
+			return "", nil, false
 		}
 	}
-	if plural && v.Kind == syntax.Object && v.Get("text").Kind != syntax.Null {
+	listsAlternatives := plural || key == "answer" || key == "ideal" // NQ-open, OpenAI's evals
+	switch value, aliases := member(v, "value"), member(v, "aliases"); {
+	case plural && v.Get("text").Kind != syntax.Null:
 		v = v.Get("text")
+	case value.Scalar() && aliases.Kind == syntax.List: // TriviaQA
+		return l.alternatives(append([]syntax.Value{value}, aliases.Items...))
 	}
-	if !plural && v.Kind == syntax.List && len(v.Items) > 1 {
-		l.fail(v.Line, `the expected answer must be one text, but is %s; a column named "answers" may list alternatives, and "ground_truths" parts`, quote(v.String()))
-		return "", others, false
+	switch {
+	case v.Kind == syntax.List && key == "groundtruths":
+		answer, others, ok = l.alternatives(v.Items)
+		return strings.Join(append([]string{answer}, others...), "\n"), nil, ok
+	case v.Kind == syntax.List && listsAlternatives && slices.ContainsFunc(v.Items, isSpellings):
+		return l.spelledParts(v.Items)
+	case v.Kind == syntax.List && (plural || listsAlternatives && len(v.Items) > 1):
+		return l.alternatives(v.Items)
+	case v.Kind == syntax.List && len(v.Items) > 1:
+		l.fail(v.Line, `the expected answer must be one text, but is %s; list other right answers under "accept", or parts of one under "ground_truths"`, quote(v.String()))
+		return "", nil, false
 	}
-	if !plural || v.Kind != syntax.List {
-		answer, ok = l.text(v, expected)
-		return answer, others, ok
-	}
+	answer, ok = l.text(v, expected)
+	return answer, nil, ok
+}
+
+// alternatives returns the distinct texts of a list.
+func (l *loader) alternatives(items []syntax.Value) (first string, others []string, ok bool) {
 	var texts []string
 	seen := map[string]bool{"": true}
-	for _, item := range v.Items {
+	for _, item := range items {
 		if item.Get("text").Scalar() {
 			item = item.Get("text")
 		}
 		t, ok := l.text(item, expected)
 		if !ok {
-			return "", others, false
+			return "", nil, false
 		}
 		if !seen[t] {
 			seen[t], texts = true, append(texts, t)
 		}
 	}
-	if key == "groundtruths" || len(texts) < 2 {
-		return strings.Join(texts, "\n"), others, true
+	if len(texts) == 0 {
+		return "", nil, true
 	}
-	others.Kind = syntax.List
-	for _, t := range texts[1:] {
-		others.Items = append(others.Items, stringValue("", t, v.Line))
+	return texts[0], texts[1:], true
+}
+
+func isSpellings(v syntax.Value) bool { return v.Kind == syntax.List && len(v.Items) > 1 }
+
+// spelledParts reads a list of lists: the parts of one answer, each with its
+// spellings. A spelling is a right answer only if there is one part.
+func (l *loader) spelledParts(parts []syntax.Value) (answer string, others []string, ok bool) {
+	var texts []string
+	for _, part := range parts {
+		spellings := []syntax.Value{part}
+		if part.Kind == syntax.List {
+			spellings = part.Items
+		}
+		if answer, others, ok = l.alternatives(spellings); !ok || len(parts) == 1 {
+			return answer, others, ok
+		}
+		texts = append(texts, answer)
 	}
-	return texts[0], others, true
+	return strings.Join(distinct(texts, ""), "\n"), nil, true
 }
 
 // isPythonList reports whether text looks like the repr of a list of strings.
@@ -88,25 +118,39 @@ func (l *loader) sameAnswer(a, b syntax.Value) bool {
 	return first == second
 }
 
-// checkAnswered refuses a set in which only some pairs have an expected answer:
-// its mean similarity would leave the others out unseen.
-func (l *loader) checkAnswered(pairs []Pair, unanswered []rowPosition) {
+// hasNoSpans reports whether a row has Hugging Face's form of SQuAD's answers
+// with none in it, and no column that says whether it can be answered.
+func (l *loader) hasNoSpans(rec *record) bool {
+	v := rec.first(expected)
+	if v.Kind == syntax.Null || l.vocab.namedExpectations[unanswerable] != "" ||
+		slices.ContainsFunc(rec.values[other], func(m syntax.Value) bool { return l.columns[m.Key].expectation == unanswerable }) {
+		return false
+	}
+	spans, _ := spelledCollection(v) // expected has reported what cannot be read
+	return spans.Get("text").Kind == syntax.List && spans.Get("answer_start").Kind == syntax.List ||
+		spans.Kind == syntax.List && l.columns[v.Key].key == "answerstext"
+}
+
+// checkAnswered refuses a set in which only some of the answerable pairs have an
+// expected answer: its mean similarity would leave the others out unseen.
+func (l *loader) checkAnswered(rows []pairRow) {
 	answered := 0
-	for _, p := range pairs {
-		if p.Expected != "" {
+	for _, row := range rows {
+		if row.Expected != "" && !row.Unanswerable {
 			answered++
 		}
 	}
 	if answered == 0 {
 		return
 	}
-	advice := "give every pair one, or none"
-	if l.hasColumn("isimpossible") {
-		advice = "if it is_impossible, give it the refusal that you expect or remove it"
-	}
-	for _, at := range unanswered {
-		l.entry = at.entry
-		l.fail(at.line, "no expected answer, though %d of %d pairs have one; %s", answered, len(pairs), advice)
+	for i, row := range rows {
+		switch l.entry = row.where.entry; {
+		case !row.lacksAnswer || row.Unanswerable:
+		case row.noSpans: // SQuAD 2. Where no row has spans, the answers are only withheld.
+			rows[i].Unanswerable = true
+		default:
+			l.fail(row.where.line, "no expected answer, though %d of %d pairs have one; give every pair one, or none, or mark it as unanswerable", answered, len(rows))
+		}
 	}
 	l.entry = 0
 }

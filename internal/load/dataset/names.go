@@ -124,18 +124,41 @@ const None = "-"
 type vocabulary struct {
 	answers bool              // saved answers, not a golden set
 	named   [roleCount]string // the user's own names
+
+	namedExpectations [expectationCount]string
+}
+
+// isNamed reports whether the user's name want picks out a column.
+func isNamed(want, name, key string) bool {
+	return want != "" && want != None && (want == name || key != "" && keyOf(want) == key)
+}
+
+// namedExpectation returns the expectation for which the user named a column.
+func (v vocabulary) namedExpectation(name, key string) expectation {
+	return expectation(max(0, slices.IndexFunc(v.namedExpectations[:], func(want string) bool { return isNamed(want, name, key) })))
+}
+
+func (v vocabulary) expectation(name string) expectation {
+	key := keyOf(name)
+	if e := v.namedExpectation(name, key); e != noExpectation {
+		return e
+	}
+	if e := expectationOf(key); v.namedExpectations[e] == "" && (!v.answers || e == history) {
+		return e
+	}
+	return noExpectation
 }
 
 func (v vocabulary) meaning(name string) meaning {
 	key := keyOf(name)
 	for r, want := range v.named {
-		if want != "" && want != None && (want == name || key != "" && keyOf(want) == key) {
+		if isNamed(want, name, key) {
 			return meaning{role(r), 0}
 		}
 	}
 	m := meaningOf(key)
 	switch {
-	case v.named[m.role] != "", !v.answers && m.role >= generated:
+	case v.named[m.role] != "", !v.answers && m.role >= generated, v.namedExpectation(name, key) != noExpectation:
 		return meaning{}
 	case !v.answers:
 		return m

@@ -1,12 +1,7 @@
 package dataset
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/ragtest/ragtest/internal/load/syntax"
 )
@@ -15,6 +10,8 @@ import (
 type Names struct {
 	ID, Question, Expected, Evidence, Doc, Tags string
 	Sheet                                       string
+
+	Accept, Unanswerable, History, Sources, MustContain, MustNotContain string
 }
 
 // Pair is a row of a golden set.
@@ -24,12 +21,21 @@ type Pair struct {
 	Evidence               []QuotedText
 	Tags                   []string
 	Meta                   map[string]string
+
+	Accept                      []string
+	Unanswerable                bool
+	History                     []Turn
+	Sources                     map[string]int
+	MustContain, MustNotContain []string
 }
 
 // Pairs reads a golden set.
 func Pairs(path string, n Names) (pairs []Pair, warnings []string, err error) {
 	named := [roleCount]string{id: n.ID, question: n.Question, expected: n.Expected, evidence: n.Evidence, doc: n.Doc, tags: n.Tags}
-	l := newLoader(path, vocabulary{named: named})
+	l := newLoader(path, vocabulary{named: named, namedExpectations: [...]string{
+		accept: n.Accept, unanswerable: n.Unanswerable, history: n.History, sources: n.Sources,
+		mustContain: n.MustContain, mustNotContain: n.MustNotContain,
+	}})
 	l.wantedPart = n.Sheet
 	l.load()
 	return l.pairs()
@@ -40,50 +46,74 @@ func (l *loader) pairs() ([]Pair, []string, error) {
 		return nil, nil, l.err()
 	}
 	l.markListColumns()
-	pairs := make([]Pair, 0, len(l.rows))
-	seen := make(map[string]rowPosition, len(l.rows))
+	l.markReviewColumns()
+	rows := make([]pairRow, 0, len(l.rows))
 	testNames := l.testNames()
-	var unanswered []rowPosition
 	for rec := range l.records() {
-		p, lacksAnswer := l.pair(rec)
-		here := rowPosition{rec.line, l.entry}
-		if lacksAnswer {
-			unanswered = append(unanswered, here)
+		row := l.pair(rec)
+		if row.ID == "" && testNames[row.Meta["name"]] == 1 {
+			row.ID = row.Meta["name"]
 		}
-		if p.ID == "" && testNames[p.Meta["name"]] == 1 {
-			p.ID = p.Meta["name"]
-		}
-		derived := p.ID == ""
-		if derived {
-			p.ID = DeriveID(p.Question)
-		}
-		switch first, again := seen[p.ID]; {
-		case derived && p.Question == "":
-		case again && derived:
-			l.fail(rec.line, "duplicate question %s, first on %s; remove one, or give each an ID", quote(p.Question), l.position(first))
-		case again:
-			l.fail(rec.line, "duplicate ID %s, first on %s", quote(p.ID), l.position(first))
-		default:
-			seen[p.ID] = here
-		}
-		pairs = append(pairs, p)
+		row.derivedID = row.ID == ""
+		rows = append(rows, row)
 	}
-	l.checkAnswered(pairs, unanswered)
+	FillIDs(rows, func(r *pairRow) (*string, string, []Turn) { return &r.ID, r.Question, r.History })
+	l.checkIDs(rows)
+	l.checkAnswered(rows)
+	l.countUnlistedWarnings()
 	if err := l.err(); err != nil {
 		return nil, nil, err
+	}
+	pairs := make([]Pair, len(rows))
+	for i, row := range rows {
+		pairs[i] = row.Pair
 	}
 	return pairs, l.warnings, nil
 }
 
-func (l *loader) pair(rec *record) (p Pair, lacksAnswer bool) {
-	p.Line = int(rec.line)
+// pairRow is a pair with what the checks of the whole set need.
+type pairRow struct {
+	Pair
+	where       rowPosition
+	derivedID   bool
+	lacksAnswer bool // and has no other problem that explains it
+	noSpans     bool // it has SQuAD's answers, with none in them, and no flag to say why
+}
+
+func (l *loader) checkIDs(rows []pairRow) {
+	seen := make(map[string]rowPosition, len(rows))
+	for _, row := range rows {
+		l.entry = row.where.entry
+		switch first, again := seen[row.ID]; {
+		case row.derivedID && row.Question == "":
+		case again && row.derivedID:
+			l.fail(row.where.line, "duplicate question %s, first on %s; remove one, or give each an ID", quote(row.Question), l.position(first))
+		case again:
+			l.fail(row.where.line, "duplicate ID %s, first on %s", quote(row.ID), l.position(first))
+		default:
+			seen[row.ID] = row.where
+		}
+	}
+	l.entry = 0
+}
+
+// question reads a question, and the turns before it if it ends a conversation.
+func (l *loader) question(v syntax.Value) (asked string, before []Turn, ok bool) {
+	if asked, before, ok = l.conversationQuestion(v); !ok {
+		asked, ok = l.text(v, question)
+	}
+	return asked, before, ok
+}
+
+func (l *loader) pair(rec *record) pairRow {
+	p := Pair{Line: int(rec.line)}
 	p.ID, _ = l.text(rec.first(id), id)
 	var ok bool
-	if p.Question, ok = l.text(rec.first(question), question); ok && isInvisible(p.Question) {
+	if p.Question, p.History, ok = l.question(rec.first(question)); ok && isInvisible(p.Question) {
 		p.Question = ""
 		l.fail(rec.line, "the question is empty")
 	}
-	var others syntax.Value
+	var others []string
 	p.Expected, others, ok = l.expected(rec.first(expected))
 	p.Evidence = l.quotedTexts(rec.values[evidence], evidence)
 	if name, _ := l.text(rec.first(doc), doc); name != "" {
@@ -95,13 +125,21 @@ func (l *loader) pair(rec *record) (p Pair, lacksAnswer bool) {
 	}
 	p.Tags = l.tags(rec.values[tags])
 	p.Meta = l.meta(rec.values[other])
-	if !others.Blank() {
+	if len(others) > 0 {
 		if p.Meta == nil {
 			p.Meta = map[string]string{}
 		}
-		p.Meta["other_answers"] = others.String()
+		p.Meta["other_answers"] = listValue("", others, rec.line).String()
 	}
-	return p, ok && p.Expected == "" && p.Question != ""
+	if l.vocab.namedExpectations[accept] != None {
+		p.Accept = append(others, rec.otherAnswers...)
+	}
+	l.readExpectations(&p, rec.values[other])
+	return pairRow{
+		Pair: p, where: rowPosition{rec.line, l.entry},
+		lacksAnswer: ok && p.Expected == "" && p.Question != "",
+		noSpans:     p.Expected == "" && l.hasNoSpans(rec),
+	}
 }
 
 func isInvisible(s string) bool { return strings.Trim(s, " \u200b\u200c\u200d\u2060\ufeff") == "" }
@@ -119,47 +157,4 @@ func (l *loader) testNames() map[string]int {
 		}
 	}
 	return counts
-}
-
-// DeriveID returns the ID of a question that has none: its first words and a
-// hash. Baselines are keyed by it, so it must never change.
-func DeriveID(question string) string {
-	question = normalizeQuestion(question)
-	sum := sha256.Sum256([]byte(question))
-	plain := strings.Map(func(r rune) rune {
-		switch {
-		case r == '\'' || unicode.IsMark(r):
-			return -1
-		case r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r):
-			return ' '
-		}
-		return unicode.ToLower(r)
-	}, norm.NFD.String(question))
-	const limit = 32
-	var slug []byte
-	for word := range strings.FieldsSeq(plain) {
-		if len(slug)+len(word) > limit {
-			break
-		}
-		slug = append(append(slug, word...), '-')
-	}
-	if slug == nil {
-		slug = []byte("q-")
-	}
-	return string(hex.AppendEncode(slug, sum[:6]))
-}
-
-// normalizeQuestion undoes what passing through another program does to a question.
-func normalizeQuestion(question string) string {
-	return strings.Map(func(r rune) rune {
-		switch r {
-		case '‘', '’':
-			return '\''
-		case '“', '”':
-			return '"'
-		case '–', '—':
-			return '-'
-		}
-		return r
-	}, strings.Join(strings.Fields(norm.NFC.String(question)), " "))
 }

@@ -186,6 +186,31 @@ func stringValue(key, s string, line int32) syntax.Value {
 	return syntax.Value{Kind: syntax.String, Key: key, Text: s, Line: line}
 }
 
+func listValue(key string, texts []string, line int32) syntax.Value {
+	list := syntax.Value{Kind: syntax.List, Key: key, Line: line}
+	for _, t := range texts {
+		list.Items = append(list.Items, stringValue("", t, line))
+	}
+	return list
+}
+
+// member returns the member of an object with the first of the keys that it has,
+// whatever its case and punctuation, or null.
+func member(v syntax.Value, keys ...string) (found syntax.Value) {
+	if v.Kind != syntax.Object {
+		return found
+	}
+	best := len(keys)
+	for _, m := range v.Items {
+		if i := slices.Index(keys[:best], keyOf(m.Key)); i >= 0 && m.Kind != syntax.Null {
+			found, best = m, i
+		} else if i >= 0 && found.Key == "" {
+			found = m
+		}
+	}
+	return found
+}
+
 func byKey(members []syntax.Value) map[string]syntax.Value {
 	index := map[string]syntax.Value{}
 	for _, m := range members {
