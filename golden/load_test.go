@@ -153,9 +153,6 @@ func TestRefusals(t *testing.T) {
 		"a circular $ref q.yaml": {
 			"assertionTemplates: {t: &r {$ref: '#/assertionTemplates/t'}}\ntests: [{vars: {query: q}, assert: [*r]}]\n", "only a test's $ref",
 		},
-			`{"data":[{"paragraphs":[{"context":"x","qas":[{"question":"q","answers":[{"text":"a"}]},{"question":"r","answers":[],"is_impossible":true}]}]}]}`,
-			"is_impossible",
-		},
 		"two assertions q.csv":   {"query,__expected1,__expected2\nq,equals:a,similar:b\n", "two expected answers"},
 		"a template q.yaml":      {"- vars: {query: q}\n  assert: [{type: equals, value: '{{ x | trim }}'}]\n", "only promptfoo can fill in"},
 		"tests elsewhere q.yaml": {"tests: file://tests.csv\n", "load that file"},
