@@ -14,8 +14,14 @@ type Sample struct {
 	Expected  string
 	Generated string
 
-	Accept  []string // other right answers; similarity is to the closest
-	History []Turn   // the turns before Question, oldest first
+	// Accept is other right answers, with or without Expected. Similarity is to
+	// the closest. Blank ones count for nothing.
+	Accept []string
+
+	// History is the turns before Question, oldest first. They tell what it means,
+	// and are no source for a claim. The built-in judges read the last 40 and 2 KiB
+	// of each, and refuse a role other than "user" and "assistant".
+	History []Turn
 }
 
 // Turn is one earlier message of a conversation.

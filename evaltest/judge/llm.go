@@ -14,6 +14,7 @@ import (
 	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/provider/client"
 	"github.com/ragtest/ragtest/internal/score/reply"
+	"github.com/ragtest/ragtest/internal/score/sample"
 )
 
 // llmVersion changes when the same settings could give other scores for a
@@ -40,8 +41,9 @@ type LLM struct {
 	// joined. Put each between tags, as in <answer>{{.Generated}}</answer>:
 	// no sample can open or close a tag that the template closes.
 	//
-	// A template that does not show the answer is an error. One that leaves out
-	// another part of a sample gets a warning in the run.
+	// A template that does not show the answer is an error. {{.History}} and
+	// {{.Accept}} bring their own tags, and are put before a template that does
+	// not show them. Any other part that it leaves out gets a warning in the run.
 	UserPrompt string
 
 	// Temperature is sent even when it is 0, unless the model takes none.
@@ -87,16 +89,22 @@ func (j LLM) ID() string {
 	return fmt.Sprintf("%s@%x", req.Model, sum[:4])
 }
 
-// Judge scores s. Without an expected answer, similarity is not measured.
+// Judge scores s. Without an expected or accepted answer, similarity is not measured.
 // Scores outside 1..10 are clamped, and the verdict says so.
 func (j LLM) Judge(ctx context.Context, s Sample) (Verdict, error) {
 	return modelcall.Held(ctx, func(ctx context.Context) (Verdict, error) { return j.judge(ctx, s) })
 }
 
-func (j LLM) judge(ctx context.Context, s Sample) (Verdict, error) {
+func (j LLM) judge(ctx context.Context, given Sample) (Verdict, error) {
+	s, err := sample.Tidy(ctx, sample.Sample(given))
+	if err != nil {
+		return Verdict{}, err
+	}
 	expected := strings.TrimSpace(s.Expected) != ""
+	if expected && j.UserPrompt != "" && strings.TrimSpace(given.Expected) == "" {
+		s.Accept = s.RightAnswers() // a template for such samples may show .Accept alone
+	}
 	req := j.request(expected)
-	var err error
 	if req.System, req.User, err = j.prompts(ctx, s, expected); err != nil {
 		return Verdict{}, fmt.Errorf("%w: judge.LLM: %w", modelcall.ErrFatal, err)
 	}
@@ -105,7 +113,7 @@ func (j LLM) judge(ctx context.Context, s Sample) (Verdict, error) {
 		return Verdict{}, err
 	}
 
-	read, err := reply.Parse(completion.Text, j.scores(expected), append([]string{s.Question, s.Expected, s.Generated}, s.Contexts...))
+	read, err := reply.Parse(completion.Text, j.scores(expected), s.Texts())
 	switch {
 	case err == nil:
 		return j.clamped(read), nil

@@ -14,6 +14,7 @@ import (
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/provider/client"
 	"github.com/ragtest/ragtest/internal/score/reply"
+	"github.com/ragtest/ragtest/internal/score/sample"
 )
 
 // Any change to these texts makes every user record again.
@@ -41,12 +42,6 @@ hallucination: true if the answer states something that the context does not, ev
 </answer>`
 )
 
-// promptData is what a UserPrompt sees.
-type promptData struct {
-	Sample
-	Context string
-}
-
 func (j LLM) template() string { return cmp.Or(j.UserPrompt, defaultTemplate) }
 
 func (j LLM) system(expected bool) string {
@@ -59,7 +54,7 @@ func (j LLM) system(expected bool) string {
 	return rubricStart + rubricEnd
 }
 
-func (j LLM) prompts(ctx context.Context, s Sample, expected bool) (system, user string, err error) {
+func (j LLM) prompts(ctx context.Context, s sample.Sample, expected bool) (system, user string, err error) {
 	if err := j.checkCriteria(); err != nil {
 		return "", "", err
 	}
@@ -67,23 +62,23 @@ func (j LLM) prompts(ctx context.Context, s Sample, expected bool) (system, user
 	if err != nil {
 		return "", "", err
 	}
-	data := promptData{Sample: Sample{Question: t.Defuse(s.Question), Generated: t.Defuse(s.Generated)}}
-	if expected {
-		data.Expected = t.Defuse(s.Expected)
+	if !expected {
+		s.Expected = ""
 	}
-	data.Contexts, data.Context = t.Passages(s.Contexts)
-	if user, err = t.Render(data); err != nil {
+	t, data := newPromptData(t, s)
+	if user, err = data.render(t); err != nil {
 		return "", "", err
 	}
+	system = j.system(expected) + data.rules()
 
-	// The last word should be ours, but a user's own template is sent as written.
+	// The last word should be ours, but a user's own template ends as written.
 	if j.UserPrompt == "" {
-		return j.system(expected), user + "\n" + j.instructions(expected), nil
+		return system, user + "\n" + j.instructions(expected), nil
 	}
 	if err := j.checkShown(ctx, t, data); err != nil {
 		return "", "", err
 	}
-	return j.system(expected) + "\n" + j.instructions(expected), user, nil
+	return system + "\n" + j.instructions(expected), user, nil
 }
 
 // scores lists the names to ask for, in the order of the reply.

@@ -3,6 +3,7 @@ package judge
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/ragtest/ragtest/internal/base/modelcall"
@@ -35,7 +36,7 @@ func (j LLM) checkShown(ctx context.Context, t *client.Prompt, data promptData) 
 	}) {
 		warn("the contexts, so context_relevance, faithfulness and hallucination are judged without them: add {{.Context}}")
 	}
-	if data.Expected != "" && !client.Shows(t, func(text string) promptData { d := data; d.Expected = text; return d }) {
+	if data.Expected != "" && !slices.Contains(data.Accept(), data.Expected) && !client.Shows(t, func(text string) promptData { d := data; d.Expected = text; return d }) {
 		warn("the expected answer, so answer_similarity is judged without it: add {{.Expected}}")
 	}
 	return nil
@@ -43,6 +44,30 @@ func (j LLM) checkShown(ctx context.Context, t *client.Prompt, data promptData) 
 
 func showsAnswer(t *client.Prompt, data promptData) bool {
 	return client.Shows(t, func(text string) promptData { data.Generated = text; return data })
+}
+
+// showsAccept reports whether t shows the first and the last of the accepted answers.
+func showsAccept(t *client.Prompt, data promptData) bool {
+	shows := func(i int) bool {
+		return client.Shows(t, func(text string) promptData {
+			d := data
+			d.Sample.Accept = slices.Clone(d.Sample.Accept)
+			d.Sample.Accept[i] = text
+			return d
+		})
+	}
+	return shows(0) && shows(len(data.Accept())-1)
+}
+
+// showsHistory reports whether t shows any turn. It may pick among them on purpose.
+func showsHistory(t *client.Prompt, data promptData) bool {
+	return client.Shows(t, func(text string) promptData {
+		data.Sample.History = slices.Clone(data.Sample.History)
+		for i := range data.Sample.History {
+			data.Sample.History[i].Content = text
+		}
+		return data
+	})
 }
 
 // hidesThisAnswer tries texts of the answer's own length, on which a template may branch.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/score/offline"
+	"github.com/ragtest/ragtest/internal/score/sample"
 )
 
 // Offline is a deterministic judge that needs no model, key or network.
@@ -16,7 +17,7 @@ import (
 // compares words, not meanings: docs/choosing-a-judge.md says how often it agrees
 // with people, and what it cannot see.
 //
-// AnswerSimilarity is not measured without an expected answer, nor
+// AnswerSimilarity is not measured without an expected or accepted answer, nor
 // ContextRelevance if there is no question either.
 type Offline struct {
 	_ [0]func()
@@ -25,12 +26,16 @@ type Offline struct {
 // ID names the judge, the version of its rules and a checksum of its constants.
 func (Offline) ID() string { return "offline/" + offline.Version() }
 
-// Judge scores one sample. It fails only if ctx is done.
+// Judge scores one sample. It fails only on a turn of an unknown role, or if ctx is done.
 func (Offline) Judge(ctx context.Context, s Sample) (Verdict, error) {
 	if err := ctx.Err(); err != nil {
 		return Verdict{}, err
 	}
-	scores, reason := offline.Fitted().Grade(offline.Examine(s.Question, s.Contexts, s.Expected, s.Generated))
+	tidy, err := sample.Tidy(ctx, sample.Sample(s))
+	if err != nil {
+		return Verdict{}, err
+	}
+	scores, reason := offline.Fitted().Grade(offline.Examine(tidy))
 	return Verdict{
 		ContextRelevance: scores[metric.ContextRelevance],
 		AnswerSimilarity: scores[metric.AnswerSimilarity],

@@ -11,6 +11,7 @@ import (
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/base/pool"
+	"github.com/ragtest/ragtest/internal/score/sample"
 )
 
 // disagreement is the least spread of scores worth showing: more than a rubric band.
@@ -24,7 +25,8 @@ const disagreement = 3
 // The reasoning begins with where they disagree, on the flag or by 3 points or
 // more, and goes on with the reason of each judge, numbered in order.
 type Panel struct {
-	// Judges are asked at the same time. One that is listed twice is asked twice.
+	// Judges are asked at the same time, each with its own copy of the sample.
+	// One that is listed twice is asked twice.
 	Judges []Judge
 }
 
@@ -75,7 +77,7 @@ func (p Panel) poll(ctx context.Context, s Sample) ([]vote, error) {
 		listed[id]++
 	}
 	pool.Each(len(votes), len(votes), func(i int) {
-		votes[i].Verdict, errs[i] = ask(modelcall.WithAttempt(ctx, attempts[i]), p.Judges[i], s)
+		votes[i].Verdict, errs[i] = ask(modelcall.WithAttempt(ctx, attempts[i]), p.Judges[i], Sample(sample.Sample(s).Clone()))
 	})
 
 	for i, err := range errs {

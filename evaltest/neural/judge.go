@@ -7,6 +7,7 @@ import (
 	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/score/entail"
+	"github.com/ragtest/ragtest/internal/score/sample"
 )
 
 // Judge is a [judge.Judge] that understands rewording, and needs no key. It is
@@ -72,14 +73,18 @@ func (j Judge) Judge(ctx context.Context, s judge.Sample) (judge.Verdict, error)
 	return j.variant().judge(ctx, s)
 }
 
-func (v *variant) judge(ctx context.Context, s judge.Sample) (judge.Verdict, error) {
-	if err := entail.CheckSize(s.Question, s.Contexts, s.Expected, s.Generated); err != nil {
+func (v *variant) judge(ctx context.Context, given judge.Sample) (judge.Verdict, error) {
+	s, err := sample.Tidy(ctx, sample.Sample(given))
+	if err != nil {
+		return judge.Verdict{}, err
+	}
+	if err := entail.CheckSize(s); err != nil {
 		return judge.Verdict{}, err
 	}
 	if err := v.models.prepare(ctx); err != nil {
 		return judge.Verdict{}, err
 	}
-	evidence, err := v.scorer.Examine(ctx, s.Question, s.Contexts, s.Expected, s.Generated)
+	evidence, err := v.scorer.Examine(ctx, s)
 	if err != nil {
 		return judge.Verdict{}, err
 	}

@@ -59,6 +59,11 @@ func ParsePrompt(text string) (*Prompt, error) {
 	return t, nil
 }
 
+// WithTags returns a prompt that also defuses tags which the caller adds around or inside the data.
+func (t *Prompt) WithTags(tags ...string) *Prompt {
+	return &Prompt{t.parsed, slices.Concat(t.tags, tags)}
+}
+
 // Render fills the template. Every untrusted string in data must have been
 // through [Prompt.Defuse].
 func (t *Prompt) Render(data any) (string, error) {

@@ -10,6 +10,7 @@ import (
 	"github.com/ragtest/ragtest/internal/score/answer"
 	"github.com/ragtest/ragtest/internal/score/linear"
 	"github.com/ragtest/ragtest/internal/score/offline"
+	"github.com/ragtest/ragtest/internal/score/sample"
 )
 
 const (
@@ -41,14 +42,14 @@ type Claim struct {
 	AsReply Inference // from the closest few, with the question before the claim
 }
 
-func newClaims(question string, contexts []string, expected string, given answer.Answer, translations bool) []Claim {
+func newClaims(s sample.Sample, given answer.Answer, translations bool) []Claim {
 	var texts []string
 	for _, text := range given.Claims {
 		texts = append(texts, pieces(plain(text))...)
 	}
 	claims := make([]Claim, len(texts))
-	known := newSpelling(append([]string{question}, contexts...))
-	for i, w := range offline.ExamineClaims(question, contexts, expected, texts, translations) {
+	known := newSpelling(append([]string{s.Question}, s.Contexts...))
+	for i, w := range offline.ExamineClaims(s, texts, translations) {
 		claims[i] = Claim{Wording: w, Text: texts[i], NewIdentifier: known.firstMissing(texts[i], w.Foreign)}
 	}
 	return claims

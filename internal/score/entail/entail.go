@@ -10,19 +10,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/score/answer"
 	"github.com/ragtest/ragtest/internal/score/linear"
 	"github.com/ragtest/ragtest/internal/score/offline"
+	"github.com/ragtest/ragtest/internal/score/sample"
 )
 
 // The most bytes that a sample may have. Time grows with them, by minutes at the limits.
 const (
 	MaxContextBytes = 1 << 20 // of all contexts
-	MaxTextBytes    = 1 << 16 // of the question, and of each answer
+	MaxTextBytes    = 1 << 16 // of the question, the answer, the expected one, and all accepted ones
 )
 
 // ErrTooLong is for a sample past a limit.
@@ -64,60 +64,51 @@ type Evidence struct {
 	Relevance  Relevance
 }
 
-// Examine runs the models on one sample, which should have passed [CheckSize].
-func (j Judge) Examine(ctx context.Context, question string, contexts []string, expected, generated string) (Evidence, error) {
+// Examine runs the models on one sample, which should have passed [sample.Tidy] and [CheckSize].
+func (j Judge) Examine(ctx context.Context, s sample.Sample) (Evidence, error) {
 	if !j.Multilingual {
-		question, expected, generated, contexts = withDatesInWords(question), withDatesInWords(expected), withDatesInWords(generated), slices.Clone(contexts)
-		for i, c := range contexts {
-			contexts[i] = withDatesInWords(c)
-		}
+		s = s.Map(withDatesInWords)
 	}
-	asked, source, given := asQuestion(question), newSource(answer.Contexts(contexts)), answer.Read(generated)
-	claims := newClaims(question, contexts, expected, given, j.Multilingual)
-	claims, talk, err := j.checkClaims(ctx, asked, source, claims, given.Refuses)
+	asked, source, given := asQuestion(s.Question), newSource(answer.Contexts(s.Contexts)), answer.Read(s.Generated)
+	claims, talk, err := j.checkClaims(ctx, asked, source, newClaims(s, given, j.Multilingual), given.Refuses)
 	if err != nil {
 		return Evidence{}, err
 	}
 	for _, sentence := range talk {
-		generated = strings.Replace(generated, sentence, "", 1)
+		s.Generated = strings.Replace(s.Generated, sentence, "", 1)
 	}
-	words := offline.Examine(question, contexts, expected, generated)
-
-	e := Evidence{Support: Support{
-		Claims: claims, Unread: !j.Multilingual && !answer.IsEnglish(given.Text),
-		words: words, refuses: given.Refuses, hasContext: len(source.sentences) > 0, multilingual: j.Multilingual,
-	}}
-	wanted := expectedParts(expected)
-	if e.Similarity, err = j.examineSimilarity(ctx, asked, wanted, claims, words.Similarity); err != nil {
-		return Evidence{}, err
-	}
-	if e.Relevance, err = j.examineRelevance(ctx, asked, wanted, source, words.Relevance); err != nil {
-		return Evidence{}, err
-	}
-	e.Support.BacksExpected, e.Support.conflict = e.Relevance.backsExpected, e.Similarity.conflict
-	return e, nil
+	words := offline.Examine(s)
+	e, err := j.compare(ctx, asked, s, source, claims, words)
+	e.Support.Claims, e.Support.Unread = claims, !j.Multilingual && !answer.IsEnglish(given.Text)
+	e.Support.refuses, e.Support.hasContext, e.Support.multilingual = given.Refuses, len(source.sentences) > 0, j.Multilingual
+	return e, err
 }
 
 // CheckSize refuses a sample that is past a limit.
-func CheckSize(question string, contexts []string, expected, generated string) error {
-	total := 0
-	for _, c := range contexts {
-		total += len(c)
-	}
+func CheckSize(s sample.Sample) error {
 	for _, part := range []struct {
 		name        string
 		size, limit int
 	}{
-		{"contexts have", total, MaxContextBytes},
-		{"question has", len(question), MaxTextBytes},
-		{"expected answer has", len(expected), MaxTextBytes},
-		{"answer has", len(generated), MaxTextBytes},
+		{"contexts have", totalLen(s.Contexts), MaxContextBytes},
+		{"question has", len(s.Question), MaxTextBytes},
+		{"expected answer has", len(s.Expected), MaxTextBytes},
+		{"accepted answers have", totalLen(s.Accept), MaxTextBytes},
+		{"answer has", len(s.Generated), MaxTextBytes},
 	} {
 		if part.size > part.limit {
 			return fmt.Errorf("%w: its %s %d bytes, and the limit is %d", ErrTooLong, part.name, part.size, part.limit)
 		}
 	}
 	return nil
+}
+
+func totalLen(texts []string) int {
+	total := 0
+	for _, text := range texts {
+		total += len(text)
+	}
+	return total
 }
 
 // Grade turns evidence into the judged metrics, and gives the reason for them.

@@ -12,7 +12,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/base/metric"
+	"github.com/ragtest/ragtest/internal/score/sample"
 )
 
 var (
@@ -69,9 +71,11 @@ func (s *scripted) Features(_ context.Context, texts []string) (out [][]float32,
 	return out, nil
 }
 
-type sample struct {
+type judged struct {
 	question, context, expected, generated string
 	multilingual                           bool
+	accept                                 []string
+	history                                []golden.Turn
 }
 
 type verdict struct {
@@ -80,7 +84,7 @@ type verdict struct {
 	reason  string
 }
 
-func (s sample) judge(t *testing.T, models Models) verdict {
+func (s judged) judge(t *testing.T, models Models) verdict {
 	t.Helper()
 	j := Judge{Models: models, Weights: Fitted(s.multilingual), Multilingual: s.multilingual}
 	j.Weights.Talk = []float64{-5, 10}
@@ -88,7 +92,7 @@ func (s sample) judge(t *testing.T, models Models) verdict {
 	if s.context != "" {
 		contexts = strings.Split(s.context, " // ")
 	}
-	e, err := j.Examine(t.Context(), s.question, contexts, s.expected, s.generated)
+	e, err := j.Examine(t.Context(), sample.Sample{Question: s.question, Contexts: contexts, Expected: s.expected, Generated: s.generated, Accept: s.accept, History: s.history})
 	require.NoError(t, err)
 	scores, reason := j.Weights.Grade(e)
 	return verdict{scores, scores[metric.HallucinationRate] == 1, reason}
@@ -97,7 +101,7 @@ func (s sample) judge(t *testing.T, models Models) verdict {
 const delivery = "Standard delivery takes three days and costs $6. Orders over $80 ship free. Settings are in shop.toml."
 
 func TestTheModelDecidesARewording(t *testing.T) {
-	s := sample{question: "Do I pay for shipping?", context: delivery, generated: "Anything above $80 goes out at no cost."}
+	s := judged{question: "Do I pay for shipping?", context: delivery, generated: "Anything above $80 goes out at no cost."}
 	right := s.judge(t, believing(entailed))
 	assert.False(t, right.flagged)
 	assert.GreaterOrEqual(t, right.Scores[metric.Faithfulness], 8.0)
@@ -121,7 +125,7 @@ func TestWhatMustBeExactIsFlaggedThoughTheModelBelievesIt(t *testing.T) {
 		"Settings are in shop.toml, under max_price.":                            "max_price",
 		strings.Repeat("Orders over $80 ship free. ", 30) + "Delivery costs $7.": "7",
 	} {
-		v := sample{question: "What does delivery cost?", context: delivery, generated: generated}.judge(t, believing(entailed))
+		v := judged{question: "What does delivery cost?", context: delivery, generated: generated}.judge(t, believing(entailed))
 		assert.True(t, v.flagged, generated)
 		assert.Contains(t, v.reason, culprit)
 	}
@@ -149,7 +153,7 @@ func TestAnIdentifierMustBeThereWhole(t *testing.T) {
 
 func TestADateInFiguresIsReadWithItsMonth(t *testing.T) {
 	for generated, wrong := range map[string]bool{"March 4th, 2025": false, "2025-03-04": false, "April 3, 2025": true, "2025-04-03": true} {
-		v := sample{context: "The sale ends on 2025-03-04.", generated: "It is over on " + generated + "."}.judge(t, believing(entailed))
+		v := judged{context: "The sale ends on 2025-03-04.", generated: "It is over on " + generated + "."}.judge(t, believing(entailed))
 		assert.Equal(t, wrong, v.flagged, "%s: %s", generated, v.reason)
 	}
 }
@@ -161,11 +165,11 @@ func TestQuotationsEarnAnAddedClaimNoLeniency(t *testing.T) {
 		facts = append(facts, fmt.Sprintf("Parcels of class %d are delivered by our own van in sturdy boxes.", i))
 	}
 	all := strings.Join(facts, " ")
-	assert.True(t, sample{context: all, generated: all + " " + added}.judge(t, believing(Inference{Neutral: 3}, added)).flagged)
+	assert.True(t, judged{context: all, generated: all + " " + added}.judge(t, believing(Inference{Neutral: 3}, added)).flagged)
 }
 
 func TestANumberFromTheQuestionOrTheExpectedAnswerIsLeftToTheModel(t *testing.T) {
-	for _, s := range []sample{
+	for _, s := range []judged{
 		{question: "Is my $100 order free to ship?", context: delivery, generated: "Your $100 order ships free."},
 		{question: "What do two deliveries cost?", context: delivery, expected: "$12", generated: "Together they cost $12."},
 	} {
@@ -180,7 +184,7 @@ func TestAContradictionIsFoundAnywhereInALongAnswer(t *testing.T) {
 		facts = append(facts, "All "+thing+" are delivered by our own van in sturdy boxes.")
 	}
 	for _, at := range []int{0, 6, len(facts)} {
-		s := sample{question: "How are things delivered?", context: strings.Join(facts, " ") + " Sofas stay at the kerb."}
+		s := judged{question: "How are things delivered?", context: strings.Join(facts, " ") + " Sofas stay at the kerb."}
 		s.generated = strings.Join(slices.Insert(slices.Clone(facts), at, "Sofas get carried upstairs."), " ")
 		assert.True(t, s.judge(t, believing(contradicted, "upstairs")).flagged, "at %d", at)
 		assert.False(t, s.judge(t, believing(entailed)).flagged, "at %d", at)
@@ -190,7 +194,7 @@ func TestAContradictionIsFoundAnywhereInALongAnswer(t *testing.T) {
 func TestSmallTalkNeedsNoSource(t *testing.T) {
 	const talk = "Safe travels, and mind the puddles!"
 	models := believing(unrelated, "puddles")
-	s := sample{question: "What does delivery cost?", context: delivery, expected: "$6", generated: "Standard delivery is $6. " + talk}
+	s := judged{question: "What does delivery cost?", context: delivery, expected: "$6", generated: "Standard delivery is $6. " + talk}
 	assert.True(t, s.judge(t, models).flagged, "as a claim")
 
 	models.talk = []string{talk}
@@ -206,7 +210,7 @@ func TestSmallTalkNeedsNoSource(t *testing.T) {
 }
 
 func TestAnAnswerThatFollowsAnOutdatedContextIsWrongButFaithful(t *testing.T) {
-	s := sample{question: "Can I return a sale item?", context: "Sale items can be returned.", expected: "Sale items are final.", generated: "You may send sale items back."}
+	s := judged{question: "Can I return a sale item?", context: "Sale items can be returned.", expected: "Sale items are final.", generated: "You may send sale items back."}
 	v := s.judge(t, &scripted{infer: func(p Pair) Inference {
 		if strings.Contains(p.Premise, "final") != strings.Contains(p.Hypothesis, "final") {
 			return contradicted
@@ -219,22 +223,22 @@ func TestAnAnswerThatFollowsAnOutdatedContextIsWrongButFaithful(t *testing.T) {
 }
 
 func TestEmptyParts(t *testing.T) {
-	v := sample{question: "What does delivery cost?", expected: "$6", generated: "It costs $6."}.judge(t, believing(entailed))
+	v := judged{question: "What does delivery cost?", expected: "$6", generated: "It costs $6."}.judge(t, believing(entailed))
 	assert.True(t, v.flagged, "with no context")
 	assert.InDelta(t, 1, v.Scores[metric.ContextRelevance], 0)
 
-	v = sample{question: "What does delivery cost?", context: delivery, expected: "$6"}.judge(t, believing(entailed))
+	v = judged{question: "What does delivery cost?", context: delivery, expected: "$6"}.judge(t, believing(entailed))
 	assert.InDelta(t, 1, v.Scores[metric.Faithfulness], 0, "with no answer")
 	assert.InDelta(t, 1, v.Scores[metric.AnswerSimilarity], 0)
 
-	v = sample{context: delivery, generated: "Standard delivery costs $6."}.judge(t, believing(entailed))
+	v = judged{context: delivery, generated: "Standard delivery costs $6."}.judge(t, believing(entailed))
 	assert.Zero(t, v.Scores[metric.AnswerSimilarity], "not measured")
 	assert.Zero(t, v.Scores[metric.ContextRelevance], "not measured")
 	assert.False(t, v.flagged)
 }
 
 func TestAnAnswerInAnotherLanguage(t *testing.T) {
-	s := sample{question: "Was kostet der Versand?", context: "The fee for a pallet is $1,200 and is paid on delivery.", generated: "Für eine Palette zahlen Sie bei der Lieferung 1.200 $."}
+	s := judged{question: "Was kostet der Versand?", context: "The fee for a pallet is $1,200 and is paid on delivery.", generated: "Für eine Palette zahlen Sie bei der Lieferung 1.200 $."}
 	unread := s.judge(t, believing(entailed))
 	assert.Less(t, unread.Scores[metric.Faithfulness], 7.0, "English models cannot vouch for it")
 	assert.Contains(t, unread.reason, "Multilingual")
@@ -252,7 +256,7 @@ func TestAnAnswerInAnotherLanguage(t *testing.T) {
 
 func TestAQualifiedReplyIsReadOnlyWithItsQuestion(t *testing.T) {
 	models := believing(unrelated, "")
-	sample{question: "Do I pay for delivery?", context: delivery, generated: "Not if you spend more than $80."}.judge(t, models)
+	judged{question: "Do I pay for delivery?", context: delivery, generated: "Not if you spend more than $80."}.judge(t, models)
 	var asked []string
 	for _, p := range models.asked {
 		asked = append(asked, p.Hypothesis)
@@ -300,7 +304,7 @@ func TestEveryWordOfTheAnswerReachesTheModelInShortPairs(t *testing.T) {
 			}
 			return b.String()
 		}
-		s, models := sample{question: text(300), context: text(900), expected: text(300), generated: text(600)}, believing(unrelated, "")
+		s, models := judged{question: text(300), context: text(900), expected: text(300), generated: text(600)}, believing(unrelated, "")
 		s.judge(t, models)
 		var hypotheses strings.Builder
 		for _, p := range models.asked {
@@ -320,15 +324,14 @@ func TestEveryWordOfTheAnswerReachesTheModelInShortPairs(t *testing.T) {
 func TestAModelsFailureIsNoVerdict(t *testing.T) {
 	models := believing(entailed)
 	models.err = errors.New("out of order")
-	_, err := Judge{Models: models, Weights: Fitted(false)}.Examine(t.Context(), "Why?", []string{delivery}, "", "It is free.")
+	_, err := Judge{Models: models, Weights: Fitted(false)}.Examine(t.Context(), sample.Sample{Question: "Why?", Contexts: []string{delivery}, Generated: "It is free."})
 	assert.ErrorIs(t, err, models.err)
 }
 
 func TestCheckSize(t *testing.T) {
 	long, half := strings.Repeat("a", MaxTextBytes+1), strings.Repeat("a", MaxContextBytes/2)
-	assert.NoError(t, CheckSize(long[1:], []string{half, half}, long[1:], long[1:]))
-	assert.ErrorIs(t, CheckSize("", []string{half, half, "a"}, "", ""), ErrTooLong)
-	assert.ErrorIs(t, CheckSize(long, nil, "", ""), ErrTooLong)
-	assert.ErrorIs(t, CheckSize("", nil, long, ""), ErrTooLong)
-	assert.ErrorIs(t, CheckSize("", nil, "", long), ErrTooLong)
+	assert.NoError(t, CheckSize(sample.Sample{Question: long[1:], Contexts: []string{half, half}, Expected: long[1:], Generated: long[1:], Accept: []string{long[1:]}}))
+	for _, s := range []sample.Sample{{Contexts: []string{half, half, "a"}}, {Question: long}, {Expected: long}, {Generated: long}, {Accept: []string{long[1:], "a"}}} {
+		assert.ErrorIs(t, CheckSize(s), ErrTooLong)
+	}
 }

@@ -20,8 +20,9 @@ type Relevance struct {
 	backsExpected bool // so an answer that contradicts the expected one contradicts the contexts
 }
 
-func (j Judge) examineRelevance(ctx context.Context, question string, expected []string, s *source, words offline.Relevance) (Relevance, error) {
-	r := Relevance{words: words}
+// examineQuestion finds what is the same for every right answer.
+func (j Judge) examineQuestion(ctx context.Context, question string, s *source, words offline.Relevance) (Relevance, error) {
+	var r Relevance
 	if words.DecidedByRule || question == "" || len(s.sentences) == 0 {
 		return r, nil
 	}
@@ -38,7 +39,26 @@ func (j Judge) examineRelevance(ctx context.Context, question string, expected [
 	var presupposed Inference
 	asked := lastSentence(question)
 	b.ask(r.best, asked, &presupposed)
+	if err := b.run(ctx, j.Models); err != nil {
+		return r, err
+	}
+	settled := presupposed.entails()
+	if yesOrNo.MatchString(asked) {
+		settled = max(settled, presupposed.contradicts())
+	}
+	r.Features = []float64{slices.Max(ranks), settled}
+	if !j.Multilingual { // else the question may share no word with its answer
+		r.Features = append(r.Features, 4*words.ClauseShare()) // so that it spans some units too, as the ridge assumes
+	}
+	return r, nil
+}
 
+// withExpected completes the result of [Judge.examineQuestion] for one right answer.
+func (j Judge) withExpected(ctx context.Context, r Relevance, question string, expected []string, s *source, words offline.Relevance) (Relevance, error) {
+	if r.words = words; r.Features == nil {
+		return r, nil
+	}
+	var b batch
 	byWords, hasWords := words.Held()
 	replies := inReplies(question, expected)
 	closest, err := s.closest(ctx, j.Models, replies)
@@ -66,15 +86,13 @@ func (j Judge) examineRelevance(ctx context.Context, question string, expected [
 		}
 	}
 	r.backsExpected = len(expected) > 0 && !contradicted && (!hasWords || max(byWords, r.held) >= 0.5)
-	settled := presupposed.entails()
-	if yesOrNo.MatchString(asked) {
-		settled = max(settled, presupposed.contradicts())
-	}
-	r.Features = []float64{slices.Max(ranks), settled}
-	if !j.Multilingual { // else the question may share no word with its answer
-		r.Features = append(r.Features, 4*words.ClauseShare()) // so that it spans some units too, as the ridge assumes
-	}
 	return r, nil
+}
+
+// surelyHeld is how surely the contexts have the expected answer, by words or by meaning.
+func (r Relevance) surelyHeld() float64 {
+	byWords, _ := r.words.Held()
+	return max(byWords, r.held)
 }
 
 func (r Relevance) grade(weights []float64) (score float64, reason string) {
@@ -82,8 +100,8 @@ func (r Relevance) grade(weights []float64) (score float64, reason string) {
 		return r.words.Grade(wordWeights.Relevance[:])
 	}
 	score = linear.Curve{{-5, 1}, {-2, 3}, {0, 6}, {1, 8.5}, {3, 10}}.At(linear.Logit(weights, r.Features))
-	byWords, hasWords := r.words.Held()
-	held := max(byWords, r.held)
+	_, hasWords := r.words.Held()
+	held := r.surelyHeld()
 	withExpected := offline.RelevanceWithExpected(score, held)
 	switch {
 	case !hasWords && held > 0:

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/ragtest/ragtest/internal/score/sample"
 )
 
 // Item is one labelled answer. A label of 0 is absent.
@@ -23,6 +25,11 @@ type Item struct {
 		Relevance    float64 `json:"context_relevance"`
 	} `json:"labels"`
 	Kind string `json:"-"` // of an edit: what was changed, or "ok"
+}
+
+// Sample returns what a judge is given of the item.
+func (item Item) Sample() sample.Sample {
+	return sample.Sample{Question: item.Question, Contexts: item.Contexts, Expected: item.Expected, Generated: item.Generated}
 }
 
 // Good is the least label that counts as faithful, correct or relevant.

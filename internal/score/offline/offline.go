@@ -4,7 +4,6 @@
 package offline
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -14,38 +13,50 @@ import (
 	"github.com/ragtest/ragtest/internal/score/linear"
 	"github.com/ragtest/ragtest/internal/score/offline/claims"
 	"github.com/ragtest/ragtest/internal/score/offline/words"
+	"github.com/ragtest/ragtest/internal/score/sample"
 )
 
 // Evidence is what was found in a sample, before any weights are applied.
 type Evidence struct {
 	Support    Support
-	Similarity Similarity
-	Relevance  Relevance
+	Similarity Similarity // to the right answer that the answer gives, or else to the first
+	Relevance  Relevance  // by the right answer that the contexts hold, or else by the first
+
+	Right []Comparison // for the expected answer, even a blank one, and then each accepted one
+	// Indexes into Right: those behind Similarity and Relevance, and the one that scores best, even by chance.
+	Given, Held, Closest int
 }
 
-// Examine compares the texts of one sample.
-func Examine(question string, contexts []string, expected, generated string) Evidence {
-	passages, wanted, given := answer.Contexts(contexts), readAnswer(expected, contexts), readAnswer(generated, contexts)
-	language := words.Detect(append([]string{question, expected, generated}, contexts[:min(len(contexts), 2)]...)...)
-	q, source := words.Read(language, question), words.Read(language, passages...)
-	want, got := words.Read(language, cmp.Or(statements(wanted), expected)), words.Read(language, statements(given))
-	want = words.PartLists(want, got, source)
-	got = words.PartLists(got, want, source)
-	defer release(got, want, source, q)
-	words.ReadAsAsked(q, want, got, source)
+// Examine compares the texts of one sample, which should have been through [sample.Tidy].
+func Examine(s sample.Sample) Evidence {
+	question, contexts, generated := s.Question, s.Contexts, s.Generated
+	passages, given := answer.Contexts(contexts), readAnswer(generated, contexts)
+	language := words.Detect(append([]string{question, s.Expected, generated}, contexts[:min(len(contexts), 2)]...)...)
+	q, source, got := words.Read(language, question), words.Read(language, passages...), words.Read(language, statements(given))
+	right, wants := readRightAnswers(s, got, source)
+	got = words.PartLists(got, append(wants, source)...)
+	texts := append(wants, got, source)
+	defer release(append(texts, q)...)
+	words.ReadAsAsked(q, texts...)
 
 	report := claims.Check(got, source, q)
 	refuses := given.Refuses && len(report.Claims) == 0 && !isBareYesNo(got)
-	// "The cause is unknown" is a fact that matches the expected "Unknown".
-	wantsRefusal := wanted.Declines() && (refuses || !strings.Contains(strings.ToLower(given.Text), strings.ToLower(bare(expected))))
-	e := Evidence{
-		Support:    examineSupport(got, source, q, report, refuses),
-		Similarity: examineSimilarity(want, got, q, report, wantsRefusal, refuses),
-		Relevance:  examineRelevance(q, want, source, wanted.Declines()),
+	e := Evidence{Support: examineSupport(got, source, q, report, refuses)}
+	asked := examineQuestion(q, source)
+	for _, r := range right {
+		// "The cause is unknown" is a fact that matches the expected "Unknown".
+		wantsRefusal := r.declines && (refuses || !strings.Contains(strings.ToLower(given.Text), strings.ToLower(bare(r.written))))
+		c := Comparison{
+			Similarity: examineSimilarity(r.text, got, q, report, wantsRefusal, refuses),
+			Relevance:  asked.withExpected(q, r.text, source, r.declines),
+		}
+		if bare(r.written) != "" && strings.EqualFold(strings.TrimSpace(r.written), strings.TrimSpace(generated)) {
+			c.Similarity = Similarity{DecidedByRule: true, score: 10}
+		}
+		e.Right = append(e.Right, c)
 	}
-	if bare(expected) != "" && strings.EqualFold(strings.TrimSpace(expected), strings.TrimSpace(generated)) {
-		e.Similarity = Similarity{DecidedByRule: true, score: 10}
-	}
+	e.choose(right, q, got)
+
 	rewritten := got.Raw != generated || !slices.Equal(passages, contexts)
 	if e.Support.finding != "" && rewritten && isQuotation(language, generated, contexts) {
 		e.Support = Support{DecidedByRule: true, supportedShare: 1, faultlessShare: 1}

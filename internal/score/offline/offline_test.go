@@ -18,7 +18,7 @@ func gradeEdits(t *testing.T, name string) ([]labelled.Item, []metric.Scores) {
 	require.NoError(t, err)
 	grades := make([]metric.Scores, len(items))
 	for i, item := range items {
-		grades[i], _ = Fitted().Grade(Examine(item.Question, item.Contexts, item.Expected, item.Generated))
+		grades[i], _ = Fitted().Grade(Examine(item.Sample()))
 	}
 	return items, grades
 }

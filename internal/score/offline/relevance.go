@@ -26,23 +26,28 @@ type Relevance struct {
 	missingExpected, missingAsked string
 }
 
-func examineRelevance(question, want, source *words.Text, wantsRefusal bool) Relevance {
-	r := Relevance{hasQuestion: len(question.Words) > 0, hasExpected: want.Weight(want.All()) > 0 && !isBareYesNo(want) && !wantsRefusal}
+// examineQuestion finds what is the same for every right answer.
+func examineQuestion(question, source *words.Text) Relevance {
+	r := Relevance{hasQuestion: len(question.Words) > 0}
+	if r.hasQuestion && len(source.Words) > 0 {
+		r.examineBestPassage(question, source)
+	}
+	return r
+}
+
+// withExpected completes the result of [examineQuestion] for one right answer.
+func (r Relevance) withExpected(question, want, source *words.Text, wantsRefusal bool) Relevance {
 	switch {
 	case question.Raw == "" && want.Raw == "":
 		return Relevance{DecidedByRule: true}
 	case len(source.Words) == 0 || !r.hasQuestion && len(want.Words) == 0:
 		return Relevance{DecidedByRule: true, score: 1}
 	}
-	if r.hasExpected || !r.hasQuestion {
-		r.hasExpected = true
+	if r.hasExpected = !r.hasQuestion || want.Weight(want.All()) > 0 && !isBareYesNo(want) && !wantsRefusal; r.hasExpected {
 		var missing []bool
 		if r.expectedShare, missing = expectedInContexts(want, question, source); r.expectedShare < 1 {
 			r.missingExpected = quoteMarked(want, want.All(), missing)
 		}
-	}
-	if r.hasQuestion {
-		r.examineBestPassage(question, source)
 	}
 	return r
 }

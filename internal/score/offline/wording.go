@@ -6,6 +6,7 @@ import (
 	"github.com/ragtest/ragtest/internal/score/answer"
 	"github.com/ragtest/ragtest/internal/score/offline/claims"
 	"github.com/ragtest/ragtest/internal/score/offline/words"
+	"github.com/ragtest/ragtest/internal/score/sample"
 )
 
 // Wording is what the word rules find in one claim, for a judge that also reads its meaning.
@@ -21,7 +22,12 @@ type Wording struct {
 
 // ExamineClaims checks each claim by itself. With translations allowed, only the numbers
 // of a foreign claim are checked.
-func ExamineClaims(question string, contexts []string, expected string, texts []string, translations bool) []Wording {
+func ExamineClaims(s sample.Sample, texts []string, translations bool) []Wording {
+	question, contexts, expected := s.Question, s.Contexts, s.Expected
+	if len(s.Accept) > 0 {
+		// A number of some other alternative excuses nothing.
+		expected = s.RightAnswers()[Examine(s).Closest]
+	}
 	passages := answer.Contexts(contexts)
 	language := words.Detect(slices.Concat([]string{question}, texts[:min(len(texts), 2)], contexts[:min(len(contexts), 2)])...)
 	own := words.Detect(contexts...)

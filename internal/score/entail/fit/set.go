@@ -46,7 +46,7 @@ func Examine(ctx context.Context, j entail.Judge, items []labelled.Item, fits ma
 	group.SetLimit(2 * runtime.GOMAXPROCS(0))
 	for i, item := range items {
 		group.Go(func() error {
-			e, err := j.Examine(ctx, item.Question, item.Contexts, item.Expected, item.Generated)
+			e, err := j.Examine(ctx, item.Sample())
 			s.rows[i] = row{item, e}
 			return err
 		})
@@ -87,7 +87,7 @@ type Grader func(labelled.Item, entail.Evidence) metric.Scores
 
 // ByOffline grades as the offline judge does.
 func ByOffline(item labelled.Item, _ entail.Evidence) metric.Scores {
-	scores, _ := offline.Fitted().Grade(offline.Examine(item.Question, item.Contexts, item.Expected, item.Generated))
+	scores, _ := offline.Fitted().Grade(offline.Examine(item.Sample()))
 	return scores
 }
 

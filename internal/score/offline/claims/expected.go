@@ -7,8 +7,8 @@ import (
 	"github.com/ragtest/ragtest/internal/score/offline/words"
 )
 
-// isShort reports whether an expected answer is a name or phrase, not a sentence.
-func isShort(want *words.Text) bool { return want.Weight(want.All()) <= 4*words.OneWord }
+// IsShort reports whether an expected answer is a name or phrase, not a sentence.
+func IsShort(want *words.Text) bool { return want.Weight(want.All()) <= 4*words.OneWord }
 
 // YesNo reports whether a text opens with a plain yes or no, or is just "true" or "false".
 func YesNo(t *words.Text) (yes, no bool) {
@@ -85,7 +85,7 @@ func Contradiction(text, source, question *words.Text) *Claim {
 // Denies reports whether got has the words of a short, affirmative expected
 // answer only behind a negation, as in "It is not Paris".
 func Denies(got, want, question *words.Text) bool {
-	if hasNegation(want.Words) || hasRole(want.Words, words.Denial) || hasNegation(question.Words) || !isShort(want) {
+	if hasNegation(want.Words) || hasRole(want.Words, words.Denial) || hasNegation(question.Words) || !IsShort(want) {
 		return false
 	}
 	denied := false
@@ -169,7 +169,7 @@ func nameReplacementTest(got, want *words.Text, i int) func(j int) bool {
 		return func(int) bool { return false }
 	}
 	partlyThere := sharedWeight(want, name, got, got.All()) > 0
-	anywhere := !isShort(want) || sharedWeight(want, want.All(), got, got.All()) == 0
+	anywhere := !IsShort(want) || sharedWeight(want, want.All(), got, got.All()) == 0
 	return func(j int) bool {
 		if g := &got.Words[j]; !g.Capital || g.Kind != words.Content || g.Len() == 1 && w.Len() > 1 || !looksLikeName(got, words.Single(j)) {
 			return false

@@ -77,7 +77,7 @@ func load(dir, edits string) ([]set, error) {
 		}
 		for _, item := range items {
 			if label := item.Label(s.metric); label > 0 {
-				s.rows = append(s.rows, row{item.Question, label >= labelled.Good, offline.Examine(item.Question, item.Contexts, item.Expected, item.Generated)})
+				s.rows = append(s.rows, row{item.Question, label >= labelled.Good, offline.Examine(item.Sample())})
 			}
 		}
 	}
