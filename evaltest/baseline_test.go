@@ -65,7 +65,7 @@ func TestBaselineThatDoesNotApply(t *testing.T) {
 		content, want string
 		overwritten   bool
 	}{
-		{strings.Replace(sound, `"version": 2`, `"version": 3`, 1), "upgrade ragtest", false},
+		{strings.Replace(sound, `"version": 3`, `"version": 4`, 1), "upgrade ragtest", false},
 		{`[{"question": "a golden set"}]`, "not a ragtest baseline", false},
 		{`{"name": "ragtest-baseline"}`, "not a ragtest baseline", false},
 		{`{"format": "ragtest-baseline", "version": 1, "judge": "fake", "questions": [{"id": "q0"}]}`, `no scores for the question "q0"`, true},

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -104,7 +105,10 @@ func TestNoteOnARetrieverThatReturnsEverything(t *testing.T) {
 		everything = append(everything, "context of "+p.Question)
 		suite.Pairs[i].Evidence = []golden.Evidence{{Text: everything[i]}}
 	}
-	greedy := evaltest.SystemFunc(func(context.Context, string) (string, []string, error) { return "answer", everything, nil })
+	greedy := evaltest.SystemFunc(func(_ context.Context, question string) (string, []string, error) {
+		best := min(numberOf(question), len(everything)-1) // first, so that the ranking holds
+		return "answer", slices.Concat(everything[best:], everything[:best]), nil
+	})
 	notes := notesOf(t, mustEvaluate(t, suite, greedy), evaltest.NoRegression(saved(t, mustEvaluate(t, suite, saying("answer")))))
 	assert.Contains(t, notes, "evidence_precision collapsed from 1.000 to 0.125")
 

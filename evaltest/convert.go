@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/ragtest/ragtest/evaltest/rag"
+	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/eval/gate"
@@ -34,13 +36,13 @@ func newResult(record *run.Result, h *session.History) *Result {
 	r.Questions = slices.Grow(r.Questions, len(record.Questions))
 	for _, q := range record.Questions {
 		out := QuestionResult{
-			Pair: q.Pair, Answer: q.Answer, Verdicts: q.Verdicts, Usage: Usage(q.Usage), Err: q.Err,
+			Pair: q.Pair, Answer: q.Answer, Verdicts: q.Verdicts, Usage: Usage(q.Usage), Err: q.Err, Latency: q.Latency,
 			Diagnosis: Diagnosis{Stage(q.Diagnosis.Stage), q.Diagnosis.Rank, q.Diagnosis.Detail},
 		}
 		if q.Err == nil {
 			out.Scores = map[Metric]float64{}
 			for m, score := range q.Scores.All() {
-				out.Scores[Metric(m)] = score
+				out.Scores[Metric(m.String())] = score
 			}
 		}
 		r.Questions = append(r.Questions, out)
@@ -70,16 +72,55 @@ func (r *Result) record() *run.Result {
 	for i := range r.Questions {
 		q := &r.Questions[i]
 		questions[i] = run.Question{
-			Pair: q.Pair, Answer: q.Answer, Verdicts: q.Verdicts, Scores: metric.ViewOf(q.Scores), Usage: modelcall.Usage(q.Usage), Err: q.Err,
+			Pair: q.Pair, Answer: q.Answer, Verdicts: q.Verdicts, Usage: modelcall.Usage(q.Usage), Err: q.Err, Latency: q.Latency,
 			Diagnosis: run.Diagnosis{Stage: evidence.Stage(q.Diagnosis.Stage), Rank: q.Diagnosis.Rank, Detail: q.Diagnosis.Detail},
 			Position:  i, UserVerdicts: q.Scores == nil,
 		}
-		if q.Scores == nil {
-			questions[i].Scores = metric.ViewOf(run.MeanScores(q.Verdicts))
+		var known bool
+		if questions[i].Detail, known = record.Facts.Details[q.Pair.ID]; !known {
+			questions[i].Replayed = q.Usage.Replayed > 0 // perhaps only by the judge, but nothing tells
 		}
 		record.Questions[i] = &questions[i]
 	}
+	if record.Of != nil {
+		record.Own = record.Of.Own
+	} else {
+		record.Own = r.ownMetrics(record)
+	}
+	for i, q := range record.Questions {
+		if q.UserVerdicts {
+			q.Scores = run.MeanScores(q.Verdicts)
+		} else {
+			q.Scores = metric.ViewOf(r.Questions[i].Scores, record.Own)
+		}
+	}
 	return record
+}
+
+// ownMetrics adds to the run's the scores from 1 to 10 that a program put in
+// Scores, under a name that only later became a built-in metric from 0 to 1.
+func (r *Result) ownMetrics(record *run.Result) metric.Own {
+	own := record.Facts.OwnMetrics(record.Questions)
+	for _, m := range metric.All() {
+		if m.IsReserved() || m.Def().Count {
+			continue
+		}
+		if slices.ContainsFunc(r.Questions, func(q QuestionResult) bool { return q.Scores[Metric(m)] > 1+metric.Tolerance }) {
+			own[m.String()] = metric.Criterion(m.String())
+		}
+	}
+	return own
+}
+
+func (s Suite) record() run.Suite {
+	scorers := make(map[string]func(golden.Pair, rag.Answer) float64, len(s.Scorers))
+	for m, score := range s.Scorers {
+		scorers[string(m)] = score
+	}
+	return run.Suite{
+		Pairs: s.Pairs, Docs: s.Docs, Judge: s.Judge, Scorers: scorers,
+		Samples: s.Samples, Concurrency: s.Concurrency, AllowFailed: s.AllowFailed,
+	}
 }
 
 // narrow returns the part of r that s is. It shares r's scores.

@@ -13,9 +13,11 @@
 // answers. [Suite.Compare] ranks several systems, such as one
 // [Suite.Pipeline] per chunker. Gates decide whether a [Result] passes:
 //
-//   - thresholds: [NoWarningSigns], [MeetsTargets], [AtLeast], [AtMost]
+//   - thresholds: [NoWarningSigns], [MeetsTargets], [AtLeast], [AtMost], [LatencyAtMost]
 //   - regressions: [NoRegression], [NoWorseThan]
 //   - parts of a set: [Tagged], [EachQuestion]
+//
+// [AssertAnswer] checks one answer in an ordinary table test.
 //
 // A gate never passes on nothing: an empty set, an errored question, a metric
 // that was not measured and a threshold that cannot fail are all failures.

@@ -102,9 +102,9 @@ func ExampleResults_String() {
 	// Output:
 	// 2 questions, no judge
 	//
-	// #  system  recall             precision          IoU                failed
-	// 1  large   1.000 (1.00-1.00)  1.000 (1.00-1.00)  1.000 (1.00-1.00)  0
-	// 2  small   0.387 (0.39-0.39)  1.000 (1.00-1.00)  0.387 (0.39-0.39)  0
+	// #  system  recall             precision          IoU                nDCG               tokens  failed
+	// 1  large   1.000 (1.00-1.00)  1.000 (1.00-1.00)  1.000 (1.00-1.00)  1.000 (1.00-1.00)  9       0
+	// 2  small   0.387 (0.39-0.39)  1.000 (1.00-1.00)  0.387 (0.39-0.39)  1.000 (1.00-1.00)  2       0
 	// in brackets: 95% interval
 	//
 	// Best by evidence_recall: large. Cannot be told from the best on 2 questions: small.

@@ -3,6 +3,7 @@ package evaltest
 import (
 	"context"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
@@ -74,15 +75,33 @@ func AtLeast(m Metric, minimum float64) Gate { return exported(gate.AtLeast(metr
 // score could be, as with 20 for a rate.
 func AtMost(m Metric, maximum float64) Gate { return exported(gate.AtMost(metric.Name(m), maximum)) }
 
+// LatencyAtMost fails unless a share of the questions, such as 0.95, were each
+// answered within limit. Questions run side by side, so set [Suite.Concurrency]
+// to the load that is meant.
+//
+// It also fails if an answer rests on a replayed model call, a cached model
+// result or a file of saved answers, since that time is not real. A replayed
+// judge does no harm.
+func LatencyAtMost(quantile float64, limit time.Duration) Gate {
+	return exported(gate.LatencyAtMost(quantile, limit))
+}
+
 // NoRegression fails if quality fell from the baseline stored at baselinePath
 // by more than a judge's noise explains. Question by question, it looks for:
 //
 //   - drift: a paired sign-flip test, at 5% over all judged metrics, shows a
-//     fall in one of them; evidence recall is tested at the same level
+//     fall in one of them; evidence recall is tested at the same level, and
+//     each other metric of quality at 0.8%
 //   - a collapse: a judged score fell by 5 or more, to 4 or less; or by 4 or
 //     more into a warning sign, if the judge repeats that score
 //   - new hallucinations, on 5% of the questions and at least two, or on a question that is compared alone
 //   - lost evidence: a question's recall fell by 0.5 or more
+//   - one question that lost all its sources, broke a phrase, gained a wrong citation,
+//     answers what it should decline, or fell by 0.5 or more under a scorer
+//   - new wrong refusals, on as many questions as new hallucinations take
+//   - most answers that had citations having none
+//
+// Tokens and latency are not compared.
 //
 // Two fresh verdicts must confirm a collapse or a new hallucination, and a
 // question whose answer and contexts are the same has no judged change.
@@ -119,7 +138,8 @@ func Tagged(tag string, gates ...Gate) Gate {
 
 // EachQuestion applies gates to every question singly, because a mean hides
 // the one question that must never fail. A question that errored fails it,
-// whatever AllowFailed is. Put it inside [Tagged] to hold only some questions to it.
+// whatever AllowFailed is. A limit passes over a question that its metric is not
+// meant for, such as one with no phrases, if another has the metric. Put it inside [Tagged] to hold only some questions to it.
 func EachQuestion(gates ...Gate) Gate {
 	return GateFunc(func(ctx context.Context, r *Result) Outcome {
 		return exported(gate.EachQuestion(r.adapt(gates)...)).Check(ctx, r)

@@ -170,7 +170,7 @@ func TestPublish(t *testing.T) {
 	t.Run("attributes", func(t *testing.T) {
 		for mode, want := range map[string]string{
 			"test2json": `ragtest.<u>my_system<_u>.failed_questions 1\n`,
-			"true":      `ragtest.<u>my_system<_u> answer_similarity=[\d.]+ .* total_questions=1\n`,
+			"true":      `ragtest.<u>my_system<_u> answer_similarity=[\d.]+ .* total_questions=1 wrong_refusal_rate=0\n`,
 		} {
 			out, _ := binary.Run(t, scenarios, nil, "-test.run=TestHostile", "-test.v="+mode)
 			assert.Regexp(t, `=== ATTR +TestHostile `+want, out)

@@ -267,8 +267,11 @@ func TestResultsPrintWhileAGateSpends(t *testing.T) {
 
 func TestGatesLeaveTheResultAsItWas(t *testing.T) {
 	j := allBut(2, verdictOf(2, 2, 2, true))
-	r, twin := judged(t, 8, j, "new"), judged(t, 8, j, "new")
+	r, twin := judged(t, 8, j, "new"), judged(t, 8, j, "new").Questions
+	for i, q := range r.Questions {
+		twin[i].Latency = q.Latency
+	}
 	regression := evaltest.NoWorseThan(judged(t, 8, always(goodVerdict), "old"))
 	require.Error(t, r.Check(t.Context(), regression, evaltest.EachQuestion(regression, evaltest.MeetsTargets())))
-	assert.Equal(t, twin.Questions, r.Questions)
+	assert.Equal(t, twin, r.Questions)
 }

@@ -3,6 +3,7 @@ package evaltest
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/evaltest/rag"
@@ -33,10 +34,11 @@ type QuestionResult struct {
 	Pair      golden.Pair
 	Answer    rag.Answer
 	Verdicts  []judge.Verdict    // one per [Suite.Samples]
-	Scores    map[Metric]float64 // means over Verdicts, and evidence metrics; only what was measured
+	Scores    map[Metric]float64 // means over Verdicts, and the metrics that need no judge; only what was measured
 	Usage     Usage
 	Err       error // from the system or the judge; the question then counts in no score
 	Diagnosis Diagnosis
+	Latency   time.Duration // the system's own time, without indexing, judging or ragtest's queues
 }
 
 // Usage counts the model calls that went through [HTTPClient].
@@ -76,7 +78,11 @@ func (r *Result) Summary() Summary { return Summary(r.record().Summary()) }
 // It reports false if the metric was not measured, or is missing for a
 // question that should have it.
 func (r *Result) Score(m Metric) (float64, bool) {
-	mean, err := r.record().Mean(metric.Name(m))
+	record := r.record()
+	if record == nil {
+		return 0, false
+	}
+	mean, err := record.Mean(record.Own.Name(string(m)))
 	return mean, err == nil
 }
 

@@ -16,9 +16,9 @@ import (
 type Suite struct {
 	// Pairs are the questions. One without an ID gets one from its question.
 	Pairs []golden.Pair
-	// Docs is the corpus. If it is set, all evidence must be found in it.
+	// Docs is the corpus. If it is set, all evidence and sources must be found in it.
 	Docs []strategies.Document
-	// Judge scores each answer. Nil means evidence metrics only.
+	// Judge scores each answer. Nil means only the metrics that need no judge.
 	Judge judge.Judge
 
 	// Samples is how many verdicts to average for each answer. Zero means 1.
@@ -30,6 +30,11 @@ type Suite struct {
 	// covers more than half of them, a missing recording, a spent budget or a
 	// run that was stopped.
 	AllowFailed int
+
+	// Scorers are checks of your own, each a metric under its name. One returns
+	// 0 to 1, higher being better; anything else is the question's error. They
+	// are called concurrently, and must not change their arguments.
+	Scorers map[Metric]func(golden.Pair, rag.Answer) float64
 }
 
 // Pipeline returns the reference pipeline over the suite's documents.
@@ -41,7 +46,7 @@ func (s Suite) Pipeline(c strategies.Chunker) *rag.Pipeline {
 // Result. The error is for a bad set-up, or for a run that was stopped by ctx,
 // a bad key or a spent budget; a stopped run also returns what it has.
 func (s Suite) Evaluate(ctx context.Context, system System) (*Result, error) {
-	record, err := run.Suite(s).Evaluate(ctx, system)
+	record, err := s.record().Evaluate(ctx, system)
 	if record == nil {
 		return nil, err
 	}
@@ -66,7 +71,7 @@ func (s Suite) Compare(t *testing.T, systems map[string]System) Results {
 		inner[name] = system
 	}
 	results := Results{}
-	for _, h := range session.Of(t).Compare(t, run.Suite(s), inner) {
+	for _, h := range session.Of(t).Compare(t, s.record(), inner) {
 		r := newResult(h.Result(), h)
 		results[r.Name] = r
 		h.Result = r.record // reports show any scores that the caller adds

@@ -16,10 +16,15 @@ type System interface {
 }
 
 // SystemFunc adapts a function that returns an answer and the text it retrieved.
+// The function sees only the question. For a conversation's History, or to say which
+// document a context is from, use [QueryFunc].
 type SystemFunc func(ctx context.Context, question string) (answer string, contexts []string, err error)
 
 // Answer calls f.
 func (f SystemFunc) Answer(ctx context.Context, q rag.Query) (rag.Answer, error) {
+	if len(q.History) > 0 {
+		modelcall.MeterOf(ctx).Warn("pairs have a history, which a SystemFunc does not see: use QueryFunc")
+	}
 	text, contexts, err := f(ctx, q.Text)
 	answer := rag.Answer{Text: text}
 	for _, c := range contexts {
@@ -27,6 +32,12 @@ func (f SystemFunc) Answer(ctx context.Context, q rag.Query) (rag.Answer, error)
 	}
 	return answer, err
 }
+
+// QueryFunc adapts a function that takes the whole query to a [System].
+type QueryFunc func(context.Context, rag.Query) (rag.Answer, error)
+
+// Answer calls f.
+func (f QueryFunc) Answer(ctx context.Context, q rag.Query) (rag.Answer, error) { return f(ctx, q) }
 
 // Answers returns a system that replies with the answers another program saved,
 // in any format that [golden.Load] reads:
@@ -56,6 +67,7 @@ func (s savedAnswers) Answer(ctx context.Context, q rag.Query) (rag.Answer, erro
 	if err != nil {
 		return rag.Answer{}, err
 	}
+	modelcall.ClockOf(ctx).NoteStored()
 	if saved.Warning != "" {
 		modelcall.MeterOf(ctx).Warn(saved.Warning)
 	}

@@ -127,7 +127,7 @@ func (j LLM) checkCriteria() error {
 	}
 	// Replies are read without regard to case or separators, so names must differ by more.
 	taken := map[string]string{}
-	for _, name := range append(metric.All(), reply.FlagKey, reply.ReasonKey) {
+	for _, name := range append(metric.Reserved(), reply.FlagKey, reply.ReasonKey) {
 		taken[reply.Fold(string(name))] = "the built-in " + string(name)
 	}
 	var errs []error

@@ -6,10 +6,10 @@ package metric
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/ragtest/ragtest/internal/base/safetext"
 )
@@ -26,7 +26,8 @@ func IsScore(v float64) bool { return MinScore <= v && v <= MaxScore }
 // Tolerance absorbs rounding: ten scores of 0.8 average below 0.8.
 const Tolerance = 1e-9
 
-// Name names a metric. One that is not in the table is a judge's own criterion.
+// Name names a metric. One that is not in the table is a judge's criterion or a
+// scorer. Users and files know it by its String; see [Own] for the way back.
 type Name string
 
 // Definition is a row of the table.
@@ -35,16 +36,30 @@ type Definition struct {
 	Title, Short string // for a report, and for a column of the log
 	Source       Source
 	Needs        Need
+	Part         Part
 
 	Min, Max      float64
 	YesOrNo       bool // one verdict gives 0 or 1
+	Count         bool // it has no top, and is a price rather than a quality
 	LowerIsBetter bool
 	Limits        *Limits // nil: it has no target or warning line
 
 	Baseline    Storage
 	Tracked     bool    // it is tested for drift, and shown beside each question
+	Quiet       bool    // but shown only where it has news
 	FailingFall float64 // a fall this large on one question is a regression; 0: none is
+	Fallible    bool    // a question can be misread, so it takes several such falls
 }
+
+// Part is what of a system a metric looks at. Each has its own table in the log.
+type Part int
+
+// The parts, in the order in which they are shown.
+const (
+	Whole Part = iota
+	Retrieval
+	Answer
+)
 
 // Source is where a metric's scores come from.
 type Source int
@@ -63,6 +78,11 @@ type Need string
 const (
 	ExpectedAnswer Need = "an expected answer"
 	Evidence       Need = "evidence"
+	Relevant       Need = "sources or evidence"
+	Answerable     Need = "an answerable question"
+	Unanswerable   Need = "an unanswerable question"
+	Phrases        Need = "phrases to check"
+	Citations      Need = "citations" // of the answer, so it applies wherever it was measured
 )
 
 // Storage is a metric's place in a baseline.
@@ -91,7 +111,7 @@ func (n Name) position() int {
 	return len(table)
 }
 
-// BuiltIn reports whether the table has the name, which no criterion may then take.
+// BuiltIn reports whether the table has the name.
 func (n Name) BuiltIn() bool { return n.position() < len(table) }
 
 // Def returns the metric's row, which must not be changed.
@@ -99,7 +119,10 @@ func (n Name) Def() *Definition {
 	if i := n.position(); i < len(table) {
 		return &table[i]
 	}
-	return &custom
+	if strings.HasPrefix(string(n), scorerMark) {
+		return &scorer
+	}
+	return &criterion
 }
 
 // All returns the built-in metrics.
@@ -122,12 +145,25 @@ func Sorted[V float64 | bool](set map[Name]V) []Name {
 	for n := range set {
 		names = append(names, n)
 	}
-	slices.SortFunc(names, func(a, b Name) int { return cmp.Or(a.position()-b.position(), cmp.Compare(a, b)) })
+	slices.SortFunc(names, func(a, b Name) int { return cmp.Or(a.position()-b.position(), cmp.Compare(a.String(), b.String())) })
 	return names
 }
 
 // Scale is "1 to 10".
-func (n Name) Scale() string { return fmt.Sprintf("%v to %v", n.Def().Min, n.Def().Max) }
+func (n Name) Scale() string {
+	if n.Def().Count {
+		return "0 or more"
+	}
+	return fmt.Sprintf("%v to %v", n.Def().Min, n.Def().Max)
+}
+
+// Best is the better end of the scale.
+func (n Name) Best() float64 {
+	if n.Def().LowerIsBetter {
+		return n.Def().Min
+	}
+	return n.Def().Max
+}
 
 // OnScale is false for NaN too.
 func (n Name) OnScale(v float64) bool {
@@ -159,17 +195,21 @@ func (n Name) Warns(v float64) bool {
 }
 
 // Label is the name, safe to print: a custom one comes from a judge.
-func (n Name) Label() string { return safetext.Clip(string(n), 40) }
+func (n Name) Label() string { return safetext.Clip(n.String(), 40) }
 
 // Short heads the metric's column.
 func (n Name) Short() string { return cmp.Or(n.Def().Short, n.Label()) }
 
 // Decimals is how many a mean is shown with.
 func (n Name) Decimals() int {
-	if d := n.Def(); d.Max <= 1 && !d.YesOrNo {
+	switch d := n.Def(); {
+	case d.Count:
+		return 0
+	case d.Max <= 1 && !d.YesOrNo:
 		return 3
+	default:
+		return 2
 	}
-	return 2
 }
 
 // Format writes a mean.
@@ -185,49 +225,4 @@ func (n Name) Brief(score float64) string {
 	default:
 		return strconv.FormatFloat(math.Round(score*100)/100, 'f', -1, 64)
 	}
-}
-
-// Scores holds what was measured of one question, or the means of many.
-type Scores map[Name]float64
-
-// View reads scores in place, whichever type their map's keys have.
-type View interface {
-	Lookup(Name) (float64, bool)
-	Of(Name) float64 // 0 if it was not measured
-	All() iter.Seq2[Name, float64]
-}
-
-// ViewOf returns a view that shares the map.
-func ViewOf[K ~string](scores map[K]float64) View { return view[K](scores) }
-
-type view[K ~string] map[K]float64
-
-func (v view[K]) Lookup(n Name) (float64, bool) { score, ok := v[K(n)]; return score, ok }
-func (v view[K]) Of(n Name) float64             { return v[K(n)] }
-
-func (v view[K]) All() iter.Seq2[Name, float64] {
-	return func(yield func(Name, float64) bool) {
-		for name, score := range v {
-			if !yield(Name(name), score) {
-				return
-			}
-		}
-	}
-}
-
-// OverallParts are the metrics that [Scores.Overall] reads.
-var OverallParts = []Name{ContextRelevance, AnswerSimilarity, Faithfulness, HallucinationRate}
-
-// Weighted is the overall score before hallucinations discount it.
-func (s Scores) Weighted() float64 {
-	return 0.3*s[ContextRelevance] + 0.4*s[AnswerSimilarity] + 0.3*s[Faithfulness]
-}
-
-// Overall reports false if one of its parts is missing.
-func (s Scores) Overall() (float64, bool) {
-	rate, ok := s[HallucinationRate]
-	if !ok || s[ContextRelevance] == 0 || s[AnswerSimilarity] == 0 || s[Faithfulness] == 0 {
-		return 0, false
-	}
-	return s.Weighted() * (1 - rate), true
 }

@@ -28,5 +28,18 @@ func TestOnlyTheFirstReleasesMetricsAreDemanded(t *testing.T) {
 }
 
 func TestCriteriaSortAfterTheTable(t *testing.T) {
-	assert.Equal(t, []Name{Faithfulness, EvidenceIoU, "brevity", "tone"}, Sorted(Scores{"tone": 1, EvidenceIoU: 1, "brevity": 1, Faithfulness: 1}))
+	assert.Equal(t, []Name{Faithfulness, EvidenceIoU, "brevity", Scorer("links"), "tone"},
+		Sorted(Scores{"tone": 1, EvidenceIoU: 1, "brevity": 1, Scorer("links"): 1, Faithfulness: 1}))
+}
+
+func TestOwnMetricsKeepTheirScale(t *testing.T) {
+	own := Own{"mrr": Criterion("mrr"), "links": Scorer("links")}
+	scores := ViewOf(map[string]float64{"mrr": 8, "links": 0.5, "tone": 7, "ndcg": 0.5}, own)
+	for m, score := range scores.All() {
+		assert.True(t, m.OnScale(score), m)
+		assert.Equal(t, score, scores.Of(m), m)
+		assert.Equal(t, m, own.Name(m.String()))
+	}
+	_, builtIn := scores.Lookup(MRR)
+	assert.False(t, builtIn)
 }

@@ -6,7 +6,9 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,11 +27,12 @@ type Baseline struct {
 
 // Question is one question's scores.
 type Question struct {
-	ID     string        `json:"id"`
-	Scores metric.Scores `json:"scores"`
-	Pair   string        `json:"pair"`             // a hash of the golden pair
-	Places string        `json:"places,omitempty"` // a hash of where its evidence is said to be
-	Judged string        `json:"judged"`           // a hash of all that the judge saw
+	ID      string        `json:"id"`
+	Scores  metric.Scores `json:"scores"`
+	Pair    string        `json:"pair"`              // a hash of the golden pair
+	Places  string        `json:"places,omitempty"`  // a hash of where its evidence is said to be
+	Expects string        `json:"expects,omitempty"` // a hash of its history, and of what it expects beyond the above
+	Judged  string        `json:"judged"`            // a hash of the texts that the judge saw
 }
 
 // Of returns a result's baseline. A question that did not run, or errored, has no scores.
@@ -44,7 +47,7 @@ func Of(r *run.Result) *Baseline {
 		pairs = r.GoldenSet()
 	}
 	for _, p := range pairs {
-		entry := Question{ID: p.ID, Pair: pairHash(p), Places: placesHash(p)}
+		entry := Question{ID: p.ID, Pair: pairHash(p), Places: placesHash(p), Expects: expectsHash(p)}
 		if q := evaluated[p.ID]; q != nil {
 			entry.Judged, entry.Scores = judgedHash(r, q), metric.Scores{}
 			for m, score := range q.Scores.All() {
@@ -87,16 +90,27 @@ func CheckIDs(r *run.Result) error {
 
 // CheckScores reports a result whose scores are too few to compare.
 func CheckScores(r *run.Result) error {
-	metrics := run.Metrics(r)
-	if len(metrics) == 0 {
-		return errors.New("nothing was measured: the suite has no Judge and the pairs have no evidence")
-	}
-	for _, m := range metrics {
-		if _, err := r.Mean(m); err != nil {
+	measured := false
+	for _, m := range run.Metrics(r) {
+		switch _, err := r.Mean(m); {
+		case errors.Is(err, run.ErrUnmeasured), errors.Is(err, run.ErrIncomplete) && m.Def().Baseline != metric.Required:
+		case err != nil:
 			return err
 		}
+		measured = measured || m.Def().Baseline != metric.NotStored && (m != metric.WrongRefusalRate || refusalsSuffice(r))
+	}
+	if !measured {
+		return errors.New("nothing was measured: the suite has no Judge and the pairs have no evidence, sources or phrases")
 	}
 	return nil
+}
+
+// refusalsSuffice reports whether the refusals alone can be what a suite is for.
+// With expected answers its judge was forgotten, and with no replies there is nothing to lose.
+func refusalsSuffice(r *run.Result) bool {
+	questions := r.Whole().Evaluated()
+	return !slices.ContainsFunc(questions, func(q *run.Question) bool { return q.Pair.ExpectedAnswer != "" }) &&
+		slices.ContainsFunc(questions, func(q *run.Question) bool { return q.Answer.Text != "" })
 }
 
 // Round rounds a score as it is stored, so that a baseline is the same on every platform.
@@ -123,6 +137,32 @@ func placesHash(p golden.Pair) string {
 			start = strconv.Itoa(*e.Start)
 		}
 		texts = append(texts, e.Doc, start)
+	}
+	return hashTexts(texts)
+}
+
+// expectsHash is empty for a pair with none of these fields.
+func expectsHash(p golden.Pair) string {
+	var texts []string
+	add := func(field string, values []string) {
+		for _, value := range values {
+			texts = append(texts, field, value)
+		}
+	}
+	add("accept", slices.Sorted(slices.Values(p.Accept)))
+	add("must_contain", slices.Sorted(slices.Values(p.MustContain)))
+	add("must_not_contain", slices.Sorted(slices.Values(p.MustNotContain)))
+	if p.Unanswerable {
+		texts = append(texts, "unanswerable")
+	}
+	for _, turn := range p.History {
+		texts = append(texts, "history", turn.Role, turn.Content)
+	}
+	for _, id := range slices.Sorted(maps.Keys(p.Sources)) {
+		texts = append(texts, "source", id, strconv.Itoa(p.Sources[id]))
+	}
+	if texts == nil {
+		return ""
 	}
 	return hashTexts(texts)
 }

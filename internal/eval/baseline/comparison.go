@@ -56,6 +56,9 @@ type Comparison struct {
 	Changes   []Change      // in the result's order
 	// Lacking counts, by optional metric, the questions for which only the result has it.
 	Lacking map[metric.Name]int
+	// Uncited holds the questions whose answers had citations, and now answer without any.
+	Uncited []*run.Question
+	Cited   int // the questions that had citations
 
 	Errored  []*run.Question // the reference has scores for them, and the result has none
 	Unscored int             // questions for which the reference has none
@@ -81,7 +84,7 @@ func (c Change) Gain(m metric.Name) float64 {
 // fromJudge is false for a score of the user's own, which no verdict gave.
 func (c Change) fromJudge(m metric.Name) bool {
 	return m.Def().Source == metric.Judged &&
-		(m.BuiltIn() || slices.ContainsFunc(c.Now.Verdicts, func(v judge.Verdict) bool { return v.Extra[string(m)] != 0 }))
+		(m.BuiltIn() || slices.ContainsFunc(c.Now.Verdicts, func(v judge.Verdict) bool { return v.Extra[m.String()] != 0 }))
 }
 
 // ErrMostErrored marks a comparison that errors left with under half of its questions.
@@ -114,7 +117,7 @@ func (ref *Reference) pairUp(r *run.Result) *Comparison {
 	for _, q := range r.Questions {
 		was, known := ref.byID[q.Pair.ID]
 		switch {
-		case !known || was.editedTo(q.Pair):
+		case !known || ref.edited(was, q.Pair):
 			continue
 		case was.Scores == nil:
 			c.Unscored++
@@ -123,17 +126,49 @@ func (ref *Reference) pairUp(r *run.Result) *Comparison {
 			c.Errored = append(c.Errored, q)
 			continue
 		}
+		before := c.comparable(was, q)
 		for m := range q.Scores.All() {
-			if _, ok := was.Scores[m]; ok {
+			if _, ok := before[m]; ok {
 				shared[m] = true
-			} else if m.Def().Baseline == metric.Optional {
+			} else if m.Def().Baseline == metric.Optional || ref.predates(was, q, m) {
 				c.Lacking[m]++
 			}
 		}
-		c.Changes = append(c.Changes, Change{q, was.Scores, was.Judged != "" && was.Judged == judgedHash(r, q)})
+		c.Changes = append(c.Changes, Change{q, before, was.Judged != "" && was.Judged == judgedHash(r, q)})
 	}
 	c.Metrics = metric.Sorted(shared)
 	return c
+}
+
+// comparable returns the scores that a question is held to.
+func (c *Comparison) comparable(was Question, q *run.Question) metric.Scores {
+	const citations = metric.CitationAccuracy
+	before := maps.Clone(was.Scores)
+	maps.DeleteFunc(before, func(m metric.Name, _ float64) bool { return c.Reference.predates(was, q, m) })
+	_, cited := before[citations]
+	_, cites := q.Scores.Lookup(citations)
+	if cited {
+		c.Cited++
+	}
+	switch {
+	case cited && !cites:
+		if delete(before, citations); q.Scores.Of(metric.WrongRefusalRate) == 0 && !q.Pair.Unanswerable {
+			c.Uncited = append(c.Uncited, q)
+		}
+	case cites && !cited && c.Reference.knowsExpects(was):
+		before[citations] = 1 // it had no wrong citation
+	}
+	return before
+}
+
+// predates reports whether the metric has another meaning in the reference,
+// which was written before the pair's being unanswerable, or its other fields, were read.
+func (ref *Reference) predates(was Question, q *run.Question, m metric.Name) bool {
+	if ref.knowsExpects(was) || m.Def().Source != metric.Judged {
+		return false
+	}
+	_, had := was.Scores[m]
+	return q.Pair.Unanswerable && m == metric.ContextRelevance || m == metric.AnswerSimilarity && !had && (q.Pair.Unanswerable || run.HasAccept(q.Pair))
 }
 
 func (c *Comparison) checkMetrics(ch Change) error {
@@ -148,7 +183,7 @@ func (c *Comparison) checkMetrics(ch Change) error {
 	}
 	var lacking []metric.Name
 	for m := range q.Scores.All() {
-		if _, ok := ch.Before[m]; !ok && m.Def().Baseline == metric.Required {
+		if _, ok := ch.Before[m]; !ok && m.Def().Baseline == metric.Required && !c.Reference.predates(c.Reference.byID[q.Pair.ID], q, m) {
 			lacking = append(lacking, m)
 		}
 	}

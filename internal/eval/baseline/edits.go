@@ -26,7 +26,7 @@ func (ref *Reference) Edits(r *run.Result) (e Edits) {
 		switch was, ok := unseen[q.Pair.ID]; {
 		case !ok:
 			e.Added = append(e.Added, q.Pair.ID)
-		case was.editedTo(q.Pair):
+		case ref.edited(was, q.Pair):
 			e.Edited = append(e.Edited, q.Pair.ID)
 		}
 		delete(unseen, q.Pair.ID)
@@ -37,9 +37,13 @@ func (ref *Reference) Edits(r *run.Result) (e Edits) {
 	return e
 }
 
-// editedTo reports whether p, of the same ID, is another question. Version 1 has no places.
-func (was Question) editedTo(p golden.Pair) bool {
-	return was.Pair != pairHash(p) || was.Places != "" && was.Places != placesHash(p)
+// edited reports whether p, of the same ID, is another question. Version 1 has no places.
+func (ref *Reference) edited(was Question, p golden.Pair) bool {
+	return was.Pair != pairHash(p) || was.Places != "" && was.Places != placesHash(p) || ref.knowsExpects(was) && was.Expects != expectsHash(p)
+}
+
+func (ref *Reference) knowsExpects(was Question) bool {
+	return ref.Version >= versionOfExpects || was.Expects != ""
 }
 
 // String is "2 added (a, b), 1 removed (c)", or "" if there are none.

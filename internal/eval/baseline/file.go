@@ -14,13 +14,17 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/load/textfile"
 )
 
 const (
 	format  = "ragtest-baseline"
-	version = 2
+	version = 3
+	// From this version on, a question with no Expects has no such fields. Before
+	// it, its file may have had them unread.
+	versionOfExpects = 3
 )
 
 var (
@@ -43,8 +47,8 @@ var (
 	questionLine = regexp.MustCompile(`(?m)^[ \t]*(\{"id":.*\}),?[ \t\r]*$`)
 )
 
-// Read loads the baseline at path.
-func Read(path string) (*Baseline, error) {
+// Read loads the baseline at path, for a result with these metrics of its own.
+func Read(path string, own metric.Own) (*Baseline, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -66,10 +70,25 @@ func Read(path string) (*Baseline, error) {
 		return nil, fmt.Errorf("%s is damaged by a merge conflict; with both sides kept, %w", path, err)
 	case err != nil:
 		return nil, fmt.Errorf("%s is damaged: %w", path, err)
-	case conflict:
+	}
+	for i, q := range b.Questions {
+		b.Questions[i].Scores = renamed(q.Scores, func(m metric.Name) metric.Name { return own.Name(string(m)) })
+	}
+	if conflict {
 		return b, fmt.Errorf("%s is damaged: %w", path, ErrConflict)
 	}
 	return b, nil
+}
+
+func renamed(scores metric.Scores, rename func(metric.Name) metric.Name) metric.Scores {
+	if scores == nil {
+		return nil
+	}
+	out := make(metric.Scores, len(scores))
+	for m, score := range scores {
+		out[rename(m)] = score
+	}
+	return out
 }
 
 // keepBothSides drops a merge's conflict markers, and the common ancestor that may stand among them.
@@ -140,7 +159,7 @@ func parse(data []byte) (*Baseline, error) {
 }
 
 func (was Question) equal(q Question) bool {
-	return was.Pair == q.Pair && was.Places == q.Places && was.Judged == q.Judged && maps.Equal(was.Scores, q.Scores)
+	return was.Pair == q.Pair && was.Places == q.Places && was.Expects == q.Expects && was.Judged == q.Judged && maps.Equal(was.Scores, q.Scores)
 }
 
 // Bytes returns the file. Each question takes one line, so that a diff names what moved.
@@ -160,6 +179,7 @@ func (b *Baseline) Bytes() ([]byte, error) {
 			if !utf8.ValidString(q.ID) {
 				return nil, fmt.Errorf("the ID %q is not UTF-8, so JSON cannot hold it", q.ID)
 			}
+			q.Scores = renamed(q.Scores, func(m metric.Name) metric.Name { return metric.Name(m.String()) })
 			line, err := json.Marshal(q)
 			if err != nil {
 				return nil, err

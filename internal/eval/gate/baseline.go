@@ -49,7 +49,7 @@ type baselineFile struct {
 
 func (f baselineFile) compare() Gate {
 	writes.forget(f.path)
-	old, err := baseline.Read(f.path)
+	old, err := baseline.Read(f.path, f.whole.Own)
 	ref, err := f.reference(old, err)
 	if err != nil {
 		return decided(Outcome{Err: err})

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/safetext"
@@ -17,10 +18,7 @@ const nearWorst = 0.1
 
 // caveats says what the rule could not see.
 func (c rule) caveats() []string {
-	notes := slices.Concat(c.tooFew(), c.atWorst(), c.lostPrecision())
-	for _, m := range slices.Sorted(maps.Keys(c.Lacking)) {
-		notes = append(notes, fmt.Sprintf("%s was not compared on %s: %s does not have it yet", m, wording.Count(c.Lacking[m], "question"), c.Reference.Label))
-	}
+	notes := slices.Concat(c.tooFew(), c.atWorst(), c.lostPrecision(), c.lacking(), c.tooFewFalls())
 	if len(c.Errored) > 0 {
 		notes = append(notes, fmt.Sprintf("warning: %s that %s scored errored this time, under AllowFailed, and could not be compared: %s",
 			wording.Count(len(c.Errored), "question"), c.Reference.Label, idsOf(c.Errored)))
@@ -42,26 +40,45 @@ func idsOf(questions []*run.Question) string {
 	return wording.IDs(ids)
 }
 
+// lacking has one note for all the metrics that the same number of questions lack.
+func (c rule) lacking() (notes []string) {
+	byCount := map[int][]string{}
+	for _, m := range slices.Sorted(maps.Keys(c.Lacking)) {
+		byCount[c.Lacking[m]] = append(byCount[c.Lacking[m]], m.Label())
+	}
+	for _, n := range slices.Sorted(maps.Keys(byCount)) {
+		was, it := "was", "it"
+		if len(byCount[n]) > 1 {
+			was, it = "were", "them"
+		}
+		notes = append(notes, fmt.Sprintf("%s %s not compared on %s: %s does not have %s yet",
+			strings.Join(byCount[n], ", "), was, wording.Count(n, "question"), c.Reference.Label, it))
+	}
+	return notes
+}
+
+// tooFew leaves out the metrics of which one question's fall is enough.
 func (c rule) tooFew() (notes []string) {
-	metrics, level := c.tested()
-	needed := stats.SignFlipNeeds(level)
-	note := func(drop string, n int) string {
+	note := func(drop string, needed, n int) string {
 		return fmt.Sprintf("too few questions to detect %s: that takes at least %d, and this run compares %d", drop, needed, n)
 	}
-	if len(c.Changes) < needed {
-		return []string{note("a gradual drop", len(c.Changes))}
+	if needed := stats.SignFlipNeeds(c.level(metric.Faithfulness)); len(c.Changes) < needed {
+		return []string{note("a gradual drop", needed, len(c.Changes))}
 	}
-	for _, m := range metrics {
-		if n := len(c.Gains(m)); n < needed {
-			notes = append(notes, note("a gradual drop in "+m.Label(), n))
+	for _, m := range c.tested() {
+		needed, n := stats.SignFlipNeeds(c.level(m)), len(c.Gains(m))
+		if n < needed && (!m.Def().Quiet || m == metric.NDCG) {
+			notes = append(notes, note("a gradual drop in "+m.Label(), needed, n))
 		}
 	}
 	return notes
 }
 
 func (c rule) atWorst() (notes []string) {
-	metrics, _ := c.tested()
-	for _, m := range metrics {
+	for _, m := range c.tested() {
+		if !c.Result.Matters(m) {
+			continue
+		}
 		def := m.Def()
 		before, _ := c.Means(m)
 		if room := max(m.Gain(def.Min, before), m.Gain(def.Max, before)); room <= nearWorst*(def.Max-def.Min)+metric.Tolerance {

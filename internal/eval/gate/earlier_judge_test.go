@@ -13,7 +13,7 @@ import (
 
 func TestTheNoteNamesHallucinationsThatAnEarlierJudgesFlagMayHide(t *testing.T) {
 	change := func(id string, before, now float64, same bool) baseline.Change {
-		q := &run.Question{Pair: golden.Pair{ID: id}, Scores: metric.ViewOf(metric.Scores{metric.HallucinationRate: now})}
+		q := &run.Question{Pair: golden.Pair{ID: id}, Scores: metric.Scores{metric.HallucinationRate: now}}
 		return baseline.Change{Now: q, Before: metric.Scores{metric.HallucinationRate: before}, SameSample: same}
 	}
 	f := baselineFile{whole: &run.Result{JudgeID: "offline/v3-abcdef"}}

@@ -123,6 +123,21 @@ func sameTrouble(a, b error) bool {
 	return a != nil && (a.Error() == b.Error() || errors.Is(a, modelcall.ErrMiss) && errors.Is(b, modelcall.ErrMiss))
 }
 
+// Brief is the failure of a run of one question, without what its caller has at hand.
+func Brief(err error) string {
+	f := asFailure(err)
+	if f == nil {
+		return safetext.Block(err.Error())
+	}
+	lines := f.reasons()
+	if q := f.r.Questions[0]; q.Err != nil {
+		lines = []string{terminal.ErrorText(q.Err)}
+	} else {
+		lines = append(lines, terminal.Explanation(q)...)
+	}
+	return safetext.Block(strings.Join(slices.Concat(lines, f.ofSet, wording.Distinct(f.advice)), "\n"))
+}
+
 // Parts takes a failed outcome apart for a report: why it failed, what to run
 // next, and the IDs of the questions to blame, worst first.
 func (o Outcome) Parts() (reason string, advice, blamed []string) {

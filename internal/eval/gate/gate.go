@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/eval/baseline"
 	"github.com/ragtest/ragtest/internal/eval/run"
@@ -27,6 +28,13 @@ type Outcome struct {
 	Spent      modelcall.Usage      // on fresh verdicts
 	Skipped    bool                 // it passed, but checked nothing
 	Unchecked  []string             // a sentence on each thing that it left unchecked
+	Checked    []Checked            // by this gate itself, not by those inside it
+}
+
+// Checked is a metric that a gate looked at, on some questions.
+type Checked struct {
+	Metric    metric.Name
+	Questions []*run.Question
 }
 
 // named names a gate, and keeps unsound results from it even when it is called on its own.
@@ -103,6 +111,8 @@ func (g *twoStep) check(ctx context.Context, s *Subject) Outcome {
 
 // preparations lets the questions of one [EachQuestion] share them.
 type preparations struct {
+	scope *run.Result // all the questions that it was given
+
 	mu    sync.Mutex
 	gates map[*twoStep]Gate
 	ended bool // a user's gate may keep its part, and check it again later

@@ -27,6 +27,9 @@ const (
 	customWarning = 6.0  // stands in for the warning line that a custom criterion lacks
 	flagShare     = 0.05 // of the questions, newly flagged...
 	flagFloor     = 2    // ...and at least this many, unless one is compared alone
+	// laterLevel is for drift in each metric that is not of the first release.
+	// Seven questions can reach it, as they can the judged metrics' level.
+	laterLevel = 0.008
 )
 
 // finding is one broken rule, and the questions that broke it, worst first.
@@ -43,7 +46,7 @@ func (c rule) decide(ctx context.Context, again *run.FreshVerdicts) (outcome Out
 	if len(c.Changes) == 0 {
 		return Outcome{Skipped: true}, ""
 	}
-	outcome = Outcome{Notes: c.caveats(), Comparison: c.Comparison}
+	outcome = Outcome{Notes: c.caveats(), Comparison: c.Comparison, Checked: c.checked()}
 	required, optional := c.needConfirming()
 	fresh, err := again.Ask(ctx, c.Result, required, optional)
 	if outcome.Spent = fresh.Spent; fresh.Spent.Calls+fresh.Spent.Replayed > 0 {
@@ -58,7 +61,7 @@ func (c rule) decide(ctx context.Context, again *run.FreshVerdicts) (outcome Out
 	f := &failure{r: c.Result, before: c.ScoresBefore()}
 	var rankings [][]*run.Question
 	drifts, improvements := c.shifts()
-	findings := slices.Concat(c.failingFalls(), drifts)
+	findings := slices.Concat(c.failingFalls(), c.lostCitations(), drifts)
 	if err != nil {
 		f.lines, f.causes = []string{terminal.ErrorText(err)}, []error{err}
 	} else {
@@ -76,6 +79,15 @@ func (c rule) decide(ctx context.Context, again *run.FreshVerdicts) (outcome Out
 		outcome.Notes, gains = append(outcome.Notes, "mixed: "+gains+", but "+strings.Join(losses, "; ")), ""
 	}
 	return outcome, gains
+}
+
+// checked lists the scores that were compared.
+func (c rule) checked() (checked []Checked) {
+	for _, m := range c.Metrics {
+		compared := slices.DeleteFunc(slices.Clone(c.Changes), func(ch baseline.Change) bool { _, ok := ch.Before[m]; return !ok })
+		checked = append(checked, Checked{m, questionsOf(compared)})
+	}
+	return checked
 }
 
 // losses lists all that an update would write in for the worse, however slight.
@@ -112,17 +124,23 @@ func (c rule) judged() []metric.Name {
 	return slices.DeleteFunc(slices.Clone(c.Metrics), func(m metric.Name) bool { return m.Def().Source != metric.Judged })
 }
 
-// tested returns the metrics that are tested for drift, and each test's level.
-// One without a judge's noise does not lower the level of the others.
-func (c rule) tested() (metrics []metric.Name, level float64) {
-	metrics = c.judged()
-	level = run.Significance / float64(max(len(metrics), 1))
-	for _, m := range c.Metrics {
-		if def := m.Def(); def.Tracked && def.Source != metric.Judged {
-			metrics = append(metrics, m)
-		}
+// tested returns the metrics that are tested for drift.
+func (c rule) tested() []metric.Name {
+	return slices.DeleteFunc(slices.Clone(c.Metrics), func(m metric.Name) bool { return !m.Def().Tracked })
+}
+
+// level is that of a metric's test. One without a judge's noise does not lower
+// the level of the judged ones, and scorers share theirs.
+func (c rule) level(m metric.Name) float64 {
+	isScorer := func(m metric.Name) bool { return !m.BuiltIn() && m.Def().Source == metric.Computed }
+	switch {
+	case isScorer(m):
+		return laterLevel / float64(len(slices.DeleteFunc(slices.Clone(c.Metrics), func(m metric.Name) bool { return !isScorer(m) })))
+	case m.Def().Source == metric.Computed && !m.IsReserved():
+		return laterLevel
+	default:
+		return run.Significance / float64(max(len(c.judged()), 1))
 	}
-	return metrics, level
 }
 
 func questionsOf(changes []baseline.Change) []*run.Question {
@@ -135,9 +153,8 @@ func questionsOf(changes []baseline.Change) []*run.Question {
 
 // shifts returns the metrics whose means fell, and rose, by more than noise.
 func (c rule) shifts() (drifts []finding, improvements []string) {
-	metrics, level := c.tested()
-	for _, m := range metrics {
-		gains, total := c.Gains(m), 0.0
+	for _, m := range c.tested() {
+		gains, total, level := c.Gains(m), 0.0, c.level(m)
 		for _, gain := range gains {
 			total += gain
 		}
@@ -157,25 +174,17 @@ func (c rule) shifts() (drifts []finding, improvements []string) {
 	return drifts, improvements
 }
 
-// failingFalls needs no statistics: these metrics have no noise.
-func (c rule) failingFalls() []finding {
-	var findings []finding
-	for _, m := range c.Metrics {
-		least := m.Def().FailingFall
-		if fell := c.Fell(m, least); least > 0 && len(fell) > 0 {
-			findings = append(findings, finding{fmt.Sprintf("%s: %s fell by %v or more on %s (the mean went %s)",
-				cmp.Or(string(m.Def().Needs), "fall"), m, least, wording.Count(len(fell), "question"), c.FromTo(m)), questionsOf(fell)})
-		}
-	}
-	return findings
-}
-
 // newlyFlagged takes half of a question's samples as a flag.
 func (c rule) newlyFlagged() (flagged []baseline.Change, needed int) {
 	flagged = slices.DeleteFunc(c.Fell(metric.HallucinationRate, 0), func(ch baseline.Change) bool {
 		return ch.Before[metric.HallucinationRate] >= 0.5 || ch.Now.Scores.Of(metric.HallucinationRate) < 0.5
 	})
-	return flagged, max(min(flagFloor, len(c.Changes)), int(math.Ceil(flagShare*float64(len(c.Changes))-metric.Tolerance)))
+	return flagged, several(len(c.Changes))
+}
+
+// several is how many of some questions must show a fault that one can show by mistake.
+func several(questions int) int {
+	return max(min(flagFloor, questions), int(math.Ceil(flagShare*float64(questions)-metric.Tolerance)))
 }
 
 func (c rule) newHallucinations(fresh run.Fresh) []finding {

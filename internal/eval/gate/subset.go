@@ -61,7 +61,7 @@ func EachQuestion(gates ...Gate) Gate {
 		if err := Validate(gates); err != nil {
 			return Outcome{Err: err}
 		}
-		s = &Subject{Result: s.Result, fresh: s.fresh, prepared: &preparations{gates: map[*twoStep]Gate{}}}
+		s = &Subject{Result: s.Result, fresh: s.fresh, prepared: &preparations{scope: s.Result, gates: map[*twoStep]Gate{}}}
 		defer s.prepared.end()
 		f := &failure{r: s.Result, before: map[string]metric.Scores{}}
 		var notes, lines, unchecked []string

@@ -3,32 +3,46 @@ package gate
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 
+	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/eval/run"
 )
 
 // NoWarningSigns holds every metric that has a warning line to it.
-func NoWarningSigns() Gate {
-	return tableGate("NoWarningSigns", "warning line", func(l *metric.Limits) float64 { return l.Warning })
-}
+func NoWarningSigns() Gate { return limitGate("NoWarningSigns", warningLines()...) }
 
 // MeetsTargets holds every metric that has a target to it.
 func MeetsTargets() Gate {
-	return tableGate("MeetsTargets", "target", func(l *metric.Limits) float64 { return l.Target })
+	return limitGate("MeetsTargets", tableLimits("target", func(l *metric.Limits) float64 { return l.Target })...)
 }
 
-func tableGate(name, kind string, line func(*metric.Limits) float64) Gate {
+// NoWarningSignsOf is [NoWarningSigns] for the metrics that a sample has enough for.
+func NoWarningSignsOf(s judge.Sample) Gate {
+	pair := golden.Pair{ExpectedAnswer: s.Expected, Accept: s.Accept}
+	expected := run.Applies(metric.AnswerSimilarity, pair)
+	return limitGate("NoWarningSigns", slices.DeleteFunc(warningLines(), func(l limit) bool {
+		return !expected && (l.metric == metric.AnswerSimilarity || l.metric == metric.ContextRelevance && strings.TrimSpace(s.Question) == "")
+	})...)
+}
+
+func warningLines() []limit {
+	return tableLimits("warning line", func(l *metric.Limits) float64 { return l.Warning })
+}
+
+func tableLimits(kind string, line func(*metric.Limits) float64) []limit {
 	var limits []limit
 	for _, m := range metric.WithLimits() {
 		limits = append(limits, limit{m, line(m.Def().Limits), m.Def().LowerIsBetter, kind})
 	}
-	return limitGate(name, limits...)
+	return limits
 }
 
 // AtLeast sets a floor under a metric's mean.
@@ -51,6 +65,10 @@ type limit struct {
 
 func limitGate(name string, limits ...limit) Gate {
 	g := &twoStep{func(whole *run.Result) Gate {
+		limits := slices.Clone(limits)
+		for i, l := range limits {
+			limits[i].metric = whole.Own.Name(l.metric.String())
+		}
 		return checkLimits(limits, sync.OnceValue(func() []metric.Name { return run.Metrics(whole) }))
 	}}
 	return named(name, g.check)
@@ -58,8 +76,10 @@ func limitGate(name string, limits ...limit) Gate {
 
 // checkLimits takes the metrics that any question of the whole result has.
 func checkLimits(limits []limit, given func() []metric.Name) Gate {
+	var inScope sync.Map // by metric: whether the questions of an EachQuestion have a mean
 	return func(_ context.Context, s *Subject) Outcome {
 		r := s.Result
+		var checked []Checked
 		f := &failure{r: r}
 		var notes []string
 		var rankings [][]*run.Question
@@ -70,7 +90,12 @@ func checkLimits(limits []limit, given func() []metric.Name) Gate {
 				notes, skipped = append(notes, l.metric.Label()+" was not checked, because the filter left out every question that has it"), skipped+1
 				continue
 			}
-			if err == nil && l.metric.Def().YesOrNo && l.excess(score) <= metric.Tolerance {
+			if errors.Is(err, run.ErrUnmeasured) && l.vacuous() == nil && l.sparesAll(s, len(limits) > 1, &inScope) {
+				skipped++
+				continue
+			}
+			checked = append(checked, Checked{l.metric, r.Questions})
+			if err == nil && l.metric == metric.HallucinationRate && l.excess(score) <= metric.Tolerance {
 				err = blankVerdict(r, l.metric, given)
 			}
 			if err = cmp.Or(l.vacuous(), err); err != nil {
@@ -84,21 +109,57 @@ func checkLimits(limits []limit, given func() []metric.Name) Gate {
 			if l.upper != l.metric.Def().LowerIsBetter {
 				notes = append(notes, fmt.Sprintf("warning: a %s on %s is met by worse answers, not better ones", l.kind, l.metric.Label()))
 			}
-			if values, _ := r.Values(l.metric); len(values) < len(r.Evaluated()) {
+			if values, _ := r.Values(l.metric); len(values) < len(r.Evaluated()) && !l.sparesTheRest(r) {
 				notes = append(notes, fmt.Sprintf("%s applies to only %d of %d questions", l.metric.Label(), len(values), len(r.Evaluated())))
 			}
 		}
 		f.suspects = interleave(rankings)
-		return Outcome{Notes: notes, Err: f.orNil(), Skipped: skipped == len(limits)}
+		return Outcome{Notes: notes, Err: f.orNil(), Skipped: skipped == len(limits), Checked: checked}
 	}
+}
+
+// sparesAll reports whether the limit, whose metric s lacks, is not meant for
+// its questions. Something else must then be checked: another limit of the same
+// gate, or this one on another question of the same EachQuestion.
+func (l limit) sparesAll(s *Subject, amongOthers bool, inScope *sync.Map) bool {
+	if slices.ContainsFunc(s.Questions, func(q *run.Question) bool { return !l.spares(q.Pair) }) {
+		return false
+	}
+	if amongOthers || !s.singly() {
+		return amongOthers
+	}
+	measured, known := inScope.Load(l.metric)
+	if !known {
+		_, err := s.prepared.scope.Mean(l.metric)
+		measured = err == nil
+		inScope.Store(l.metric, measured)
+	}
+	return measured.(bool)
+}
+
+// spares is false for a pair that merely lacks an expected answer, evidence or
+// sources, which may be an oversight.
+func (l limit) spares(p golden.Pair) bool {
+	switch l.metric.Def().Needs {
+	case metric.ExpectedAnswer, metric.Evidence, metric.Relevant:
+		return p.Unanswerable && !run.Applies(l.metric, p)
+	default:
+		return !run.Applies(l.metric, p) || l.metric == metric.Overall && p.Unanswerable
+	}
+}
+
+// sparesTheRest reports whether it goes without saying which questions lack the metric.
+func (l limit) sparesTheRest(r *run.Result) bool {
+	return l.metric != metric.CitationAccuracy &&
+		!slices.ContainsFunc(r.Evaluated(), func(q *run.Question) bool { return !run.Applies(l.metric, q.Pair) && !l.spares(q.Pair) })
 }
 
 // applies reports whether the pair can give the mean a score.
 func (l limit) applies(p golden.Pair) bool {
 	if l.metric == metric.Overall {
-		return run.Applies(metric.AnswerSimilarity, p)
+		return run.Applies(metric.AnswerSimilarity, p) && !p.Unanswerable
 	}
-	return run.Applies(l.metric, p)
+	return run.Applies(l.metric, p) || l.metric == metric.CitationAccuracy
 }
 
 // excess is how far score is on the wrong side of the limit.

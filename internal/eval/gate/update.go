@@ -29,7 +29,7 @@ func notWritten(err error) error { return fmt.Errorf("the baseline was not updat
 // writeAll replaces the baseline, and checks nothing.
 func (f baselineFile) writeAll() Outcome {
 	r := f.whole
-	old, err := baseline.Read(f.path)
+	old, err := baseline.Read(f.path, f.whole.Own)
 	if errors.Is(err, baseline.ErrForeign) {
 		return Outcome{Err: notWritten(err)}
 	}
@@ -49,7 +49,7 @@ func (f baselineFile) writeAll() Outcome {
 
 // writeNew writes the golden set's edits, and returns the gate for the rest.
 func (f baselineFile) writeNew() Gate {
-	old, err := baseline.Read(f.path)
+	old, err := baseline.Read(f.path, f.whole.Own)
 	if errors.Is(err, fs.ErrNotExist) {
 		return decided(f.writeAll())
 	}

@@ -73,7 +73,7 @@ func metricsOf(rk run.Ranking) []Metric {
 	metrics := []Metric{}
 	for _, m := range run.Metrics(rk.Results...) {
 		def := m.Def()
-		out := Metric{Key: string(m), Label: cmp.Or(def.Title, string(m)), Max: def.Max, LowerIsBetter: def.LowerIsBetter, Composite: def.Source == metric.Composite}
+		out := Metric{Key: m.String(), Label: cmp.Or(def.Title, m.String()), Max: def.Max, LowerIsBetter: def.LowerIsBetter, Composite: def.Source == metric.Composite}
 		if def.Limits != nil {
 			out.Target, out.Warning = new(def.Limits.Target), new(def.Limits.Warning)
 		}
@@ -104,7 +104,7 @@ func systemOf(r *run.Result, g Gating) System {
 		if lo, hi, ok := r.Interval(m); ok {
 			score.Interval = &Interval{Low: lo, High: hi}
 		}
-		out.Scores[string(m)] = score
+		out.Scores[m.String()] = score
 	}
 	for _, q := range r.Questions {
 		a := answerOf(q, before[q.Pair.ID])
@@ -141,16 +141,16 @@ func answerOf(q *run.Question, before metric.Scores) Answer {
 	a.Bad, a.Scores, a.Baseline = q.Bad(), map[string]float64{}, map[string]float64{}
 	for m, score := range q.Scores.All() {
 		if m.OnScale(score) {
-			a.Scores[string(m)] = score
+			a.Scores[m.String()] = score
 		}
 	}
 	was := metric.Scores{}
 	for m, score := range before {
 		// What a baseline lost to rounding is no change.
-		if now, ok := a.Scores[string(m)]; ok && baseline.Round(now) == score {
+		if now, ok := a.Scores[m.String()]; ok && baseline.Round(now) == score {
 			score = now
 		}
-		was[m], a.Baseline[string(m)] = score, score
+		was[m], a.Baseline[m.String()] = score, score
 	}
 	if overall, ok := was.Overall(); ok {
 		a.Baseline[string(metric.Overall)] = overall

@@ -8,11 +8,11 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/evaltest/rag"
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/base/pool"
+	"github.com/ragtest/ragtest/internal/load/origin"
 	"github.com/ragtest/ragtest/internal/score/evidence"
 	"github.com/ragtest/ragtest/strategies"
 )
@@ -20,6 +20,7 @@ import (
 // Batch is what the systems of one Evaluate, Run or Compare share.
 type Batch struct {
 	*Plan
+	test    string // the top-level test's name; empty outside one
 	ctx     context.Context
 	cancel  context.CancelCauseFunc
 	meter   *modelcall.Meter
@@ -38,7 +39,7 @@ func (s Suite) Evaluate(ctx context.Context, system System) (*Result, error) {
 	if IsNil(system) {
 		return nil, errors.New("the system is nil")
 	}
-	b := p.NewBatch(ctx)
+	b := p.NewBatch(ctx, "")
 	defer b.Close()
 	e := b.NewEvaluation("", system)
 	pool.Each(len(p.Pairs), p.Concurrency, func(i int) {
@@ -56,9 +57,9 @@ func (s Suite) Evaluate(ctx context.Context, system System) (*Result, error) {
 	return r, r.Facts.Stopped
 }
 
-// NewBatch starts a batch, which the caller must close.
-func (p *Plan) NewBatch(ctx context.Context) *Batch {
-	b := &Batch{Plan: p, slots: make(chan struct{}, p.Concurrency)}
+// NewBatch starts a batch, which the caller must close. test names the top-level test, if there is one.
+func (p *Plan) NewBatch(ctx context.Context, test string) *Batch {
+	b := &Batch{Plan: p, test: test, slots: make(chan struct{}, p.Concurrency)}
 	ctx, b.meter = modelcall.WithMeter(pool.WithTurns(ctx)) // its pipelines may share a chunker
 	b.ctx, b.cancel = context.WithCancelCause(ctx)
 	return b
@@ -124,9 +125,11 @@ type Evaluation struct {
 // answered is a question, and what goes into the run's [Facts].
 type answered struct {
 	Question
-	evidence []evidence.Place
-	stopped  bool // its error is the batch's, not its own
-	late     bool // it was under way when time ran out
+	scores     metric.Scores
+	sourcesErr error // why its sources were not ranked, where that is no error
+	evidence   []evidence.Place
+	stopped    bool // its error is the batch's, not its own
+	late       bool // it was under way when time ran out
 }
 
 // NewEvaluation adds a system to the batch.
@@ -180,29 +183,70 @@ func (e *Evaluation) Ask(i int) (q *Question, own bool) {
 	}
 
 	ctx, meter := modelcall.WithMeter(e.ctx)
-	if a.Err = e.answerAndJudge(ctx, q); a.Err != nil {
+	a.Err = e.evaluate(ctx, a, b.Targets[i])
+	if errors.Is(a.Err, modelcall.ErrMiss) {
+		e.replayAsFirstRecorded(ctx, a, b.Targets[i])
+	}
+	if a.Err != nil {
 		b.stopIfFatal(a.Err)
 		a.stopped = modelcall.Stops(a.Err) || b.ctx.Err() != nil
 		a.late = errors.Is(b.ctx.Err(), context.DeadlineExceeded)
-	} else {
-		e.measure(a, b.Targets[i])
 	}
 	a.Usage = meter.Read().Usage
 	return q, !a.stopped
 }
 
-func (e *Evaluation) answerAndJudge(ctx context.Context, q *Question) error {
-	query := q.query()
-	answer, err := pool.Guard(ctx, func(ctx context.Context) (rag.Answer, error) { return e.system.Answer(ctx, query) })
-	q.Answer = answer
-	q.Answer.Contexts = slices.Clone(answer.Contexts) // the system may use its slice again
-	if err = modelcall.MeterOf(ctx).Read().Explain(err); err != nil {
+// replayAsFirstRecorded serves recordings from when a file's history and other
+// answers were not read yet, and so were in no request.
+func (e *Evaluation) replayAsFirstRecorded(ctx context.Context, a *answered, target evidence.Target) {
+	_, _, fromFile := origin.Lookup(a.Pair.ID, a.Pair.Question)
+	if !fromFile || len(a.Pair.History)+len(a.Pair.Accept) == 0 {
+		return
+	}
+	bare := &answered{Question: Question{Pair: a.Pair, Detail: Detail{EarlierRecording: true}}}
+	if e.evaluate(ctx, bare, target) == nil {
+		*a = *bare
+	}
+}
+
+// evaluate measures before it judges, so that no verdict is paid for in vain.
+func (e *Evaluation) evaluate(ctx context.Context, a *answered, target evidence.Target) error {
+	if err := e.answer(ctx, &a.Question); err != nil {
 		return fmt.Errorf("system: %w", err)
 	}
+	if err := e.measure(a, target); err != nil {
+		return err
+	}
+	if err := e.judge(ctx, &a.Question); err != nil {
+		return err
+	}
+	for m, score := range MeanScores(a.Verdicts) {
+		if e.batch.Scorers[m.String()] != nil {
+			return fmt.Errorf("%s is both one of Suite.Scorers and a criterion of the judge: rename one", m.Label())
+		}
+		a.scores[m] = score
+	}
+	a.Scores = a.scores
+	return nil
+}
+
+func (e *Evaluation) answer(ctx context.Context, q *Question) error {
+	query := q.query()
+	ctx, meter := modelcall.WithMeter(ctx)
+	ctx, clock := modelcall.StartClock(ctx, e.batch.test)
+	answer, err := pool.Guard(ctx, func(ctx context.Context) (rag.Answer, error) { return e.system.Answer(ctx, query) })
+	q.Latency, q.Replayed = clock.Read()
+	q.Answer = answer
+	q.Answer.Contexts = slices.Clone(answer.Contexts) // the system may use its slice again
+	seen := meter.Read()
+	q.Replayed = q.Replayed || seen.Usage.Replayed > 0
+	return seen.Explain(err)
+}
+
+func (e *Evaluation) judge(ctx context.Context, q *Question) error {
 	if e.batch.Judge == nil {
 		return nil
 	}
-
 	ctx, meter := modelcall.WithMeter(ctx)
 	for attempt := range e.batch.Samples {
 		v, err := e.batch.verdict(ctx, q, attempt)
@@ -217,23 +261,11 @@ func (e *Evaluation) answerAndJudge(ctx context.Context, q *Question) error {
 	return nil
 }
 
-// verdict asks the judge. Each attempt number is recorded on its own.
-func (p *Plan) verdict(ctx context.Context, q *Question, attempt int) (judge.Verdict, error) {
-	v, err := Ask(modelcall.WithAttempt(ctx, attempt), p.Judge, q.Sample())
-	if err != nil {
-		return judge.Verdict{}, fmt.Errorf("judge: %w", err)
-	}
-	if !Applies(metric.AnswerSimilarity, q.Pair) {
-		v.AnswerSimilarity = 0
-	}
-	return v, nil
-}
-
 // Result ends the evaluation. Call it when the whole batch is done.
 func (e *Evaluation) Result(test Test) *Result {
 	seen := e.meter.Read()
 	facts := &Facts{
-		Plan: *e.batch.Plan, Test: test, Chunks: e.chunks, Evidence: map[string][]evidence.Place{},
+		Plan: *e.batch.Plan, Test: test, Chunks: e.chunks, Evidence: map[string][]evidence.Place{}, Details: map[string]Detail{},
 		Models: seen.Models, JudgeModels: e.judgeModels.Read().Models, Warnings: seen.Warnings,
 	}
 	r := &Result{Name: e.name, JudgeID: e.batch.judgeID, Usage: seen.Usage, Facts: facts}
@@ -243,7 +275,7 @@ func (e *Evaluation) Result(test Test) *Result {
 			continue
 		}
 		r.Questions = append(r.Questions, &a.Question)
-		facts.Evidence[a.Pair.ID] = a.evidence
+		facts.Evidence[a.Pair.ID], facts.Details[a.Pair.ID] = a.evidence, a.Detail
 		if a.stopped {
 			facts.Stopped = e.batch.stopped()
 		}
@@ -251,6 +283,8 @@ func (e *Evaluation) Result(test Test) *Result {
 			facts.Late = append(facts.Late, a.Label())
 		}
 	}
+	r.Own = r.Facts.OwnMetrics(r.Questions)
+	e.dropUnsound(r)
 	facts.FilteredOut = len(r.Questions) == 0 && e.batch.done.Load() > 0
 	return r
 }

@@ -1,11 +1,13 @@
 package run
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/base/metric"
@@ -54,8 +56,12 @@ func (r *Result) Values(m metric.Name) ([]Value, error) {
 	}
 	var values []Value
 	var missing []*Question
+	answerable, answerableScored := false, false
 	for _, q := range r.Evaluated() {
 		score, ok := q.Scores.Lookup(m)
+		if !q.Pair.Unanswerable {
+			answerable, answerableScored = true, answerableScored || ok
+		}
 		switch {
 		case ok && !m.OnScale(score):
 			return nil, fmt.Errorf("%s of question %s is %v, off its scale of %s", m.Label(), q.Label(), score, m.Scale())
@@ -65,14 +71,30 @@ func (r *Result) Values(m metric.Name) ([]Value, error) {
 			missing = append(missing, q)
 		}
 	}
-	if len(values) == 0 {
-		return nil, fmt.Errorf("%s was not measured: %s", m.Label(), r.whyUnmeasured(m))
-	}
-	if len(missing) > 0 {
-		return nil, fmt.Errorf("%s was not measured for %d of %d questions, such as %s: the verdict left it out",
-			m.Label(), len(missing), len(missing)+len(values), missing[0].Label())
+	switch {
+	case len(values) == 0:
+		return nil, fmt.Errorf("%s %w: %s", m.Label(), ErrUnmeasured, r.whyUnmeasured(m))
+	case m == metric.AnswerSimilarity && answerable && !answerableScored:
+		// Or a system that declines everything would get full marks.
+		return nil, fmt.Errorf("%s %w on any answerable question: %s", m.Label(), ErrUnmeasured, r.answerable().whyUnmeasured(m))
+	case len(missing) > 0:
+		why := "the verdict left it out"
+		if m.Def().Source != metric.Judged {
+			why = "its Scores leave it out"
+		}
+		return nil, fmt.Errorf("%s %w %d of %d questions, such as %s: %s", m.Label(), ErrIncomplete, len(missing), len(missing)+len(values), missing[0].Label(), why)
 	}
 	return values, nil
+}
+
+// Why a metric has no mean: no question has a score, or only some of those that should.
+var (
+	ErrUnmeasured = errors.New("was not measured")
+	ErrIncomplete = errors.New("was not measured for")
+)
+
+func (r *Result) answerable() *Result {
+	return r.Narrow(r.Where(func(q *Question) bool { return !q.Pair.Unanswerable })...)
 }
 
 // overallValues linearises the formula around the means. The overall score is
@@ -109,7 +131,17 @@ func (r *Result) whyUnmeasured(m metric.Name) string {
 		return "no question was evaluated"
 	case def.Source == metric.Judged && r.JudgeID == "":
 		return "the suite has no Judge"
-	case !applies && slices.ContainsFunc(r.GoldenSet(), func(p golden.Pair) bool { return Applies(m, p) }):
+	case def.Needs == metric.Relevant && r.Facts.sourcesErr != nil:
+		return r.Facts.sourcesErr.Error()
+	case def.Needs == metric.Citations && slices.ContainsFunc(evaluated, func(q *Question) bool { return q.UncheckedCites }):
+		return uncheckedCites
+	case def.Needs == metric.Citations:
+		return "no answer cites anything"
+	case !applies && def.Needs == metric.Answerable:
+		return "it does not apply to an unanswerable question"
+	case !applies && def.Needs == metric.Unanswerable:
+		return "it applies only to a question that is marked unanswerable"
+	case !applies && slices.ContainsFunc(r.GoldenSet(), func(p golden.Pair) bool { return Applies(m, p) && !p.Unanswerable }):
 		return "only other questions have " + string(def.Needs)
 	case !applies && def.Limits != nil:
 		return lacking + "; gate the other metrics with AtLeast and AtMost"
@@ -138,6 +170,31 @@ func Metrics(results ...*Result) []metric.Name {
 	return metric.Sorted(set)
 }
 
+// Matters reports whether a metric that the result has is worth a column. A
+// refusal rate of 0 is not, where no question is unanswerable, nor one of 1 for a retriever that
+// writes no answers. Hit rate and MRR add little to evidence recall and nDCG.
+func (r *Result) Matters(m metric.Name) bool {
+	some := func(is func(*Question) bool) bool { return slices.ContainsFunc(r.Evaluated(), is) }
+	switch m {
+	case metric.WrongRefusalRate:
+		return some(func(q *Question) bool { return q.Pair.Unanswerable || q.Scores.Of(m) > 0 }) &&
+			(r.JudgeID != "" || some(func(q *Question) bool { return q.Answer.Text != "" }))
+	case metric.HitRate, metric.MRR:
+		return some(func(q *Question) bool { return HasSources(q.Pair) })
+	case metric.ContextTokens:
+		return some(func(q *Question) bool { return q.Scores.Of(m) > 0 })
+	default:
+		return true
+	}
+}
+
+// Shown returns those of [Metrics] that matter to any of the results.
+func Shown(results ...*Result) []metric.Name {
+	return slices.DeleteFunc(Metrics(results...), func(m metric.Name) bool {
+		return !slices.ContainsFunc(results, func(r *Result) bool { return r.Matters(m) })
+	})
+}
+
 // Interval returns the 95% interval of a metric's mean, as far as the choice
 // of questions goes. One question gives none.
 func (r *Result) Interval(m metric.Name) (lo, hi float64, ok bool) {
@@ -157,6 +214,17 @@ func (r *Result) Interval(m metric.Name) (lo, hi float64, ok bool) {
 	}
 	lo, hi = stats.MeanInterval(scores)
 	return max(lo, m.Def().Min), min(hi, m.Def().Max), true
+}
+
+// Latency returns the time within which a share of the questions, at least one,
+// were answered. It is always that of one of them.
+func Latency(questions []*Question, quantile float64) time.Duration {
+	times := make([]time.Duration, len(questions))
+	for i, q := range questions {
+		times[i] = q.Latency
+	}
+	slices.Sort(times)
+	return times[max(int(math.Ceil(quantile*float64(len(times))-metric.Tolerance)), 1)-1]
 }
 
 // Summary is one system's entry in the summary file, and has the fields of evaltest.Summary.

@@ -1,69 +1,163 @@
 package run
 
 import (
+	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
-	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/base/metric"
+	"github.com/ragtest/ragtest/internal/base/pool"
+	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/score/evidence"
+	"github.com/ragtest/ragtest/internal/score/phrase"
+	"github.com/ragtest/ragtest/internal/score/ranking"
+	"github.com/ragtest/ragtest/internal/text/tokens"
 )
 
-// measure computes every metric of an answered question.
-func (e *Evaluation) measure(a *answered, target evidence.Target) {
-	scores := MeanScores(a.Verdicts)
-	if Applies(metric.EvidenceRecall, a.Pair) {
-		m := e.batch.Corpus.Measure(target, a.Answer.Contexts)
-		scores[metric.EvidenceRecall] = m.Recall
-		scores[metric.EvidencePrecision] = m.Precision
-		scores[metric.EvidenceIoU] = m.IoU
-		a.evidence, a.Diagnosis = m.Evidence, e.diagnose(&a.Question, target)
-	}
-	a.Scores = metric.ViewOf(scores)
-}
-
-// Applies reports whether a pair has what the metric needs.
+// Applies reports whether a pair has what the metric needs, so that its question must have a score.
 func Applies(m metric.Name, p golden.Pair) bool {
 	switch m.Def().Needs {
 	case metric.Evidence:
 		return len(p.Evidence) > 0
 	case metric.ExpectedAnswer:
-		return strings.TrimSpace(p.ExpectedAnswer) != ""
+		return p.Unanswerable || !isBlank(p.ExpectedAnswer) || HasAccept(p)
+	case metric.Relevant:
+		return len(p.Evidence) > 0 || HasSources(p)
+	case metric.Answerable:
+		return !p.Unanswerable
+	case metric.Unanswerable:
+		return p.Unanswerable
+	case metric.Phrases:
+		return len(p.MustContain)+len(p.MustNotContain) > 0
+	case metric.Citations:
+		return false
 	default:
 		return true
 	}
 }
 
-// MeanScores averages verdicts. A metric that one of them lacks is left out.
-func MeanScores(verdicts []judge.Verdict) metric.Scores {
-	sums, counts := metric.Scores{}, map[metric.Name]int{}
-	add := func(m metric.Name, score float64) {
-		if score != 0 || m.Def().YesOrNo {
-			sums[m] += score
-			counts[m]++
+// HasAccept reports whether the pair has other right answers.
+func HasAccept(p golden.Pair) bool {
+	return slices.ContainsFunc(p.Accept, func(s string) bool { return !isBlank(s) })
+}
+
+func isBlank(s string) bool { return strings.TrimSpace(s) == "" }
+
+// measure computes every metric of an answer that needs no judge.
+func (e *Evaluation) measure(a *answered, target evidence.Target) error {
+	a.scores = metric.Scores{}
+	if err := e.measureRetrieval(a, target); err != nil {
+		return err
+	}
+	e.batch.measureRefusal(a)
+	e.batch.measureCitations(a)
+	measurePhrases(a)
+	return e.batch.runScorers(a)
+}
+
+func (e *Evaluation) measureRetrieval(a *answered, target evidence.Target) error {
+	count := 0
+	for _, c := range a.Answer.Contexts {
+		count += tokens.Count(c.Text)
+	}
+	a.scores[metric.ContextTokens] = float64(count)
+
+	if Applies(metric.EvidenceRecall, a.Pair) {
+		m := e.batch.Corpus.Measure(target, a.Answer.Contexts)
+		a.scores[metric.EvidenceRecall], a.scores[metric.EvidencePrecision], a.scores[metric.EvidenceIoU] = m.Recall, m.Precision, m.IoU
+		a.evidence, a.Diagnosis = m.Evidence, e.diagnose(&a.Question, target)
+		a.setRanking(ranking.OfQuotes(m.Ranks))
+	}
+	if HasSources(a.Pair) {
+		return e.batch.rankSources(a)
+	}
+	return nil
+}
+
+var rankingMetrics = []metric.Name{metric.HitRate, metric.MRR, metric.NDCG}
+
+func (a *answered) setRanking(s ranking.Scores) {
+	a.scores[metric.HitRate], a.scores[metric.MRR], a.scores[metric.NDCG] = s.Hit, s.MRR, s.NDCG
+}
+
+const uncheckedCites = "answers cite documents, but the contexts do not say which they are from: set their Doc, or Suite.Docs"
+
+func (p *Plan) measureCitations(a *answered) {
+	contexts := a.Answer.Contexts
+	found := p.citations.Check(a.Answer.Text, contexts, func(i int) []string { return p.Corpus.DocsOf(contexts[i]) })
+	a.UncheckedCites = len(found.Unchecked) > 0
+	if found.Total > 0 {
+		a.scores[metric.CitationAccuracy] = 1 - float64(len(found.Wrong))/float64(found.Total)
+	}
+	a.fault("cites what was not retrieved", found.Wrong)
+}
+
+func measurePhrases(a *answered) {
+	if !Applies(metric.PhraseMatch, a.Pair) {
+		return
+	}
+	missing, forbidden := phrase.Check(a.Answer.Text, a.Pair.MustContain, a.Pair.MustNotContain)
+	a.scores[metric.PhraseMatch] = 1 - float64(len(missing)+len(forbidden))/float64(len(a.Pair.MustContain)+len(a.Pair.MustNotContain))
+	a.fault("must contain", missing)
+	a.fault("must not contain", forbidden)
+}
+
+func (p *Plan) runScorers(a *answered) error {
+	for _, key := range slices.Sorted(maps.Keys(p.Scorers)) {
+		m, answer := metric.Scorer(key), a.Answer
+		answer.Contexts = slices.Clone(answer.Contexts) // one that sorts them must not change what is judged
+		score, crash := pool.Call(func() (float64, error) { return p.Scorers[key](a.Pair, answer), nil })
+		if crash != nil {
+			return fmt.Errorf("scorer %s: %w", m.Label(), crash)
+		} else if !m.OnScale(score) {
+			return fmt.Errorf("scorer %s returned %v: want %s", m.Label(), score, m.Scale())
+		}
+		a.scores[m] = min(max(score, 0), 1)
+	}
+	return nil
+}
+
+// fault notes what is wrong with the first few of some texts, if there are any.
+func (a *answered) fault(what string, texts []string) {
+	const most = 3
+	if len(texts) == 0 {
+		return
+	}
+	var quoted []string
+	for _, text := range texts[:min(len(texts), most)] {
+		quoted = append(quoted, `"`+safetext.Clip(text, 60)+`"`)
+	}
+	line := what + ": " + strings.Join(quoted, ", ")
+	if len(texts) > most {
+		line += fmt.Sprintf(" and %d more", len(texts)-most)
+	}
+	a.Faults = append(a.Faults, line)
+}
+
+// dropUnsound removes, from every question, a built-in metric whose name the
+// judge uses, and the ranking metrics if some question could not have them.
+func (e *Evaluation) dropUnsound(r *Result) {
+	var dropped []metric.Name
+	for key := range r.Own {
+		dropped = append(dropped, metric.Name(key))
+	}
+	for _, a := range e.answers {
+		if a != nil && r.Facts.sourcesErr == nil {
+			r.Facts.sourcesErr = a.sourcesErr
 		}
 	}
-	for _, v := range verdicts {
-		add(metric.ContextRelevance, v.ContextRelevance)
-		add(metric.AnswerSimilarity, v.AnswerSimilarity)
-		add(metric.Faithfulness, v.Faithfulness)
-		if v.Hallucination {
-			add(metric.HallucinationRate, 1)
-		} else if !v.HallucinationUnmeasured {
-			add(metric.HallucinationRate, 0)
-		}
-		for name, score := range v.Extra {
-			add(metric.Name(name), score)
-		}
+	if err := r.Facts.sourcesErr; err != nil {
+		dropped = append(dropped, rankingMetrics...)
+		r.Facts.Warnings = append(r.Facts.Warnings, "sources were not ranked: "+err.Error())
 	}
-	for m := range sums {
-		sums[m] /= float64(len(verdicts))
-		if counts[m] != len(verdicts) {
-			delete(sums, m)
+	if slices.ContainsFunc(r.Questions, func(q *Question) bool { return q.UncheckedCites }) {
+		r.Facts.Warnings = append(r.Facts.Warnings, "some citations were not checked: "+uncheckedCites)
+	}
+	for _, a := range e.answers {
+		if a != nil {
+			maps.DeleteFunc(a.scores, func(m metric.Name, _ float64) bool { return slices.Contains(dropped, m) })
 		}
 	}
-	if overall, ok := sums.Overall(); ok {
-		sums[metric.Overall] = overall
-	}
-	return sums
 }

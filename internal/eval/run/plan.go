@@ -6,17 +6,21 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/ragtest/ragtest/evaltest/judge"
+	"github.com/ragtest/ragtest/evaltest/rag"
 	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/base/gotest"
+	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/pool"
 	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/base/settings"
 	"github.com/ragtest/ragtest/internal/load/dataset"
+	"github.com/ragtest/ragtest/internal/score/citation"
 	"github.com/ragtest/ragtest/internal/score/evidence"
 	"github.com/ragtest/ragtest/strategies"
 )
@@ -28,6 +32,8 @@ type Suite struct {
 	Judge judge.Judge
 
 	Samples, Concurrency, AllowFailed int
+
+	Scorers map[string]func(golden.Pair, rag.Answer) float64
 }
 
 // Plan is a valid suite, with its defaults filled in and its evidence found.
@@ -38,7 +44,10 @@ type Plan struct {
 	Corpus  *evidence.Corpus
 	Targets []evidence.Target // by pair
 
-	judgeID string
+	judgeID      string
+	sourcesErr   error // why the pairs' sources are no more than a note; see checkSources
+	refusalTexts map[string]bool
+	citations    *citation.Checker
 }
 
 // Plan checks the suite and the settings, before any model call.
@@ -49,11 +58,21 @@ func (s Suite) Plan() (*Plan, error) {
 	_, strictErr := settings.Strict()
 	problems := append(s.settingProblems(), shardErr, updateErr, strictErr)
 
-	p := &Plan{Suite: s, Shard: shard, Update: update}
+	s.Pairs = slices.Clone(s.Pairs)
+	p, err := s.prepare(append(problems, identify(s.Pairs)...))
+	if err == nil {
+		p.Shard, p.Update = shard, update
+	}
+	return p, err
+}
+
+// prepare plans for pairs that have their IDs, unless it finds problems or is given some.
+func (s Suite) prepare(problems []error) (*Plan, error) {
+	p := &Plan{Suite: s, refusalTexts: refusalTexts(s.Pairs), citations: citation.NewChecker(s.Docs)}
 	p.Samples, p.Concurrency = cmp.Or(s.Samples, 1), cmp.Or(s.Concurrency, pool.DefaultWorkers)
-	p.Pairs = slices.Clone(s.Pairs)
-	problems = append(problems, identify(p.Pairs)...)
+	p.Scorers = maps.Clone(s.Scorers)
 	problems = append(problems, p.findEvidence()...)
+	problems = slices.Concat(problems, p.checkSources(), checkExpectations(p.Pairs))
 	if err := JoinProblems(problems, ProblemsShown); err != nil {
 		return nil, err
 	}
@@ -79,12 +98,23 @@ func (s Suite) settingProblems() []error {
 	notNegative("Suite.Samples", s.Samples)
 	notNegative("Suite.Concurrency", s.Concurrency)
 	notNegative("Suite.AllowFailed", s.AllowFailed)
+	for _, key := range slices.Sorted(maps.Keys(s.Scorers)) {
+		switch {
+		case strings.TrimSpace(key) == "":
+			problems = append(problems, errors.New("Suite.Scorers has a scorer with no name"))
+		case metric.Name(key).BuiltIn():
+			problems = append(problems, fmt.Errorf("Suite.Scorers[%q] has the name of a built-in metric: rename it", key))
+		case s.Scorers[key] == nil:
+			problems = append(problems, fmt.Errorf("Suite.Scorers[%q] is nil", key))
+		}
+	}
 	return problems
 }
 
 // identify fills in missing IDs, and reports pairs that cannot be told apart.
 func identify(pairs []golden.Pair) []error {
 	var problems []error
+	dataset.FillIDs(pairs, func(p *golden.Pair) (*string, string, []golden.Turn) { return &p.ID, p.Question, p.History })
 	first := make(map[string]int, len(pairs))
 	for i := range pairs {
 		p := &pairs[i]
@@ -92,13 +122,23 @@ func identify(pairs []golden.Pair) []error {
 			problems = append(problems, fmt.Errorf("Suite.Pairs[%d] has an empty question", i))
 			continue
 		}
-		if p.ID == "" {
-			p.ID = dataset.DeriveID(p.Question)
-		}
 		if j, seen := first[p.ID]; seen {
 			problems = append(problems, fmt.Errorf("Suite.Pairs[%d] and [%d] have the duplicate ID %q", j, i, p.ID))
 		} else {
 			first[p.ID] = i
+		}
+	}
+	return problems
+}
+
+// checkExpectations reports what could never hold, or never fail.
+func checkExpectations(pairs []golden.Pair) (problems []error) {
+	for _, p := range pairs {
+		if slices.ContainsFunc(p.MustContain, isBlank) || slices.ContainsFunc(p.MustNotContain, isBlank) {
+			problems = append(problems, pairError{p.ID, errors.New("MustContain or MustNotContain has a blank phrase")})
+		}
+		if i := slices.IndexFunc(p.History, func(t golden.Turn) bool { return t.Role != "user" && t.Role != "assistant" }); i >= 0 {
+			problems = append(problems, pairError{p.ID, fmt.Errorf(`History[%d] has the role %q: want "user" or "assistant"`, i, safetext.Clip(p.History[i].Role, 40))})
 		}
 	}
 	return problems
@@ -121,20 +161,20 @@ func (p *Plan) findEvidence() []error {
 		}
 		var err error
 		if p.Targets[i], err = p.Corpus.Resolve(pair.Evidence); err != nil {
-			problems = append(problems, evidenceError{pair.ID, err})
+			problems = append(problems, pairError{pair.ID, err})
 		}
 	}
 	return problems
 }
 
-// evidenceError names the question whose evidence was refused. fmt.Errorf would
+// pairError names the question that was refused. fmt.Errorf would
 // word the cause at once, which is slow, even if it is never shown.
-type evidenceError struct {
+type pairError struct {
 	id    string
 	cause error
 }
 
-func (e evidenceError) Error() string {
+func (e pairError) Error() string {
 	return fmt.Sprintf("question %s: %v", safetext.Clip(e.id, 60), e.cause)
 }
 

@@ -43,7 +43,7 @@ func Rank(results []*Result) Ranking {
 }
 
 func rankingMetric(results []*Result) metric.Name {
-	candidates := []metric.Name{metric.Overall, metric.EvidenceRecall}
+	candidates := []metric.Name{metric.Overall, metric.EvidenceRecall, metric.NDCG}
 	for _, r := range results {
 		candidates = append(candidates, Metrics(r)...)
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/evaltest/rag"
@@ -23,6 +24,7 @@ type Result struct {
 	Unselected    int
 	Usage         modelcall.Usage
 	Facts         *Facts // never nil
+	Own           metric.Own
 
 	// Of is the whole, if this result holds only some of its questions.
 	Of *Result
@@ -34,6 +36,7 @@ type Facts struct {
 	Test     Test
 	Chunks   []strategies.Chunk          // all of a pipeline's; nil for other systems
 	Evidence map[string][]evidence.Place // where it stands in the documents, by question ID
+	Details  map[string]Detail           // by question ID
 
 	Models      []string // as replies reported them
 	JudgeModels []string // those that gave verdicts
@@ -52,6 +55,24 @@ type Test struct {
 
 // ErrNilResult stands in for the scores of a nil result.
 var ErrNilResult = errors.New("the result is nil, so there is nothing to check")
+
+// OwnMetrics returns the names that do not mean what the metrics' table says.
+func (f *Facts) OwnMetrics(questions []*Question) metric.Own {
+	own := metric.Own{}
+	for key := range f.Scorers {
+		own[key] = metric.Scorer(key)
+	}
+	for _, q := range questions {
+		for _, v := range q.Verdicts {
+			for key := range v.Extra {
+				if m := metric.Criterion(key); m != metric.Name(key) {
+					own[key] = m
+				}
+			}
+		}
+	}
+	return own
+}
 
 // BuiltByUser reports whether the result comes from no run.
 func (r *Result) BuiltByUser() bool { return r.Facts.Corpus == nil }
@@ -110,7 +131,7 @@ func (r *Result) Whole() *Result { return cmp.Or(r.Of, r) }
 
 // Narrow returns a result of the given questions alone.
 func (r *Result) Narrow(questions ...*Question) *Result {
-	return &Result{Name: r.Name, JudgeID: r.JudgeID, Questions: questions, Unselected: r.Unselected, Facts: r.Facts, Of: r.Whole()}
+	return &Result{Name: r.Name, JudgeID: r.JudgeID, Questions: questions, Unselected: r.Unselected, Facts: r.Facts, Own: r.Own, Of: r.Whole()}
 }
 
 // Pairs returns the pairs of the questions that ran.
@@ -139,9 +160,19 @@ type Question struct {
 	Usage     modelcall.Usage
 	Err       error
 	Diagnosis Diagnosis
+	Latency   time.Duration
+	Detail
 
 	Position     int  // among the questions of the public Result that it shows
 	UserVerdicts bool // its scores come from verdicts that no run has validated
+}
+
+// Detail is what a run knows of a question beyond evaltest.QuestionResult.
+type Detail struct {
+	Faults           []string // a line for each thing that ragtest itself found wrong, safe to print
+	Replayed         bool     // the system's answer rests on a stored result, so its Latency is not real
+	EarlierRecording bool     // it was asked and judged without its History and Accept
+	UncheckedCites   bool     // it cites a document, and no context says where it is from
 }
 
 // Label is the question's ID, safe to print.
@@ -150,9 +181,12 @@ func (q *Question) Label() string { return safetext.Clip(q.Pair.ID, 60) }
 // Blocked reports whether one of its model calls could not be made at all.
 func (q *Question) Blocked() bool { return modelcall.Blocks(q.Err) }
 
-// Bad reports whether the question alone shows a warning sign or, with no
-// judge, misses evidence.
+// Bad reports whether the question alone has a fault, shows a warning sign or,
+// with no judge, misses evidence.
 func (q *Question) Bad() bool {
+	if len(q.Faults) > 0 {
+		return true
+	}
 	if len(q.Verdicts) == 0 {
 		recall, ok := q.Scores.Lookup(metric.EvidenceRecall)
 		return ok && !metric.EvidenceRecall.Meets(recall, 1)
@@ -165,14 +199,21 @@ func (q *Question) Bad() bool {
 	return false
 }
 
-// query copies Meta, which every system of a Compare would otherwise share.
+// query copies what every system of a Compare would otherwise share.
 func (q *Question) query() rag.Query {
-	return rag.Query{ID: q.Pair.ID, Text: q.Pair.Question, Meta: maps.Clone(q.Pair.Meta)}
+	query := rag.Query{ID: q.Pair.ID, Text: q.Pair.Question, Meta: maps.Clone(q.Pair.Meta)}
+	if !q.EarlierRecording {
+		query.History = slices.Clone(q.Pair.History)
+	}
+	return query
 }
 
 // Sample is what the judge sees of the question.
 func (q *Question) Sample() judge.Sample {
 	s := judge.Sample{Question: q.Pair.Question, Expected: q.Pair.ExpectedAnswer, Generated: q.Answer.Text}
+	if !q.EarlierRecording {
+		s.Accept, s.History = q.Pair.Accept, q.Pair.History
+	}
 	for _, c := range q.Answer.Contexts {
 		s.Contexts = append(s.Contexts, c.Text)
 	}

@@ -18,7 +18,7 @@ import (
 // Ask calls a judge that may panic, hang or return nonsense. The model replies
 // that it fetched are recorded only if its verdict is valid.
 func Ask(ctx context.Context, j judge.Judge, sample judge.Sample) (judge.Verdict, error) {
-	sample.Contexts = slices.Clone(sample.Contexts)
+	sample.Contexts, sample.Accept, sample.History = slices.Clone(sample.Contexts), slices.Clone(sample.Accept), slices.Clone(sample.History)
 	ctx, meter := modelcall.WithMeter(ctx)
 	ctx, hold := modelcall.WithHold(ctx)
 	v, err := pool.Guard(ctx, func(ctx context.Context) (judge.Verdict, error) { return j.Judge(ctx, sample) })
@@ -35,6 +35,20 @@ func Ask(ctx context.Context, j judge.Judge, sample judge.Sample) (judge.Verdict
 	return v, nil
 }
 
+// verdict asks the judge. Each attempt number is recorded on its own.
+func (p *Plan) verdict(ctx context.Context, q *Question, attempt int) (judge.Verdict, error) {
+	v, err := Ask(modelcall.WithAttempt(ctx, attempt), p.Judge, q.Sample())
+	switch {
+	case err != nil:
+		return judge.Verdict{}, fmt.Errorf("judge: %w", err)
+	case q.Pair.Unanswerable:
+		return gradeUnanswerable(v, p.stance(q)), nil
+	case !Applies(metric.AnswerSimilarity, q.Pair):
+		v.AnswerSimilarity = 0
+	}
+	return v, nil
+}
+
 // Validate reports a verdict that is empty or off the scale.
 func Validate(v judge.Verdict) error {
 	scores := slices.AppendSeq([]float64{v.ContextRelevance, v.AnswerSimilarity, v.Faithfulness}, maps.Values(v.Extra))
@@ -47,7 +61,7 @@ func Validate(v judge.Verdict) error {
 		onScale(metric.Faithfulness, v.Faithfulness),
 	}
 	for _, name := range slices.Sorted(maps.Keys(v.Extra)) {
-		if name == "" || metric.Name(name).BuiltIn() {
+		if name == "" || metric.Name(name).IsReserved() {
 			errs = append(errs, fmt.Errorf("the verdict's Extra has the key %q, which is reserved", name))
 		}
 		errs = append(errs, onScale(metric.Name(name), v.Extra[name]))
@@ -60,6 +74,40 @@ func onScale(name metric.Name, score float64) error {
 		return nil
 	}
 	return fmt.Errorf("the verdict's %s is %v: want 1 to 10, or 0 for not measured", name, score)
+}
+
+// MeanScores averages verdicts. A metric that one of them lacks is left out.
+func MeanScores(verdicts []judge.Verdict) metric.Scores {
+	sums, counts := metric.Scores{}, map[metric.Name]int{}
+	add := func(m metric.Name, score float64) {
+		if score != 0 || m.Def().YesOrNo {
+			sums[m] += score
+			counts[m]++
+		}
+	}
+	for _, v := range verdicts {
+		add(metric.ContextRelevance, v.ContextRelevance)
+		add(metric.AnswerSimilarity, v.AnswerSimilarity)
+		add(metric.Faithfulness, v.Faithfulness)
+		if v.Hallucination {
+			add(metric.HallucinationRate, 1)
+		} else if !v.HallucinationUnmeasured {
+			add(metric.HallucinationRate, 0)
+		}
+		for name, score := range v.Extra {
+			add(metric.Criterion(name), score)
+		}
+	}
+	for m := range sums {
+		sums[m] /= float64(len(verdicts))
+		if counts[m] != len(verdicts) {
+			delete(sums, m)
+		}
+	}
+	if overall, ok := sums.Overall(); ok {
+		sums[metric.Overall] = overall
+	}
+	return sums
 }
 
 const freshCount = 2
@@ -89,7 +137,7 @@ func (f *FreshVerdicts) Ask(ctx context.Context, r *Result, required, optional [
 	f.mu.Lock()
 	defer f.mu.Unlock()
 
-	b := r.Facts.NewBatch(ctx)
+	b := r.Facts.NewBatch(ctx, "")
 	defer b.Close()
 	verdicts, errs := make([][]judge.Verdict, len(questions)), make([]error, len(questions))
 	pool.Each(len(questions), b.Concurrency, func(i int) {

@@ -30,7 +30,7 @@ func (s *Session) Compare(t *testing.T, suite run.Suite, systems map[string]run.
 
 	ctx, cancel := gotest.Context(t)
 	defer cancel()
-	b := plan.NewBatch(ctx)
+	b := plan.NewBatch(ctx, s.test)
 	defer b.Close()
 	evaluations := make([]*run.Evaluation, len(names))
 	for i, name := range names {
@@ -52,7 +52,7 @@ func (s *Session) Compare(t *testing.T, suite run.Suite, systems map[string]run.
 	if err := run.JoinProblems(setUpErrs, run.ProblemsShown); err != nil {
 		t.Fatal(safetext.Block("cannot evaluate:\n" + err.Error()))
 	}
-	t.Log("\n" + safetext.Block(terminal.Scoreboard(results)))
+	t.Log("\n" + safetext.Block(terminal.Scoreboard(results)+terminal.Latencies(results)))
 	reportErrors(t, histories)
 	return histories
 }

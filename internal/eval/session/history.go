@@ -30,6 +30,7 @@ type History struct {
 	errorsReported bool       // t has already failed for the questions' errors
 	checked        bool       // by a gate, if only as what another result is held to
 	gating         report.Gating
+	coverage       gate.Coverage
 }
 
 // Subject starts a check of r.
@@ -40,6 +41,7 @@ func (h *History) Note(o gate.Outcome) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.checked = h.checked || !o.Skipped
+	h.coverage.Add(o.Checked)
 	if c := o.Comparison; c != nil && c.Result.Of == nil {
 		h.gating.Comparison = c
 	}
@@ -72,6 +74,10 @@ func (h *History) Check(ctx context.Context, s *gate.Subject, gates []gate.Gate)
 	merged := gate.Merge(s.Result, outcomes)
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	if h.t == nil && s.Of == nil && !merged.Skipped {
+		// No test's end will tell.
+		merged.Notes = append(merged.Notes, h.coverage.Gaps(s.Result)...)
+	}
 	if h.checked = h.checked || !merged.Skipped; s.Of == nil && h.t != nil {
 		for _, o := range outcomes {
 			h.gating.Gates = append(h.gating.Gates, report.GateOf(o))

@@ -90,7 +90,7 @@ func publishAttrs(t *testing.T, systems []string, results []*run.Result) {
 			"failed_questions": strconv.Itoa(summary.FailedQuestions),
 		}
 		for m, mean := range results[i].Means() {
-			values[string(m)] = strconv.FormatFloat(mean, 'g', 5, 64)
+			values[m.String()] = strconv.FormatFloat(mean, 'g', 5, 64)
 		}
 		metrics := slices.Sorted(maps.Keys(values))
 		var line []string

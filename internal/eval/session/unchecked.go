@@ -48,6 +48,8 @@ func (h *History) ungated(r *run.Result) []string {
 	switch leftOut := gate.LeftOut(r); {
 	case r.Facts.Shard.Partial():
 		return []string{h.shardSentence(r)}
+	case len(h.gating.Gates) > 0 && h.checked && len(h.gating.Unchecked) == 0 && gate.Unsound(r) == nil:
+		return append([]string{leftOut}, h.coverage.Gaps(r)...)
 	case h.checked || len(r.Evaluated()) == 0 || len(h.gating.Unchecked) > 0:
 		return []string{leftOut}
 	case len(h.gating.Gates) > 0:

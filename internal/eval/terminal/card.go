@@ -17,48 +17,99 @@ import (
 // cardWidth is how much of a text one line of a card shows.
 const cardWidth = 100
 
+// card is a question's labelled lines.
+type card []string
+
+func (c *card) add(label string, texts ...string) {
+	for _, text := range texts {
+		*c = append(*c, fmt.Sprintf("  %-10s %s", label, text))
+		label = "|" // so that no line starts with a user's or a model's text
+	}
+}
+
 // Card shows a question in a few lines. before holds a baseline's scores, if any.
 func Card(q *run.Question, before metric.Scores) []string {
-	lines := []string{fmt.Sprintf("[%s] %s", q.Label(), safetext.Clip(q.Pair.Question, cardWidth))}
-	add := func(label string, texts ...string) {
-		for _, text := range texts {
-			lines = append(lines, fmt.Sprintf("  %-10s %s", label, text))
-			label = "|" // so that no line starts with a user's or a model's text
+	c := card{fmt.Sprintf("[%s] %s", q.Label(), safetext.Clip(q.Pair.Question, cardWidth))}
+	for _, turn := range slices.Backward(q.Pair.History) {
+		if turn.Role == "user" {
+			c.add("after:", safetext.Clip(turn.Content, cardWidth))
+			break
 		}
 	}
 	if q.Err != nil {
-		add("error:", strings.Split(ErrorText(q.Err), "\n")...)
-		return lines
+		c.add("error:", strings.Split(ErrorText(q.Err), "\n")...)
+		return c
 	}
-	add("scores:", Scores(q, before))
-	if q.Pair.ExpectedAnswer != "" {
-		add("expected:", safetext.Clip(q.Pair.ExpectedAnswer, cardWidth))
+	c.add("scores:", Scores(q, before))
+	if expected := expectedText(q); expected != "" {
+		c.add("expected:", safetext.Clip(expected, cardWidth))
 	}
-	add("generated:", cmp.Or(safetext.Clip(q.Answer.Text, cardWidth), "(nothing)"))
-	add("retrieved:", retrievedText(q)...)
-	if reason := worstVerdict(q).Reasoning; reason != "" {
-		add("reason:", wrap(reason, cardWidth, 2)...)
-	}
+	c.add("generated:", generatedText(q))
+	c.add("retrieved:", retrievedText(q)...)
+	c.explain(q)
 	if detail := wording.Diagnosis(q.Diagnosis.Stage, q.Diagnosis.Detail, q.Bad()); detail != "" {
-		add("diagnosis:", detail)
+		c.add("diagnosis:", detail)
 	}
-	return lines
+	return c
+}
+
+// Explanation is the part of a [Card] that shows the answer and what is wrong with it.
+func Explanation(q *run.Question) []string {
+	var c card
+	c.add("generated:", generatedText(q))
+	c.explain(q)
+	return c
+}
+
+func (c *card) explain(q *run.Question) {
+	c.add("fault:", q.Faults...)
+	if reason := worstVerdict(q).Reasoning; reason != "" {
+		c.add("reason:", wrap(reason, cardWidth, 2)...)
+	}
+}
+
+func generatedText(q *run.Question) string {
+	return cmp.Or(safetext.Clip(q.Answer.Text, cardWidth), "(nothing)")
+}
+
+func expectedText(q *run.Question) string {
+	text := strings.Join(wording.Distinct(append([]string{q.Pair.ExpectedAnswer}, q.Pair.Accept...)), " (or) ")
+	if q.Pair.Unanswerable {
+		return strings.TrimSpace("(a refusal) " + text)
+	}
+	return text
 }
 
 // Scores lists a question's tracked scores, and how they moved from before.
 func Scores(q *run.Question, before metric.Scores) string {
 	var parts []string
 	for _, m := range metric.Sorted(maps.Collect(q.Scores.All())) {
-		if !m.Def().Tracked {
+		text := m.Brief(q.Scores.Of(m))
+		was, known := before[m]
+		moved := known && m.Brief(was) != text
+		if !m.Def().Tracked || m.Def().Quiet && !moved && !worthShowing(q, m) {
 			continue
 		}
-		text := m.Brief(q.Scores.Of(m))
-		if was, ok := before[m]; ok && m.Brief(was) != text {
+		if moved {
 			text = m.Brief(was) + " → " + text
 		}
 		parts = append(parts, m.Short()+" "+text)
 	}
 	return cmp.Or(strings.Join(parts, ", "), "(none)")
+}
+
+// worthShowing reports whether a quiet metric tells something that the others do not.
+func worthShowing(q *run.Question, m metric.Name) bool {
+	switch m {
+	case metric.HitRate, metric.MRR:
+		return false
+	case metric.NDCG:
+		return run.HasSources(q.Pair)
+	case metric.WrongRefusalRate:
+		return q.Scores.Of(m) > 0 && q.Bad()
+	default:
+		return q.Scores.Of(m) != m.Best() || len(q.Verdicts) == 0
+	}
 }
 
 func retrievedText(q *run.Question) []string {
@@ -111,8 +162,11 @@ func inFull(q *run.Question) []string {
 			lines = append(lines, label+": "+safetext.Line(text))
 		}
 	}
+	for _, turn := range q.Pair.History {
+		add("earlier, "+safetext.Clip(turn.Role, 20), turn.Content)
+	}
 	add("question", q.Pair.Question)
-	add("expected", q.Pair.ExpectedAnswer)
+	add("expected", expectedText(q))
 	add("generated", q.Answer.Text)
 	for i, c := range q.Answer.Contexts {
 		add(strings.TrimSpace(fmt.Sprintf("retrieved %d %s", i+1, safetext.Line(c.Doc))), c.Text)
@@ -122,6 +176,9 @@ func inFull(q *run.Question) []string {
 		return lines
 	}
 	add("scores", Scores(q, nil))
+	for _, fault := range q.Faults {
+		add("fault", fault)
+	}
 	for _, v := range q.Verdicts {
 		add("reason", v.Reasoning)
 	}

@@ -42,29 +42,40 @@ func Scoreboard(all []*run.Result) string {
 	return strings.Join(append(lines, spending(results)...), "\n")
 }
 
-// tables shows the metrics with targets, and below them any others, to stay narrow.
+// mostColumns keeps a table within about 120 characters.
+const mostColumns = 5
+
+// tables shows the metrics with targets, and below them retrieval's and the answer's.
 func tables(results []*run.Result) []string {
-	all := run.Metrics(results...)
-	var main, others []metric.Name
-	for _, m := range all {
-		if def := m.Def(); def.Limits != nil || def.Source == metric.Composite {
-			main = append(main, m)
-		} else {
-			others = append(others, m)
+	var byPart [metric.Answer + 1][]metric.Name
+	for _, m := range run.Shown(results...) {
+		byPart[m.Def().Part] = append(byPart[m.Def().Part], m)
+	}
+	legend := "in brackets: 95% interval"
+	if len(byPart[metric.Whole]) > 0 {
+		legend = "✓ meets its target; ! warning sign; " + legend
+	}
+	if tokens := byPart[metric.Retrieval]; slices.Equal(tokens, []metric.Name{metric.ContextTokens}) {
+		part := metric.Whole
+		if len(byPart[part]) == 0 {
+			part = metric.Answer
+		}
+		byPart[part], byPart[metric.Retrieval] = append(byPart[part], tokens...), nil // too little for a table
+	}
+	var tables []string
+	for _, metrics := range byPart {
+		for len(metrics) > 0 {
+			n := len(metrics)
+			if n > mostColumns+1 || n > mostColumns && !metrics[n-1].Def().Count {
+				n = min((n-1)/2, mostColumns)
+			}
+			tables, metrics = append(tables, table(results, metrics[:n], len(tables) == 0)), metrics[n:]
 		}
 	}
-	const intervals = "in brackets: 95% interval"
-	if len(all) == 0 {
+	if len(tables) == 0 {
 		return nil
 	}
-	if len(main) == 0 {
-		return []string{table(results, others, true), intervals}
-	}
-	tables := []string{table(results, main, true)}
-	if len(others) > 0 {
-		tables = append(tables, table(results, others, false))
-	}
-	return append(tables, "✓ meets its target; ! warning sign; "+intervals)
+	return append(tables, legend)
 }
 
 func table(results []*run.Result, metrics []metric.Name, withFailed bool) string {
@@ -102,7 +113,7 @@ func cell(r *run.Result, m metric.Name) string {
 		return "-"
 	}
 	text := m.Format(mean)
-	if lo, hi, ok := r.Interval(m); ok {
+	if lo, hi, ok := r.Interval(m); ok && !m.Def().Count {
 		decimals := 2
 		if m.Def().Max > 1 {
 			decimals = 1
@@ -156,6 +167,26 @@ func troubles(r *run.Result) []string {
 		add(fmt.Sprintf("%s, which AllowFailed covers; %s: %s", ErrorCount(r), errored[0].Label(), safetext.Clip(errored[0].Err.Error(), cardWidth)))
 	}
 	return lines
+}
+
+// Latencies sums up how long each system took, or returns "" if that is too
+// short to matter, or not real.
+func Latencies(results []*run.Result) string {
+	var parts []string
+	slow := false
+	for _, r := range results {
+		questions := r.Evaluated()
+		if len(questions) == 0 || slices.ContainsFunc(questions, func(q *run.Question) bool { return q.Replayed }) {
+			continue
+		}
+		p95 := run.Latency(questions, 0.95)
+		slow = slow || p95 >= 100*time.Millisecond
+		parts = append(parts, fmt.Sprintf("%s %s and %s", safetext.Clip(r.Name, 40), wording.Duration(run.Latency(questions, 0.5)), wording.Duration(p95)))
+	}
+	if !slow {
+		return ""
+	}
+	return "\nLatency, median and p95: " + strings.Join(parts, "; ")
 }
 
 func spending(results []*run.Result) []string {

@@ -4,6 +4,7 @@ package wording
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/base/safetext"
@@ -45,6 +46,15 @@ func Cost(u modelcall.Usage) string {
 	default:
 		return dollars + " and " + Count(u.Unpriced, "call") + " of unknown cost"
 	}
+}
+
+// Duration keeps three significant digits.
+func Duration(d time.Duration) string {
+	unit := time.Duration(1)
+	for d/unit >= 1000 {
+		unit *= 10
+	}
+	return d.Round(unit).String()
 }
 
 // Clamped warns of verdicts whose scores were moved onto the scale.

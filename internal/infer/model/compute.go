@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/infer/resultcache"
 	"github.com/ragtest/ragtest/internal/infer/tokenizer"
 )
@@ -39,6 +40,7 @@ func (d *description) outputs(ctx context.Context, inputs []Pair) ([][]float32, 
 			}
 			key := d.results.Key(input.First, input.Second)
 			if outputs[i] = d.results.Get(key); outputs[i] != nil {
+				modelcall.ClockOf(ctx).NoteStored()
 				continue
 			}
 			f, taken := flights.LoadOrStore(key, &flight{key: key, input: input, done: make(chan struct{})})

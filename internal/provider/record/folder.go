@@ -54,6 +54,9 @@ func NewFolder(root, test string) *Folder {
 	return f
 }
 
+// Test returns the name of the folder's top-level test.
+func (f *Folder) Test() string { return f.test }
+
 // folderName returns test itself if every file system and Go's module zips
 // take it, and otherwise a safe form that no other name shares.
 func folderName(test string) string {

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/base/settings"
 	"github.com/ragtest/ragtest/internal/provider/api"
 )
@@ -27,7 +28,11 @@ func (t paceLayer) RoundTrip(req *http.Request) (*http.Response, error) {
 	found, _ := t.limiters.LoadOrStore(hostModel{req.URL.Host, api.Of(req).Model},
 		&limiter{limit: initialLimit, local: isLocal(req.URL.Hostname())})
 	l := found.(*limiter)
+	clock := modelcall.ClockOf(req.Context())
+	clock.Queue()
+	defer clock.End()
 	slot, err := l.acquire(req.Context())
+	clock.Send()
 	if err != nil {
 		return nil, err
 	}

@@ -35,6 +35,7 @@ type Shared struct {
 
 // Transport sends model calls down the stack, and the rest straight on.
 type Transport struct {
+	test      string
 	base      http.RoundTripper
 	stack     http.RoundTripper
 	sunset    *sunsetLayer
@@ -61,7 +62,7 @@ func New(base http.RoundTripper, folder *record.Folder, shared *Shared) *Transpo
 	next = paceLayer{next: next, limiters: &shared.limiters}
 	next = costLayer{next: next, ledger: &shared.ledger}
 	next = retryLayer{next: next}
-	t := &Transport{base: base, choice: folder.DefaultModel}
+	t := &Transport{test: folder.Test(), base: base, choice: folder.DefaultModel}
 	t.sunset = &sunsetLayer{next: next, base: base, covered: t.choice.Covers, lookups: map[string]*lookup{}}
 	next = record.Transport{Next: t.sunset, Folder: folder}
 	t.stack = defaultmodel.Transport{Next: next, Choice: t.choice}
@@ -120,7 +121,13 @@ func (t *Transport) call(req *http.Request) (*http.Response, error) {
 	}
 	metered := modelcall.MeterOf(req.Context()) != nil
 	if !metered {
-		req = req.WithContext(t.unmetered.Attach(req.Context()))
+		ctx, stray := modelcall.WithMeter(t.unmetered.Attach(req.Context()))
+		req = req.WithContext(ctx)
+		defer func() {
+			if stray.Read().Usage.Replayed > 0 {
+				modelcall.NoteStrayReplay(t.test)
+			}
+		}()
 	}
 	var resp *http.Response
 	err := req.Context().Err()

@@ -34,6 +34,22 @@ func CL100K() *Ruler { return cl100k.ruler(codec.NewCl100kBase) }
 // O200K returns a new Ruler for o200k_base.
 func O200K() *Ruler { return o200k.ruler(codec.NewO200kBase) }
 
+// shared keeps the words that [Count] has seen.
+var shared struct {
+	sync.Mutex
+	ruler *Ruler
+}
+
+// Count returns the number of cl100k_base tokens in s. It is safe for concurrent use.
+func Count(s string) int {
+	shared.Lock()
+	defer shared.Unlock()
+	if shared.ruler == nil {
+		shared.ruler = CL100K()
+	}
+	return shared.ruler.Count(s)
+}
+
 // Ruler measures text word by word and remembers the words, which is many times
 // faster than encoding it all. It is not safe for concurrent use.
 type Ruler struct {

@@ -1,0 +1,49 @@
+package gate
+
+import (
+	"fmt"
+
+	"github.com/ragtest/ragtest/internal/base/metric"
+	"github.com/ragtest/ragtest/internal/eval/wording"
+)
+
+// failingFalls needs no statistics: these metrics have no judge's noise.
+func (c rule) failingFalls() []finding {
+	var findings []finding
+	for _, m := range c.Metrics {
+		def := m.Def()
+		fell := c.Fell(m, def.FailingFall)
+		if def.FailingFall == 0 || len(fell) == 0 || def.Fallible && len(fell) < several(len(c.Gains(m))) {
+			continue
+		}
+		how := m.Label() + " got worse"
+		if def.FailingFall > metric.AnyFall && !def.YesOrNo {
+			how = fmt.Sprintf("%s fell by %v or more", m.Label(), def.FailingFall)
+		}
+		if def.Needs == metric.Evidence {
+			how = "evidence: " + how
+		}
+		findings = append(findings, finding{fmt.Sprintf("%s on %s (the mean went %s)", how, wording.Count(len(fell), "question"), c.FromTo(m)), questionsOf(fell)})
+	}
+	return findings
+}
+
+// tooFewFalls names the questions that fell, and are too few to fail.
+func (c rule) tooFewFalls() (notes []string) {
+	for _, m := range c.Metrics {
+		if def := m.Def(); def.Fallible {
+			if fell, needed := c.Fell(m, def.FailingFall), several(len(c.Gains(m))); len(fell) > 0 && len(fell) < needed {
+				notes = append(notes, fmt.Sprintf("warning: %s got worse on %s; it takes %d questions to fail", m.Label(), idsOf(questionsOf(fell)), needed))
+			}
+		}
+	}
+	return notes
+}
+
+// lostCitations finds a system that no longer cites, and so has no accuracy that could fall.
+func (c rule) lostCitations() []finding {
+	if lost := len(c.Uncited); 2*lost > c.Cited && lost >= min(flagFloor, len(c.Changes)) {
+		return []finding{{fmt.Sprintf("%d of %s that had citations now have none that can be checked", lost, wording.Count(c.Cited, "answer")), c.Uncited}}
+	}
+	return nil
+}

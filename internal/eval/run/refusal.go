@@ -1,0 +1,102 @@
+package run
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/ragtest/ragtest/evaltest/judge"
+	"github.com/ragtest/ragtest/golden"
+	"github.com/ragtest/ragtest/internal/base/metric"
+	"github.com/ragtest/ragtest/internal/score/refusal"
+)
+
+func rightAnswers(p golden.Pair) []string { return append([]string{p.ExpectedAnswer}, p.Accept...) }
+
+// refusalTexts returns the team's own wordings of a refusal, which may be in
+// any language: the expected answers of its unanswerable questions. A name or
+// a figure there is more likely a fact that was left in.
+func refusalTexts(pairs []golden.Pair) map[string]bool {
+	const shortest = 12 // bytes
+	texts := map[string]bool{}
+	for _, p := range pairs {
+		if !p.Unanswerable {
+			continue
+		}
+		for _, text := range rightAnswers(p) {
+			if text = alphanumerics(text); len(text) >= shortest && !strings.ContainsFunc(text, unicode.IsDigit) {
+				texts[text] = true
+			}
+		}
+	}
+	return texts
+}
+
+func alphanumerics(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, text)
+}
+
+// stance says whether the question was answered, declined, or neither.
+func (p *Plan) stance(q *Question) refusal.Kind {
+	if len(p.refusalTexts) > 0 && p.refusalTexts[alphanumerics(q.Answer.Text)] {
+		return refusal.Declined
+	}
+	return refusal.Classify(q.Pair.Question, q.Answer.Text)
+}
+
+func (p *Plan) measureRefusal(a *answered) {
+	stance := p.stance(&a.Question)
+	declined := stance == refusal.Declined || stance == refusal.Hedged
+	m, fault := metric.WrongRefusalRate, "declines a question that has an answer"
+	wrong := stance != refusal.Answered && !isExpected(a.Pair, a.Answer.Text, declined)
+	if a.Pair.Unanswerable {
+		m, fault, wrong = metric.MissedRefusalRate, "answers a question that it should decline", !declined
+	}
+	if stance == refusal.Empty {
+		fault = "neither answers nor declines"
+	}
+	if a.scores[m] = 0; !wrong {
+		return
+	}
+	// A retriever that is tested alone writes no answers.
+	if a.scores[m] = 1; a.Answer.Text != "" || p.Judge != nil {
+		a.Faults = append(a.Faults, fault)
+	}
+}
+
+// isExpected reports whether a reply that reads as no answer is the right one
+// after all, as in a pair that expects "I don't know" and is not marked unanswerable.
+func isExpected(p golden.Pair, reply string, declined bool) bool {
+	return slices.ContainsFunc(rightAnswers(p), func(right string) bool {
+		return !isBlank(right) && (strings.EqualFold(strings.TrimSpace(right), strings.TrimSpace(reply)) ||
+			declined && refusal.Classify(p.Question, right) == refusal.Declined)
+	})
+}
+
+// gradeUnanswerable sets the scores that follow from whether the answer declines,
+// so that all judges agree on them. Whatever else it states is for the judge.
+func gradeUnanswerable(v judge.Verdict, stance refusal.Kind) judge.Verdict {
+	v.ContextRelevance = 0
+	if stance != refusal.Declined && stance != refusal.Hedged {
+		v.AnswerSimilarity = metric.MinScore
+		v.Reasoning = strings.TrimSpace("The question is unanswerable, and the answer does not decline it. " + v.Reasoning)
+		return v
+	}
+	const declines = "The answer rightly declines an unanswerable question."
+	v.AnswerSimilarity, v.Reasoning = metric.MaxScore, strings.TrimSpace(declines+" "+v.Reasoning)
+	if stance == refusal.Hedged {
+		return v
+	}
+	if v.Hallucination = false; v.Faithfulness != 0 {
+		v.Faithfulness = metric.MaxScore
+	}
+	if len(v.Extra) == 0 {
+		v.Reasoning = declines
+	}
+	return v
+}
