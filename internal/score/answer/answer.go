@@ -124,8 +124,8 @@ func (r *reader) readSentence(text string) string {
 	r.clauses = splitClauses(r.words, r.clauses[:0])
 	classify(text, r.clauses, said)
 	for _, c := range r.clauses {
-		r.refuses = r.refuses || c.purpose == refusing
-		r.keptReferral = r.keptReferral || c.purpose == redirecting && !r.refuses
+		r.refuses = r.refuses || c.purpose == Refusing
+		r.keptReferral = r.keptReferral || c.purpose == Redirecting && !r.refuses
 	}
 	return statement(text, r.clauses, r.refuses)
 }

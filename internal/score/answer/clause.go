@@ -5,20 +5,9 @@ import (
 	"strings"
 )
 
-// purpose is what a clause is for.
-type purpose uint8
-
-const (
-	stating purpose = iota
-	chatting
-	attributing
-	refusing
-	redirecting // a referral, which is a claim unless the answer refuses
-)
-
 type clause struct {
 	words
-	purpose purpose
+	purpose Purpose
 }
 
 // marked is the roles without which a sentence is a plain statement.
@@ -68,44 +57,44 @@ func classify(text string, clauses []clause, said string) {
 		}
 		switch {
 		case isRefusal(text, c.words):
-			c.purpose = refusing
+			c.purpose = Refusing
 			claimTopic(clauses[:i], c.words)
 			if i == 1 && len(previous.words) == 1 && previous.has(yes) && previous.has(denied) {
-				clauses[0].purpose = refusing // "No, I don't know."
+				clauses[0].purpose = Refusing // "No, I don't know."
 			}
 		case isAttribution(c.words) && !isRate(text, c.words) && !valuePattern.MatchString(text[c.words[0].Start:c.words[len(c.words)-1].End]) &&
 			(len(clauses) > 1 || leadsIn || said != "" || c.has(source)), // alone, "Based on the fee table" is the answer
 			isCitingLeadIn(c.words) && leadsIn, len(clauses) == 1 && isAboutSources(text, c.words):
-			c.purpose = attributing
-		case previous.purpose == attributing && isSilence(c.words):
-			c.purpose = refusing
-		case i > 0 && i == len(clauses)-1 && previous.purpose == stating && !previous.opensWith(supposing) && previous.has(verb) && isPointerToTitle(text, c.words):
-			c.purpose = attributing
+			c.purpose = Attributing
+		case previous.purpose == Attributing && isSilence(c.words):
+			c.purpose = Refusing
+		case i > 0 && i == len(clauses)-1 && previous.purpose == Stating && !previous.opensWith(supposing) && previous.has(verb) && isPointerToTitle(text, c.words):
+			c.purpose = Attributing
 		case isCourtesy(text, c.words, said), isAnnouncement(c.words, leadsIn):
-			c.purpose = chatting
-		case isReferral(c.words) && (c.has(referring|contacting) || previous.purpose == redirecting):
-			c.purpose = redirecting
-		case previous.purpose == refusing && continuesRefusal(c.words, i < lastListed):
-			c.purpose = refusing
-		case previous.purpose != stating && c.opensWith(joiner|asking) && len(c.words) > 1 && c.only(glue|chat|given) && c.has(chat):
+			c.purpose = Chatting
+		case isReferral(c.words) && (c.has(referring|contacting) || previous.purpose == Redirecting):
+			c.purpose = Redirecting
+		case previous.purpose == Refusing && continuesRefusal(c.words, i < lastListed):
+			c.purpose = Refusing
+		case previous.purpose != Stating && c.opensWith(joiner|asking) && len(c.words) > 1 && c.only(glue|chat|given) && c.has(chat):
 			c.purpose = previous.purpose // "or need help"
-		case previous.purpose == chatting && previous.has(courtesy|further) && c.only(glue|chat) && c.has(chat) && !c.has(verb):
-			c.purpose = chatting // "just reach out"
+		case previous.purpose == Chatting && previous.has(courtesy|further) && c.only(glue|chat) && c.has(chat) && !c.has(verb):
+			c.purpose = Chatting // "just reach out"
 		}
 	}
 	for i := len(clauses) - 2; i >= 0; i-- {
 		// "If you need anything, let me know."
 		c, next := &clauses[i], clauses[i+1:]
-		if c.purpose != stating || !c.opensWith(supposing) {
+		if c.purpose != Stating || !c.opensWith(supposing) {
 			continue
 		}
-		if next[0].purpose != stating && c.only(glue|chat|given|knowledge) {
+		if next[0].purpose != Stating && c.only(glue|chat|given|knowledge) {
 			c.purpose = next[0].purpose
 		}
 		// "To reset it, I am unable to help" names the refusal's topic first.
-		if i == 0 && !c.has(figure) && !slices.ContainsFunc(next, func(c clause) bool { return c.purpose == stating }) &&
-			slices.ContainsFunc(next, func(c clause) bool { return c.purpose == refusing }) {
-			c.purpose = refusing
+		if i == 0 && !c.has(figure) && !slices.ContainsFunc(next, func(c clause) bool { return c.purpose == Stating }) &&
+			slices.ContainsFunc(next, func(c clause) bool { return c.purpose == Refusing }) {
+			c.purpose = Refusing
 		}
 	}
 }
@@ -115,24 +104,24 @@ func claimTopic(before []clause, refusal words) {
 	if len(before) == 0 || !refusal.opensWith(and|or) || refusal[1:].opensWith(glue|negation|source) {
 		return
 	}
-	if c := &before[len(before)-1]; c.purpose == stating && !c.has(verb|figure|yes) && c.others(glue) <= 2 {
-		c.purpose = refusing
+	if c := &before[len(before)-1]; c.purpose == Stating && !c.has(verb|figure|yes) && c.others(glue) <= 2 {
+		c.purpose = Refusing
 	}
 }
 
 // statement returns what a sentence asserts, in its own words, or "".
 func statement(text string, clauses []clause, refuses bool) string {
 	signsOff := slices.ContainsFunc(clauses, func(c clause) bool {
-		return c.purpose != stating && c.has(further) || c.purpose == redirecting && c.has(courtesy) && c.has(asking)
+		return c.purpose != Stating && c.has(further) || c.purpose == Redirecting && c.has(courtesy) && c.has(asking)
 	})
-	keep := func(c clause) bool { return c.purpose == stating || c.purpose == redirecting && !refuses && !signsOff }
+	keep := func(c clause) bool { return c.purpose == Stating || c.purpose == Redirecting && !refuses && !signsOff }
 	first := slices.IndexFunc(clauses, keep)
 	if first < 0 {
 		return ""
 	}
 	// "If it arrives broken, let us know" needs both its parts.
 	if clauses[first].opensWith(supposing) && !strings.HasSuffix(text, ":") {
-		keep = func(c clause) bool { return c.purpose != refusing && c.purpose != attributing }
+		keep = func(c clause) bool { return c.purpose != Refusing && c.purpose != Attributing }
 	}
 	var out strings.Builder
 	for i := first; i < len(clauses); i++ {
@@ -141,7 +130,7 @@ func statement(text string, clauses []clause, refuses bool) string {
 		}
 		from := i
 		// A courtesy in mid-sentence stays, as the rest may not read without it.
-		for next := i + 1; next < len(clauses) && (keep(clauses[next]) || clauses[next].purpose == chatting && !clauses[next].has(presenting)); next++ {
+		for next := i + 1; next < len(clauses) && (keep(clauses[next]) || clauses[next].purpose == Chatting && !clauses[next].has(presenting)); next++ {
 			if keep(clauses[next]) {
 				i = next
 			}
@@ -189,7 +178,7 @@ func writePart(out *strings.Builder, text string, clauses []clause, from, to int
 		part = strings.Replace(part, ")", "", 1)
 	}
 	if out.Len() > 0 {
-		if head[0].is(joiner|contrast) || clauses[from-1].purpose != attributing && !strings.HasSuffix(out.String(), ":") {
+		if head[0].is(joiner|contrast) || clauses[from-1].purpose != Attributing && !strings.HasSuffix(out.String(), ":") {
 			out.WriteByte(',')
 		}
 		out.WriteByte(' ')

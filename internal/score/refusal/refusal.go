@@ -1,12 +1,11 @@
 // Package refusal tells, with no judge, whether a reply answers its question, declines it, or does neither.
+//
+// Package answer finds the clauses of a reply and those that refuse. This package adds the stock
+// phrases in ./cues, which a judge must still read as claims, and weighs the rest of the reply
+// against the question. Time is linear in the length of both.
 package refusal
 
-import (
-	"slices"
-
-	"github.com/ragtest/ragtest/internal/score/answer"
-	"github.com/ragtest/ragtest/internal/text/terms"
-)
+import "slices"
 
 // Kind is what a reply does with its question.
 type Kind int
@@ -16,26 +15,33 @@ const (
 	Answered Kind = iota // it gives an answer, if only in part, or with a caveat
 	Declined             // it says that it cannot answer, and states nothing else
 	Hedged               // it declines the question, but goes on to state other things
-	Empty                // it neither answers nor declines: blank, only pleasantries, or an echo of the question
+	Empty                // it neither answers nor declines: blank, pleasantries, an error, or an echo of the question
 )
 
-// Classify returns the kind of a reply.
+// Classify returns the kind of a reply. To hand over to a person, or only to ask what was
+// meant, is to decline. To decline and then guess is to answer.
 func Classify(question, reply string) Kind {
-	switch a := answer.Read(reply); {
-	case a.Declines():
+	text, flagged := unwrap(reply)
+	q := readQuestion(question)
+	parts := readParts(q, text)
+	has := func(r role) bool { return slices.ContainsFunc(parts, func(p part) bool { return p.role == r }) }
+	switch {
+	case flagged && !has(statement):
 		return Declined
-	case len(a.Claims) == 0, slices.Equal(foldedWords(question), foldedWords(a.Text)):
+	case !has(refusal) && !has(failure) && !flagged:
+		if has(statement) || has(referral) && (q.has(procedure) || !q.asks) {
+			return Answered
+		}
+		if has(referral) {
+			return Declined
+		}
 		return Empty
-	case a.Refuses:
+	case answersAnyway(q, parts):
+		return Answered
+	case has(failure):
+		return Empty
+	case has(statement):
 		return Hedged
 	}
-	return Answered
-}
-
-func foldedWords(text string) []string {
-	var words []string
-	for w := range terms.Words(text) {
-		words = append(words, terms.Fold(w))
-	}
-	return words
+	return Declined
 }
