@@ -18,40 +18,45 @@ import (
 	"github.com/ragtest/ragtest/strategies"
 )
 
-// LoadDocs reads every file below dir but hidden ones, in the order of their
-// IDs. A document's ID is its slash path below dir.
+// LoadDocs reads every file below a folder but hidden ones, in the order of their
+// IDs. A document's ID is its slash path below the folder.
 //
 // Text is decoded to UTF-8 with LF line ends, so offsets are the same on every
 // checkout. HTML becomes its visible text with Markdown headings, and its title
 // goes to Meta["title"]. The error names each file that is not text; leave such
 // files out with [Corpus]. An encoding that is not Unicode is noted through the
 // standard log package.
-func LoadDocs(dir string) ([]strategies.Document, error) { return Corpus{}.LoadDocs(dir) }
+//
+// path may also be a .jsonl file with a document on each line, as BEIR's
+// corpus.jsonl: {"_id": …, "title": …, "text": …}, or with "id" and "content".
+// The documents keep the file's order, and a title goes in front of the text.
+func LoadDocs(path string) ([]strategies.Document, error) { return Corpus{}.LoadDocs(path) }
 
 // Docs is [LoadDocs] for tests: notes go to the test's log, and an error ends the test.
-func Docs(t testing.TB, dir string) []strategies.Document {
+func Docs(t testing.TB, path string) []strategies.Document {
 	t.Helper()
-	return Corpus{}.Docs(t, dir)
+	return Corpus{}.Docs(t, path)
 }
 
 // Corpus reads a folder that holds more than documents.
 type Corpus struct {
 	// Exclude lists files and folders to leave out, as patterns of [path.Match].
-	// One with a slash matches the path below dir; one without, any name.
+	// One with a slash matches the path below the folder; one without, any name.
+	// In a JSONL file, the IDs are taken for such paths.
 	Exclude []string
 }
 
 // LoadDocs is the function [LoadDocs] without the excluded files.
-func (c Corpus) LoadDocs(dir string) ([]strategies.Document, error) {
-	docs, warnings, err := c.load(dir)
+func (c Corpus) LoadDocs(path string) ([]strategies.Document, error) {
+	docs, warnings, err := c.load(path)
 	logWarnings(warnings)
 	return docs, err
 }
 
 // Docs is the function [Docs] without the excluded files.
-func (c Corpus) Docs(t testing.TB, dir string) []strategies.Document {
+func (c Corpus) Docs(t testing.TB, path string) []strategies.Document {
 	t.Helper()
-	docs, warnings, err := c.load(dir)
+	docs, warnings, err := c.load(path)
 	if err != nil {
 		t.Fatalf("cannot load the documents:\n%v", err)
 	}
@@ -188,6 +193,9 @@ func (w *walker) file(id string) {
 	if err != nil {
 		w.fail(id, err)
 		return
+	}
+	if id == "corpus.jsonl" {
+		w.warnings = append(w.warnings, safetext.Line(w.path(id))+": is read as one document; for one to a line, load the file itself")
 	}
 	doc, err := parseDocument(id, text)
 	if err != nil {

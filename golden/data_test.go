@@ -32,3 +32,27 @@ func TestPublicSetsPointIntoTheirCorpora(t *testing.T) {
 		})
 	}
 }
+
+func TestConversationsNameTheirPassages(t *testing.T) {
+	r := &recorder{TB: t}
+	pairs := golden.Pairs(r, testkit.Data(t, "conversations", "questions.jsonl"))
+	inCorpus := map[string]bool{}
+	for _, d := range golden.Docs(r, testkit.Data(t, "conversations", "corpus.jsonl")) {
+		inCorpus[d.ID] = true
+	}
+	require.Empty(t, r.fatal+r.logs)
+	require.Len(t, pairs, 208)
+	require.Len(t, inCorpus, 432)
+	unanswerable := 0
+	for _, p := range pairs {
+		if p.Unanswerable {
+			unanswerable++
+		}
+		require.Equal(t, p.Unanswerable, len(p.Sources) == 0, p.ID)
+		require.Len(t, p.History, strings.Count(p.Meta["history"], `"role":`), p.ID)
+		for id := range p.Sources {
+			require.True(t, inCorpus[id], id)
+		}
+	}
+	require.Equal(t, 51, unanswerable)
+}

@@ -106,3 +106,19 @@ func TestVersion1StillOpens(t *testing.T) {
 		Meta:           map[string]string{"owner": "front desk"},
 	}}, golden.Pairs(t, "testdata/version1.yaml"))
 }
+
+func TestLayoutsOfPublicSets(t *testing.T) {
+	cases := readJSON[[]struct {
+		File     string
+		Pairs    int
+		Question string `json:"first_question"`
+		Answer   string `json:"first_answer"`
+	}](t, "testdata/layouts/expected.json")
+	require.Len(t, cases, 4)
+	for _, c := range cases {
+		pairs := golden.Pairs(t, filepath.Join("testdata/layouts", c.File))
+		require.Len(t, pairs, c.Pairs, c.File)
+		assert.Equal(t, c.Question, pairs[0].Question, c.File)
+		assert.Equal(t, c.Answer, pairs[0].ExpectedAnswer, c.File)
+	}
+}

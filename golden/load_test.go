@@ -89,6 +89,12 @@ func TestLayouts(t *testing.T) {
 		"a dumped ragas Testset q.json":       {`{"samples":[{"eval_sample":{"user_input":"q","reference":"a"},"synthesizer_name":"s"}]}`, "q=a"},
 		"the header respelt q.csv":            {"Question,Expected Answer\nq,a\nquestion,expected_answer\nr,b\n", "q=a r=b"},
 		"one header word q.csv":               {"question,answer\nQuestion?,a\nAnswer?,answer\n", "Question?=a Answer?=answer"},
+		"truth as a label q.csv":              {"question,truth\nq,true\nr,false\n", "q= r="},
+		"truth in some rows q.csv":            {"question,truth\nq,a\nr,\n", "q= r="},
+		"truth beside an answer q.csv":        {"question,answer,truth\nq,a,b\n", "q=a"},
+		"one LangSmith example q.json":        {`{"inputs":{"question":"q"},"outputs":{"answer":"a"}}`, "q=a"},
+		"inputs beside a question q.json":     {`[{"question":"q","inputs":{"query":"r"},"outputs":{"answer":"a"}}]`, "q="},
+		"FinanceBench q.jsonl":                {`{"question":"q","evidence":[{"evidence_text":"x","doc_name":"d"}]}`, "q=[x]"},
 		"promptfoo templates q.yaml": {
 			"assertionTemplates:\n  t: {type: factuality, value: '{{x}}'}\ntests:\n- vars: {query: q, x: a}\n  assert: [$ref: '#/assertionTemplates/t']\n", "q=a",
 		},

@@ -10,7 +10,7 @@ import (
 
 // accepted reads other right answers from a column of their own.
 func (l *loader) accepted(v syntax.Value, expectedAnswer string) []string {
-	list, err := spelledCollection(v)
+	list, err := typedCollection(v)
 	switch text := strings.TrimSpace(v.Text); {
 	case err != nil:
 		l.warnUnread(v, "%v", err)

@@ -68,7 +68,7 @@ func holdsGenerated(c *column) bool { return meaningOf(c.key).role == generated 
 func (l *loader) checkUnknownColumns() {
 	var unknown []string
 	for _, c := range l.columnOrder {
-		if c.role != other || !c.filled || meaningOf(c.key).role != other || c.expectation != noExpectation {
+		if c.role != other || !c.filled || meaningOf(c.key).role != other || c.expectation != noExpectation || isPhrasesKey(c.name) {
 			continue
 		}
 		if isNearMiss(c.key, expected) {
@@ -76,6 +76,9 @@ func (l *loader) checkUnknownColumns() {
 			return
 		}
 		unknown = append(unknown, c.name)
+	}
+	if l.truth != nil {
+		return
 	}
 	if c := l.findColumn(func(c *column) bool { return c.filled && c.role == other && holdsGenerated(c) }); c != nil {
 		l.warn(0, "found no expected answers; %s is taken for a system's own answer, and if it is the expected one, load with golden.Columns{ExpectedAnswer: %[1]s}", quote(c.name))

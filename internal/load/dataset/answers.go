@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/load/syntax"
@@ -18,17 +19,42 @@ type Answer struct {
 
 type savedAnswer struct {
 	Answer
-	question    string // normalized
-	where       rowPosition
-	whyMissing  string       // why the row has no answer
-	conflicting *savedAnswer // another answer to the same question
+	id         string
+	asked      conversation
+	where      rowPosition
+	whyMissing string // why the row has no answer
 }
+
+// conversation is a normalized question and the key of the turns before it.
+type conversation struct{ question, history string }
+
+// match is the first row that was saved under some key.
+type match struct {
+	row         *savedAnswer
+	conflicting *savedAnswer // a later one with another answer
+}
+
+func (m match) with(row *savedAnswer) match {
+	if m.row == nil {
+		m.row = row
+	} else if m.conflicting == nil && !m.row.equal(row) {
+		m.conflicting = row
+	}
+	return m
+}
+
+// taker is a pair that was given a saved answer.
+type taker struct{ id, history string }
 
 // Answers is a file of saved answers. It is safe for concurrent use.
 type Answers struct {
-	Warnings         []string
-	file             *loader // for its name only
-	byID, byQuestion map[string]*savedAnswer
+	Warnings       []string
+	file           *loader // for its name only
+	byID           map[string]*savedAnswer
+	byQuestion     map[string]match
+	byConversation map[conversation]match
+	hasHistories   bool
+	takers         sync.Map // the first taker of each *savedAnswer
 }
 
 // LoadAnswers reads the answers that a program saved.
@@ -51,24 +77,30 @@ func (l *loader) answers() (*Answers, error) {
 	if err := l.err(); l.columnFor(generated) == nil || l.columnFor(id) == nil && l.columnFor(question) == nil {
 		return nil, err
 	}
-	a := &Answers{file: &loader{path: l.path, sheet: l.sheet}, byID: map[string]*savedAnswer{}, byQuestion: map[string]*savedAnswer{}}
+	a := &Answers{
+		file: &loader{path: l.path, sheet: l.sheet},
+		byID: map[string]*savedAnswer{}, byQuestion: map[string]match{}, byConversation: map[conversation]match{},
+	}
 	for rec := range l.records() {
 		key, idOK := l.text(rec.first(id), id)
-		asked, questionOK := l.text(rec.first(question), question)
+		asked, before, questionOK := l.question(rec.first(question))
 		if key == "" && asked == "" && idOK && questionOK {
 			l.fail(rec.line, "the row has neither an ID nor a question")
 		}
 		row := l.answer(rec)
-		row.question = normalizeQuestion(asked)
+		if before == nil {
+			before = l.history(l.statedExpectations(rec.values[other])[history], asked, row.Text)
+		}
+		row.id, row.asked = key, conversation{normalizeQuestion(asked), historyKey(before)}
+		a.hasHistories = a.hasHistories || len(before) > 0
 		if first := a.byID[key]; first != nil {
 			l.fail(rec.line, "duplicate ID %s, first on %s", quote(key), l.position(first.where))
 		} else if key != "" {
 			a.byID[key] = row
 		}
-		if first := a.byQuestion[row.question]; first == nil && asked != "" {
-			a.byQuestion[row.question] = row
-		} else if first != nil && first.conflicting == nil && !first.equal(row) {
-			first.conflicting = row
+		if asked != "" {
+			a.byQuestion[row.asked.question] = a.byQuestion[row.asked.question].with(row)
+			a.byConversation[row.asked] = a.byConversation[row.asked].with(row)
 		}
 	}
 	if err := l.err(); err != nil {
@@ -100,28 +132,50 @@ func (a *savedAnswer) equal(b *savedAnswer) bool {
 	return a.Text == b.Text && a.whyMissing == b.whyMissing && slices.Equal(a.Contexts, b.Contexts)
 }
 
-// Find returns the answer with that ID, or else to that question.
-func (a *Answers) Find(id, question string) (Answer, error) {
-	asked := normalizeQuestion(question)
+// Find returns the answer with that ID, or else to that question after that history.
+// No answer is given to pairs of two conversations.
+func (a *Answers) Find(id, question string, history ...Turn) (Answer, error) {
+	asked := conversation{normalizeQuestion(question), historyKey(history)}
 	row := a.byID[id]
 	if row == nil {
-		row = a.byQuestion[asked]
-		if row == nil {
-			return Answer{}, fmt.Errorf("%s has no answer with the ID %s or to the question %s", safetext.Line(a.file.path), quote(id), quote(question))
+		var err error
+		if row, err = a.findByQuestion(id, question, asked); err != nil {
+			return Answer{}, err
 		}
-		if row.conflicting != nil {
-			return Answer{}, fmt.Errorf("%s: another answer to this question is on %s; match them by ID",
-				a.location(row.conflicting), a.file.position(row.where))
+	}
+	if stored, taken := a.takers.LoadOrStore(row, taker{id, asked.history}); taken {
+		if first := stored.(taker); first.id != id && first.history != asked.history {
+			return Answer{}, fmt.Errorf("%s: the answer fits both %s and %s, which are in different conversations; %s", a.location(row), quote(first.id), quote(id), saveWithID)
 		}
 	}
 	if row.whyMissing != "" {
 		return Answer{}, fmt.Errorf("%s: %s", a.location(row), row.whyMissing)
 	}
 	found := row.Answer
-	if row.question != "" && row.question != asked {
-		found.Warning = fmt.Sprintf("%s: the answer with the ID %s was saved for another question, %s", a.location(row), quote(id), quote(row.question))
+	if row.asked.question != "" && row.asked.question != asked.question {
+		found.Warning = fmt.Sprintf("%s: the answer with the ID %s was saved for another question, %s", a.location(row), quote(id), quote(row.asked.question))
 	}
 	return found, nil
+}
+
+const saveWithID = "save each answer with its pair's ID or history"
+
+func (a *Answers) findByQuestion(id, question string, asked conversation) (*savedAnswer, error) {
+	m, exact := a.byConversation[asked]
+	if !exact {
+		m = a.byQuestion[asked.question]
+	}
+	switch {
+	case m.row == nil:
+		return nil, fmt.Errorf("%s has no answer with the ID %s or to the question %s", safetext.Line(a.file.path), quote(id), quote(question))
+	case exact && asked.history != "":
+	case isSharedQuestionID(id, question), asked.history != "" && (a.hasHistories || m.row.id != ""):
+		return nil, fmt.Errorf("%s: the answer to this question may be from another conversation than that of %s; %s", a.location(m.row), quote(id), saveWithID)
+	}
+	if m.conflicting != nil {
+		return nil, fmt.Errorf("%s: another answer to this question is on %s; match them by ID", a.location(m.conflicting), a.file.position(m.row.where))
+	}
+	return m.row, nil
 }
 
 func (a *Answers) location(row *savedAnswer) string {

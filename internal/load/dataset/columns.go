@@ -13,9 +13,10 @@ import (
 type column struct {
 	name, key string
 	meaning
-	line     int32 // where it first appears
-	filled   bool  // some row has a value in it
-	allLists bool  // every cell spells a list
+	line     int32  // where it first appears
+	filled   bool   // some row has a value in it
+	sample   string // the text of the first such value
+	allLists bool   // every cell spells a list
 
 	expectation     expectation
 	warnings        int  // about its values
@@ -50,7 +51,9 @@ func (l *loader) assignRoles() bool {
 	for _, row := range l.rows {
 		for _, v := range row.Items {
 			c := l.column(v.Key, v.Line)
-			c.filled = c.filled || !v.Blank()
+			if !c.filled && !v.Blank() {
+				c.filled, c.sample = true, v.Text
+			}
 		}
 		if len(l.columnOrder) > maxColumns {
 			l.fail(row.Line, "the rows have more than the limit of %d different keys", maxColumns)
@@ -75,6 +78,7 @@ func (l *loader) assignRoles() bool {
 		}
 	}
 	l.assignExpectations()
+	l.truth = l.findTruthColumn()
 	return true
 }
 
@@ -95,6 +99,14 @@ func (l *loader) columnFor(r role) *column {
 
 func (l *loader) columnExpecting(e expectation) *column {
 	return l.findColumn(func(c *column) bool { return c.expectation == e })
+}
+
+// valueIn returns the one of a row's values that is in the column c, or null.
+func (l *loader) valueIn(c *column, values []syntax.Value) syntax.Value {
+	if i := slices.IndexFunc(values, func(v syntax.Value) bool { return l.columns[v.Key] == c }); i >= 0 {
+		return values[i]
+	}
+	return syntax.Value{}
 }
 
 // failMissingColumn reports that no column has a role that the file needs.

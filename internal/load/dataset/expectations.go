@@ -2,7 +2,6 @@ package dataset
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -53,10 +52,10 @@ var expectationKeys = [expectationCount][]string{
 		"relevantdocs", "relevantdocuments", "relevantids", "relevantdocid", "relevantdocids", "relevantdocumentids",
 		"expecteddocids", "expecteddocumentids", "golddocids", "qrels",
 	},
-	mustContain: {"mustcontain", "mustcontains", "mustinclude", "shouldcontain", "shouldinclude", "requiredphrases"},
+	mustContain: {"mustcontain", "mustcontains", "mustinclude", "shouldcontain", "shouldinclude", "requiredphrases", keyOf(requiredPhrasesKey)},
 	mustNotContain: {
 		"mustnotcontain", "mustnotcontains", "mustntcontain", "mustnotinclude", "shouldnotcontain", "shouldnotinclude",
-		"forbiddenphrases", "forbiddenwords",
+		"forbiddenphrases", "forbiddenwords", keyOf(forbiddenPhrasesKey),
 	},
 }
 
@@ -84,7 +83,6 @@ func expectationOf(key string) expectation {
 // its sources by its name.
 func HasSourcesColumn(meta map[string]string) bool {
 	for name := range meta {
-		// Meta numbers a name that comes twice, which expectationOf allows for.
 		if expectationOf(keyOf(name)) == sources {
 			return true
 		}
@@ -102,7 +100,7 @@ func (l *loader) assignExpectations() {
 		if c.expectation = l.vocab.expectation(c.name); c.expectation != noExpectation || !c.filled || l.vocab.answers {
 			continue
 		}
-		if e := l.resembledExpectation(c); e != noExpectation && l.vocab.namedExpectations[e] == "" {
+		if e := resembledExpectation(c); e != noExpectation && l.vocab.namedExpectations[e] == "" {
 			l.warn(c.line, "%s went only to Meta; if it holds the pairs' %s, load with golden.Columns{%[2]s: %[1]s}, and if no column does, with {%[2]s: %[3]q}",
 				quote(c.name), e, None)
 		}
@@ -110,15 +108,12 @@ func (l *loader) assignExpectations() {
 }
 
 // resembledExpectation returns the expectation that a column's name comes closest to, if any is close.
-func (l *loader) resembledExpectation(c *column) expectation {
+func resembledExpectation(c *column) expectation {
 	key := trimNumber(c.key)
 	switch {
 	case expectationOf(c.key) != noExpectation, meaningOf(c.key).role != other:
 		return noExpectation
-	case key == "source": // mostly where a question came from
-		if slices.ContainsFunc(l.rows, func(row syntax.Value) bool { return hasExtension(row.Get(c.name).Text) }) {
-			return sources
-		}
+	case key == "source" && !hasExtension(c.sample): // where a question came from
 		return noExpectation
 	}
 	for edits := range 3 {
@@ -132,29 +127,33 @@ func (l *loader) resembledExpectation(c *column) expectation {
 	return noExpectation
 }
 
-// hasExtension reports whether s ends as the name of a file does.
-func hasExtension(s string) bool {
-	ext := strings.ToLower(path.Ext(s))
-	return len(ext) >= 3 && len(ext) <= 5 && ext[1] >= 'a' && ext[1] <= 'z' && keyOf(ext) == ext[1:]
+// maxExpectationText bounds the memory for the parts of one text.
+const maxExpectationText = 1 << 20
+
+// statedExpectations sorts the values of a row's other columns by what they are read as.
+func (l *loader) statedExpectations(values []syntax.Value) (stated [expectationCount][]syntax.Value) {
+	for _, v := range values {
+		switch e := l.columns[v.Key].expectation; {
+		case e == noExpectation || v.Blank() && v.Doubt == nil:
+		case len(v.Text) > maxExpectationText:
+			l.warnUnread(v, "the text is longer than the limit of %d MiB", maxExpectationText>>20)
+		case l.usable(v, v):
+			stated[e] = append(stated[e], v)
+		}
+	}
+	return stated
 }
 
 // readExpectations fills in what a row's other columns say of p.
 func (l *loader) readExpectations(p *Pair, values []syntax.Value) {
-	var stated [expectationCount][]syntax.Value
-	for _, v := range values {
-		if e := l.columns[v.Key].expectation; e != noExpectation && (!v.Blank() || v.Doubt != nil) && l.usable(v, v) {
-			stated[e] = append(stated[e], v)
-		}
-	}
+	stated := l.statedExpectations(values)
 	for _, v := range stated[accept] {
 		p.Accept = append(p.Accept, l.accepted(v, p.Expected)...)
 	}
 	p.Accept = distinct(p.Accept, p.Expected)
-	if len(stated[unanswerable]) > 0 {
-		p.Unanswerable = l.unanswerable(stated[unanswerable])
-	}
+	p.Unanswerable = l.unanswerable(stated[unanswerable])
 	if p.History == nil {
-		p.History, _ = l.history(stated[history], p.Question, p.Expected)
+		p.History = l.history(stated[history], p.Question, p.Expected)
 	}
 	p.Sources = l.sources(stated[sources])
 	p.MustContain, p.MustNotContain = l.phrases(stated[mustContain]), l.phrases(stated[mustNotContain])
@@ -206,38 +205,6 @@ func (l *loader) usable(v, part syntax.Value) bool {
 		l.warnOf(v, "%s", part.Doubt.Why)
 	}
 	return true
-}
-
-// spelledCollection returns the list or object that a text spells in JSON or Python, or else v.
-// The error is for a text that starts as one and is none.
-func spelledCollection(v syntax.Value) (syntax.Value, error) {
-	source := strings.TrimSpace(v.Text)
-	if len(source) < 2 || !strings.ContainsAny(source[:1], "[{(") {
-		return v, nil
-	}
-	parsed, err := parseJSONOrPython(source)
-	if err == nil {
-		return withLine(parsed, v.Line).WithKey(v.Key), nil
-	}
-	if source[0] != '(' && strings.IndexAny(strings.TrimLeft(source, "[{( \n"), `'"“„‘`) == 0 {
-		return v, fmt.Errorf("%s starts as JSON but cannot be read: %s", quote(source), err.Cause)
-	}
-	return v, nil
-}
-
-// isPlaceholder reports whether a text is what people and programs write for "nothing".
-func isPlaceholder(text string) bool {
-	return slices.Contains([]string{"-", "--", "–", "—", "n/a", "na", "none", "null", "nan"}, strings.ToLower(strings.TrimSpace(text)))
-}
-
-// splitTrimmed cuts a text at a separator, and leaves out empty parts.
-func splitTrimmed(text, separator string) (parts []string) {
-	for part := range strings.SplitSeq(text, separator) {
-		if part = strings.TrimSpace(part); part != "" {
-			parts = append(parts, part)
-		}
-	}
-	return parts
 }
 
 // listedTexts returns the texts in a list, and warns of its other items. v is the row's value.

@@ -135,7 +135,9 @@ func (l *loader) meta(values []syntax.Value) map[string]string {
 				continue
 			}
 		}
-		put(c.name, v)
+		if !isPhrasesKey(c.name) {
+			put(c.name, v)
+		}
 	}
 	for _, object := range nested {
 		for _, m := range object.Items {

@@ -3,7 +3,6 @@ package dataset
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -38,8 +37,8 @@ func isConversationKey(key string) bool {
 	return key == "conversation" || key == "messages" || key == "turns"
 }
 
-// history reads the turns before a question, and reports false if a value could not be read.
-func (l *loader) history(values []syntax.Value, asked, answer string) (result []Turn, ok bool) {
+// history reads the turns before a question.
+func (l *loader) history(values []syntax.Value, asked, answer string) (result []Turn) {
 	for _, v := range values {
 		c := l.columns[v.Key]
 		whole := isConversationKey(c.key)
@@ -49,19 +48,19 @@ func (l *loader) history(values []syntax.Value, asked, answer string) (result []
 				continue
 			}
 			l.warnUnread(v, "%v", err)
-			return nil, false
+			return nil
 		}
 		turns = turnsBefore(l.spokenTurns(v, turns), asked, answer, whole)
 		switch {
 		case len(turns) == 0:
 		case result != nil && !slices.Equal(result, turns):
 			l.warnUnread(v, "another column holds another conversation")
-			return nil, false
+			return nil
 		default:
 			result = turns
 		}
 	}
-	return result, true
+	return result
 }
 
 // spokenTurns leaves out what the user never saw. v is the row's value.
@@ -219,42 +218,4 @@ func messageText(v syntax.Value) (string, error) {
 		}
 	}
 	return textfile.Newlines(strings.TrimSpace(strings.Join(texts, "\n"))), nil
-}
-
-var (
-	// speakerLabel matches "User:", "**User:**" and "- User:" at the start of a line.
-	speakerLabel = regexp.MustCompile(`^[-*> \t]*(\pL+)\** ?[:：](?:\*\*)?`)
-	// strayLabel matches a speaker within a line, or an unknown one at the start of a later line.
-	strayLabel = regexp.MustCompile(`(?i)(\W|\\n)(user|assistant|agent|bot|ai|a) ?:|\n\pL[\pL ]{0,20}: `)
-)
-
-// transcript reads lines that start with their speaker. Other lines go on with the turn above.
-func transcript(text string) (turns []Turn, err error) {
-	text = textfile.Newlines(strings.TrimSpace(text))
-	start, offset, terse := 0, 0, false
-	finish := func() {
-		if len(turns) > 0 {
-			turns[len(turns)-1].Content = strings.TrimSpace(text[start:offset])
-		}
-	}
-	for line := range strings.Lines(text) {
-		if m := speakerLabel.FindStringSubmatch(line); m != nil && speakerRole(m[1]) != "" {
-			// "A:" and "Output:" are speakers after "Q:" or "Input:". After "User:" they are part of a message.
-			isTerse := slices.Contains([]string{"q", "a", "question", "answer", "query", "response", "input", "output", "model", "support", "client", "function", "tool"}, keyOf(m[1]))
-			if terse = terse || isTerse && offset == 0; terse || !isTerse || len(turns) == 1 && speakerRole(m[1]) == assistantRole {
-				finish()
-				turns, start = append(turns, Turn{Role: speakerRole(m[1])}), offset+len(m[0])
-			}
-		}
-		if len(turns) == 0 {
-			return nil, fmt.Errorf("%s %w", quote(text), errNoSpeaker)
-		}
-		offset += len(line)
-	}
-	finish()
-	hasReply := slices.ContainsFunc(turns, func(t Turn) bool { return t.Role == assistantRole })
-	if !hasReply && slices.ContainsFunc(turns, func(t Turn) bool { return strayLabel.MatchString(t.Content) }) {
-		return nil, fmt.Errorf(`cannot tell where the turns of %s end; start a line with "User:" or "Assistant:" for each`, quote(text))
-	}
-	return turns, nil
 }

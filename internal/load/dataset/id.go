@@ -29,23 +29,37 @@ func FillIDs[P any, T anyTurn](pairs []P, fields func(*P) (id *string, question 
 	}
 	for _, i := range derived {
 		if id, _, history := fields(&pairs[i]); uses[*id] > 1 && len(history) > 0 {
-			*id += "-" + HistoryKey(history)
+			*id += "-" + historyKey(Turns(history))
 		}
 	}
 }
 
-// HistoryKey is a short hash of a conversation, or "" if it has no turns.
+// Turns converts a history of golden.Turn.
+func Turns[T anyTurn](history []T) []Turn {
+	turns := make([]Turn, len(history))
+	for i, t := range history {
+		turns[i] = Turn(t)
+	}
+	return turns
+}
+
+// historyKey is a short hash of a conversation, or "" if it has no turns.
 // Baselines are keyed by it, so it must never change.
-func HistoryKey[T anyTurn](history []T) string {
+func historyKey(history []Turn) string {
 	if len(history) == 0 {
 		return ""
 	}
 	var text []byte
 	for _, t := range history {
-		text = fmt.Appendf(text, "%s\n%s\n", Turn(t).Role, normalizeQuestion(Turn(t).Content))
+		text = fmt.Appendf(text, "%s\n%s\n", t.Role, normalizeQuestion(t.Content))
 	}
 	sum := sha256.Sum256(text)
 	return hex.EncodeToString(sum[:4])
+}
+
+// isSharedQuestionID reports whether [FillIDs] made id for one of several pairs with that question.
+func isSharedQuestionID(id, question string) bool {
+	return strings.HasPrefix(id, DeriveID(question)+"-")
 }
 
 // DeriveID returns the ID of a question that has none: its first words and a

@@ -53,8 +53,10 @@ func (l *loader) phrasesIn(v syntax.Value) []string {
 		l.warnUnread(v, "%s looks like an empty cell; if it is a phrase, write it as a list: [%[1]s]", quote(text))
 	default:
 		lines := splitTrimmed(text, "\n")
-		if len(lines) == 1 && strings.ContainsAny(text, listPunctuation) {
-			l.warnOnePhrase(v, text)
+		for _, line := range lines {
+			if len(lines) == 1 && strings.ContainsAny(line, listPunctuation) || strings.TrimRight(line, listPunctuation) != line {
+				l.warnOnePhrase(v, line)
+			}
 		}
 		return lines
 	}

@@ -47,6 +47,8 @@ func (l *loader) fromPromptfoo(v, defaults syntax.Value) {
 	}
 	answers, rest := l.splitAssertions(asserts, false)
 	fields = append(fields, syntax.Value{Kind: syntax.List, Key: "assert", Line: v.Line, Items: rest})
+	phrases := l.assertedPhrases(asserts, byName, false)
+	fields = append(fields, withScoringDoubt(withScoringDoubt(phrases, v), defaults)...)
 	l.addRow(v.Line, l.withAnswer(fields, answers, byName)...)
 }
 
@@ -182,7 +184,7 @@ func isAssertionColumn(name string) bool {
 
 // fromPromptfooRow rewrites the special columns of promptfoo's CSV.
 func (l *loader) fromPromptfooRow(row syntax.Value) syntax.Value {
-	var fields, answers []syntax.Value
+	var fields, answers, asserts []syntax.Value
 	for _, v := range row.Items {
 		if !isAssertionColumn(v.Key) {
 			if name, ok := strings.CutPrefix(v.Key, "__metadata:"); ok {
@@ -194,9 +196,16 @@ func (l *loader) fromPromptfooRow(row syntax.Value) syntax.Value {
 			answers = append(answers, v)
 		} else {
 			fields = append(fields, v.WithKey("assert"+strings.TrimPrefix(v.Key, trimNumber(v.Key))))
+			asserts = append(asserts, v)
 		}
 	}
-	row.Items = l.withAnswer(fields, answers, byKey(fields))
+	vars := byKey(fields)
+	for _, a := range asserts {
+		kind, value, _ := strings.Cut(a.Text, ":")
+		phrases := l.phraseAssertion(kind, stringValue("", strings.TrimSpace(value), a.Line), vars)
+		fields = append(fields, withScoringDoubt(phrases, syntax.Value{Kind: syntax.Object, Items: []syntax.Value{vars["__threshold"].WithKey("threshold")}})...)
+	}
+	row.Items = l.withAnswer(fields, answers, vars)
 	return row
 }
 

@@ -69,6 +69,9 @@ func (l *loader) appendQuotedText(out []QuotedText, v syntax.Value, as role, own
 	var p QuotedText
 	if v.Kind == syntax.Object {
 		body := textMember(v)
+		if own := v.Get("evidence_text"); body.Kind == syntax.Null && own.Scalar() { // FinanceBench, whose other keys name no document by its ID
+			body, ownFormat = own, false
+		}
 		for _, m := range v.Items {
 			switch {
 			case body.Kind != syntax.Null && m.Key == body.Key:

@@ -67,7 +67,7 @@ func (l *loader) fromItem(v, defaults syntax.Value) {
 	case isViewerRow(v):
 		l.rows = append(l.rows, v.Get("row"))
 	default:
-		l.rows = append(l.rows, v)
+		l.rows = append(l.rows, l.flattened(v))
 	}
 }
 
@@ -177,7 +177,7 @@ func (l *loader) fromObject(v syntax.Value) {
 		}); i >= 0 {
 			l.fromList(v.Items[i], syntax.Value{})
 		} else if len(v.Items) > 0 {
-			l.rows = append(l.rows, v)
+			l.rows = append(l.rows, l.flattened(v))
 		}
 	}
 }

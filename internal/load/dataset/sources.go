@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"regexp"
@@ -42,15 +43,8 @@ func (l *loader) sources(values []syntax.Value) map[string]int {
 }
 
 func sourcesIn(v syntax.Value) (found []source, err error) {
-	if v, err = spelledCollection(v); err != nil {
+	if v, err = typedCollection(v); err != nil {
 		return nil, err
-	}
-	if text := strings.TrimSpace(v.Text); strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") || strings.HasPrefix(text, "{") && strings.Contains(text, ":") {
-		docs, err := syntax.YAML(text) // [a.md, b.md]
-		if err != nil || len(docs) != 1 {
-			return nil, fmt.Errorf("%s cannot be read as a list", quote(text))
-		}
-		v = docs[0]
 	}
 	switch {
 	case v.Scalar():
@@ -88,6 +82,10 @@ func sourcesInObject(v syntax.Value) (found []source, err error) {
 		if i := slices.IndexFunc(v.Items, func(m syntax.Value) bool { return withinEdits(keyOf(m.Key), "grade", 1) }); grade.Kind == syntax.Null && i >= 0 {
 			grade = v.Items[i]
 		}
+		onlyNumbers := !slices.ContainsFunc(v.Items, func(m syntax.Value) bool { return !isIndex(m.Text) })
+		if grade.Kind == syntax.Null && onlyNumbers && len(v.Items) > 1 && !strings.HasSuffix(keyOf(name.Key), "id") {
+			return nil, fmt.Errorf("%s could be one document or the grades of several; write each as {doc, grade}", quote(v.String()))
+		}
 		return gradedSource(name, grade)
 	}
 	for _, m := range v.Items {
@@ -111,7 +109,7 @@ func gradedSource(name, grade syntax.Value) ([]source, error) {
 	s := source{strings.TrimSpace(name.Text), 1}
 	switch {
 	case name.Doubt != nil && name.Doubt.Fatal:
-		return nil, fmt.Errorf("%s", name.Doubt.Why)
+		return nil, errors.New(name.Doubt.Why)
 	case s.doc == "" || strings.Contains(s.doc, "\n") || strings.Count(s.doc, " ") >= maxIDWords:
 		return nil, fmt.Errorf("%s is not a document's ID", quote(name.String()))
 	case grade.Kind == syntax.Null, strings.EqualFold(grade.Text, "true"):
@@ -147,8 +145,9 @@ func sourcesInText(text string) (found []source, err error) {
 		var cut []string
 		for _, part := range parts {
 			pieces := splitTrimmed(part, separator)
+			mayBeInID := separator == "," || separator != "\n" && strings.Contains(part, "://") && !strings.Contains(part, " ")
 			switch {
-			case separator != "," || areListedIDs(pieces):
+			case !mayBeInID || areListedIDs(pieces):
 				cut = append(cut, pieces...)
 			case len(parts) > 1: // the list has another separator
 				cut = append(cut, part)
@@ -177,7 +176,7 @@ func cutGrade(text string) (name string, grade syntax.Value) {
 	return text, grade
 }
 
-// areListedIDs reports whether the texts between commas are all of one kind:
+// areListedIDs reports whether the texts between separators are all of one kind:
 // names of files, addresses, or single words. "Smith, John.pdf" is not.
 func areListedIDs(parts []string) bool {
 	var files, addresses, words int

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ragtest/ragtest/internal/load/syntax"
@@ -26,6 +27,28 @@ func (l *loader) fromToolFile(v syntax.Value) bool {
 		return false
 	}
 	return true
+}
+
+// flattened lifts the fields that LangSmith and MTRAG nest in a row. Other rows stay as they are.
+func (l *loader) flattened(row syntax.Value) syntax.Value {
+	inputs, outputs, targets := row.Get("inputs"), row.Get("outputs"), row.Get("targets")
+	if inputs.Kind != syntax.Object && len(targets.Items) != 1 {
+		return row
+	}
+	switch main, _ := l.mainField(row); {
+	case inputs.Kind == syntax.Object && (main.Key == "inputs" || main.Key == ""):
+		row.Items = slices.DeleteFunc(slices.Clone(row.Items), func(m syntax.Value) bool {
+			return m.Key == "inputs" || m.Key == "outputs" && m.Kind == syntax.Object
+		})
+		row.Items = append(row.Items, inputs.Items...)
+		if outputs.Kind == syntax.Object {
+			row.Items = append(row.Items, outputs.Items...)
+		}
+	case len(main.Items) > 0 && main.Items[0].Get("speaker").Scalar() && len(targets.Items) == 1:
+		row.Items = slices.DeleteFunc(slices.Clone(row.Items), func(m syntax.Value) bool { return m.Key == "targets" })
+		row.Items = append(row.Items, targets.Items[0].Get("text").WithKey("expected_answer"))
+	}
+	return row
 }
 
 // fromSplit reads what pandas writes with orient="split".
