@@ -1,0 +1,17 @@
+# An invented corpus for the model-labelled answers beside this file.
+- {id: docs/refunds.md, text: "# Refund policy\n\n## Fees\n\nRefunds are paid within 14 days. A fee of 3 euros applies to card payments."}
+- {id: docs/old-refunds.md, text: "# Refunds before 2020\n\nRefunds were paid by cheque within 60 days."}
+- {id: docs/shipping.md, text: "# Shipping and delivery\n\nParcels arrive in 2 to 4 working days. Track yours at https://track.example.com/parcel. Customs are covered in customs.md."}
+- {id: docs/customs.md, text: "# Customs duties\n\nThe buyer pays import duty."}
+- {id: eu/terms.md, text: "# EU terms\n\nYou may withdraw within 14 days."}
+- {id: us/terms.md, text: "# US terms\n\nAll sales are final after 30 days."}
+- {id: Employee Handbook.pdf, text: "Staff get 28 days of leave. Five may be carried over."}
+- {id: setup/install.md, text: "# Installing the agent\n\nEdit config.yaml, then run main.go. The port must lie in [1024, 65535]."}
+- {id: kb-1042, text: "Reset your password from the sign-in page.", meta: {title: Resetting your password, url: "https://help.example.com/articles/reset-password"}}
+- {id: kb-2077, text: "Two-factor codes last 30 seconds.", meta: {title: Two-factor authentication, url: "https://help.example.com/articles/two-factor"}}
+- {id: kb-3001, text: "Invoices are sent on the first of the month.", meta: {title: Billing dates, url: "https://help.example.com/view?id=3001"}}
+- {id: 162428-0-349, text: "Index funds have low fees."}
+- {id: 98765-0-120, text: "Bonds fall when rates rise."}
+- {id: "4711", text: "The K4 kettle holds 1.7 litres."}
+- {id: "4712", text: "The K5 kettle holds 2 litres."}
+- {id: wiki/Rhine.txt, text: "The Rhine is about 1,230 km long.[23] It rises in the Swiss Alps.[2][24] Its name is Celtic (Okafor, 2011)."}

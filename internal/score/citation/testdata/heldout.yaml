@@ -1,0 +1,71 @@
+# Model-labelled answers, written before the checker. The fields are those of answers.yaml.
+- {docs: [docs/refunds.md, docs/shipping.md], right: 2, answer: "Refunds are paid within **14 days** [1]. Delivery takes 2–4 working days [2]."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, wrong: 1, answer: "You'll get your money back in two weeks[1][4]."}
+- {docs: [docs/refunds.md, docs/shipping.md, eu/terms.md], right: 2, wrong: 1, answer: "You can withdraw and be refunded within 14 days [1,3,5]."}
+- {docs: [docs/refunds.md, docs/shipping.md, eu/terms.md], right: 3, answer: "All of this is settled in about two weeks [1–3]."}
+- {docs: [docs/refunds.md], wrong: 1, answer: "Based on Document 2, the fee is 3 euros."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 2, answer: "Passages 1 and 2 both give deadlines, but neither mentions gift cards."}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "The fee is 3 euros (Context 3)."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, wrong: 1, answer: "The fee is 3 euros [Doc 1, Doc 6]."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, wrong: 1, answer: "Refunds take 14 days.¹ Parcels are insured.⁵"}
+- {docs: [docs/refunds.md], answer: "The warehouse covers 400 m² and holds 10⁴ parcels."}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "Refunds take 14 days<sup>[3]</sup>."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, wrong: 1, answer: "退款将在14天内支付【1】，运费不退【4】。"}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "根据文档3，退款需要14天。"}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "Die Erstattung erfolgt binnen 14 Tagen (Quelle 5)."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, answer: "Le remboursement prend 14 jours (source : refunds.md)."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 2, answer: "Refunds take 14 days【6:0†source】 and parcels up to four【6:1†source】."}
+- {docs: [docs/refunds.md], wrong: 1, answer: "The buyer pays duty【8:0†customs.md】."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 2, answer: "Refunds take 14 days [0], and parcels four [1]."}
+- {docs: [docs/refunds.md], right: 1, answer: "A 3 euro fee applies.\n\n*Source: `docs/refunds.md`*"}
+- {docs: [docs/refunds.md], wrong: 1, answer: "Refunds come by cheque.\n\n**Source:** old-refunds.md"}
+- {docs: [docs/old-refunds.md], wrong: 1, answer: "Refunds come by cheque [refunds.md]."}
+- {docs: [eu/terms.md], wrong: 1, answer: "Sales are final after 30 days (see us/terms.md)."}
+- {docs: [eu/terms.md], right: 1, answer: "You have 14 days [Source: /srv/kb/EU/Terms.md, section 2]."}
+- {docs: [Employee Handbook.pdf], right: 1, answer: "You get 28 days of leave (Employee Handbook.pdf, page 12)."}
+- {docs: [Employee Handbook.pdf], right: 1, answer: "You get 28 days [Employee%20Handbook.pdf#page=12]."}
+- {docs: [Employee Handbook.pdf], right: 1, answer: "You get 28 days of leave.\n\nSource: Employee Handbook, p. 12"}
+- {docs: [docs/refunds.md], wrong: 1, answer: "According to benefits_2024.pdf, you get 30 days of leave."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 2, wrong: 1, answer: "Two weeks.\n\nSOURCES: docs/refunds.md, docs/shipping.md, docs/returns.md"}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, wrong: 1, answer: "Refunds take 14 days [1], and you pay duty [2].\n\n### References\n1. docs/refunds.md\n2. docs/customs.md"}
+- {docs: [docs/shipping.md], right: 1, answer: "Parcels take four days at most[^3].\n\n[^3]: shipping.md, \"Shipping and delivery\""}
+- {docs: [docs/shipping.md], answer: "Parcels take four days at most[^2].\n\n[^2]: Public holidays are not counted."}
+- {docs: [kb-1042, kb-2077], right: 2, answer: "Reset it from the sign-in page.\n\n**Sources**\n- [Resetting your password](https://help.example.com/articles/reset-password)\n- [Two-factor authentication](https://help.example.com/articles/two-factor/#codes)"}
+- {docs: [kb-1042], wrong: 1, answer: "Reset it from the sign-in page ([Help Center](https://help.example.com/articles/forgot-login))."}
+- {docs: [kb-1042], right: 1, answer: "Reset it from the sign-in page ([help.example.com](https://help.example.com/articles/reset-password?utm_source=chat))."}
+- {docs: [kb-1042], wrong: 1, answer: "Reset it from the sign-in page [[1]](https://help.example.com/articles/two-factor)."}
+- {docs: [kb-3001], wrong: 1, answer: "On the first.\nSource: https://help.example.com/view?id=3002"}
+- {docs: [kb-1042], answer: "If you have no account yet, [create one](https://app.example.com/signup) or go to https://example.com/pricing."}
+- {docs: [docs/shipping.md], answer: "You can track it here: https://track.example.com/parcel"}
+- {docs: [kb-1042, kb-2077], right: 1, wrong: 1, answer: "Use the sign-in page [KB-1042]. Invoices come monthly [KB-3001]."}
+- {docs: [kb-1042, kb-2077], right: 2, answer: "Reset it, then enter a code (kb-1042, kb-2077)."}
+- {docs: [kb-1042], wrong: 1, answer: "Call us to reset it [kb-9000]."}
+- {docs: [162428-0-349], right: 1, wrong: 1, answer: "Index funds are cheap [162428-0-349], and safe [55555-0-210]."}
+- {docs: ["4711"], right: 1, wrong: 1, answer: "The K4 holds 1.7 litres [4711] and the K5 two [4712]."}
+- {docs: [kb-1042], right: 1, answer: "Use the sign-in page [Resetting your password]."}
+- {docs: [kb-1042], wrong: 1, answer: "Codes last 30 seconds (Source: Two-factor authentication)."}
+- {docs: [docs/refunds.md], right: 1, answer: "The fee is 3 euros.\n\nSource: Refund policy > Fees"}
+- {docs: [kb-1042, kb-2077], wrong: 1, answer: "Change it every month.\n\nReferences:\n[1] Lindqvist, P. (2019). Rotating secrets at scale. Journal of Applied Security."}
+- {docs: [wiki/Rhine.txt], answer: "The Rhine is about 1,230 km long.[23]"}
+- {docs: [wiki/Rhine.txt], right: 1, answer: "It rises in the Swiss Alps.[2][24] [1]"}
+- {docs: [wiki/Rhine.txt], answer: "Its name is Celtic (Okafor, 2011)."}
+- {docs: [setup/install.md], answer: "Open `config.yaml`, add your packages to requirements.txt, and export the result (report.csv)."}
+- {docs: [setup/install.md], right: 1, answer: "Run this [1]:\n\n```python\nports = [8, 9]\nprint(ports [5])  # Source: util.md\n```"}
+- {docs: [setup/install.md], answer: "Use `hosts[3]` or sys.argv[2]; the default is [80, 443]."}
+- {docs: [docs/refunds.md], answer: "The court held so in Donoghue v Stevenson [1932] AC 562, and the rule was kept [2019-2021]."}
+- {docs: [docs/refunds.md], answer: "Dear [Customer Name], press [Submit] and quote your order number (e.g. AB-1234)."}
+- {docs: [docs/refunds.md], answer: "- [x] Ask for a refund\n- [ ] Wait 14 days (see step 3)"}
+- {docs: [docs/refunds.md], answer: "Good sources of iron:\n- Lentils\n- Spinach"}
+- {docs: [docs/refunds.md], answer: "Send the document 5 business days ahead, and file 2 copies."}
+- {wrong: 2, answer: "Refunds take 14 days [1] (source: refunds.md)."}
+- {answer: "I couldn't find that in the provided documents."}
+- {texts: ["[12] Refunds take 14 days.", "[15] Parcels take four."], right: 1, wrong: 1, answer: "14 days [12]; gift cards never expire [13]."}
+- {texts: ["Source: faq/gifts.md\nGift cards last a year."], right: 1, wrong: 1, answer: "A year [gifts.md], and they can be topped up [cards.md]."}
+- {texts: ["Gift cards last a year."], unchecked: 1, answer: "A year [gifts.md]."}
+- {texts: ["Refunds are paid within 14 days."], right: 1, wrong: 1, answer: "14 days [refunds.md], plus duty [customs.md]."}
+- {texts: ["<document id=\"a7f3\" source=\"gifts.pdf\">Gift cards last a year.</document>"], right: 1, answer: "A year [a7f3]."}
+- {docs: [docs/refunds.md], right: 1, answer: "<think>Maybe [4] says so. No, it is the first.</think>\nIt takes 14 days [1]."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, wrong: 1, answer: "| Topic | Days | Source |\n|---|---|---|\n| Refund | 14 | [1] |\n| Repair | 30 | [3] |"}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "This is explained in [5]."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, wrong: 1, answer: "It takes 14 days.\n\nSources: [1], [6]"}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "Yes, you can return it if you want to [9]."}
