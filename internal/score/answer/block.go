@@ -131,9 +131,11 @@ func markerEnd(text string) int {
 
 var footnotePattern = regexp.MustCompile(`^\s*(?:[-*] )?(?:\[\^?\w{1,8}\]|【\d+】|[¹²³⁴⁵⁶⁷⁸⁹]):?\s`)
 
+// longestHeading bounds, in bytes, the line above a list of sources.
+const longestHeading = 40
+
 // isSourceLine reports whether a line belongs to a list of sources, and whether the list goes on.
 func isSourceLine(line string, b block, inSources, hasBody bool) (dropped, goesOn bool) {
-	const longestHeading = 40
 	if len(b.text) <= longestHeading && hasBody {
 		if ws, _ := readWords(b.text, nil); isSourceHeading(ws) {
 			return true, true

@@ -1,17 +1,195 @@
 package answer
 
-import "strings"
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
 
-// Citations returns what stands in the square brackets that cite by number.
-func Citations(text string) []string {
-	var found []string
-	for at := range len(text) {
-		if text[at] != '[' {
-			continue
-		}
-		if inner, n := enclosed(text[at:]); numbersPattern.MatchString(inner) && !isValue(text[:at], inner, text[at+n:]) {
-			found = append(found, strings.Trim(inner, "^"))
+// Certainty tells how sure it is, by form alone, that some text is meant as a citation.
+type Certainty uint8
+
+// The zero Certainty is that of ordinary prose.
+const (
+	Possible Certainty = iota + 1 // more often content, as a link in a sentence is
+	Likely                        // a citation if the corpus has such names: "[Returns]", "see fees.md"
+	Certain                       // "[3]", "Source: fees.md"
+)
+
+// NoNumber is the Number of a [Citation] that has none.
+const NoNumber = -1
+
+// Citation is one pointer to a source. "[1, 3]" holds two.
+type Citation struct {
+	Text          string // as written
+	Before, After string // the rest of its line
+	Certainty     Certainty
+
+	Address  string   // a web address, or the target of a link
+	Names    []string // readings of a file's name, an ID or a title, the longest first
+	Number   int
+	FromZero bool // Number counts from zero, as in 【4:0†source】
+	InList   bool // Text holds other numbers too
+}
+
+// String returns the citation as written, and says which number of a list it is.
+func (c Citation) String() string {
+	if c.InList {
+		return strconv.Itoa(c.Number) + " in " + c.Text
+	}
+	return c.Text
+}
+
+// Citations returns the citations of an answer in order, but none from code or thinking. A mark
+// that refers to the answer's own list of sources is left out, since the entry stands for it.
+func Citations(text string) []Citation {
+	var f finder
+	fence := ""
+	for line := range strings.Lines(withoutThinking(text)) {
+		switch line = strings.TrimSpace(line); {
+		case fence != "":
+			if strings.HasPrefix(line, fence) {
+				fence = ""
+			}
+		case (strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")) && !strings.Contains(strings.TrimLeft(line, "`~"), line[:3]):
+			fence = line[:3]
+		case line != "" && !f.sourceLine(line):
+			f.scan(line, 0)
 		}
 	}
-	return found
+	return f.citations()
+}
+
+// finder collects citations line by line.
+type finder struct {
+	found []found
+	list  Certainty // that of the entries, while a list of sources goes on
+
+	marks, entries set // the labels of the marks so far, and of the entries that they refer to
+}
+
+type set map[string]bool
+
+func (s *set) add(key string) {
+	if *s == nil {
+		*s = set{}
+	}
+	(*s)[key] = true
+}
+
+type found struct {
+	Citation
+	label    string // by which it may refer to an entry
+	doubtful bool   // it may be a value: "if you want to [2]."
+}
+
+func (f *finder) citations() []Citation {
+	var all []Citation
+	for _, c := range f.found {
+		// Where other sentences end in a mark, a doubtful one is a mark too.
+		if !f.entries[c.label] && (!c.doubtful || len(f.marks) > 0) {
+			all = append(all, c.Citation)
+		}
+	}
+	return all
+}
+
+// add records a citation that stands at line[start:end].
+func (f *finder) add(line string, start, end int, c Citation) *found {
+	c.Text, c.Before, c.After = line[start:end], line[:start], line[end:]
+	f.found = append(f.found, found{Citation: c})
+	return &f.found[len(f.found)-1]
+}
+
+// entryPattern matches the label of an entry: "[1]", "[^a]:", "¹" or "1.".
+var entryPattern = regexp.MustCompile(`^(?:[-*•] +)?\**(?:[\[【［](\^?\d{1,3}|\^[\w-]+)[\]】］]|([⁰¹²³⁴⁵⁶⁷⁸⁹]+)|\(?(\d{1,3})[.)、]\**\s)\**:?\s*`)
+
+// sourceLine reads the heading or an entry of a list of sources, or a footnote. It reports whether the line is one.
+func (f *finder) sourceLine(line string) bool {
+	if certainty := headingCertainty(line); certainty > 0 {
+		f.list = certainty
+		return true
+	}
+	if f.list == 0 && !strings.ContainsAny(line[:min(len(line), 6)], "[【［¹²³⁴⁵⁶⁷⁸⁹") {
+		return false
+	}
+	label, start, isFootnote := "", markerEnd(line), false
+	if m := entryPattern.FindStringSubmatch(within(line)); m != nil && !strings.HasPrefix(line[len(m[0]):], "(http") {
+		label, start, isFootnote = strings.TrimPrefix(m[1], "^")+lowered(m[2])+m[3], len(m[0]), m[3] == ""
+	}
+	entry := line[start:]
+	isNote := isFootnote && strings.Contains(line[:start], "^")
+	isSentence := start == 0 && strings.ContainsRune(".!?。", lastRune(entry)) && !strings.Contains(entry, "). ")
+	names := opensWithSource(entry) || entry != "" && !isSentence && isReference(cleanLine(within(entry)), start > 0 && f.list > 0 || f.marks[label])
+	certainty := max(f.list, Likely)
+	switch {
+	case isFootnote && f.list == 0 && !f.marks[label] && strings.HasSuffix(strings.TrimSpace(line[:start]), "]:") && opensWithSource(entry):
+		certainty = Possible // the target of "[sign up][1]"
+	case isFootnote && names && f.list == 0:
+		certainty = Certain
+	case f.list > 0 && names:
+		certainty = f.list
+	case isNote, f.list > 0 && start > 0 && !isFootnote:
+		certainty = min(certainty, Likely)
+	default:
+		if start == 0 {
+			f.list = 0
+		}
+		return false
+	}
+	n := len(f.found)
+	if f.reference(line, start, len(line), certainty); len(f.found) == n && isFootnote && !isNote {
+		return false // "[3] The provided context" is a mark
+	}
+	for i := n; i < len(f.found); i++ {
+		f.found[i].label = "" // "1. Passage 3" cites a context, and not the third entry
+	}
+	if label != "" && (certainty == Certain || isNote) {
+		f.entries.add(label)
+	}
+	return true
+}
+
+// opensWithSource reports whether text starts with a link, an address or a file's name, whatever is said of it next.
+func opensWithSource(text string) bool {
+	text = strings.TrimLeft(within(text), "*_`\"< ")
+	if strings.HasPrefix(text, "[") {
+		_, n := enclosed(text)
+		_, n = linkTarget(text[n:])
+		return n > 0
+	}
+	return text != "" && (addressEnd(text, 0) > 0 || fileNameEnd(text, 0, 0) > 0)
+}
+
+// headingCertainty returns the certainty of what follows a heading such as "**Sources:**", and 0 for other text.
+func headingCertainty(text string) Certainty {
+	if len(text) > longestHeading || strings.ContainsAny(text, "0123456789") {
+		return 0
+	}
+	var buffer [8]word
+	ws, _ := readWords(text, buffer[:0])
+	switch {
+	case !isSourceHeading(ws):
+		return 0
+	case slices.ContainsFunc(ws, func(w word) bool { return suggestsReading[strings.ToLower(w.Of(text))] }):
+		return Possible
+	}
+	return Certain
+}
+
+// suggestsReading holds the headings of lists that need not be what the answer rests on.
+var suggestsReading = set{"learn more": true, "further reading": true}
+
+// lowered turns raised digits into plain ones.
+func lowered(text string) string {
+	return strings.Map(func(r rune) rune {
+		if i := slices.Index([]rune("⁰¹²³⁴⁵⁶⁷⁸⁹"), r); i >= 0 {
+			return '0' + rune(i)
+		}
+		if r == '˒' {
+			return ','
+		}
+		return r
+	}, text)
 }

@@ -108,14 +108,20 @@ func (c *cleaner) drop(end int) int {
 }
 
 func (c *cleaner) code(at int) int {
-	rest := strings.TrimLeft(c.line[at:], "`")
-	ticks := c.line[at : len(c.line)-len(rest)]
+	inner, n := codeSpan(c.line[at:])
+	c.out = append(c.out, inner...)
+	return at + n
+}
+
+// codeSpan returns the code that the backticks at the start of s open, and the length with the backticks.
+func codeSpan(s string) (inner string, n int) {
+	rest := strings.TrimLeft(s, "`")
+	ticks := s[:len(s)-len(rest)]
 	inner, _, closed := strings.Cut(within(rest), ticks)
 	if !closed {
-		return at + len(ticks)
+		return "", len(ticks)
 	}
-	c.out = append(c.out, inner...)
-	return at + 2*len(ticks) + len(inner)
+	return inner, 2*len(ticks) + len(inner)
 }
 
 // enclosed returns what stands between the bracket that s starts with and its partner, and the length with both.
@@ -127,7 +133,9 @@ func enclosed(s string) (inner string, n int) {
 		shut = ')'
 	case '[':
 		shut = ']'
-	default: // the wide brackets follow their partners in Unicode
+	case '［':
+		shut = '］'
+	default: // the other wide brackets follow their partners in Unicode
 		shut = open + 1
 	}
 	const deepest = 3
@@ -159,12 +167,8 @@ func (c *cleaner) squareBracket(at int) int {
 	if inner == "" {
 		return 0
 	}
-	end, linked, address := at+n, false, ""
-	if strings.HasPrefix(c.line[end:], "(") {
-		if target, n := enclosed(c.line[end:]); n > 0 && (!strings.Contains(target, " ") || strings.Contains(target, "://")) {
-			end, linked, address = end+n, true, target
-		}
-	}
+	address, linkLength := linkTarget(c.line[at+n:])
+	end, linked := at+n+linkLength, linkLength > 0
 	after, label := c.line[end:], strings.Trim(inner, "[]")
 	switch {
 	case address != "" && addressEnd(address, 0) == len(address) && isPointer(label) && label != "link" && !strings.HasSuffix(label, "website"):
@@ -188,6 +192,16 @@ func (c *cleaner) squareBracket(at int) int {
 	}
 	c.out = append(c.out, cleanLine(inner)...)
 	return end
+}
+
+// linkTarget returns the target of a Markdown link, given what follows its label, and the length with its brackets.
+func linkTarget(after string) (target string, n int) {
+	if strings.HasPrefix(after, "(") {
+		if target, n := enclosed(after); !strings.Contains(target, " ") || strings.Contains(target, "://") {
+			return target, n
+		}
+	}
+	return "", 0
 }
 
 // isPointer reports whether text ends in a word that points to an address without naming it.

@@ -248,13 +248,18 @@ func fileNameEnd(text string, start, end int) int {
 		end++
 	}
 	name := strings.TrimRight(text[start:end], ".")
-	if dot := strings.LastIndexByte(name, '.'); dot > 0 {
-		switch strings.ToLower(name[dot+1:]) {
-		case "pdf", "md", "mdx", "txt", "doc", "docx", "html", "htm", "rst", "pptx", "xlsx", "csv":
-			return start + len(name)
-		}
+	if dot := strings.LastIndexByte(name, '.'); dot > 0 && isDocumentExtension(name[dot+1:]) {
+		return start + len(name)
 	}
 	return 0
+}
+
+func isDocumentExtension(extension string) bool {
+	switch strings.ToLower(extension) {
+	case "pdf", "md", "mdx", "txt", "doc", "docx", "html", "htm", "rst", "pptx", "xlsx", "csv":
+		return true
+	}
+	return false
 }
 
 func isLetter(c byte) bool    { return (c|0x20)-'a' < 26 }

@@ -1,0 +1,200 @@
+# Model-labelled answers. docs are the retrieved documents of corpus.yaml, and texts are contexts given as
+# plain strings. right, wrong and unchecked count the distinct citations.
+
+# Numbers
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "It takes 14 days [7]."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, answer: "It takes 14 days [1]. Really [1], as passage 1 says."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, wrong: 1, answer: "It takes 14 days [1, 3]."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 2, wrong: 2, answer: "It takes 14 days [1-4]."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, wrong: 1, answer: "It takes 14 days [1-999999]."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, wrong: 1, answer: "It takes 14 days [1-99999999999999999999999]."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 2, wrong: 1, answer: "It takes 14 days [1], [2] and [3]."}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "It takes 14 days.[^3]"}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "It takes 14 days \\[3\\]."}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "It takes 14 days [[3]]."}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "It takes **14 days** **[3]**."}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "It takes 14 days［3］."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, wrong: 1, answer: "It takes 14 days [doc2][doc3]."}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "It takes 14 days [Source 3]."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 2, wrong: 1, answer: "It takes 14 days [Sources 1, 2 and 4]."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, wrong: 1, answer: "It takes 14 days [cite: 2, 9]."}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "It takes 14 days [citation:3]."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, wrong: 1, answer: "It takes 14 days [S1][S4]."}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "It takes 14 days [chunk_4]."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, answer: "It takes 14 days (Passage 2)."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, wrong: 1, answer: "It takes 14 days (passages 1 & 3)."}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "It takes 14 days (Source: Document 4, p. 9)."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, answer: "It takes 14 days (Doc #2)."}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "According to document 3, it takes 14 days."}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "According to [3], it takes 14 days."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, answer: "As stated in passage 2, 40 parcels were late."}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "Source 4 says that it takes 14 days."}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "[3] says that it takes 14 days."}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "Según el documento 4, tarda 14 días."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, answer: "Laut Dokument 2 dauert es 14 Tage."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, wrong: 1, answer: "It takes two weeks²˒³."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, wrong: 1, answer: "It takes two weeks<sup>1,4</sup>."}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "It takes two weeks <cite>3</cite>."}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "It takes 14 days【4:2†source】."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, answer: "It takes 14 days【2†L4-L9】."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, answer: "It takes 14 days【4:7†refunds.md】."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, wrong: 1, answer: "It takes 14 days.\ue200filecite\ue202turn0file1\ue202turn0file5\ue201"}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, answer: "It takes 14 days [0]."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, wrong: 1, answer: "It takes 14 days [0] or four [2]."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 2, answer: "It takes 14 days [0, 1]."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, wrong: 1, answer: "It takes 14 days.\nSources: 1, 5"}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, wrong: 1, answer: "{\"answer\": \"14 days\", \"sources\": [1, 5]}"}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, wrong: 1, answer: "It takes 14 days [1]. It works on your iPhone[6]."}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "It takes 14 days [3](#ref-3)."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, wrong: 1, answer: "- Refunds: 14 days [1]\r\n- Repairs: 30 days [4]\r\n"}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "The fee is: 3 euros [3]"}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "It was changed in 2020[3]."}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "It costs 3% [4]."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, answer: "It takes 14 days [2, p. 4]."}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "It takes 14 days [5, p. 4]."}
+
+# Values and content
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "Read a[3] and matrix[4][5]."}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "Scores lie in the range [1, 5]."}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "Scale it to the interval [0, 1]."}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "Set x = [3] first."}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "Match it with [0-9]+ or [a-z]."}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "Press [3] for billing."}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "It takes [14] days."}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "Smith [2019] and Lee [1998, 2004] disagree."}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "It was sent on [2024-01-15]."}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "Carbon dating uses ¹⁴C, and bones hold Ca²⁺."}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "E = mc², and (a + b)² is larger."}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "Use this:\n~~~\nx [7]\n~~~"}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "Write `see [7]` there."}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "Text 3 to 55512 to stop."}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "We source 4 kinds of tea and document 3 cases a day."}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "It is open source: anyone may read it."}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "Your reference: AB-1234."}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "Reference: 48213"}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "Edit config.yaml and run main.go."}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "Save it as notes.txt, then open index.html."}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "Download the form from forms/claim.pdf."}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "Put `source: intro.md` in the front matter."}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "Sign up [here](https://example.com/signup)."}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "Visit our shop (https://shop.example.com)."}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "![A parcel](img/parcel.png)"}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "Mail [support](mailto:help@example.com)."}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "He said it \"was [sic] late\" [emphasis added]."}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "Open [Customs duties] in the menu."}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "It is paid in euros (EUR) within two weeks (14 days) (3)."}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "Two weeks (p. 3)."}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "Two weeks.\nSource: the provided context"}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "Two weeks.\nSources: none"}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "Two weeks.\n\nFurther reading:\n- https://example.org/consumer-law"}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "Use the [sign-up page][3].\n\n[3]: https://example.com/signup"}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "Main sources:\n- Rain feeds the river in spring.\n- Snow melts in summer."}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "Call list.get(5) or open(\"a.txt\")."}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "It is covered by Article 5 and section 3 of the act."}
+
+# Files
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, answer: "14 days [refunds.md]."}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "14 days [customs.md]."}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "14 days [warranty.md]."}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "14 days [refunds.pdf]."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 2, answer: "14 days (source: docs/refunds.md#fees) [Refunds.MD]."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, answer: "14 days [refunds]."}
+- {docs: [docs/refunds.md], wrong: 1, answer: "14 days [customs]."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, answer: "14 days [C:\\kb\\docs\\refunds.md]."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, answer: "14 days [./docs/refunds.md:12-20]."}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "14 days [archive/refunds.md]."}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "14 days [old-refunds.md]."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 2, wrong: 1, answer: "14 days [refunds.md, shipping.md; fees.md]."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, answer: "14 days (refunds.md)."}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "14 days (returns.md)."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, answer: "As `refunds.md` says, it takes 14 days."}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "According to the file `returns.md`, it takes 14 days."}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "It is described in returns.md."}
+- {docs: [docs/refunds.md, docs/shipping.md], answer: "For duties, see customs.md."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, answer: "14 days. Source: refunds.md. Then edit notes.txt."}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "14 days. `Source: handbook.pdf, p. 3`"}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, answer: "See [the policy](docs/refunds.md#fees)."}
+- {docs: [docs/refunds.md], wrong: 1, answer: "See [duties](docs/customs.md)."}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, answer: "14 days.\nSource: https://example.com/docs/refunds.html"}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "退款需要14天（来源：returns.md）。"}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, answer: "根据refunds.md，退款需要14天。"}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, wrong: 1, answer: "{\"answer\": \"14 days\", \"sources\": [\"refunds.md\", \"returns.md\"]}"}
+- {docs: [us/terms.md], wrong: 1, answer: "30 days [eu/terms.md]."}
+- {docs: [us/terms.md], right: 1, answer: "30 days [terms.md]."}
+- {docs: [Employee Handbook.pdf], right: 1, answer: "28 days.\nSource: page 3 of Employee Handbook.pdf"}
+- {docs: [Employee Handbook.pdf], right: 1, answer: "According to the Employee Handbook.pdf, 28 days."}
+- {docs: [Employee Handbook.pdf], right: 1, answer: "28 days [employee_handbook.pdf]."}
+- {docs: [Employee Handbook.pdf], wrong: 1, answer: "28 days [Old Employee Handbook.pdf]."}
+- {docs: [setup/install.md], right: 1, answer: "Edit it [install.md], as in main.go."}
+- {docs: [setup/install.md], wrong: 1, answer: "Edit it.\nSource: server.go"}
+- {docs: [docs/refunds.md, docs/shipping.md], unchecked: 1, answer: "14 days.\nSource: https://example.org/law"}
+
+# IDs, addresses and titles
+- {docs: [kb-1042], right: 1, answer: "Sign in [kb-1042]."}
+- {docs: [kb-1042], wrong: 1, answer: "Sign in [kb-2077]."}
+- {docs: [kb-1042], wrong: 1, answer: "Sign in [kb-12]."}
+- {docs: [kb-1042], right: 1, answer: "Sign in (Source: kb-1042)."}
+- {docs: [kb-1042], wrong: 1, answer: "Sign in [Document ID: kb-2077]."}
+- {docs: [kb-1042], answer: "Sign in with the ticket (AB-77)."}
+- {docs: [98765-0-120], right: 1, wrong: 1, answer: "They fall [98765-0-120, 162428-0-349]."}
+- {docs: ["4712"], right: 1, answer: "Two litres [4712], since [2019]."}
+- {docs: ["4712"], wrong: 1, answer: "Two litres [Source: 4711]."}
+- {docs: [kb-1042], right: 1, answer: "Sign in [source](https://help.example.com/articles/reset-password/)."}
+- {docs: [kb-1042], wrong: 1, answer: "Sign in [source](https://help.example.com/articles/reset)."}
+- {docs: [kb-1042], right: 1, answer: "Sign in.\nSource: <http://www.help.example.com/articles/reset-password#top>"}
+- {docs: [kb-1042], right: 1, answer: "Sign in.\nSource: https://help.example.com"}
+- {docs: [kb-1042], wrong: 1, answer: "Sign in.\nSource: https://other.example.org/articles/reset-password"}
+- {docs: [kb-1042], wrong: 1, answer: "According to https://help.example.com/articles/two-factor, codes expire."}
+- {docs: [kb-1042], right: 1, answer: "Follow [this guide](https://help.example.com/articles/reset-password)."}
+- {docs: [kb-1042], answer: "You can also turn on [two-factor codes](https://help.example.com/articles/two-factor)."}
+- {docs: [kb-1042], right: 1, answer: "Sign in.\nSource: \"Password reset\""}
+- {docs: [kb-1042], wrong: 1, answer: "Codes expire [Two-factor authentication]."}
+- {docs: [kb-1042], wrong: 1, answer: "Sign in.\nSource: Warranty Claims Handbook"}
+- {docs: [kb-1042], wrong: 1, answer: "Sign in.\nSources: Resetting your password, Billing dates"}
+- {docs: [docs/refunds.md], right: 1, answer: "3 euros [Fees]."}
+- {docs: [docs/refunds.md], right: 1, answer: "3 euros (Refund policy, section 2)."}
+- {docs: [docs/refunds.md], wrong: 1, answer: "3 euros (Lindqvist et al., 2019)."}
+- {docs: [Employee Handbook.pdf], unchecked: 1, answer: "28 days.\nSource: Leave Rules"}
+
+# The answer's own list
+- {docs: [docs/refunds.md], right: 1, answer: "14 days [5].\n\nSources:\n[5] refunds.md"}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "14 days [1].\n\nSources:\n[1] returns.md"}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, wrong: 1, answer: "14 days [1] or four [4].\n\n**References:**\n\n1. refunds.md"}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "14 days[^a].\n\n[^a]: docs/returns.md"}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "14 days [1].\n\nSources:\n1. Passage 4"}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "14 days.¹\n\n¹ returns.md"}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, wrong: 1, answer: "14 days.\n\nSources:\n- [1]\n- [4]"}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, wrong: 1, answer: "14 days.\n\n## Sources\n* **refunds.md** – says that refunds are paid in 14 days\n* `returns.md` (section 2)\n\nLet me know if notes.txt helps."}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "14 days [4].\n\nSources:\n[4] \"Refunds are paid in a month.\""}
+- {docs: [kb-1042], right: 1, answer: "Sign in [2].\n\n[2]: https://help.example.com/articles/reset-password"}
+- {docs: [kb-1042], wrong: 1, answer: "Sign in [1].\n\nSources:\n1. [Resetting your password](https://help.example.com/articles/made-up)"}
+- {docs: [docs/refunds.md], right: 1, answer: "14 days [2].\n\nSources:\n[2] Refund policy"}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 1, wrong: 1, answer: "14 days.\n\nSources:\nrefunds.md\nreturns.md"}
+- {docs: [docs/refunds.md, docs/shipping.md], right: 2, answer: "14 days [3].\n\nSources: [3] refunds.md, [4] shipping.md"}
+
+# Copied from a context
+- {docs: [wiki/Rhine.txt], answer: "The river is 1,230 km [23]."}
+- {docs: [wiki/Rhine.txt], answer: "[23] It rises in the Swiss Alps."}
+- {docs: [wiki/Rhine.txt], wrong: 1, answer: "It flows through Basel [23]."}
+- {docs: [wiki/Rhine.txt], answer: "It rises in the Swiss Alps.[2]"}
+- {docs: [docs/shipping.md], answer: "Track it.\nSource: https://track.example.com/parcel"}
+
+# Contexts that are plain strings
+- {texts: ["[12] Gift cards last a year.", "[15] Parcels take four days."], wrong: 1, answer: "A year [1]."}
+- {texts: ["Document 1: Gift cards last a year.\n\nDocument 2: Parcels take four days."], right: 1, wrong: 1, answer: "A year [2][3]."}
+- {texts: ["[12] Gift cards last a year."], right: 1, answer: "[12] Gift cards last a year."}
+- {texts: ["gifts.md: Gift cards last a year."], right: 1, wrong: 1, answer: "A year [gifts.md] [cards.md]."}
+- {texts: ["[faq-7] Gift cards last a year."], right: 1, wrong: 1, answer: "A year [faq-7] [faq-8]."}
+- {texts: ["{\"text\": \"Gift cards last a year.\", \"source\": \"kb/gifts.pdf\"}"], right: 1, answer: "A year (Source: gifts.pdf)."}
+- {texts: ["Gift cards last a year.\n(URL: https://example.com/gifts)"], right: 1, answer: "A year.\nSource: https://example.com/gifts"}
+- {texts: ["Gift cards\nThey last a year."], right: 1, answer: "A year.\nSource: Gift cards"}
+- {texts: ["Gift cards last a year."], right: 1, unchecked: 1, answer: "A year [refunds.md] [1]."}
+- {texts: ["Gift cards last a year."], unchecked: 1, answer: "A year [kb-1042]."}
+- {docs: [docs/refunds.md], texts: ["Gift cards last a year."], unchecked: 1, answer: "A year [customs.md]."}
+- {docs: [docs/refunds.md], texts: ["Gift cards last a year."], wrong: 1, answer: "A year [gifts.md]."}
+- {texts: ["1. Buy a card.", "2019: cards were sold."], right: 1, answer: "A year [2]."}
+
+# Nothing retrieved
+- {wrong: 1, answer: "14 days [0]."}
+- {wrong: 1, answer: "14 days.\nSource: https://example.org/law"}
+- {answer: "I don't know. Ask [support](https://example.com/help), [Name]."}
