@@ -102,8 +102,8 @@ func (f *finder) add(line string, start, end int, c Citation) *found {
 	return &f.found[len(f.found)-1]
 }
 
-// entryPattern matches the label of an entry: "[1]", "[^a]:", "¹" or "1.".
-var entryPattern = regexp.MustCompile(`^(?:[-*•] +)?\**(?:[\[【［](\^?\d{1,3}|\^[\w-]+)[\]】］]|([⁰¹²³⁴⁵⁶⁷⁸⁹]+)|\(?(\d{1,3})[.)、]\**\s)\**:?\s*`)
+// entryPattern matches the label of an entry: "[1]", "[^a]:", "¹", "1." or "Source 1:".
+var entryPattern = regexp.MustCompile(`^(?:[-*•] +)?\**(?:[\[【［](\^?\d{1,3}|\^[\w-]+)[\]】］]|([⁰¹²³⁴⁵⁶⁷⁸⁹]+)|\(?(\d{1,3})[.)、]\**\s|\[?Source (\d{1,3})[\]:])\**:?\s*`)
 
 // sourceLine reads the heading or an entry of a list of sources, or a footnote. It reports whether the line is one.
 func (f *finder) sourceLine(line string) bool {
@@ -116,7 +116,7 @@ func (f *finder) sourceLine(line string) bool {
 	}
 	label, start, isFootnote := "", markerEnd(line), false
 	if m := entryPattern.FindStringSubmatch(within(line)); m != nil && !strings.HasPrefix(line[len(m[0]):], "(http") {
-		label, start, isFootnote = strings.TrimPrefix(m[1], "^")+lowered(m[2])+m[3], len(m[0]), m[3] == ""
+		label, start, isFootnote = strings.TrimPrefix(m[1], "^")+plainDigits(m[2])+m[3]+m[4], len(m[0]), m[3] == ""
 	}
 	entry := line[start:]
 	isNote := isFootnote && strings.Contains(line[:start], "^")
@@ -164,13 +164,14 @@ func opensWithSource(text string) bool {
 
 // headingCertainty returns the certainty of what follows a heading such as "**Sources:**", and 0 for other text.
 func headingCertainty(text string) Certainty {
-	if len(text) > longestHeading || strings.ContainsAny(text, "0123456789") {
+	if len(text) > longestHeading {
 		return 0
 	}
+	text = withoutCount(text)
 	var buffer [8]word
 	ws, _ := readWords(text, buffer[:0])
 	switch {
-	case !isSourceHeading(ws):
+	case !isSourceHeading(ws), ws.has(numbered):
 		return 0
 	case slices.ContainsFunc(ws, func(w word) bool { return suggestsReading[strings.ToLower(w.Of(text))] }):
 		return Possible
@@ -178,16 +179,28 @@ func headingCertainty(text string) Certainty {
 	return Certain
 }
 
+var countPattern = regexp.MustCompile(` ?\((?:s|\d\d?)\)`)
+
+// withoutCount shortens "Source(s)" and "Sources (2)".
+func withoutCount(heading string) string {
+	if !strings.Contains(heading, "(") {
+		return heading
+	}
+	return countPattern.ReplaceAllString(heading, "")
+}
+
 // suggestsReading holds the headings of lists that need not be what the answer rests on.
 var suggestsReading = set{"learn more": true, "further reading": true}
 
-// lowered turns raised digits into plain ones.
-func lowered(text string) string {
+// plainDigits turns raised and full-width digits into plain ones.
+func plainDigits(text string) string {
 	return strings.Map(func(r rune) rune {
-		if i := slices.Index([]rune("⁰¹²³⁴⁵⁶⁷⁸⁹"), r); i >= 0 {
-			return '0' + rune(i)
-		}
-		if r == '˒' {
+		switch {
+		case isSuperscript(r):
+			return '0' + rune(slices.Index([]rune("⁰¹²³⁴⁵⁶⁷⁸⁹"), r))
+		case r >= '０' && r <= '９':
+			return '0' + r - '０'
+		case r == '˒':
 			return ','
 		}
 		return r

@@ -38,7 +38,7 @@ func (f *finder) scan(line string, expected Certainty) {
 		case isSuperscript(r):
 			end = len(line) - len(strings.TrimLeftFunc(line[at:], func(r rune) bool { return isSuperscript(r) || r == '˒' }))
 			if isRaisedMark(line[:at], line[end:]) {
-				f.numbers(line, at, end, lowered(line[at:end]))
+				f.numbers(line, at, end, plainDigits(line[at:end]))
 			}
 		case r == '\ue200':
 			end = f.hostedMark(line, at)
@@ -49,7 +49,7 @@ func (f *finder) scan(line string, expected Certainty) {
 		case r == '.':
 			end = f.file(line, at, cited, expected)
 		case isDigit(line[at]):
-			end = f.numberedSource(line, at, expected)
+			end = f.numberedSource(line, at, cited, expected)
 		}
 		if at = max(end, at+1); len(f.found) > n {
 			cited = at
@@ -73,8 +73,8 @@ func (f *finder) code(line string, at int) int {
 // widePattern matches the numbers that numbersPattern leaves alone: "0, 2", "1-5000", "1 and 2".
 var widePattern = regexp.MustCompile(`^(?:0(?:, ?\d\d?)+|[1-9]\d? ?[-–] ?[1-9]\d{3,}|\d\d?(?:, \d\d?)*,? (?:and|&) \d\d?)$`)
 
-// pagePattern matches a mark with a place in its source: "2, p. 4".
-var pagePattern = regexp.MustCompile(`^(\d{1,3}), (?:pp?\.|pages?|section|§) ?\d[\d.–-]*$`)
+// adornedPattern matches a mark with more than its number: "#2", "2, p. 4".
+var adornedPattern = regexp.MustCompile(`^(?:#(\d\d?)|(\d{1,3}), (?:pp?\.|pages?|section|§) ?\d[\d.–-]*)$`)
 
 func (f *finder) squareBracket(line string, at, cited int, expected Certainty) int {
 	inner, n := enclosed(line[at:])
@@ -82,9 +82,10 @@ func (f *finder) squareBracket(line string, at, cited int, expected Certainty) i
 		return 0
 	}
 	address, linkLength := linkTarget(line[at+n:])
-	end, label := at+n+linkLength, strings.Trim(inner, `[]\ `)
+	end, label := at+n+linkLength, plainDigits(strings.Trim(inner, `[]\ `))
 	before, after := strings.TrimSuffix(line[:at], `\`), line[end:]
-	follows := cited > 0 && len(before)-cited <= len(", and ") // "[1][2]", "[1] or [2]"
+	gap := before[min(cited, len(before)):]
+	follows := cited > 0 && len(gap) <= len(", and ") && f.found[len(f.found)-1].Certainty == Certain // "[1][2]", "[1] or [2]"
 	switch {
 	case label == "" || linkLength > 0 && strings.HasSuffix(before, "!"):
 	case address != "" && address[0] != '#':
@@ -93,7 +94,7 @@ func (f *finder) squareBracket(line string, at, cited int, expected Certainty) i
 		f.daggerMark(line, at, end, label)
 	case numbersPattern.MatchString(label) && !strings.HasPrefix(label, "0,") || widePattern.MatchString(label):
 		n := len(f.found)
-		if expected > 0 || follows || label[0] == '^' || line[at] != '[' || !isValue(before, label, after) && !namesValue(before, label, after) {
+		if expected > 0 || follows || label[0] == '^' || line[at] != '[' || strings.HasSuffix(before, ". ") || !isValue(before, label, after) && !namesValue(before, label, after) {
 			f.numbers(line, at, end, label)
 		} else if mayBeMark(before, label, after) {
 			number, _ := strconv.Atoi(label)
@@ -105,14 +106,16 @@ func (f *finder) squareBracket(line string, at, cited int, expected Certainty) i
 				f.found[i].Certainty = Possible // as often an interval
 			}
 		}
-	case pagePattern.MatchString(label):
-		f.numbers(line, at, end, pagePattern.FindStringSubmatch(label)[1])
+	case adornedPattern.MatchString(label):
+		f.numbers(line, at, end, adornedPattern.ReplaceAllString(label, "$1$2"))
 	case label[0] == '^':
 		f.marks.add(label[1:])
 		f.add(line, at, end, Citation{Certainty: Likely, Number: NoNumber, Names: []string{label[1:]}}).label = label[1:]
+	case expected > 0 && strings.Trim(within(gap), ", ") == "" && closesClause(after):
+		f.bracketed(line, at, at+n, expected) // "Sources: [Returns], [Fees]"
 	case expected > 0:
 		return 0
-	case isMark(label) || isCitation(label, true) && (follows || !awaitsValue(strings.TrimSpace(before)) || citesAt(before) || strings.ContainsAny(label, ":：")):
+	case isMark(strings.Replace(label, ". ", " ", 1)) || isCitation(label, true) && (follows || !awaitsValue(strings.TrimSpace(before)) || citesAt(before) || strings.ContainsAny(label, ":：")):
 		f.bracketed(line, at, at+n, Certain)
 	case follows || citesAt(before) || !isAlphanumeric(lastRune(before)) && !awaitsValue(strings.TrimSpace(before)) && closesClause(after), areIDs(label), opensWithKey(label):
 		f.bracketed(line, at, at+n, Likely)
@@ -123,16 +126,19 @@ func (f *finder) squareBracket(line string, at, cited int, expected Certainty) i
 }
 
 // valueNouns come before numbers in brackets that are data.
-var valueNouns = strings.Fields("range interval array list vector tuple shape slice bounds indices values returns returned equals becomes prints yields")
+var valueNouns = strings.Fields("range interval array list vector tuple shape slice bounds indices values returns returned equals becomes prints yields gives")
 
 // namesValue recognises the values that isValue does not: "the range [1, 5]", "x = [2]", "hosts[3].name", "[0-9]+".
 func namesValue(before, inner, after string) bool {
 	if citesAt(before) {
 		return false
 	}
+	if slices.Contains([]string{"data", "result", "results"}, lastWord(before)) && !closesClause(after) {
+		return true
+	}
 	before = strings.TrimRight(before, " ")
 	return strings.ContainsAny(inner, ",-–") && slices.Contains(valueNouns, strings.ToLower(lastWord(before))) || inner == "0-9" ||
-		strings.ContainsRune("=∈[{", lastRune(before)) || strings.HasPrefix(after, "{") || len(after) > 1 && after[0] == '.' && after[1]-'a' < 26
+		strings.ContainsRune("=∈+[{", lastRune(before)) || strings.HasPrefix(after, "{") || len(after) > 1 && after[0] == '.' && after[1]-'a' < 26
 }
 
 // mayBeMark reports whether what reads as a value could be a mark: "on your iPhone[2].", "if you want to [2].".
@@ -147,7 +153,8 @@ func mayBeMark(before, inner, after string) bool {
 // isRaisedMark tells a footnote's number from a power, an isotope (¹⁴C), a charge (Ca²⁺) and a fraction (¹⁄₂).
 func isRaisedMark(before, after string) bool {
 	next := firstRune(after)
-	return !isExponent(before) && !strings.ContainsRune("⁻⁺)", lastRune(before)) && !strings.ContainsRune("⁺⁻⁄/", next) && (!isAlphanumeric(next) || isIdeograph(next))
+	isArea := slices.Contains([]string{"mile", "yard", "kilometre", "kilometer"}, strings.TrimSuffix(lastWord(before), "s"))
+	return !isArea && !isExponent(before) && !strings.ContainsRune("⁻⁺)", lastRune(before)) && !strings.ContainsRune("⁺⁻⁄/", next) && (!isAlphanumeric(next) || isIdeograph(next))
 }
 
 var rangePattern = regexp.MustCompile(`(\d+)(?:\s*(?:[-–]|to|through)\s*\^?(\d+))?`)
@@ -203,6 +210,8 @@ func (f *finder) hostedMark(line string, at int) int {
 	return at + len(inner)
 }
 
+var attributePattern = regexp.MustCompile(`\s(?:source|doc|id|file|url)="([^"]+)"`)
+
 func (f *finder) tag(line string, at int) int {
 	rest := within(line[at:])
 	m := tagPattern.FindStringSubmatch(rest)
@@ -212,7 +221,11 @@ func (f *finder) tag(line string, at int) int {
 	start := at + len(m[0])
 	inner, _, closed := strings.Cut(rest[len(m[0]):], "</"+m[1]+">")
 	end := start + len(inner) + len("</>") + len(m[1])
-	switch name := strings.ToLower(m[1]); {
+	name := strings.ToLower(m[1])
+	cites := slices.Contains([]string{"cite", "ref", "source", "citation"}, name)
+	switch value := attributePattern.FindStringSubmatchIndex(m[0]); {
+	case cites && value != nil:
+		f.reference(line, at+value[2], at+value[3], Certain)
 	case !closed:
 	case name == "code", name == "sup" && numbersPattern.MatchString(inner) && !isRaisedMark(line[:at], line[end:]):
 		return end
@@ -222,75 +235,9 @@ func (f *finder) tag(line string, at int) int {
 	case name == "sup":
 		f.scan(inner, Certain)
 		return end
-	case slices.Contains([]string{"cite", "ref", "source", "citation"}, name):
+	case cites && !strings.Contains(m[0], "="):
 		f.reference(line, start, start+len(inner), Certain)
 		return end
 	}
 	return start
-}
-
-var listPattern = regexp.MustCompile(`^\d{1,3}(?:(?: ?[-–,&、和] ?|,? (?:and|or|to|through|und|et|y) )\d{1,3}\b)*`)
-
-// numberedSource reads "passage 2", "Documents 1 and 3" or "doc2", given the offset of the first digit.
-func (f *finder) numberedSource(line string, at int, expected Certainty) int {
-	digits := numberEnd(line, at)
-	lead := strings.TrimSuffix(strings.TrimSuffix(line[:at], "#"), " ")
-	if expected > 0 {
-		lead = strings.TrimRight(line[:at], " _:#=-")
-	}
-	noun := sourceNoun(lead, expected > 0)
-	if noun == "" || expected == 0 && len(lead) == at && !isIdeograph(firstRune(noun)) {
-		return digits
-	}
-	start, list := len(lead)-len(noun), listPattern.FindString(within(line[at:]))
-	if expected == 0 && !strings.HasSuffix(noun, "s") && !strings.HasSuffix(noun, "n") {
-		list, _, _ = strings.Cut(list, ",") // "in passage 2, 40 people"
-		list, _, _ = strings.Cut(list, " to ")
-	}
-	end := at + len(list)
-	after := line[end:]
-	next := firstRune(after)
-	goesOn := isAlphanumeric(next) && !isIdeograph(next) || len(after) > 1 && strings.ContainsRune("._-/:", next) && (isLetter(after[1]) || isDigit(after[1]))
-	if goesOn || precedesUnit(after) || strings.ContainsRune("-_/", lastRune(line[:start])) || expected == 0 && !citesByNumber(line[:start], noun, after) {
-		return digits
-	}
-	n := len(f.found)
-	f.numbers(line, start, end, list)
-	if c := &f.found[n]; !c.InList && !strings.Contains(c.Text, " ") {
-		if c.Names = []string{c.Text}; strings.Contains(c.Text, "-") {
-			c.Certainty = Likely // "doc-17" is as often an ID
-		}
-	}
-	return end
-}
-
-// sourceNoun returns the word for a context that text ends with, or "". The short forms count in brackets.
-func sourceNoun(text string, short bool) string {
-	noun := lastWord(text)
-	if isIdeograph(lastRune(noun)) {
-		if ws, _ := readWords(noun, nil); ws[len(ws)-1].is(source) {
-			return ws[len(ws)-1].Of(noun)
-		}
-		return ""
-	}
-	noun = strings.TrimLeft(noun, "_")
-	switch r := rolesOf(noun); {
-	case r&source != 0 && (short || !strings.HasPrefix(strings.ToLower(noun), "text") && !strings.EqualFold(noun, "ref")):
-	case short && (r&heading != 0 || noun == "S" || slices.Contains([]string{"src", "ctx", "web", "file", "result"}, strings.ToLower(noun))):
-	default:
-		return ""
-	}
-	return noun
-}
-
-// citesByNumber tells "in document 2" and "Document 2 says" from "document 2 cases".
-func citesByNumber(before, noun, after string) bool {
-	if isIdeograph(firstRune(noun)) {
-		return citesAt(before) || strings.ContainsRune("中，。的", firstRune(after))
-	}
-	previous := lastWord(strings.TrimRight(before, " *"))
-	after = strings.TrimLeft(within(after), " *")
-	next := rolesOf(after[:wordEnd(after, 0)])
-	return strings.HasPrefix(strings.ToLower(noun), "passage") || certaintyInProse(before, "") > 0 || next&(saying|holding|unsaid) != 0 ||
-		rolesOf(previous)&preposition != 0 && previous != "to" && (next != 0 || !isAlphanumeric(firstRune(after))) || previous == "" && unicode.IsUpper(firstRune(noun))
 }

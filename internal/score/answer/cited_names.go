@@ -59,8 +59,8 @@ var sentenceEndPattern = regexp.MustCompile(`(?:[\pL\d]{4}|\.md|\.pdf|\.txt|\d|[
 
 // note reads "Source: fees.md, p. 3", given the offsets of the colon.
 func (f *finder) note(line string, colon, start int) int {
-	lead := strings.TrimRight(line[max(0, colon-longestHeading):colon], "*_\" \u00a0\u202f")
-	if last := lastWord(lead); rolesOf(strings.TrimLeft(last, "_"))&heading == 0 && !isIdeograph(lastRune(last)) && last != "used" {
+	lead := strings.TrimRight(withoutCount(line[max(0, colon-longestHeading):colon]), "*_\" \u00a0\u202f")
+	if last := lastWord(lead); rolesOf(strings.TrimLeft(last, "_"))&(heading|given|source) == 0 && !isIdeograph(lastRune(last)) && last != "used" {
 		return 0
 	}
 	// The heading opens a clause, or has a capital: "open source: ..." is none.
@@ -79,7 +79,11 @@ func (f *finder) note(line string, colon, start int) int {
 	if strings.HasPrefix(strings.ToLower(lastWord(lead)), "ref") && isID(strings.Trim(line[start:end], "*_# .")) {
 		certainty = Likely // "Reference: AB-1234"
 	}
+	n := len(f.found)
 	f.reference(line, start, end, certainty)
+	if len(f.found) == n+1 && markerEnd(line) > 0 && colon < len("10. **Source**:") && f.found[n].Number == NoNumber && !strings.Contains(f.found[n].Text, ".") {
+		f.found[n].Certainty = min(certainty, Likely) // one property among others: "- Source: coconut meat"
+	}
 	return end
 }
 
@@ -113,7 +117,7 @@ func (f *finder) titles(text string, certainty Certainty) {
 	ws, _ := readWords(text, nil)
 	// "Source:", "see the" and "document ID" are no part of the name, unless they are: "Source control".
 	lead := 0
-	for lead < len(ws)-1 && ws[lead].is(heading|citing|determiner|source|locator) && !ws[lead].is(numbered) && !strings.ContainsAny(text[ws[lead].End:][:1], "-_/") {
+	for lead < len(ws)-1 && ws[lead].is(heading|citing|determiner|source|locator) && !ws[lead].is(numbered) && strings.ContainsRune(" :：*", firstRune(text[ws[lead].End:])) {
 		lead++
 	}
 	if len(ws) == 0 {
@@ -206,13 +210,13 @@ func (f *finder) address(line string, at int, expected Certainty) int {
 // longestFileName bounds, in bytes, the search for the start of a name.
 const longestFileName = 160
 
-// file reads a document's file name, given the offset of its last dot. It does not start before from.
-func (f *finder) file(line string, dot, from int, expected Certainty) int {
+// file reads a document's file name, given the offset of its last dot.
+func (f *finder) file(line string, dot, cited int, expected Certainty) int {
 	end := wordEnd(line, dot+1)
 	if isIdeograph(firstRune(line[dot+1:])) || !isDocumentExtension(line[dot+1:end]) || end < len(line) && isDigit(line[end]) {
 		return 0
 	}
-	from = max(from, dot-longestFileName)
+	from := max(cited, dot-longestFileName)
 	// A name may have spaces, so it may start at several words. "Old Handbook.pdf" is not "Handbook.pdf".
 	var starts []int
 	for at := from; at < dot; at++ {
@@ -224,7 +228,9 @@ func (f *finder) file(line string, dot, from int, expected Certainty) int {
 		return end
 	}
 	c, start := Citation{Certainty: expected, Number: NoNumber}, starts[len(starts)-1]
-	if expected == 0 {
+	if gap := line[min(cited, start):start]; expected == 0 && cited > 0 && slices.Contains([]string{", ", " and ", ", and "}, gap) {
+		c.Certainty = f.found[len(f.found)-1].Certainty // "according to a.md and b.md"
+	} else if expected == 0 {
 		c.Certainty = certaintyInProse(line[:start], line[end:])
 	}
 	for _, at := range starts {
@@ -250,29 +256,4 @@ func startsName(before string) bool {
 	default:
 		return !isAlphanumeric(last) && !strings.ContainsRune("-%+&", last)
 	}
-}
-
-// certaintyInProse tells by the words around a name whether it is cited: "according to X" and "X says"
-// do, "see X" may, and "edit X" does not.
-func certaintyInProse(before, after string) Certainty {
-	const quotes = "`*_\"'“”<> "
-	before = strings.TrimRight(before[max(0, len(before)-longestHeading):], quotes+"./")
-	after = strings.TrimLeft(within(after), quotes)
-	ws, _ := readWords(before, nil)
-	for len(ws) > 0 && (ws[len(ws)-1].is(determiner|source|given) || ws[len(ws)-1].Of(before) == "file") {
-		ws = ws[:len(ws)-1]
-	}
-	var last word
-	if len(ws) > 0 && !strings.ContainsAny(before[ws[len(ws)-1].End:], ",.;!?") {
-		last = ws[len(ws)-1]
-	}
-	switch next := after[:wordEnd(after, 0)]; {
-	case last.is(referring) && last.is(citing):
-		return Likely
-	case last.is(citing) && !last.is(preposition):
-		return Certain
-	case last.is(preposition) && len(ws) > 1 && ws[len(ws)-2].is(saying), rolesOf(next)&saying != 0:
-		return Likely // "as described in X", but also "the packages specified in requirements.txt"
-	}
-	return 0
 }

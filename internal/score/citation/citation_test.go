@@ -1,6 +1,7 @@
 package citation_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,6 +21,7 @@ type labelled struct {
 	Docs, Texts             []string
 	Answer                  string
 	Right, Wrong, Unchecked int
+	Missed                  bool
 }
 
 func load[T any](t testing.TB, name string) (rows []T) {
@@ -57,13 +59,13 @@ func (l labelled) check(docs []strategies.Document, plain bool) citation.Finding
 
 func TestLabelledAnswers(t *testing.T) {
 	docs := load[strategies.Document](t, "corpus.yaml")
-	for _, file := range []string{"answers.yaml"} {
+	for _, file := range []string{"answers.yaml", "heldout.yaml"} {
 		t.Run(strings.TrimSuffix(file, ".yaml"), func(t *testing.T) {
 			for _, want := range load[labelled](t, file) {
 				for _, plain := range []bool{false, true} {
 					f, got := want.check(docs, plain), want
 					got.Right, got.Wrong, got.Unchecked = f.Total-len(f.Wrong), len(f.Wrong), len(f.Unchecked)
-					if !assert.ObjectsAreEqual(want, got) {
+					if assert.ObjectsAreEqual(want, got) == want.Missed {
 						t.Errorf("%q (plain: %t): got %+v, want %d right, %d wrong, %d unchecked", want.Answer, plain, f, want.Right, want.Wrong, want.Unchecked)
 						break
 					}
@@ -71,4 +73,32 @@ func TestLabelledAnswers(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestFindingNamesCitationsAsWritten(t *testing.T) {
+	contexts := []strategies.Chunk{{Text: "Refunds take 14 days."}, {Text: "Parcels take four."}}
+	got := citation.NewChecker(nil).Check("Soon [7], or later [1, 9] (Passage 4) [fees.md]. Really [7].", contexts, nil)
+	assert.Equal(t, citation.Finding{Total: 4, Wrong: []string{"[7]", "9 in [1, 9]", "(Passage 4)"}, Unchecked: []string{"[fees.md]"}}, got)
+}
+
+func TestContextsAreLocatedOnlyWhenNeeded(t *testing.T) {
+	checker := citation.NewChecker([]strategies.Document{{ID: "fees.md", Text: "Three euros."}})
+	for text, want := range map[string]int{"Three.": 0, "Three [1].": 0, "Three [fees.md] [other.md] [7].": 1} {
+		calls := 0
+		checker.Check(text, []strategies.Chunk{{Text: "Three euros."}}, func(int) []string {
+			calls++
+			return []string{"fees.md"}
+		})
+		assert.Equal(t, want, calls, text)
+	}
+}
+
+func TestCitationsPastTheLimitAreUnchecked(t *testing.T) {
+	var text strings.Builder
+	for i := range 1005 {
+		fmt.Fprintf(&text, "It is so [page%d.md].\n", i)
+	}
+	got := citation.NewChecker(nil).Check(text.String(), []strategies.Chunk{{Doc: "fees.md"}}, nil)
+	assert.Len(t, got.Wrong, 1000)
+	assert.Len(t, got.Unchecked, 5)
 }

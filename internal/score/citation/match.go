@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/ragtest/ragtest/internal/score/answer"
 	"github.com/ragtest/ragtest/internal/text/terms"
@@ -15,10 +16,7 @@ func (r *retrieval) lookUp(names []string) verdict {
 	for _, text := range names {
 		cited, retrieved := parseName(text), noFit
 		for _, s := range r.sources() {
-			retrieved = max(retrieved, bestFit(cited, s.names))
-			if cited.extension == "" && bestFit(cited, s.headings) == fits {
-				retrieved = fits
-			}
+			retrieved = max(retrieved, s.fit(cited))
 		}
 		known := bestFit(cited, r.corpus().byBase[cited.base()])
 		switch {
@@ -87,7 +85,8 @@ func (r *retrieval) checkUnknown(cited name, certainty answer.Certainty) verdict
 	hasAlike := func(s source) bool { return slices.ContainsFunc(s.names, isAlike) }
 	inCorpus := shape != "" && cited.host == "" && r.corpus().shapes[shape]
 	// A system that names its contexts' documents has no other names for them.
-	named := certainty == answer.Certain && cited.host == "" && !slices.ContainsFunc(r.contexts, func(c strategies.Chunk) bool { return c.Doc == "" })
+	named := certainty == answer.Certain && cited.host == "" && strings.ContainsFunc(cited.base()+cited.extension, unicode.IsLetter) &&
+		!slices.ContainsFunc(r.contexts, func(c strategies.Chunk) bool { return c.Doc == "" })
 	if named || len(r.contexts) > 0 && r.all(hasAlike) || inCorpus && slices.ContainsFunc(r.sources(), func(s source) bool { return s.tied }) {
 		return wrong
 	}
@@ -139,7 +138,7 @@ func (r *retrieval) checkTitle(title string) verdict {
 		}
 		all.WriteString(names.String() + " ")
 	}
-	if len(words) > 0 && r.all(func(s source) bool { return s.titled }) && share(all.String()+r.text()) < 0.5 {
+	if len(words) > 0 && r.all(source.hasTitle) && share(all.String()+r.text()) < 0.5 {
 		return wrong
 	}
 	return unchecked

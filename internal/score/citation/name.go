@@ -15,6 +15,7 @@ type name struct {
 	host, query string   // of a web address
 	path        []string // folded; the last has no extension
 	extension   string
+	isTitle     bool // it is known to be one, so it does not stand for a file of that name
 }
 
 var (
@@ -68,7 +69,9 @@ func fold(text string) string {
 	return strings.Join(words, " ")
 }
 
-func (n name) String() string { return n.host + "/" + strings.Join(n.path, "/") + "." + n.extension + "?" + n.query }
+func (n name) String() string {
+	return n.host + "/" + strings.Join(n.path, "/") + "." + n.extension + "?" + n.query
+}
 
 // base returns the last part of the path, or "".
 func (n name) base() string {
@@ -99,6 +102,8 @@ func (n name) fit(known name) fit {
 	isPage := func(n name) bool { return n.extension == "" || strings.HasPrefix(n.extension, "htm") }
 	shared := min(len(n.path), len(known.path))
 	switch {
+	case known.isTitle && (n.extension != known.extension || n.host != ""):
+		return noFit
 	case shared == 0, n.extension != known.extension && !isPage(n) && !isPage(known):
 		return noFit
 	case slices.Equal(n.path[len(n.path)-shared:], known.path[len(known.path)-shared:]):
@@ -108,6 +113,15 @@ func (n name) fit(known name) fit {
 		return fits
 	}
 	return noFit
+}
+
+// bestFit returns how well a cited name fits the best of some.
+func bestFit(cited name, known []name) fit {
+	best := noFit
+	for _, k := range known {
+		best = max(best, cited.fit(k))
+	}
+	return best
 }
 
 var (

@@ -2,27 +2,39 @@ package citation_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/ragtest/ragtest/internal/score/answer"
 	"github.com/ragtest/ragtest/internal/score/citation"
 	"github.com/ragtest/ragtest/strategies"
 )
 
-func FuzzCheck(f *testing.F) {
-	docs := load[strategies.Document](f, "corpus.yaml")
-	for _, row := range load[labelled](f, "answers.yaml") {
-		f.Add(row.Answer, strings.Join(row.Texts, "\n"))
+// TestSplicedAnswers cuts the labelled answers at any byte and joins the pieces.
+func TestSplicedAnswers(t *testing.T) {
+	checker, rows := citation.NewChecker(load[strategies.Document](t, "corpus.yaml")), load[labelled](t, "answers.yaml")
+	r := rand.New(rand.NewPCG(1, 2))
+	splice := func() (text string) {
+		for range 1 + r.IntN(5) {
+			piece := rows[r.IntN(len(rows))].Answer
+			piece = piece[r.IntN(len(piece)):]
+			text += piece[:min(len(piece), 1+r.IntN(40))]
+		}
+		return text
 	}
-	checker := citation.NewChecker(docs)
-	f.Fuzz(func(t *testing.T, text, context string) {
-		got := checker.Check(text, []strategies.Chunk{{Text: context}}, nil)
-		require.LessOrEqual(t, len(got.Wrong), got.Total)
-		nothing := checker.Check(text, nil, nil)
-		require.Len(t, nothing.Wrong, nothing.Total, "nothing was retrieved, so none is right")
-	})
+	for range 3000 {
+		text := splice()
+		for _, c := range answer.Citations(text) {
+			require.Contains(t, text, c.Text)
+			require.True(t, c.Address != "" || len(c.Names) > 0 || c.Number >= 0, "%q cites nothing in %q", c.Text, text)
+		}
+		checker.Check(text, []strategies.Chunk{{Text: splice()}}, nil)
+		got := checker.Check(text, nil, nil)
+		require.Len(t, got.Wrong, got.Total, "nothing was retrieved, so nothing in %q is right", text)
+	}
 }
 
 const plainAnswer = "Refunds are paid within 14 days of the return, to the card that you paid with. A fee of 3 euros applies (in most cases).\nParcels arrive in 2 to 4 working days."

@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/ragtest/ragtest/strategies"
 )
@@ -16,8 +15,23 @@ type source struct {
 	numbers  []string // the IDs and labels that are numbers
 	about    []string // whatever else its Meta says, such as an author
 
-	tied   bool // it is known which document it is from
-	titled bool
+	tied bool // it is known which document it is from
+}
+
+func (s source) hasTitle() bool {
+	return slices.ContainsFunc(s.names, func(n name) bool { return n.isTitle })
+}
+
+// fit returns how well a cited name fits the source. If that has an address, a cited one must be it.
+func (s source) fit(cited name) fit {
+	isAddress := func(n name) bool { return n.host != "" }
+	switch {
+	case isAddress(cited) && slices.ContainsFunc(s.names, isAddress):
+		return bestFit(cited, slices.DeleteFunc(slices.Clone(s.names), func(n name) bool { return !isAddress(n) }))
+	case !isAddress(cited) && cited.extension == "" && bestFit(cited, s.headings) == fits:
+		return fits
+	}
+	return bestFit(cited, s.names)
 }
 
 func (s *source) addName(text string) {
@@ -39,9 +53,12 @@ const longestName = 300
 func (s *source) addMeta(key, value string) {
 	switch {
 	case len(value) > longestName || strings.TrimSpace(value) == "":
-	case namePattern.MatchString(key) || strings.Contains(value, "://"):
+	case strings.HasSuffix(strings.ToLower(key), "title"):
+		title := parseName(value)
+		title.isTitle = true
+		s.names = append(s.names, title)
+	case namePattern.MatchString(key), strings.Contains(value, "://"), extensionPattern.MatchString(value):
 		s.addName(value)
-		s.titled = s.titled || strings.HasSuffix(strings.ToLower(key), "title")
 	default:
 		s.about = append(s.about, value)
 	}
@@ -112,50 +129,6 @@ func newCorpus(docs []strategies.Document) *corpus {
 	return c
 }
 
-// bestFit returns how well a cited name fits the best of some.
-func bestFit(cited name, known []name) fit {
-	best := noFit
-	for _, k := range known {
-		best = max(best, cited.fit(k))
-	}
-	return best
-}
-
-// retrieval is what was retrieved for one answer. Most answers need only the number of contexts, so the rest is lazy.
-type retrieval struct {
-	contexts []strategies.Chunk
-	corpus   func() *corpus
-	sources  func() []source // one for each context
-	text     func() string   // of all contexts, in lower case
-}
-
-func newRetrieval(corpus func() *corpus, contexts []strategies.Chunk, docOf func(int) []string) *retrieval {
-	r := &retrieval{contexts: contexts, corpus: corpus}
-	r.sources = sync.OnceValue(func() []source {
-		sources := make([]source, len(contexts))
-		for i, c := range contexts {
-			var ids []string
-			if c.Doc != "" {
-				ids = append(ids, c.Doc)
-			}
-			if docOf != nil && corpus().byID[c.Doc] == nil {
-				ids = append(ids, docOf(i)...)
-			}
-			sources[i] = corpus().sourceOf(c, ids)
-		}
-		return sources
-	})
-	r.text = sync.OnceValue(func() string {
-		var all strings.Builder
-		for _, c := range contexts {
-			all.WriteString(strings.ToLower(c.Text))
-			all.WriteByte('\n')
-		}
-		return all.String()
-	})
-	return r
-}
-
 // sourceOf returns what a context goes by, given the IDs of its documents.
 func (c *corpus) sourceOf(context strategies.Chunk, ids []string) source {
 	var s source
@@ -185,16 +158,4 @@ func (c *corpus) sourceOf(context strategies.Chunk, ids []string) source {
 		s.headings = append(s.headings, parseName(h))
 	}
 	return s
-}
-
-// all reports whether each context's source has a property.
-func (r *retrieval) all(has func(source) bool) bool {
-	return !slices.ContainsFunc(r.sources(), func(s source) bool { return !has(s) })
-}
-
-func (r *retrieval) allTied() bool { return r.all(func(s source) bool { return s.tied }) }
-
-// allNumbered reports whether the system numbered the contexts itself, so that their positions mean nothing.
-func (r *retrieval) allNumbered() bool {
-	return !slices.ContainsFunc(r.contexts, func(c strategies.Chunk) bool { return c.End > 0 || !startsWithNumber(c.Text) })
 }

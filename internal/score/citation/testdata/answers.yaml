@@ -52,8 +52,15 @@
 - {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "It costs 3% [4]."}
 - {docs: [docs/refunds.md, docs/shipping.md], right: 1, answer: "It takes 14 days [2, p. 4]."}
 - {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "It takes 14 days [5, p. 4]."}
+- {docs: [docs/refunds.md], wrong: 1, answer: "It takes 14 days. [7] Days count from delivery."}
+- {docs: [docs/refunds.md], wrong: 3, answer: "It takes 14 days [#7] [Ref. 8]【９】."}
+- {docs: [docs/refunds.md], wrong: 1, answer: "<cite id=\"4\">It takes 14 days</cite>."}
 
 # Values and content
+- {docs: [docs/refunds.md], answer: "Use data[7] to read it, or Ctrl+[5]. Sorted, that gives [1, 2, 5] for 20 miles²."}
+- {docs: [docs/refunds.md], answer: "- **Source:** Coconut meat\n- **Smoke point:** 200 C"}
+- {docs: [docs/refunds.md], answer: "Get it via [the installer](/commands/install), as told [below][6]."}
+- {docs: [docs/refunds.md], answer: "Read the frequently asked questions (FAQs)."}
 - {docs: [docs/refunds.md, docs/shipping.md], answer: "Read a[3] and matrix[4][5]."}
 - {docs: [docs/refunds.md, docs/shipping.md], answer: "Scores lie in the range [1, 5]."}
 - {docs: [docs/refunds.md, docs/shipping.md], answer: "Scale it to the interval [0, 1]."}
@@ -93,6 +100,15 @@
 - {docs: [docs/refunds.md, docs/shipping.md], answer: "It is covered by Article 5 and section 3 of the act."}
 
 # Files
+- {docs: [docs/refunds.md], right: 1, wrong: 1, answer: "According to refunds.md and returns.md, 14 days."}
+- {docs: [docs/refunds.md], right: 1, wrong: 1, answer: "14 days [refunds.md] [refunds.pdf]."}
+- {docs: [docs/refunds.md], wrong: 1, answer: "Based on the information in returns.md, 14 days."}
+- {docs: [docs/refunds.md], wrong: 2, answer: "14 days.\nSource(s): returns.md\nSources consulted: fees.md"}
+- {docs: [docs/refunds.md], right: 1, answer: "14 days [Source: refunds.md, chunk 9]."}
+- {docs: [docs/refunds.md], wrong: 1, answer: "14 days [refund-policy.md]."}
+- {docs: [docs/refunds.md], right: 1, answer: "14 days [Source 5].\n\nSources (1):\n- Source 5: refunds.md"}
+- {docs: [docs/refunds.md], right: 1, wrong: 1, answer: "14 days.\nSources: [Refund policy], [Customs duties]"}
+- {docs: [kb-1042], wrong: 1, answer: "Sign in.\nSource: https://other.example.org/kb-1042"}
 - {docs: [docs/refunds.md, docs/shipping.md], right: 1, answer: "14 days [refunds.md]."}
 - {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "14 days [customs.md]."}
 - {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "14 days [warranty.md]."}

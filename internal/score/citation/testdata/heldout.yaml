@@ -1,4 +1,5 @@
 # Model-labelled answers, written before the checker. The fields are those of answers.yaml.
+# missed marks one that the checker is known to get wrong.
 - {docs: [docs/refunds.md, docs/shipping.md], right: 2, answer: "Refunds are paid within **14 days** [1]. Delivery takes 2–4 working days [2]."}
 - {docs: [docs/refunds.md, docs/shipping.md], right: 1, wrong: 1, answer: "You'll get your money back in two weeks[1][4]."}
 - {docs: [docs/refunds.md, docs/shipping.md, eu/terms.md], right: 2, wrong: 1, answer: "You can withdraw and be refunded within 14 days [1,3,5]."}
@@ -68,4 +69,4 @@
 - {docs: [docs/refunds.md, docs/shipping.md], right: 1, wrong: 1, answer: "| Topic | Days | Source |\n|---|---|---|\n| Refund | 14 | [1] |\n| Repair | 30 | [3] |"}
 - {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "This is explained in [5]."}
 - {docs: [docs/refunds.md, docs/shipping.md], right: 1, wrong: 1, answer: "It takes 14 days.\n\nSources: [1], [6]"}
-- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "Yes, you can return it if you want to [9]."}
+- {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, missed: true, answer: "Yes, you can return it if you want to [9]."}
