@@ -17,12 +17,23 @@
 //	    - doc: loans.md
 //	      text: A late book costs 20 cents a day.
 //	  tags: [loans]
+//	- question: And for a film?
+//	  history:
+//	    - {role: user, content: What does a late book cost?}
+//	    - {role: assistant, content: 20 cents a day.}
+//	  expected_answer: One euro a day.
+//	  accept: [€1 a day.]
+//	  sources: [loans.md] # or with grades: {loans.md: 2, faq.md: 1}
+//	  must_contain: [a day]
+//	  must_not_contain: [free]
+//	- question: Who will win the cup?
+//	  unanswerable: true
 //
 // [Load] also recognises the files of ragas, deepeval, promptfoo, go-eval,
 // LlamaIndex, SQuAD, Hugging Face and pandas, and spreadsheets with headers
 // such as "Question" and "Expected Answer". Other columns go to [Pair.Meta].
 // Where it cannot tell what a column holds it returns an error, and [Columns]
-// settles the matter.
+// settles the matter. [LoadBEIR] reads a retrieval benchmark with its corpus.
 //
 // Files may be UTF-8 or UTF-16, with any line ends, and at most 256 MiB. Any other
 // encoding, such as Windows-1252, is guessed, and the log names the guess.

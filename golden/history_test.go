@@ -52,6 +52,8 @@ func TestHistoryColumn(t *testing.T) {
 	})
 	checkReadings(t, "conversation", field, []reading[turns]{
 		{"User: When?\nBot: At 9.\nUser: And then?\nBot: Pune\nUser: Thanks", want, ""},
+		{"User: When?\nBot: At 9.", want, ""},
+		{"User: Answer this: And then?\nBot: Mumbai", nil, "in other words"},
 		{"17", nil, ""},
 	})
 }

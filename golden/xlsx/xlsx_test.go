@@ -47,6 +47,18 @@ func book(t *testing.T, edit func(*excelize.File) error) string {
 	return path
 }
 
+func TestExpectationsInCells(t *testing.T) {
+	p := golden.Pairs(t, book(t, func(f *excelize.File) error {
+		require.NoError(t, f.SetSheetRow(sheet, "E1", &[]string{"Accept", "Unanswerable", "History", "Sources", "Must contain", "Must not contain"}))
+		return f.SetSheetRow(sheet, "E2", &[]any{"b|c", true, "User: Hi\r\nBot: Hello", 17, "ls -a\nC:\\temp", `["x, y"]`})
+	}))[0]
+	assert.Equal(t, golden.Pair{
+		ID: p.ID, Question: "q", ExpectedAnswer: "a", Meta: p.Meta, Accept: []string{"b", "c"}, Unanswerable: true,
+		History: []golden.Turn{{Role: "user", Content: "Hi"}, {Role: "assistant", Content: "Hello"}},
+		Sources: map[string]int{"17": 1}, MustContain: []string{"ls -a", `C:\temp`}, MustNotContain: []string{"x, y"},
+	}, p)
+}
+
 func TestNumbersAreReadAsShownUnlessRounded(t *testing.T) {
 	for _, c := range []struct {
 		value             float64

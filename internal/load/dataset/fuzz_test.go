@@ -25,6 +25,8 @@ func FuzzFile(f *testing.F) {
 	f.Add(uint8(0), []byte("query,__expected1,__metadata:a[],tags\nq,similar:dot(0.8):{{query}},x,\"a,b\"\n"))
 	f.Add(uint8(2), []byte(`{"data":[{"paragraphs":[{"context":"x","qas":[{"question":"q","answers":[{"text":"a"}]}]}]}]}`))
 	f.Add(uint8(4), []byte("defaultTest: {assert: [{type: equals, value: '{{a}}'}]}\ntests:\n- vars: {query: q, a: b}\n"))
+	f.Add(uint8(0), []byte("question,answer,accept,unanswerable,history,sources,must_contain\nq,a,b|a,x,\"User: Hi\nAI: Yes\",a.md:2;b,['c']\n"))
+	f.Add(uint8(4), []byte("- {query: q, history: [{role: user, content: [text: a]}, [ai, b]], sources: [{doc: a, grade: 0}], must_not_contain: [a]}\n"))
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, format uint8, data []byte) {
 		path := filepath.Join(dir, "q"+extensions[int(format)%len(extensions)])
@@ -42,16 +44,26 @@ func FuzzFile(f *testing.F) {
 			return
 		}
 		require.NotEmpty(t, pairs)
-		seen := map[string]bool{"": true}
+		seen, answered := map[string]bool{"": true}, map[bool]bool{}
 		for _, p := range pairs {
 			require.False(t, seen[p.ID])
 			seen[p.ID] = true
 			require.NotEmpty(t, strings.TrimSpace(p.Question))
-			require.Equal(t, pairs[0].Expected == "", p.Expected == "")
+			if !p.Unanswerable {
+				answered[p.Expected != ""] = true
+			}
+			require.Equal(t, distinct(p.Accept, p.Expected), p.Accept)
+			require.NotContains(t, slices.Concat(p.MustContain, p.MustNotContain), "")
+			require.NotContains(t, p.Sources, "")
+			for _, turn := range p.History {
+				require.Contains(t, []string{"user", "assistant"}, turn.Role)
+				require.NotEmpty(t, turn.Content)
+			}
 			require.Positive(t, p.Line)
 			for _, e := range p.Evidence {
 				require.NotEmpty(t, strings.TrimSpace(e.Text))
 			}
 		}
+		require.LessOrEqual(t, len(answered), 1)
 	})
 }

@@ -40,18 +40,16 @@ func isConversationKey(key string) bool {
 // history reads the turns before a question.
 func (l *loader) history(values []syntax.Value, asked, answer string) (result []Turn) {
 	for _, v := range values {
-		c := l.columns[v.Key]
-		whole := isConversationKey(c.key)
+		whole := isConversationKey(l.columns[v.Key].key)
 		turns, err := turnsIn(v)
-		if err != nil {
-			if whole && errors.Is(err, errNoSpeaker) && l.vocab.namedExpectations[history] == "" && v.Scalar() {
-				continue
-			}
+		if err == nil {
+			turns, err = turnsBefore(l.spokenTurns(v, turns), asked, answer, whole)
+		}
+		switch {
+		case errors.Is(err, errNoSpeaker) && whole && v.Scalar() && l.vocab.namedExpectations[history] == "": // an ID or a count
+		case err != nil:
 			l.warnUnread(v, "%v", err)
 			return nil
-		}
-		turns = turnsBefore(l.spokenTurns(v, turns), asked, answer, whole)
-		switch {
 		case len(turns) == 0:
 		case result != nil && !slices.Equal(result, turns):
 			l.warnUnread(v, "another column holds another conversation")
@@ -77,18 +75,22 @@ func (l *loader) spokenTurns(v syntax.Value, turns []Turn) []Turn {
 
 // turnsBefore cuts off the question itself, which logs end with, and the answer to
 // it, which the system must not see. A question that is asked again stays.
-func turnsBefore(turns []Turn, asked, answer string, whole bool) []Turn {
+// A whole conversation may go on after the question.
+func turnsBefore(turns []Turn, asked, answer string, whole bool) ([]Turn, error) {
 	asked = normalizeQuestion(asked)
 	for i, t := range slices.Backward(turns) {
 		if t.Role != userRole || normalizeQuestion(t.Content) != asked {
 			continue
 		}
 		if after := turns[i+1:]; whole || len(after) == 0 || len(after) == 1 && after[0] == (Turn{assistantRole, answer}) {
-			return turns[:i]
+			return turns[:i], nil
 		}
 		break
 	}
-	return turns
+	if last := len(turns) - 1; whole && last >= 0 && (turns[last].Role == userRole || turns[last].Content == answer) {
+		return nil, errors.New(`the conversation may hold the question in other words; put the turns before it under "history"`)
+	}
+	return turns, nil
 }
 
 // conversationQuestion reads a question that is given as the last turn of a conversation.

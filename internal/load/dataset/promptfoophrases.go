@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/ragtest/ragtest/internal/load/syntax"
@@ -54,9 +53,9 @@ func (l *loader) phraseAssertion(kind string, value syntax.Value, vars map[strin
 		return nil
 	}
 	field := syntax.Value{Kind: syntax.List, Key: requiredPhrasesKey, Line: value.Line, Items: []syntax.Value{value}}
-	wanted, same := "contains-all", "contains"
+	wanted := "contains-all"
 	if forbidden {
-		field.Key, wanted, same = forbiddenPhrasesKey, "contains-any", "not-icontains"
+		field.Key, wanted = forbiddenPhrasesKey, "contains-any"
 	}
 	switch {
 	case base == "contains":
@@ -70,13 +69,24 @@ func (l *loader) phraseAssertion(kind string, value syntax.Value, vars map[strin
 	}
 	phrases := make([]syntax.Value, len(field.Items))
 	for i, phrase := range field.Items {
-		phrase = l.fillTemplate(l.include(phrase), vars)
-		if ignoresCase != forbidden && strings.ToLower(phrase.Text) != strings.ToUpper(phrase.Text) {
-			why := fmt.Sprintf("%s treats the case of %s otherwise than ragtest; %s means the same", kind, quote(phrase.Text), same)
-			phrase.Doubt = &syntax.Doubt{Why: why, Fatal: true}
-		}
-		phrases[i] = phrase
+		phrases[i] = withSameCase(l.fillTemplate(l.include(phrase), vars), forbidden, ignoresCase)
 	}
 	field.Items = phrases
 	return []syntax.Value{field}
+}
+
+// withSameCase keeps what an assertion means by case. ragtest matches a phrase as it
+// is written, except that a forbidden one with no capitals is found in any case.
+func withSameCase(phrase syntax.Value, forbidden, ignoresCase bool) syntax.Value {
+	lower := strings.ToLower(phrase.Text)
+	switch {
+	case phrase.Doubt != nil && phrase.Doubt.Fatal, lower == strings.ToUpper(phrase.Text):
+	case ignoresCase && forbidden:
+		phrase.Text = lower
+	case ignoresCase:
+		phrase.Doubt = &syntax.Doubt{Why: "icontains ignores the case of " + quote(phrase.Text) + ", and MustContain does not; use contains", Fatal: true}
+	case forbidden && phrase.Text == lower:
+		phrase.Doubt = &syntax.Doubt{Why: quote(phrase.Text) + " has no capitals, so it is forbidden in any case, as by not-icontains"}
+	}
+	return phrase
 }

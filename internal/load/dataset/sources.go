@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/ragtest/ragtest/internal/load/syntax"
 )
 
@@ -79,7 +81,8 @@ var (
 func sourcesInObject(v syntax.Value) (found []source, err error) {
 	if name := member(v, docKeys...); name.Kind != syntax.Null {
 		grade := member(v, gradeKeys...)
-		if i := slices.IndexFunc(v.Items, func(m syntax.Value) bool { return withinEdits(keyOf(m.Key), "grade", 1) }); grade.Kind == syntax.Null && i >= 0 {
+		misspelt := func(m syntax.Value) bool { return withinEdits(keyOf(m.Key), "grade", 1) }
+		if i := slices.IndexFunc(v.Items, misspelt); grade.Kind == syntax.Null && i >= 0 {
 			grade = v.Items[i]
 		}
 		onlyNumbers := !slices.ContainsFunc(v.Items, func(m syntax.Value) bool { return !isIndex(m.Text) })
@@ -89,9 +92,6 @@ func sourcesInObject(v syntax.Value) (found []source, err error) {
 		return gradedSource(name, grade)
 	}
 	for _, m := range v.Items {
-		if m.Kind == syntax.Null {
-			continue // Hugging Face gives each row the keys of all
-		}
 		more, err := gradedSource(stringValue("", m.Key, m.Line), m)
 		if err != nil {
 			return nil, err
@@ -104,7 +104,7 @@ func sourcesInObject(v syntax.Value) (found []source, err error) {
 // maxIDWords tells a title from a passage.
 const maxIDWords = 20
 
-// gradedSource reads one document. A null grade is 1.
+// gradedSource reads one document. With no grade it gets 1, but a key with nothing after it is a mistake.
 func gradedSource(name, grade syntax.Value) ([]source, error) {
 	s := source{strings.TrimSpace(name.Text), 1}
 	switch {
@@ -112,7 +112,7 @@ func gradedSource(name, grade syntax.Value) ([]source, error) {
 		return nil, errors.New(name.Doubt.Why)
 	case s.doc == "" || strings.Contains(s.doc, "\n") || strings.Count(s.doc, " ") >= maxIDWords:
 		return nil, fmt.Errorf("%s is not a document's ID", quote(name.String()))
-	case grade.Kind == syntax.Null, strings.EqualFold(grade.Text, "true"):
+	case grade.Kind == syntax.Null && grade.Key == "", strings.EqualFold(grade.Text, "true"):
 	case strings.EqualFold(grade.Text, "false"):
 		s.grade = 0
 	default:
@@ -126,7 +126,7 @@ func gradedSource(name, grade syntax.Value) ([]source, error) {
 
 // parseGrade reads a whole number. TREC grades spam below 0, which is as irrelevant as 0.
 func parseGrade(text string) (grade int, ok bool) {
-	n, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	n, err := strconv.ParseFloat(norm.NFKC.String(strings.TrimSpace(text)), 64)
 	if err != nil || n != math.Trunc(n) || math.Abs(n) > math.MaxInt32 {
 		return 0, false
 	}

@@ -3,6 +3,8 @@ package dataset
 import (
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/ragtest/ragtest/internal/load/syntax"
 )
 
@@ -50,7 +52,7 @@ func (l *loader) unanswerableFlag(v syntax.Value) (is, ok bool) {
 
 // parseFlag reads yes or no as people type it, and as spreadsheets show it in their language.
 func parseFlag(text string) (flag, ok bool) {
-	switch strings.ToLower(strings.Trim(text, " \t\n\u00a0\u200b\ufe0f.")) {
+	switch strings.ToLower(strings.Trim(norm.NFKC.String(text), " \t\n\u200b\ufe0f.")) {
 	case "true", "t", "yes", "y", "x", "1", "1.0", "1,0", "✓", "✔", "☑", "✅", "wahr", "ja", "j", "vrai", "oui", "verdadero", "sí", "si", "sì",
 		"vero", "verdadeiro", "sim", "waar", "sant", "sann", "sand", "tosi", "prawda", "pravda", "истина", "да", "是", "はい":
 		return true, true
