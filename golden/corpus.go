@@ -169,8 +169,8 @@ func hidden(name string) bool {
 
 // excludesPath reports whether an ID, or a folder that it names, is excluded.
 func (c Corpus) excludesPath(id string) bool {
-	for ; id != "." && id != "/"; id = path.Dir(id) {
-		if c.excluded(id) {
+	for end := len(id); end > 0; end = strings.LastIndexByte(id[:end], '/') {
+		if c.excluded(id[:end]) {
 			return true
 		}
 	}

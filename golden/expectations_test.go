@@ -116,6 +116,7 @@ func TestListsOfAnswers(t *testing.T) {
 		"MuSiQue q.jsonl":       {`{"question":"q","answer":"a","answer_aliases":["b"]}`, "a[b]"},
 		"evals q.jsonl":         {`{"input":[{"role":"user","content":"q"}],"ideal":["a","b"]}`, "a[b]"},
 		"both ways q.yaml":      {"- {question: q, answers: [a, b], accept: [c, b]}", "a[b c]"},
+		"a quiz q.yaml":         {"- {question: q, answers: [{text: a, correct: true}, {text: b, correct: false}, {text: c}]}", "a[c]"},
 		"numbered q.csv":        {"question,answer,Accept 1,Accept 2\nq,a,b,c\n", "a[b c]"},
 		"spellings q.jsonl":     {`{"question":"q","answer":[["a","b"]]}`, "a[b]"},
 		"spelled parts q.jsonl": {`{"question":"q","answer":[["a","b"],"c"]}`, "a\nc[]"},
@@ -282,7 +283,7 @@ func TestColumnsNameOrSwitchOffExpectations(t *testing.T) {
 
 func TestNearMissesOfExpectations(t *testing.T) {
 	for name, field := range map[string]string{
-		"unanswerble": "Unanswerable", "must_not_contian": "MustNotContain", "mustcontian": "MustContain", "histroy": "History",
+		"unanswerble": "Unanswerable", "must_not_contan": "MustNotContain", "mustcontian": "MustContain", "histroy": "History",
 		"souces": "Sources", "source": "Sources", "acept": "Accept", "alternatives": "Accept",
 		"message": "", "conversation_id": "", "courses": "", "resources": "", "story": "", "plausible_answers": "", "owner": "",
 	} {

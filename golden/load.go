@@ -66,7 +66,7 @@ type Columns struct {
 
 	// A column that is read as one of these goes to Pair.Meta as well.
 	Accept         string // "-" also leaves the rest of a list of answers unread
-	Unanswerable   string
+	Unanswerable   string // a column in which yes means that there is no answer
 	History        string
 	Sources        string
 	MustContain    string // "-" also leaves promptfoo's assertions unread

@@ -30,6 +30,21 @@ func (l *loader) accepted(v syntax.Value, expectedAnswer string) []string {
 	return nil
 }
 
+// withoutWrongChoices drops the answers that a quiz lists as {text: …, correct: false}.
+func withoutWrongChoices(answers []string, list syntax.Value) []string {
+	if len(answers) == 0 {
+		return nil
+	}
+	list, _ = spelledCollection(list) // it gave the answers, so it can be read
+	wrong := map[string]bool{}
+	for _, choice := range list.Items {
+		if correct, ok := parseFlag(member(choice, "correct", "iscorrect").Text); ok && !correct {
+			wrong[textfile.Newlines(strings.TrimSpace(choice.Get("text").Text))] = true
+		}
+	}
+	return slices.DeleteFunc(answers, func(answer string) bool { return wrong[answer] })
+}
+
 // maxShortAnswerWords tells names and dates, which people list on one line, from clauses.
 const maxShortAnswerWords = 4
 

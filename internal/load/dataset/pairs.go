@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ragtest/ragtest/internal/load/syntax"
@@ -136,7 +137,7 @@ func (l *loader) pair(rec *record) pairRow {
 		p.Meta["other_answers"] = listValue("", others, rec.line).String()
 	}
 	if l.vocab.namedExpectations[accept] != None {
-		p.Accept = append(others, rec.otherAnswers...)
+		p.Accept = withoutWrongChoices(slices.Concat(others, rec.otherAnswers), rec.first(expected))
 	}
 	l.readExpectations(&p, rec.values[other])
 	return pairRow{
