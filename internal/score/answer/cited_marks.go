@@ -73,8 +73,8 @@ func (f *finder) code(line string, at int) int {
 // widePattern matches the numbers that numbersPattern leaves alone: "0, 2", "1-5000", "1 and 2".
 var widePattern = regexp.MustCompile(`^(?:0(?:, ?\d\d?)+|[1-9]\d? ?[-–] ?[1-9]\d{3,}|\d\d?(?:, \d\d?)*,? (?:and|&) \d\d?)$`)
 
-// adornedPattern matches a mark with more than its number: "#2", "2, p. 4".
-var adornedPattern = regexp.MustCompile(`^(?:#(\d\d?)|(\d{1,3}), (?:pp?\.|pages?|section|§) ?\d[\d.–-]*)$`)
+// pagePattern matches a mark with a place in its source: "2, p. 4".
+var pagePattern = regexp.MustCompile(`^(\d{1,3}), (?:pp?\.|pages?|section|§) ?\d[\d.–-]*$`)
 
 func (f *finder) squareBracket(line string, at, cited int, expected Certainty) int {
 	inner, n := enclosed(line[at:])
@@ -106,8 +106,8 @@ func (f *finder) squareBracket(line string, at, cited int, expected Certainty) i
 				f.found[i].Certainty = Possible // as often an interval
 			}
 		}
-	case adornedPattern.MatchString(label):
-		f.numbers(line, at, end, adornedPattern.ReplaceAllString(label, "$1$2"))
+	case pagePattern.MatchString(label):
+		f.numbers(line, at, end, pagePattern.ReplaceAllString(label, "$1"))
 	case label[0] == '^':
 		f.marks.add(label[1:])
 		f.add(line, at, end, Citation{Certainty: Likely, Number: NoNumber, Names: []string{label[1:]}}).label = label[1:]

@@ -53,7 +53,7 @@
 - {docs: [docs/refunds.md, docs/shipping.md], right: 1, answer: "It takes 14 days [2, p. 4]."}
 - {docs: [docs/refunds.md, docs/shipping.md], wrong: 1, answer: "It takes 14 days [5, p. 4]."}
 - {docs: [docs/refunds.md], wrong: 1, answer: "It takes 14 days. [7] Days count from delivery."}
-- {docs: [docs/refunds.md], wrong: 3, answer: "It takes 14 days [#7] [Ref. 8]【９】."}
+- {docs: [docs/refunds.md], wrong: 2, answer: "It takes 14 days [Ref. 8]【９】, since that ticket [#7]."}
 - {docs: [docs/refunds.md], wrong: 1, answer: "<cite id=\"4\">It takes 14 days</cite>."}
 
 # Values and content
