@@ -21,13 +21,13 @@ const (
 
 // compare holds the answer and the contexts against the right answers. Of Support,
 // it fills what depends on those.
-func (j Judge) compare(ctx context.Context, question string, s sample.Sample, source *source, claims []Claim, words offline.Evidence) (Evidence, error) {
-	right := append([]string{s.Expected}, s.Accept...)
+func (j Judge) compare(ctx context.Context, meaning offline.Meaning, s sample.Sample, source *source, claims []Claim, words offline.Evidence) (Evidence, error) {
+	question, right := asQuestion(meaning.Question), append([]string{s.Expected}, s.Accept...)
 	read, err := j.shortlist(ctx, right, s.Generated, source, words)
 	if err != nil {
 		return Evidence{}, err
 	}
-	asked, err := j.examineQuestion(ctx, question, source, words.Relevance)
+	asked, err := j.examineQuestion(ctx, meaning, source, words.Relevance)
 	if err != nil {
 		return Evidence{}, err
 	}

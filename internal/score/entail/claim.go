@@ -35,7 +35,7 @@ type Claim struct {
 	Basis  string  // the context's closest sentence
 	Cosine float64 // with the sentence that is closest in meaning
 
-	NewIdentifier string // one that no context has, nor the question
+	NewIdentifier string // one that no context has, and that the user did not give
 
 	Wide    Inference // from the closest few sentences
 	Narrow  Inference // from the closest alone
@@ -48,7 +48,7 @@ func newClaims(s sample.Sample, given answer.Answer, translations bool) []Claim 
 		texts = append(texts, pieces(plain(text))...)
 	}
 	claims := make([]Claim, len(texts))
-	known := newSpelling(append([]string{s.Question}, s.Contexts...))
+	known := newSpelling(slices.Concat([]string{s.Question}, s.Contexts, offline.GivenEarlier(s.History)))
 	for i, w := range offline.ExamineClaims(s, texts, translations) {
 		claims[i] = Claim{Wording: w, Text: texts[i], NewIdentifier: known.firstMissing(texts[i], w.Foreign)}
 	}
@@ -111,6 +111,9 @@ func (j Judge) checkClaims(ctx context.Context, question string, s *source, clai
 		}
 	}
 	if err := first.run(ctx, j.Models); err != nil {
+		return nil, nil, err
+	}
+	if err := j.rereadWithUser(ctx, s, claims, func(i int) []int { return closest[2*i].sentences }); err != nil {
 		return nil, nil, err
 	}
 	isTalk, err := j.findTalk(ctx, claims)

@@ -69,7 +69,8 @@ func (j Judge) Examine(ctx context.Context, s sample.Sample) (Evidence, error) {
 	if !j.Multilingual {
 		s = s.Map(withDatesInWords)
 	}
-	asked, source, given := asQuestion(s.Question), newSource(answer.Contexts(s.Contexts)), answer.Read(s.Generated)
+	meaning := offline.Mean(s)
+	asked, source, given := asQuestion(meaning.Question), newSource(answer.Contexts(s.Contexts)), answer.Read(s.Generated)
 	claims, talk, err := j.checkClaims(ctx, asked, source, newClaims(s, given, j.Multilingual), given.Refuses)
 	if err != nil {
 		return Evidence{}, err
@@ -78,7 +79,7 @@ func (j Judge) Examine(ctx context.Context, s sample.Sample) (Evidence, error) {
 		s.Generated = strings.Replace(s.Generated, sentence, "", 1)
 	}
 	words := offline.Examine(s)
-	e, err := j.compare(ctx, asked, s, source, claims, words)
+	e, err := j.compare(ctx, meaning, s, source, claims, words)
 	e.Support.Claims, e.Support.Unread = claims, !j.Multilingual && !answer.IsEnglish(given.Text)
 	e.Support.refuses, e.Support.hasContext, e.Support.multilingual = given.Refuses, len(source.sentences) > 0, j.Multilingual
 	return e, err

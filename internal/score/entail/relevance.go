@@ -21,13 +21,14 @@ type Relevance struct {
 }
 
 // examineQuestion finds what is the same for every right answer.
-func (j Judge) examineQuestion(ctx context.Context, question string, s *source, words offline.Relevance) (Relevance, error) {
+func (j Judge) examineQuestion(ctx context.Context, meaning offline.Meaning, s *source, words offline.Relevance) (Relevance, error) {
 	var r Relevance
+	question := asQuestion(meaning.Question)
 	if words.DecidedByRule || question == "" || len(s.sentences) == 0 {
 		return r, nil
 	}
 	windows := s.windows()
-	ranks, err := j.Models.Rank(ctx, question, windows)
+	ranks, err := j.rank(ctx, meaning, windows)
 	if err != nil {
 		return r, err
 	}

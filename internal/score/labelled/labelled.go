@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/score/sample"
 )
 
@@ -24,12 +25,13 @@ type Item struct {
 		Similarity   float64 `json:"answer_similarity"`
 		Relevance    float64 `json:"context_relevance"`
 	} `json:"labels"`
-	Kind string `json:"-"` // of an edit: what was changed, or "ok"
+	History []golden.Turn `json:"history"`
+	Kind    string        `json:"-"` // of an edit: what was changed, or "ok"
 }
 
 // Sample returns what a judge is given of the item.
 func (item Item) Sample() sample.Sample {
-	return sample.Sample{Question: item.Question, Contexts: item.Contexts, Expected: item.Expected, Generated: item.Generated}
+	return sample.Sample{Question: item.Question, Contexts: item.Contexts, Expected: item.Expected, Generated: item.Generated, History: item.History}
 }
 
 // Good is the least label that counts as faithful, correct or relevant.
@@ -65,8 +67,9 @@ func Read(path string) ([]Item, error) {
 	return items, nil
 }
 
-// parseEdits reads "label: text" lines. Each context, question and expected
-// line applies to the answers below it, whose label is "ok" or a kind of edit.
+// parseEdits reads "label: text" lines. Each context, history, question and expected line
+// applies to the answers below it, whose label is "ok" or a kind of edit. A "relevant" or
+// "irrelevant" line is a context with no answer.
 func parseEdits(path, text string) ([]Item, error) {
 	var items []Item
 	var current Item
@@ -77,6 +80,18 @@ func parseEdits(path, text string) ([]Item, error) {
 		switch label, rest, _ := strings.Cut(line, ": "); label {
 		case "context":
 			current = Item{Contexts: strings.Split(strings.ReplaceAll(rest, `\n`, "\n"), " // ")}
+		case "history":
+			current.History = nil
+			for i, content := range strings.Split(rest, " // ") {
+				current.History = append(current.History, golden.Turn{Role: []string{sample.User, sample.Assistant}[i%2], Content: content})
+			}
+		case "relevant", "irrelevant":
+			item := current
+			item.ID, item.Kind, item.Contexts = fmt.Sprintf("%s:%d", filepath.Base(path), n+1), label, []string{rest}
+			if item.Labels.Relevance = 1; label == "relevant" {
+				item.Labels.Relevance = 10
+			}
+			items = append(items, item)
 		case "question":
 			current.Question = rest
 		case "expected":

@@ -1,6 +1,7 @@
 package offline
 
 import (
+	"cmp"
 	"math/bits"
 
 	"github.com/ragtest/ragtest/internal/score/offline/words"
@@ -17,6 +18,11 @@ type coverage struct {
 	terms, weights   []int     // by bit: the term's place in the question, and what finding it is worth
 	total            int       // of finding every term as it was written
 	at               []termSet // by word of source
+
+	// Of a follow-up: the terms from earlier turns, the weight of those that shows
+	// a passage to be on their topic, and what that is worth in total.
+	topic                 termSet
+	topicNeed, topicWorth int
 }
 
 func newCoverage(question, source *words.Text) coverage {
@@ -40,6 +46,46 @@ func newCoverage(question, source *words.Text) coverage {
 		c.terms, c.weights = append(c.terms, i), append(c.weights, weight)
 	}
 	return c
+}
+
+// The passages of a follow-up's text; see [Meaning].
+const (
+	ownPart = iota
+	topicPart
+	namedPart
+)
+
+// newFollowUpCoverage weighs the topic as one term, so that a passage needs both it and the
+// question's own words. By itself it fits the earlier question just as well.
+func newFollowUpCoverage(parts, source *words.Text, fragment bool) coverage {
+	const enough = 2 * words.OneWord // the earlier question has words that no longer apply
+	c := newCoverage(parts, source)
+	own, topic := 0, 0
+	for bit, i := range c.terms {
+		switch weight := max(parts.Words[i].Rarity(), 1); {
+		case parts.Passages[ownPart].Holds(i):
+			own += weight
+			continue
+		case parts.Passages[topicPart].Holds(i):
+			topic += weight
+		}
+		c.topic |= 1 << bit
+	}
+	if c.topic == 0 {
+		return c
+	}
+	c.topicNeed = min(cmp.Or(topic, words.OneWord), enough)
+	c.topicWorth = min(cmp.Or(own, enough), enough)
+	if !fragment {
+		c.topicWorth = min(c.topicWorth*3/2, enough)
+	}
+	c.total = own + c.topicWorth
+	return c
+}
+
+// isNamed reports whether the question's word at i is only a name that the assistant gave.
+func (c *coverage) isNamed(i int) bool {
+	return c.topic != 0 && c.question.Passages[namedPart].Holds(i)
 }
 
 // mark notes the places that state the question's word at i, and reports whether there are any.
@@ -75,11 +121,19 @@ func (c *coverage) in(r words.Range) termSet {
 
 // share is the part of the question that a set covers.
 func (c *coverage) share(set termSet) float64 {
+	sum := c.weight(set &^ c.topic)
+	if c.topic != 0 {
+		sum += c.topicWorth * min(c.weight(set&c.topic), c.topicNeed) / c.topicNeed
+	}
+	return share(sum, c.total)
+}
+
+func (c *coverage) weight(set termSet) int {
 	sum := 0
 	for ; set != 0; set &= set - 1 {
 		sum += c.weights[bits.TrailingZeros64(uint64(set))]
 	}
-	return share(sum, c.total)
+	return sum
 }
 
 // bestWindow returns the most that any run of so many words covers.
@@ -95,7 +149,7 @@ func (c *coverage) bestWindow(passage words.Range, size int) float64 {
 
 // adjacentPairs returns the share of neighbouring terms that stand close together in the passage too.
 func (c *coverage) adjacentPairs(passage words.Range) float64 {
-	if len(c.terms) == 1 {
+	if len(c.terms) == 1 || c.topic != 0 { // a follow-up's terms have no order
 		return c.share(c.in(passage))
 	}
 	var found termSet

@@ -31,31 +31,36 @@ type Evidence struct {
 func Examine(s sample.Sample) Evidence {
 	question, contexts, generated := s.Question, s.Contexts, s.Generated
 	passages, given := answer.Contexts(contexts), readAnswer(generated, contexts)
-	language := words.Detect(append([]string{question, s.Expected, generated}, contexts[:min(len(contexts), 2)]...)...)
+	language := languageOf(s)
+	meaning, earlier := Mean(s), readEarlier(language, s.History)
 	q, source, got := words.Read(language, question), words.Read(language, passages...), words.Read(language, statements(given))
 	right, wants := readRightAnswers(s, got, source)
 	got = words.PartLists(got, append(wants, source)...)
 	texts := append(wants, got, source)
 	defer release(append(texts, q)...)
-	words.ReadAsAsked(q, texts...)
+	whole, meant := q, q
+	if meaning.Question != question || meaning.Topic != "" {
+		whole, meant = words.Read(language, meaning.Question), words.Read(language, meaning.Question, meaning.Topic)
+	}
+	words.ReadAsAsked(whole, texts...)
 
-	report := claims.Check(got, source, q)
+	report := claims.Check(got, source, q, earlier)
 	refuses := given.Refuses && len(report.Claims) == 0 && !isBareYesNo(got)
-	e := Evidence{Support: examineSupport(got, source, q, report, refuses)}
-	asked := examineQuestion(q, source)
+	e := Evidence{Support: examineSupport(got, source, whole, earlier, report, refuses)}
+	asked := examineQuestion(q, meaning, source)
 	for _, r := range right {
 		// "The cause is unknown" is a fact that matches the expected "Unknown".
 		wantsRefusal := r.declines && (refuses || !strings.Contains(strings.ToLower(given.Text), strings.ToLower(bare(r.written))))
 		c := Comparison{
-			Similarity: examineSimilarity(r.text, got, q, report, wantsRefusal, refuses),
-			Relevance:  asked.withExpected(q, r.text, source, r.declines),
+			Similarity: examineSimilarity(r.text, got, whole, meant, report, wantsRefusal, refuses),
+			Relevance:  asked.withExpected(meant, r.text, source, r.declines),
 		}
 		if bare(r.written) != "" && strings.EqualFold(strings.TrimSpace(r.written), strings.TrimSpace(generated)) {
 			c.Similarity = Similarity{DecidedByRule: true, score: 10}
 		}
 		e.Right = append(e.Right, c)
 	}
-	e.choose(right, q, got)
+	e.choose(right, meant, got)
 
 	rewritten := got.Raw != generated || !slices.Equal(passages, contexts)
 	if e.Support.finding != "" && rewritten && isQuotation(language, generated, contexts) {
@@ -63,10 +68,18 @@ func Examine(s sample.Sample) Evidence {
 	}
 	if e.Support.state == checked && e.Support.finding != "" {
 		if l, ok := isTranslated(generated, got, source, q, contexts, report); ok {
-			e.Support = examineTranslation(l, question, passages, statements(given))
+			e.Support = examineTranslation(l, append(GivenEarlier(s.History), question), passages, statements(given))
 		}
 	}
 	return e
+}
+
+func languageOf(s sample.Sample) words.Language {
+	texts := append([]string{s.Question, s.Expected, s.Generated}, s.Contexts[:min(len(s.Contexts), 2)]...)
+	if language := words.Detect(texts...); language != words.Unknown || len(s.History) == 0 {
+		return language
+	}
+	return words.Detect(s.History[len(s.History)-1].Content)
 }
 
 func release(texts ...*words.Text) {

@@ -27,10 +27,16 @@ type Relevance struct {
 }
 
 // examineQuestion finds what is the same for every right answer.
-func examineQuestion(question, source *words.Text) Relevance {
+func examineQuestion(question *words.Text, m Meaning, source *words.Text) Relevance {
 	r := Relevance{hasQuestion: len(question.Words) > 0}
-	if r.hasQuestion && len(source.Words) > 0 {
-		r.examineBestPassage(question, source)
+	switch {
+	case !r.hasQuestion || len(source.Words) == 0:
+	case m.Topic == "":
+		r.examineBestPassage(newCoverage(question, source), answerType(question))
+	default:
+		parts, whole := words.Read(source.Language, m.Own, m.Topic, m.Named), words.Read(source.Language, m.Question)
+		defer release(parts, whole)
+		r.examineBestPassage(newFollowUpCoverage(parts, source, m.Own != m.Question), answerType(whole))
 	}
 	return r
 }
@@ -68,8 +74,8 @@ func expectedInContexts(want, question, source *words.Text) (float64, []bool) {
 }
 
 // examineBestPassage finds the passage that covers most of the question, and describes it.
-func (r *Relevance) examineBestPassage(question, source *words.Text) {
-	c := newCoverage(question, source)
+func (r *Relevance) examineBestPassage(c coverage, asks words.Role) {
+	question, source := c.question, c.source
 	var passage words.Range
 	r.questionShare = -1
 	for _, p := range source.Passages {
@@ -80,10 +86,10 @@ func (r *Relevance) examineBestPassage(question, source *words.Text) {
 	present := c.in(passage)
 	missing := make([]bool, len(question.Words))
 	for bit, i := range c.terms {
-		missing[i] = present>>bit&1 == 0
+		missing[i] = present>>bit&1 == 0 && !c.isNamed(i)
 	}
 	r.missingAsked = quoteMarked(question, question.All(), missing)
-	body, asks, bestSentence := withoutHeading(source, passage), answerType(question), 0.0
+	body, bestSentence := withoutHeading(source, passage), 0.0
 	for from := body.From; from < body.To; from = source.SentenceOf(from).To {
 		if s := source.SentenceOf(from); c.share(c.in(s)) > bestSentence && !lacksAnswerType(question, asks, source, s) {
 			bestSentence = c.share(c.in(s))

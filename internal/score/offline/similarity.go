@@ -24,7 +24,8 @@ type Similarity struct {
 	finding string
 }
 
-func examineSimilarity(want, got, question *words.Text, report claims.Report, wantsRefusal, refuses bool) Similarity {
+// examineSimilarity takes the question twice: whole is what a yes stands for, and question has its topic too.
+func examineSimilarity(want, got, whole, question *words.Text, report claims.Report, wantsRefusal, refuses bool) Similarity {
 	decide := func(score float64, finding string) Similarity {
 		return Similarity{DecidedByRule: true, score: score, finding: finding}
 	}
@@ -43,7 +44,7 @@ func examineSimilarity(want, got, question *words.Text, report claims.Report, wa
 		if saysYes || saysNo {
 			return decide(10, "")
 		}
-		want, question = claims.ExpandYesNo(want, question, got), words.Read(want.Language)
+		want, question = claims.ExpandYesNo(want, whole, got), words.Read(want.Language)
 	case isBareYesNo(got) && (wantsYes && saysYes || wantsNo && saysNo):
 		return decide(7, "The answer agrees with the expected one but gives no detail.")
 	}

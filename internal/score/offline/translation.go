@@ -59,8 +59,8 @@ func answersIn(language words.Language, answer *words.Text, report claims.Report
 
 // examineTranslation checks what survives a change of language, which is the numbers.
 // Each text is read again, since 1.200 and 1,200 depend on the language.
-func examineTranslation(l languages, question string, contexts []string, answer string) Support {
-	got, source, q := words.Read(l.answer, answer), words.Read(l.contexts, contexts...), words.Read(l.question, question)
+func examineTranslation(l languages, asked, contexts []string, answer string) Support {
+	got, source, q := words.Read(l.answer, answer), words.Read(l.contexts, contexts...), words.Read(l.question, asked...)
 	defer release(got, source, q)
 	s := Support{DecidedByRule: true, state: otherLanguage}
 	if c := claims.CheckNumbers(got, source, q); c != nil {

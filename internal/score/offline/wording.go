@@ -16,8 +16,12 @@ type Wording struct {
 
 	Fault     claims.Fault
 	Problem   string // describes the fault
-	NewAmount bool   // it has a number that no context has, nor the question or the expected answer
+	NewAmount bool   // it has a number that no context has, nor the expected answer, and that the user did not give
 	Foreign   bool   // it shares so few words with the contexts that it may be a translation
+
+	// Where it repeats what the user gave in an earlier turn:
+	UserSaid string // the user's statement of their own case that has such a word, if any
+	General  string // the claim without such names and numbers, if it has any
 }
 
 // ExamineClaims checks each claim by itself. With translations allowed, only the numbers
@@ -35,7 +39,8 @@ func ExamineClaims(s sample.Sample, texts []string, translations bool) []Wording
 		language = own
 	}
 	q, source, want := words.Read(language, question), words.Read(language, passages...), words.Read(language, expected)
-	defer release(q, source, want)
+	earlier, given := readEarlier(language, s.History), words.Read(language, GivenEarlier(s.History)...)
+	defer release(q, source, want, given)
 	words.ReadAsAsked(q, want, source)
 
 	found := make([]Wording, len(texts))
@@ -43,10 +48,10 @@ func ExamineClaims(s sample.Sample, texts []string, translations bool) []Wording
 		got := words.PartLists(words.Read(language, text), source)
 		words.ReadAsAsked(q, got)
 		if translations && isForeign(got, source) {
-			found[i] = examineForeignClaim(text, source, q, want)
+			found[i] = examineForeignClaim(text, source, q, want, given)
 			found[i].Weight = share(got.Weight(got.All()), words.OneWord)
 		} else {
-			found[i] = examineClaim(got, source, q, want)
+			found[i] = examineClaim(got, source, q, want, given, earlier)
 		}
 		got.Release()
 		// A context in an unknown language may have the number spelled out.
@@ -55,9 +60,11 @@ func ExamineClaims(s sample.Sample, texts []string, translations bool) []Wording
 	return found
 }
 
-func examineClaim(got, source, question, want *words.Text) Wording {
+func examineClaim(got, source, question, want, given *words.Text, earlier *claims.Earlier) Wording {
 	var w Wording
-	for _, c := range claims.Check(got, source, question).Claims {
+	var repeated []int
+	for _, c := range claims.Check(got, source, question, earlier).Claims {
+		repeated = append(repeated, c.GivenEarlier...)
 		w.Weight += share(c.Weight, words.OneWord)
 		w.UnsupportedWeight += share(c.UnsupportedWeight, words.OneWord)
 		w.NewFactWeight += share(c.NewFactWeight, words.OneWord)
@@ -67,9 +74,12 @@ func examineClaim(got, source, question, want *words.Text) Wording {
 		w.Fault, w.Problem = c.Fault, describeProblem(got, &c, "the context")
 		w.NewAmount = isAmountFault(got, &c) && !question.Supports(question.All(), got, c.At) && !want.Supports(want.All(), got, c.At)
 		// Only a claim's first fault is reported, and a new number may follow it.
-		if later := claims.CheckNumbers(got, source, question, want); !w.NewAmount && later != nil {
+		if later := claims.CheckNumbers(got, source, question, want, given); !w.NewAmount && later != nil {
 			w.Fault, w.Problem, w.NewAmount = later.Fault, describeProblem(got, later, "the context"), true
 		}
+	}
+	if len(repeated) > 0 {
+		w.UserSaid, w.General = statementWith(earlier.Own, got, repeated), withoutParticulars(got, repeated)
 	}
 	return w
 }

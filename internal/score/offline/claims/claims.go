@@ -42,6 +42,8 @@ type Claim struct {
 	WorstClause                                             words.Range
 	WorstWeight, WorstUnsupportedWeight, WorstNewFactWeight int
 
+	GivenEarlier []int // the words that only an earlier turn of the user supports
+
 	Fault Fault
 	At    int         // the word at fault
 	Basis words.Range // the source's sentence that supports the claim best; may be empty
@@ -58,6 +60,7 @@ type Report struct {
 // checker holds what the checks of one claim share.
 type checker struct {
 	text, source, question *words.Text
+	earlier                *Earlier // nil without a history
 
 	supported        []bool               // by word of text
 	sentenceScores   []int                // by sentence of source: the weight it shares with the clause at hand
@@ -69,8 +72,11 @@ type checker struct {
 	additionsAllowed bool         // numbers and names that the source lacks are no fault
 }
 
-// Check compares text with source. Words of the question need no source.
-func Check(text, source, question *words.Text) Report { return check(text, source, question, false) }
+// Check compares text with source. Words of the question need no source, nor do some
+// that the user gave earlier, which may be nil.
+func Check(text, source, question *words.Text, earlier *Earlier) Report {
+	return check(text, source, question, earlier, false)
+}
 
 func newChecker(text, source, question *words.Text) checker {
 	c := checker{text: text, source: source, question: question}
@@ -80,11 +86,11 @@ func newChecker(text, source, question *words.Text) checker {
 	return c
 }
 
-func check(text, source, question *words.Text, additionsAllowed bool) Report {
+func check(text, source, question *words.Text, earlier *Earlier, additionsAllowed bool) Report {
 	n := len(text.Words)
 	flags := make([]bool, 2*n)
 	c := newChecker(text, source, question)
-	c.supported, c.additionsAllowed = flags[:n], additionsAllowed
+	c.supported, c.earlier, c.additionsAllowed = flags[:n], earlier, additionsAllowed
 	c.sentenceScores, c.scored, c.sharedWords = make([]int, len(source.Sentences)), make([]int, 0, 16), make([]sharedWord, 0, 16)
 	report := Report{Claims: make([]Claim, 0, len(text.Sentences)), Unsupported: flags[n:]}
 	copiedEnd := 0 // the end of the bytes known to be copied
@@ -146,7 +152,11 @@ func (c *checker) weighClaim(unsupported []bool) Claim {
 				continue
 			}
 			claim.NotInQuestionWeight += w.Weight()
-			if !c.supported[i] && !isVagueCount(w) {
+			switch {
+			case c.supported[i] || isVagueCount(w):
+			case c.isGivenEarlier(i):
+				claim.GivenEarlier = append(claim.GivenEarlier, i)
+			default:
 				unsupported[i] = true
 				unsupportedWeight += w.Weight()
 			}

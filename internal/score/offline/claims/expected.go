@@ -74,7 +74,7 @@ func speaksOfPermission(source *words.Text) bool {
 // Contradiction returns a claim of text that reverses what source says, or
 // says it of something else. It returns nil if there is none.
 func Contradiction(text, source, question *words.Text) *Claim {
-	for _, claim := range check(text, source, question, true).Claims {
+	for _, claim := range check(text, source, question, nil, true).Claims {
 		if claim.Fault != NoFault {
 			return new(claim)
 		}

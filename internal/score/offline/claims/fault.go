@@ -67,7 +67,7 @@ func (c *checker) replacementFault(i int, basis words.Range) Fault {
 	if c.supported[i] && w.Kind != words.Number && w.Family == 0 {
 		return NoFault
 	}
-	asked := c.question.Supports(c.question.All(), c.text, i)
+	asked := c.question.Supports(c.question.All(), c.text, i) || !c.supported[i] && c.isGivenEarlier(i)
 	switch {
 	case w.Kind == words.Number:
 		// Small counts in words are often the answer's own: "there are three ways".
