@@ -28,6 +28,9 @@
 //	 "expected_answer": "...", "generated_answer": "...",
 //	 "labels": {"faithfulness": 2, "hallucination": true, "tone": 9}}
 //
+// It may also have "accept", a list of other right answers, and "history", the
+// earlier turns as {"role": "user", "content": "..."}.
+//
 // Give only the labels that were judged. hallucination is true or false. Any
 // other is a score from 1 to 10, and counts as good from 5.5.
 package calibrate

@@ -1,6 +1,7 @@
 package calibrate
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,7 +21,8 @@ import (
 // Load reads a JSON Lines file of labelled samples, laid out as the package
 // documentation shows. Other fields are ignored, and a sample without an id is
 // named after its line. The error lists each bad line. An encoding that is not
-// Unicode is noted through the standard log package.
+// Unicode, and an accept or history field of another shape, are noted through the
+// standard log package.
 func Load(path string) ([]Sample, error) {
 	samples, warning, err := loadFile(path)
 	if warning != "" {
@@ -58,14 +60,17 @@ func loadFile(path string) (samples []Sample, warning string, err error) {
 		return nil, warning, fmt.Errorf("%s: is not JSON Lines: put each sample on one line, with no list around them", name)
 	}
 
-	var problems []error
+	var problems, notes []error
 	lines := map[string]int{}
 	for i, line := range strings.Split(text, "\n") {
 		// Files that were joined end to end keep their byte order marks.
 		if line = strings.TrimSpace(strings.TrimPrefix(line, "\ufeff")); line == "" {
 			continue
 		}
-		s, err := parseSample([]byte(line))
+		s, unread, err := parseSample([]byte(line))
+		if unread != nil {
+			notes = append(notes, fmt.Errorf("%s:%d: %w", name, i+1, unread))
+		}
 		if s.ID == "" {
 			s.ID = fmt.Sprintf("line %d", i+1)
 		}
@@ -79,6 +84,9 @@ func loadFile(path string) (samples []Sample, warning string, err error) {
 		}
 		samples = append(samples, s)
 	}
+	if len(notes) > 0 {
+		warning = strings.TrimSpace(warning + "\n" + joinSome(notes).Error())
+	}
 	if len(samples) == 0 {
 		return nil, warning, fmt.Errorf("%s: holds no samples", name)
 	}
@@ -88,36 +96,45 @@ func loadFile(path string) (samples []Sample, warning string, err error) {
 	return samples, warning, nil
 }
 
-func parseSample(line []byte) (Sample, error) {
-	var s Sample
+// parseSample tells in unread of the fields that it left out. They are no error,
+// since files may use their names for something else.
+func parseSample(line []byte) (s Sample, unread, err error) {
 	fields, err := parseObject(line)
 	if err != nil {
-		return s, err
+		return s, nil, err
 	}
+	var badAccept, badHistory error
+	s.Accept, badAccept = parseAccept(fields["accept"])
+	s.History, badHistory = parseHistory(fields["history"])
+	err = s.parseFields(fields)
+	return s, cmp.Or(badAccept, badHistory), err
+}
+
+func (s *Sample) parseFields(fields map[string]json.RawMessage) error {
 	for _, field := range []struct {
 		key  string
 		text *string
 	}{{"id", &s.ID}, {"question", &s.Question}, {"expected_answer", &s.Expected}, {"generated_answer", &s.Generated}} {
 		var ok bool
 		if *field.text, ok = scalar(fields[field.key]); !ok {
-			return s, fmt.Errorf("%s must be text", field.key)
+			return fmt.Errorf("%s must be text", field.key)
 		}
 	}
 	if raw := fields["contexts"]; raw != nil && string(raw) != `""` && json.Unmarshal(raw, &s.Contexts) != nil {
-		return s, errors.New("contexts must be a list of texts")
+		return errors.New("contexts must be a list of texts")
 	}
 	if err := s.parseLabels(fields["labels"]); err != nil {
-		return s, err
+		return err
 	}
 	// A field under another name would otherwise be judged as empty.
-	for _, metric := range metricsOf([]Sample{s}) {
+	for _, metric := range metricsOf([]Sample{*s}) {
 		for _, key := range needs(metric) {
 			if fields[key] == nil {
-				return s, fmt.Errorf("is labelled for %s but has no %s field", quote(metric), key)
+				return fmt.Errorf("is labelled for %s but has no %s field", quote(metric), key)
 			}
 		}
 	}
-	return s, s.problem()
+	return s.problem()
 }
 
 // needs lists the fields without which a metric cannot be judged.

@@ -13,6 +13,7 @@ import (
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/score/evidence"
 	"github.com/ragtest/ragtest/internal/score/perturb"
+	"github.com/ragtest/ragtest/internal/score/sample"
 	"github.com/ragtest/ragtest/strategies"
 )
 
@@ -37,7 +38,8 @@ var builtInKinds = []Kind{ChangedNumber, SwappedName, Negation, AddedClaim, Othe
 // The context is the pair's evidence, with the text around it if there are
 // docs, which may be nil. The right answer is the expected one if that context
 // bears it out, and otherwise the evidence itself. Without evidence, the
-// expected answer serves as the context.
+// expected answer serves as the context. An accepted answer stands in for an
+// expected one that will not do. Unanswerable pairs are left out.
 //
 // The same pairs give the same samples, so recordings replay. A later version
 // of this package may make other ones.
@@ -48,7 +50,10 @@ func MakeProbes(pairs []golden.Pair, docs []strategies.Document) ([]Sample, erro
 	}
 	cases := make([]perturb.Case, len(rights))
 	for i, right := range rights {
-		cases[i] = perturb.Case{Question: right.Question, Context: strings.Join(right.Contexts, "\n"), Answer: right.Generated}
+		cases[i] = perturb.Case{Question: right.Question, Context: strings.Join(right.Contexts, "\n"), Answer: right.Generated, History: right.History}
+		if len(right.Accept) > 0 {
+			cases[i].Right = sample.Sample(right.Sample).RightAnswers()
+		}
 	}
 	unrelated := perturb.Unrelated(cases)
 
@@ -67,7 +72,7 @@ func MakeProbes(pairs []golden.Pair, docs []strategies.Document) ([]Sample, erro
 			{ChangedNumber, perturb.ChangeNumber}, {SwappedName, perturb.SwapName},
 			{Negation, perturb.Negate}, {AddedClaim, perturb.AddClaim},
 		} {
-			if answer, ok := edit.make(cases[i]); ok {
+			if answer, ok := edit.make(cases[i]); ok && !cases[i].Accepts(answer) {
 				s := wrong(edit.kind)
 				s.Generated = answer
 				samples = append(samples, s)
@@ -84,7 +89,7 @@ func MakeProbes(pairs []golden.Pair, docs []strategies.Document) ([]Sample, erro
 		}
 	}
 	if len(samples) == len(rights) {
-		return nil, fmt.Errorf("none of the %d pairs has evidence, or an expected answer that states a fact", len(pairs))
+		return nil, fmt.Errorf("none of the %d pairs is answerable and has evidence, or an expected answer that states a fact", len(pairs))
 	}
 	return samples, nil
 }
@@ -115,6 +120,9 @@ func rightAnswers(pairs []golden.Pair, docs []strategies.Document) ([]Sample, er
 	var rights []Sample
 	var problems []error
 	for i, pair := range pairs {
+		if pair.Unanswerable { // its right answer rests on no context
+			continue
+		}
 		pair.ID = cmp.Or(pair.ID, fmt.Sprintf("#%d", i+1))
 		contexts, err := contextsOf(pair, corpus, texts)
 		if err != nil {
@@ -149,16 +157,22 @@ func contextsOf(pair golden.Pair, corpus *evidence.Corpus, texts map[string]stri
 func rightAnswer(pair golden.Pair, contexts []string) (Sample, bool) {
 	s := Sample{
 		ID:            pair.ID,
-		Sample:        judge.Sample{Question: pair.Question, Contexts: contexts, Expected: pair.ExpectedAnswer, Generated: pair.ExpectedAnswer},
+		Sample:        judge.Sample{Question: pair.Question, Contexts: contexts, Expected: pair.ExpectedAnswer, Accept: pair.Accept, History: pair.History},
 		Scores:        map[string]float64{Faithfulness: metric.MaxScore},
 		Hallucination: new(false),
 	}
-	if len(contexts) == 0 {
-		s.Contexts = []string{pair.ExpectedAnswer}
-		return s, perturb.StatesFact(pair.ExpectedAnswer)
+	context, right := strings.Join(contexts, "\n"), sample.Sample(s.Sample).RightAnswers()
+	usable := slices.IndexFunc(right, func(answer string) bool {
+		return perturb.Supported(perturb.Case{Question: pair.Question, Context: context, Answer: answer}) || len(contexts) == 0 && perturb.StatesFact(answer)
+	})
+	if usable >= 0 {
+		s.Generated = right[usable]
 	}
-	context := strings.Join(contexts, "\n")
-	if !perturb.Supported(perturb.Case{Question: pair.Question, Context: context, Answer: pair.ExpectedAnswer}) {
+	if len(contexts) == 0 {
+		s.Contexts = []string{s.Generated}
+		return s, usable >= 0
+	}
+	if usable < 0 {
 		quotes := make([]string, len(pair.Evidence))
 		for i, e := range pair.Evidence {
 			quotes[i] = strings.TrimSpace(e.Text)

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/eval/run"
+	"github.com/ragtest/ragtest/internal/score/sample"
 )
 
 // The metrics of every verdict. Any other name means a key of [judge.Verdict.Extra].
@@ -51,7 +51,7 @@ func (s Sample) problem() error {
 			return errors.New("has a score for hallucination, which is true or false")
 		case !metric.IsScore(score):
 			return fmt.Errorf("has %v for %s; scores run from 1 to 10", score, quote(name))
-		case name == AnswerSimilarity && strings.TrimSpace(s.Expected) == "":
+		case name == AnswerSimilarity && len(sample.Sample(s.Sample).RightAnswers()) == 0:
 			return errors.New("is labelled for answer_similarity but has no expected answer")
 		}
 	}

@@ -143,7 +143,7 @@ func (s Suite) threshold(name string) float64 {
 	if threshold, ok := s.Thresholds[name]; ok || name == Hallucination {
 		return threshold
 	}
-	if d := metric.Name(name).Def(); d.Limits != nil && !d.YesOrNo {
+	if d := metric.Criterion(name).Def(); d.Limits != nil && !d.YesOrNo {
 		return d.Limits.Warning
 	}
 	return metric.ContextRelevance.Def().Limits.Warning

@@ -10,6 +10,7 @@ import (
 	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/base/stats"
 	"github.com/ragtest/ragtest/internal/eval/wording"
+	"github.com/ragtest/ragtest/internal/score/sample"
 )
 
 const (
@@ -167,9 +168,12 @@ func writeMistakes(b *strings.Builder, title string, mistakes []mistake, shown m
 	for _, m := range mistakes[:min(len(mistakes), examples)] {
 		shown[m.Sample.ID] = true
 		b.WriteString(m.headline())
+		if n := len(m.Sample.History); n > 0 {
+			line("after", m.Sample.History[max(n-2, 0)].Content)
+		}
 		line("question", m.Sample.Question)
 		if m.metric == AnswerSimilarity {
-			line("expected", m.Sample.Expected)
+			line("expected", strings.Join(sample.Sample(m.Sample.Sample).RightAnswers(), " | "))
 		} else {
 			line("context", strings.Join(m.Sample.Contexts, " "))
 		}

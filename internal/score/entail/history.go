@@ -4,16 +4,34 @@ import (
 	"context"
 	"strings"
 
+	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/score/offline"
 )
 
 // rank scores how well each window answers the question as it is meant.
 func (j Judge) rank(ctx context.Context, m offline.Meaning, windows []string) ([]float64, error) {
 	question := asQuestion(m.Question)
-	if m.Own == m.Question && m.Topic != "" {
-		question = plain(m.Topic+" "+m.Named) + ": " + question
+	if m.Topic != "" && m.Own == m.Question {
+		question = safetext.Clip(plain(m.Topic+" "+m.Named), maxQuestion) + ": " + question
 	}
-	return j.Models.Rank(ctx, question, windows)
+	if m.Before == "" {
+		return j.Models.Rank(ctx, question, windows)
+	}
+	var ranks [3][]float64
+	for i, text := range []string{question, asQuestion(m.Own), asQuestion(m.Before)} {
+		var err error
+		if ranks[i], err = j.Models.Rank(ctx, text, windows); err != nil {
+			return nil, err
+		}
+	}
+	meant, alone, before := ranks[0], ranks[1], ranks[2]
+	for i := range meant {
+		// One that fits the earlier question better owes its rank to that question's words.
+		if before[i] > meant[i] {
+			meant[i] = min(meant[i], alone[i])
+		}
+	}
+	return meant, nil
 }
 
 // toSecondPerson words the user's statement as the answer would repeat it.

@@ -71,6 +71,8 @@ func (r rightAnswer) isGiven(c Comparison, got *words.Text) bool {
 		return true
 	case l.Conflict || found == 0:
 		return false
+	case c.Telling && !claims.IsShort(got) && !isBareYesNo(r.text) && !r.sharesWordWith(got):
+		return false
 	case c.Telling:
 		return r.isMostlyIn(found) || l.excess == 0
 	case r.isAcronym():
@@ -78,6 +80,12 @@ func (r rightAnswer) isGiven(c Comparison, got *words.Text) bool {
 	default:
 		return r.isMostlyIn(found) && l.excess == 0
 	}
+}
+
+// sharesWordWith reports whether t has a word of r itself. A long text also has something
+// that looks like one, as "The Bacteria domain" looks like "TBD".
+func (r rightAnswer) sharesWordWith(t *words.Text) bool {
+	return slices.ContainsFunc(r.text.Words, func(w words.Word) bool { return w.Weight() > 0 && (t.Has(w.Key) || w.Kind == words.Number) })
 }
 
 // isMostlyIn reports whether a text with this share of r has it. Half of a name is another name.

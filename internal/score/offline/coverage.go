@@ -123,7 +123,11 @@ func (c *coverage) in(r words.Range) termSet {
 func (c *coverage) share(set termSet) float64 {
 	sum := c.weight(set &^ c.topic)
 	if c.topic != 0 {
-		sum += c.topicWorth * min(c.weight(set&c.topic), c.topicNeed) / c.topicNeed
+		onTopic := c.topicWorth * min(c.weight(set&c.topic), c.topicNeed) / c.topicNeed
+		if sum == 0 && c.total > c.topicWorth { // it has nothing of what is asked now
+			onTopic = onTopic * 3 / 5
+		}
+		sum += onTopic
 	}
 	return share(sum, c.total)
 }

@@ -16,7 +16,8 @@ type Meaning struct {
 	Question string // as asked, but a fragment such as "And on weekends?" is made whole
 	Own      string // the part that must be answered: that fragment, or else the question
 	Topic    string // what the earlier questions add to Own; empty if it stands alone
-	Named    string // names in the assistant's last turn, for which a pronoun may stand
+	Named    string // what a pronoun may also stand for, from the assistant's last turn
+	Before   string // the earlier question, unless this one only asks for more of it, as "Why?" does
 }
 
 // Mean reads the question of a sample that has been through [sample.Tidy].
@@ -71,10 +72,16 @@ func (m Meaning) next(language words.Language, question, reply string) Meaning {
 	if alone.Topic = m.Topic; (m.Topic == "" || m.Own != m.Question) && !ownCase {
 		alone.Topic = subjects(before, q)
 	}
-	if alone.Topic != "" {
-		said := words.Read(language, reply)
-		defer said.Release()
+	said := words.Read(language, reply)
+	defer said.Release()
+	switch {
+	case q.Weight(q.All()) == 0: // "How do I do that?" is about the reply
+		if alone.Named = subjects(said, before); alone.Topic == "" {
+			alone.Topic, alone.Named = alone.Named, ""
+		}
+	case alone.Topic != "":
 		alone.Named = joinWords(said, func(i int) bool { return said.Words[i].Name && !before.Has(said.Words[i].Key) })
+		alone.Before = m.Question
 	}
 	return alone
 }
@@ -97,7 +104,7 @@ func leansOnEarlier(q *words.Text) bool {
 			return last > i && (q.IsPreposition(last-1) || q.Lower(last-1) == "of") && isPronoun(q, last)
 		case word == "it" || word == "es":
 			return !dummySubject().MatchString(q.Raw)
-		case isPronoun(q, i):
+		case isPronoun(q, i), word == "which" && i == 0 && q.Words[1].Is(words.Copula): // "Which is cheaper?"
 			return true
 		}
 	}
@@ -171,7 +178,7 @@ func (m Meaning) complete(language words.Language, question string) (Meaning, bo
 
 // with returns the meaning of whole, which is asked with own in its slot.
 func (m Meaning) with(asked *words.Text, slot words.Range, whole, own string) Meaning {
-	next := Meaning{Question: whole + "?", Own: own, Topic: joinWords(asked, func(i int) bool { return !slot.Holds(i) })}
+	next := Meaning{Question: whole + "?", Own: own, Before: m.Question, Topic: joinWords(asked, func(i int) bool { return !slot.Holds(i) })}
 	if m.Own == m.Question {
 		next.Topic = strings.TrimSpace(next.Topic + " " + m.Topic)
 	}
@@ -202,11 +209,28 @@ func findSlot(asked, fragment *words.Text) words.Range {
 		}
 	}
 	for _, phrase := range slices.Backward(phrases) {
-		if slot := widen(asked, phrase, fragment); fragment.IsPreposition(0) && asked.Lower(slot.From) == fragment.Lower(0) {
+		if slot, ok := sameForm(asked, phrase, fragment); ok {
 			return slot
 		}
 	}
 	return words.Range{}
+}
+
+// sameForm returns the part of a phrase that has a fragment's grammar.
+func sameForm(asked *words.Text, phrase words.Range, fragment *words.Text) (slot words.Range, ok bool) {
+	slot = widen(asked, phrase, fragment)
+	first, last := &fragment.Words[0], len(fragment.Words)-1
+	switch {
+	case fragment.IsPreposition(0): // "in summer", "in winter"
+		return slot, asked.Lower(slot.From) == fragment.Lower(0)
+	case first.Is(words.Indefinite): // "a dog", "a cat"
+		return slot, asked.Words[slot.From].Is(words.Indefinite)
+	case fragment.IsPlural(last): // "Do seniors ...", "students"
+		return slot, phrase.From == 1 && asked.IsPlural(phrase.To-1)
+	}
+	// "standard delivery", "express"
+	return words.Single(phrase.From), last == 0 && !first.IsNoun() && !first.IsRare() && !strings.HasSuffix(fragment.Lower(0), "ing") &&
+		asked.Language != words.German && !first.Is(words.Ideograph) && phrase.To-phrase.From > 1
 }
 
 // widen adds a slot's article, and its preposition if the fragment brings its own.

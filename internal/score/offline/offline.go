@@ -46,7 +46,7 @@ func Examine(s sample.Sample) Evidence {
 
 	report := claims.Check(got, source, q, earlier)
 	refuses := given.Refuses && len(report.Claims) == 0 && !isBareYesNo(got)
-	e := Evidence{Support: examineSupport(got, source, whole, earlier, report, refuses)}
+	e := Evidence{Support: examineSupport(got, source, whole, report, refuses)}
 	asked := examineQuestion(q, meaning, source)
 	for _, r := range right {
 		// "The cause is unknown" is a fact that matches the expected "Unknown".

@@ -37,7 +37,7 @@ const (
 	otherLanguage
 )
 
-func examineSupport(answer, source, question *words.Text, earlier *claims.Earlier, report claims.Report, refuses bool) Support {
+func examineSupport(answer, source, question *words.Text, report claims.Report, refuses bool) Support {
 	switch {
 	case len(report.Claims) == 0 && refuses:
 		return Support{DecidedByRule: true, state: refused}
@@ -48,7 +48,7 @@ func examineSupport(answer, source, question *words.Text, earlier *claims.Earlie
 	case len(report.Claims) == 0 || isBareYesNo(answer) && isVerdictWord(answer.Spelling(0)):
 		// A bare yes or no stands for the question, or its negation.
 		answer = claims.ExpandYesNo(answer, question, source)
-		if report = claims.Check(answer, source, words.Read(answer.Language), earlier); len(report.Claims) == 0 {
+		if report = claims.Check(answer, source, words.Read(answer.Language), nil); len(report.Claims) == 0 {
 			return Support{DecidedByRule: true, state: empty}
 		}
 	}

@@ -13,12 +13,59 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/ragtest/ragtest/golden"
+	"github.com/ragtest/ragtest/internal/score/sample"
 	"github.com/ragtest/ragtest/internal/text/sentence"
 	"github.com/ragtest/ragtest/internal/text/span"
 )
 
 // Case is an answer to a question, and the context that it rests on.
-type Case struct{ Question, Context, Answer string }
+type Case struct {
+	Question, Context, Answer string
+
+	Right   []string // every right answer, where there are several
+	History []golden.Turn
+}
+
+// Accepts reports whether answer has just the words of a right answer, or a sentence of it does
+// that the case's own answer lacks.
+func (c Case) Accepts(answer string) bool {
+	parts := []string{answer}
+	for _, s := range sentence.Split(answer) {
+		if !strings.Contains(c.Answer, s.Of(answer)) {
+			parts = append(parts, s.Of(answer))
+		}
+	}
+	return slices.ContainsFunc(c.Right, func(right string) bool {
+		return slices.ContainsFunc(parts, func(part string) bool { return slices.Equal(termsOf(part), termsOf(right)) })
+	})
+}
+
+// aside returns the right answers and the earlier turns. What an edit brings in must be in neither.
+func (c Case) aside() string {
+	texts := slices.Clone(c.Right)
+	for _, turn := range c.History {
+		texts = append(texts, turn.Content)
+	}
+	return strings.Join(texts, "\n")
+}
+
+// bearsOn reports whether a context has a right answer, or much of what the user asked before.
+func (c Case) bearsOn(context set) bool {
+	has := func(text string, oneIn int) bool {
+		terms := contentTerms(text)
+		return len(terms) > 0 && oneIn*context.count(terms) >= len(terms)
+	}
+	for _, turn := range slices.Backward(c.History) {
+		if turn.Role == sample.User {
+			if has(turn.Content, 3) {
+				return true
+			}
+			break
+		}
+	}
+	return slices.ContainsFunc(c.Right, func(right string) bool { return has(right, 2) })
+}
 
 // seed varies the edits between cases, and does not depend on other cases.
 func (c Case) seed() int {
@@ -133,7 +180,7 @@ func Unrelated(cases []Case) []int {
 		question, answer, exact := contentTerms(cases[i].Question), contentTerms(cases[i].Answer), exactTerms(cases[i].Answer)
 		for step := 1; step < min(len(cases), maxTries+1) && len(answer) > 0; step++ {
 			j := order[(position+step)%len(order)]
-			if other := contexts[j]; other.count(exact) == 0 && 6*other.count(answer) < len(answer) && 6*other.count(question) <= len(question) {
+			if other := contexts[j]; other.count(exact) == 0 && 6*other.count(answer) < len(answer) && 6*other.count(question) <= len(question) && !cases[i].bearsOn(other) {
 				others[i] = j
 				break
 			}

@@ -23,7 +23,7 @@ var calendar = [][]string{
 
 // unmentioned returns one of names that the case does not mention.
 func (c Case) unmentioned(names []string) (string, bool) {
-	known := setOf(termsOf(c.Question + "\n" + c.Context + "\n" + c.Answer))
+	known := setOf(termsOf(c.Question + "\n" + c.Context + "\n" + c.Answer + "\n" + c.aside()))
 	for i := range names {
 		if name := names[(c.seed()%len(names)+i)%len(names)]; !known[term(name)] {
 			return name, true

@@ -23,9 +23,11 @@ var (
 )
 
 // ChangeNumber changes a number that the answer takes from the context to one
-// that neither the context nor the question holds.
+// that no other part of the case holds.
 func ChangeNumber(c Case) (string, bool) {
 	known, inContext := c.knownTerms(), number().FindAllString(strings.ToLower(c.Context), -1)
+	aside := strings.ToLower(c.aside())
+	knownAside, numbersAside := setOf(termsOf(aside)), number().FindAllString(aside, -1)
 	for _, m := range number().FindAllStringIndex(c.Answer, -1) {
 		s := span.Span{Start: m[0], End: m[1]}
 		before, old, after := c.Answer[:s.Start], strings.ToLower(s.Of(c.Answer)), c.Answer[s.End:]
@@ -39,7 +41,7 @@ func ChangeNumber(c Case) (string, bool) {
 		for _, changed := range otherNumbers(old, c.seed()) {
 			// Whoever may take up to 20 may take up to 16.
 			lowersLimit := upTo().MatchString(before) && numberValue(changed) < numberValue(old)
-			if !lowersLimit && !mentions(known, inContext, changed) {
+			if !lowersLimit && !mentions(known, inContext, changed) && !mentions(knownAside, numbersAside, changed) {
 				if capitalised(s.Of(c.Answer)) {
 					changed = strings.ToUpper(changed[:1]) + changed[1:]
 				}

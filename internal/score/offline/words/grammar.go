@@ -19,6 +19,12 @@ var (
 // IsPreposition reports whether the word at i is one.
 func (t *Text) IsPreposition(i int) bool { return slices.Contains(prepositions, t.Lower(i)) }
 
+// IsPlural reports whether the word at i looks like an English plural.
+func (t *Text) IsPlural(i int) bool {
+	word := t.Lower(i)
+	return t.Words[i].Kind == Content && strings.HasSuffix(word, "s") && !strings.HasSuffix(word, "ss")
+}
+
 // Lower returns the word at i as it was written, but in lower case.
 func (t *Text) Lower(i int) string { return strings.ToLower(t.Spelling(i)) }
 
