@@ -94,3 +94,44 @@ func liveHeap() float64 {
 	runtime.ReadMemStats(&m)
 	return float64(m.HeapAlloc)
 }
+
+// BenchmarkManyDocuments ties ten contexts to documents that all have the same file name.
+func BenchmarkManyDocuments(b *testing.B) {
+	for _, size := range []int{5000, 50_000} {
+		random := rand.New(rand.NewPCG(3, 3))
+		docs := make([]strategies.Document, size)
+		for i := range docs {
+			docs[i] = strategies.Document{ID: fmt.Sprintf("site/%d/index.md", i), Text: prose(random, 500) + footer}
+		}
+		corpus := evidence.NewCorpus(docs)
+		for _, bc := range []struct {
+			name    string
+			context func(strategies.Document) strategies.Chunk
+		}{
+			{"IDs", func(d strategies.Document) strategies.Chunk { return strategies.Chunk{Doc: d.ID} }},
+			{"longer paths", func(d strategies.Document) strategies.Chunk { return strategies.Chunk{Doc: "/srv/" + d.ID} }},
+			{"file names", func(d strategies.Document) strategies.Chunk { return strategies.Chunk{Doc: "index.md", Text: d.Text} }},
+			{"strings", func(d strategies.Document) strategies.Chunk { return strategies.Chunk{Text: d.Text} }},
+			{"headings", func(d strategies.Document) strategies.Chunk { return strategies.Chunk{Text: "Help\n" + d.Text} }},
+			{"footers", func(strategies.Document) strategies.Chunk { return strategies.Chunk{Text: footer} }},
+		} {
+			b.Run(fmt.Sprint(size, " ", bc.name), func(b *testing.B) {
+				var contexts []strategies.Chunk
+				for _, doc := range docs[:10] {
+					contexts = append(contexts, bc.context(doc))
+				}
+				sources := map[string]int{docs[3].ID: 1}
+				_, err := corpus.Documents(contexts, sources) // builds the indexes
+				for b.Loop() {
+					_, err = corpus.Documents(contexts, sources)
+				}
+				require.NoError(b, err)
+			})
+		}
+		b.Run(fmt.Sprint(size, " wrong sources"), func(b *testing.B) {
+			for b.Loop() {
+				require.Error(b, corpus.CheckSources(map[string]int{"gone": 1, "lost": 2}))
+			}
+		})
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -18,7 +19,10 @@ func sameDoc(a, b string) bool {
 func rooted(id string) string { return "/" + strings.ReplaceAll(id, `\`, "/") }
 
 // nameIndex finds IDs that are spelled with more or less of their path or extension.
-type nameIndex struct{ byEnding map[string][]string }
+type nameIndex struct {
+	byEnding map[string][]string
+	found    sync.Map // by name, since thousands of IDs may end in "index.md"
+}
 
 func newNameIndex(ids []string) *nameIndex {
 	x := &nameIndex{byEnding: make(map[string][]string, len(ids))}
@@ -30,20 +34,25 @@ func newNameIndex(ids []string) *nameIndex {
 	return x
 }
 
-// find returns the IDs that name can stand for: of those that share its longest ending.
+// find returns, in order, the IDs that name can stand for, of those that share
+// its longest ending. The caller must not change them.
 func (x *nameIndex) find(name string) []string {
+	if ids, ok := x.found.Load(name); ok {
+		return ids.([]string)
+	}
+	var ids []string
 	for ending := range endings(name) {
-		var found []string
-		for _, id := range x.byEnding[ending] {
-			if sameDoc(name, id) {
-				found = append(found, id)
+		if sharing := x.byEnding[ending]; len(sharing) > 0 {
+			for _, id := range sharing {
+				if sameDoc(name, id) {
+					ids = append(ids, id)
+				}
 			}
-		}
-		if len(found) > 0 {
-			return found
+			break
 		}
 	}
-	return nil
+	x.found.Store(name, ids)
+	return ids
 }
 
 // endings yields "/a/b.md", "/a/b", "/b.md" and "/b" for "a/b.md". Digits alone

@@ -14,8 +14,8 @@ const (
 	passageWeight = 150
 	// maxLabel is the most bytes of a heading or file name in front of a passage.
 	maxLabel = 200
-	// maxWordCopies is the most occurrences of a word or two that are looked at.
-	maxWordCopies = 1024
+	// maxCopies is the most occurrences of a text that are looked at.
+	maxCopies = 256
 )
 
 // origin is where a context can have come from.
@@ -30,10 +30,11 @@ type origin struct {
 
 // DocsOf returns the IDs of the documents that a context can have come from,
 // by its Doc or else by its text. It is empty if that is unknown. Without
-// documents it is the context's Doc.
+// documents it is the context's Doc. Of boilerplate with hundreds of copies it
+// lists only some.
 func (c *Corpus) DocsOf(p strategies.Chunk) []string {
 	o := c.originOf(p)
-	return append(o.ids, o.joined...)
+	return slices.Concat(o.ids, o.joined)
 }
 
 func (c *Corpus) originOf(p strategies.Chunk) origin {
@@ -77,21 +78,26 @@ func withoutLabel(text string) string {
 // originOfText finds the documents that hold the most of text. One sentence
 // amid text from elsewhere does not show where that came from.
 func (c *Corpus) originOfText(text string) origin {
-	pieces := c.index().Pieces(locate.Fold(text), locate.Anywhere)
-	holders := make([]map[string]bool, len(pieces))
-	weights, located := map[string]int{}, 0
-	var o origin
-	for i, piece := range pieces {
-		weight := locate.Weight(piece.From.Of(text))
-		located += weight
-		holders[i] = c.holders(piece, weight)
-		for id := range holders[i] {
-			weights[id] += weight
-			o.weight = max(o.weight, weights[id])
-		}
+	var pieces []heldPiece
+	located := 0
+	for _, piece := range c.index().Pieces(locate.Fold(text), locate.Anywhere) {
+		p := c.withHolders(piece, locate.Weight(piece.From.Of(text)))
+		pieces, located = append(pieces, p), located+p.weight
 	}
 	if located == 0 || located < passageWeight && 2*located < locate.Weight(text) {
 		return origin{}
+	}
+	if slices.ContainsFunc(pieces, func(p heldPiece) bool { return !p.more }) {
+		pieces = slices.DeleteFunc(pieces, func(p heldPiece) bool { return p.more })
+	}
+
+	var o origin
+	weights := map[string]int{}
+	for _, p := range pieces {
+		for id := range p.ids {
+			weights[id] += p.weight
+			o.weight = max(o.weight, weights[id])
+		}
 	}
 	for id, weight := range weights {
 		if weight == o.weight {
@@ -99,9 +105,9 @@ func (c *Corpus) originOfText(text string) origin {
 		}
 	}
 	joined := map[string]bool{}
-	for _, ids := range holders {
-		if !slices.ContainsFunc(o.ids, func(id string) bool { return ids[id] }) {
-			maps.Copy(joined, ids)
+	for _, p := range pieces {
+		if !slices.ContainsFunc(o.ids, func(id string) bool { return p.ids[id] }) {
+			maps.Copy(joined, p.ids)
 		}
 	}
 	slices.Sort(o.ids)
@@ -109,18 +115,25 @@ func (c *Corpus) originOfText(text string) origin {
 	return o
 }
 
-// holders returns the IDs of the documents that hold a piece of the given weight.
-func (c *Corpus) holders(piece locate.Piece, weight int) map[string]bool {
+// heldPiece is a piece of a context, and the documents that hold it.
+type heldPiece struct {
+	weight int
+	ids    map[string]bool
+	more   bool // it has too many copies to list
+}
+
+func (c *Corpus) withHolders(piece locate.Piece, weight int) heldPiece {
 	occurrences := slices.Values(piece.At)
 	if piece.More {
 		occurrences = c.index().Find(piece.Text, locate.Anywhere)
 	}
-	ids, copies := map[string]bool{}, 0
+	p, copies := heldPiece{weight: weight, ids: map[string]bool{}}, 0
 	for at := range occurrences {
-		ids[c.docs[at.Doc].ID] = true
-		if copies++; copies == maxWordCopies && weight < locate.MinOverlapWeight {
+		if p.more = copies == maxCopies; p.more {
 			break
 		}
+		p.ids[c.docs[at.Doc].ID] = true
+		copies++
 	}
-	return ids
+	return p
 }

@@ -76,15 +76,22 @@ func untied(i int, p strategies.Chunk, format string, args ...any) error {
 	return fmt.Errorf("context %d, %s, %w: %s", i+1, show(p.Text), ErrNoDocument, fmt.Sprintf(format, args...))
 }
 
-// maxVersions is the most documents that can share a passage before it is taken for boilerplate.
-const maxVersions = 8
+// isBoilerplate reports whether too many documents hold a text for them to be
+// versions of one page. A sentence is copied more readily than a passage.
+func (c *Corpus) isBoilerplate(o origin) bool {
+	const maxWithSentence, maxWithPassage = 2, 8
+	if o.weight < passageWeight {
+		return len(o.ids) > maxWithSentence || len(o.ids) == len(c.numbers)
+	}
+	return len(o.ids) > maxWithPassage
+}
 
 // byRelevance returns the documents that a shared text may go to, the most relevant first.
 // Nothing tells which was retrieved, and the reader got the same words either way.
-// But a sentence, or a footer of many pages, stands for a document only if it is most of it.
+// But boilerplate stands for a document only if it is most of it.
 func (c *Corpus) byRelevance(o origin, sources map[string]int) []string {
 	ids := o.ids
-	if (o.weight < passageWeight || len(ids) > maxVersions) && slices.ContainsFunc(ids, func(id string) bool { return sources[id] <= 0 }) {
+	if c.isBoilerplate(o) && slices.ContainsFunc(ids, func(id string) bool { return sources[id] <= 0 }) {
 		ids = slices.DeleteFunc(ids, func(id string) bool {
 			return sources[id] > 0 && locate.Weight(c.docs[c.numbers[id]].Text) > 2*o.weight
 		})
@@ -112,7 +119,7 @@ func asInSources(contexts []strategies.Chunk, sources map[string]int) ([]string,
 			continue
 		}
 		// A system that spells a source exactly means another document by another spelling.
-		found := slices.DeleteFunc(names.find(p.Doc), func(id string) bool { return spelling[id] == id })
+		found := slices.DeleteFunc(slices.Clone(names.find(p.Doc)), func(id string) bool { return spelling[id] == id })
 		if len(found) == 0 {
 			continue
 		}

@@ -62,6 +62,7 @@ func TestDocuments(t *testing.T) {
 		{"foreign text", texts("Nothing like this is in the documents at all."), nil, nil},
 		{"one copied sentence in foreign text", texts(strings.Repeat("Penguins huddle for warmth. ", 9) + refunds[:77]), grades{"help/refunds.md": 1}, nil},
 		{"a shared passage goes to the relevant copy once", texts(warranty, warranty), grades{"v2/index.md": 1}, []string{"v2/index.md", "v1/index.md"}},
+		{"so does a sentence of two pages", texts(warranty[:80]), grades{"v2/index.md": 1}, []string{"v2/index.md"}},
 		{"the higher grade first", texts(warranty), grades{"v1/index.md": 1, "v2/index.md": 2}, []string{"v2/index.md"}},
 		{"boilerplate earns nothing", texts(footer, footer), grades{"help/refunds.md": 1}, []string{"billing/index.md", "contact"}},
 		{"nor does it beside other text", texts(shipping[56:] + " Also: " + footer), grades{"help/refunds.md": 1}, []string{"help/shipping.md"}},
@@ -78,14 +79,24 @@ func TestDocuments(t *testing.T) {
 	}
 }
 
+func TestASentenceOfEveryPageEarnsNothing(t *testing.T) {
+	got, err := evidence.NewCorpus(site[:2]).Documents(texts(footer), map[string]int{site[0].ID: 1})
+	require.NoError(t, err)
+	assert.Equal(t, []string{site[1].ID}, got)
+}
+
 func TestALongFooterOfManyPagesEarnsNothing(t *testing.T) {
 	var docs []strategies.Document
-	for i := range 20 {
-		docs = append(docs, strategies.Document{ID: fmt.Sprint(i), Text: strings.Repeat(fmt.Sprintf("Page %d. ", i), 60) + warranty})
+	for i := range 300 {
+		docs = append(docs, strategies.Document{ID: fmt.Sprint(i), Text: fmt.Sprintf("Page number %d is all about item %[1]d alone. ", i) + strings.Repeat("Filler. ", 60) + warranty})
 	}
-	got, err := evidence.NewCorpus(docs).Documents(texts(warranty), map[string]int{"0": 1})
-	require.NoError(t, err)
-	assert.Equal(t, []string{"1"}, got)
+	for _, docs := range [][]strategies.Document{docs[:20], docs} {
+		last := docs[len(docs)-1]
+		got, err := evidence.NewCorpus(docs).Documents(texts(warranty, last.Text[:46]+"\n"+warranty), map[string]int{"0": 1})
+		require.NoError(t, err)
+		assert.NotEqual(t, "0", got[0])
+		assert.Equal(t, last.ID, got[1], "the rest of a context tells its page")
+	}
 }
 
 func TestDocumentsWithoutDocs(t *testing.T) {
