@@ -11,8 +11,9 @@ import (
 // question, in any language and with no setting. Words in the chunks around it
 // count in part, so it expects each document's chunks together and in order.
 //
-// A chunk that shares no word with the question is never returned. Ties go to
-// the earlier chunk, and a search with a larger k extends the same ranking.
+// A chunk that shares no word with the question or its history is never
+// returned. Ties go to the earlier chunk, and a search with a larger k extends
+// the same ranking.
 type BM25 struct {
 	_ [0]func()
 }
@@ -36,8 +37,12 @@ func (x bm25Index) Search(ctx context.Context, q Query, k int) ([]strategies.Chu
 	if err := checkSearch(ctx, k); err != nil {
 		return nil, err
 	}
+	earlier, err := earlierTurns(q)
+	if err != nil {
+		return nil, err
+	}
 	var found []strategies.Chunk
-	for _, i := range x.index.Search(q.Text, k, bm25.Default()) {
+	for _, i := range x.index.SearchAfter(earlier, q.Text, k, bm25.Default()) {
 		found = append(found, x.chunks[i])
 	}
 	return found, nil

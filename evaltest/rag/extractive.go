@@ -9,7 +9,8 @@ import (
 
 // Extractive answers with no model, by quoting the sentences or table rows that
 // best match the question. The answer is always an exact slice of one chunk,
-// or else says that it does not know.
+// or else says that it does not know. For a follow-up question, it prefers the
+// matches that are about the subject of the earlier turns.
 type Extractive struct {
 	_ [0]func()
 }
@@ -22,7 +23,11 @@ func (Extractive) Generate(ctx context.Context, q Query, chunks []strategies.Chu
 	if len(chunks) == 0 {
 		return "I don't know: no context was retrieved.", nil
 	}
-	if quote := extractive.Answer(q.Text, chunks); quote != "" {
+	earlier, err := earlierTurns(q)
+	if err != nil {
+		return "", err
+	}
+	if quote := extractive.Answer(q.Text, earlier, chunks); quote != "" {
 		return quote, nil
 	}
 	return "I don't know: nothing in the context matches the question.", nil

@@ -6,11 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/sashabaranov/go-openai"
 
 	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/provider/client"
+	"github.com/ragtest/ragtest/internal/score/sample"
 	"github.com/ragtest/ragtest/strategies"
 )
 
@@ -29,6 +31,7 @@ const (
 
 // LLM is an [Answerer] that asks a chat model to answer from the chunks alone.
 // A reply that is refused, empty or cut off is an error, and is not recorded.
+// A query's history goes before the prompt as chat messages, whatever the prompt is.
 type LLM struct {
 	// API is the endpoint. evaltest.OpenAI gives one that records and retries.
 	API openai.ClientConfig
@@ -68,13 +71,17 @@ func (a LLM) Generate(ctx context.Context, q Query, chunks []strategies.Chunk) (
 }
 
 func (a LLM) generate(ctx context.Context, q Query, chunks []strategies.Chunk) (string, error) {
-	user, err := a.userPrompt(ctx, q, chunks)
+	t, user, err := a.userPrompt(ctx, q, chunks)
 	if err != nil {
 		return "", fmt.Errorf("%w: rag.LLM: %w", modelcall.ErrFatal, err)
 	}
+	history, err := historyMessages(ctx, t, q)
+	if err != nil {
+		return "", err
+	}
 	reply, err := client.Complete(ctx, client.Request{
 		API: a.API, Model: a.Model, Profile: a.Profile,
-		System: cmp.Or(a.SystemPrompt, answerSystemPrompt), User: user,
+		System: cmp.Or(a.SystemPrompt, answerSystemPrompt), History: history, User: user,
 		Temperature: a.Temperature, MaxTokens: a.MaxTokens, Extra: a.ExtraBody, Format: client.Plain,
 	})
 	if err != nil {
@@ -96,10 +103,10 @@ type answerPromptData struct {
 	Contexts          []string
 }
 
-func (a LLM) userPrompt(ctx context.Context, q Query, chunks []strategies.Chunk) (string, error) {
+func (a LLM) userPrompt(ctx context.Context, q Query, chunks []strategies.Chunk) (*client.Prompt, string, error) {
 	t, err := client.ParsePrompt(cmp.Or(a.UserPrompt, answerTemplate))
 	if err != nil {
-		return "", err
+		return nil, "", err
 	}
 	texts := make([]string, len(chunks))
 	for i, chunk := range chunks {
@@ -110,7 +117,24 @@ func (a LLM) userPrompt(ctx context.Context, q Query, chunks []strategies.Chunk)
 	if a.UserPrompt != "" {
 		warnOfHidden(ctx, t, data)
 	}
-	return t.Render(data)
+	text, err := t.Render(data)
+	return t, text, err
+}
+
+// historyMessages returns the earlier turns, defused so that none can pass for a section of t.
+func historyMessages(ctx context.Context, t *client.Prompt, q Query) ([]openai.ChatCompletionMessage, error) {
+	history, err := recentHistory(q)
+	if err != nil {
+		return nil, err
+	}
+	if len(q.History) > sample.MaxTurns || slices.ContainsFunc(q.History, func(turn Turn) bool { return len(turn.Content) > sample.MaxTurnBytes }) {
+		modelcall.MeterOf(ctx).Warn(fmt.Sprintf("a history was cut for rag.LLM, which sends the last %d turns and %d bytes of each", sample.MaxTurns, sample.MaxTurnBytes))
+	}
+	messages := make([]openai.ChatCompletionMessage, len(history))
+	for i, turn := range history {
+		messages[i] = openai.ChatCompletionMessage{Role: turn.Role, Content: t.Defuse(turn.Content)}
+	}
+	return messages, nil
 }
 
 // warnOfHidden only warns: a summary needs no question, and a closed-book

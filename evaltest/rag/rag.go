@@ -9,6 +9,9 @@
 // embeddings, [Hybrid] merges several retrievers, and [Rerank] reorders the best
 // chunks of one. Implement [Retriever] or [Answerer] to put a part of your own
 // system in their place.
+//
+// Every built-in part reads [Query.History], so that "And on weekends?" is taken
+// as meant. Your own get the Query as it was given.
 package rag
 
 import (

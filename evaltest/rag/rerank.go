@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/ragtest/ragtest/internal/search/conversation"
 	"github.com/ragtest/ragtest/strategies"
 )
 
@@ -26,6 +27,9 @@ type Scorer interface {
 // Text names its subject once and goes on without it, so a chunk's score rises
 // halfway to that of a better one scored right before or after it in its document.
 // Only chunks with a Doc and offsets have such neighbours.
+//
+// With a history, the chunks are scored a second time, for the user's last turn
+// and the question together. That score counts for less.
 type Rerank struct {
 	Retriever Retriever // nil: BM25{}
 	Scorer    Scorer    // required
@@ -88,7 +92,11 @@ func (x *rerankIndex) Search(ctx context.Context, q Query, k int) ([]strategies.
 		return nil, nil
 	}
 	head := found[:min(x.depth, len(found))]
-	scores, err := x.score(ctx, q.Text, head)
+	earlier, err := earlierTurns(q)
+	if err != nil {
+		return nil, err
+	}
+	alone, scores, err := x.scoreAfter(ctx, earlier, q.Text, head)
 	if err != nil {
 		return nil, fmt.Errorf("Rerank.Scorer: %w", err)
 	}
@@ -100,11 +108,34 @@ func (x *rerankIndex) Search(ctx context.Context, q Query, k int) ([]strategies.
 	slices.SortStableFunc(order[:len(head)], func(i, j int) int {
 		return cmp.Or(cmp.Compare(raised[j], raised[i]), cmp.Compare(scores[j], scores[i]))
 	})
+	if len(earlier) > 0 && conversation.StandsAlone(q.Text) {
+		conversation.KeepFirst(order, slices.Index(alone, slices.Max(alone)))
+	}
 	reranked := make([]strategies.Chunk, min(k, len(found)))
 	for place := range reranked {
 		reranked[place] = found[order[place]]
 	}
 	return reranked, nil
+}
+
+// scoreAfter returns the scores for the question alone, and those with the
+// scores added in that it gets after the first of the earlier turns.
+func (x *rerankIndex) scoreAfter(ctx context.Context, earlier []conversation.Turn, question string, chunks []strategies.Chunk) (alone, both []float64, err error) {
+	if alone, err = x.score(ctx, question, chunks); err != nil || len(earlier) == 0 {
+		return alone, alone, err
+	}
+	alone = slices.Clone(alone) // the scorer may use its slice again
+	after, err := x.score(ctx, earlier[0].Text+"\n"+question, chunks)
+	if err != nil {
+		return nil, nil, err
+	}
+	both = slices.Clone(alone)
+	for i := range both {
+		if !math.IsInf(both[i], 0) {
+			both[i] += float64(historyWeight * after[i])
+		}
+	}
+	return alone, both, nil
 }
 
 func (x *rerankIndex) score(ctx context.Context, query string, chunks []strategies.Chunk) ([]float64, error) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ragtest/ragtest/internal/search/conversation"
 	"github.com/ragtest/ragtest/internal/search/rank"
 	"github.com/ragtest/ragtest/internal/search/semantic"
 	"github.com/ragtest/ragtest/strategies"
@@ -16,7 +17,8 @@ import (
 const embedBatch = 2048
 
 // Vector retrieves by the cosine similarity of embeddings, comparing the
-// question with every chunk. Ties go to the earlier chunk.
+// question with every chunk. Ties go to the earlier chunk. Up to four earlier
+// turns are embedded as questions too, and count for less.
 type Vector struct {
 	// Embedder is required, and must be safe for concurrent use. If it also has
 	//
@@ -88,15 +90,56 @@ func (x *vectorIndex) Search(ctx context.Context, q Query, k int) ([]strategies.
 	if dot(query, query) == 0 { // it has no direction, so nothing is near it
 		return nil, nil
 	}
+	inContext, err := x.addHistory(ctx, query, q)
+	if err != nil {
+		return nil, err
+	}
+	order := x.nearest(inContext, k)
+	if len(q.History) > 0 && conversation.StandsAlone(q.Text) {
+		conversation.KeepFirst(order, x.nearest(query, 1)[0])
+	}
+	found := make([]strategies.Chunk, len(order))
+	for i, item := range order {
+		found[i] = x.chunks[item]
+	}
+	return found, nil
+}
+
+// nearest returns the positions of the k chunks nearest to query.
+func (x *vectorIndex) nearest(query []float32, k int) []int32 {
 	items, scores := make([]int32, len(x.rows)), make([]float32, len(x.rows))
 	for i, row := range x.rows {
 		items[i], scores[i] = int32(i), dot(query, x.vectors[row])
 	}
-	var found []strategies.Chunk
+	var order []int32
 	for _, hit := range rank.Best(k, items, scores) {
-		found = append(found, x.chunks[hit.Item])
+		order = append(order, hit.Item)
 	}
-	return found, nil
+	return order
+}
+
+// addHistory returns the question's vector plus those of the earlier turns,
+// which together weigh [historyWeight].
+func (x *vectorIndex) addHistory(ctx context.Context, query []float32, q Query) ([]float32, error) {
+	earlier, err := earlierTurns(q)
+	if err != nil {
+		return nil, err
+	}
+	var total float32
+	for _, turn := range earlier {
+		total += turn.Weight
+	}
+	sum := slices.Clone(query)
+	for _, turn := range earlier {
+		vector, err := x.embedQuery(ctx, turn.Text)
+		if err != nil {
+			return nil, fmt.Errorf("embedding an earlier turn: %w", err)
+		}
+		for i, v := range vector {
+			sum[i] += float32(historyWeight * turn.Weight / total * v)
+		}
+	}
+	return sum, nil
 }
 
 func (x *vectorIndex) embedQuery(ctx context.Context, text string) ([]float32, error) {

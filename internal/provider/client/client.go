@@ -72,19 +72,39 @@ func (r Request) send(ctx context.Context, first, p params) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	if promptWasCut(r.System+r.User, resp.Usage.PromptTokens) {
+	if promptWasCut(r.text(), resp.Usage.PromptTokens) {
 		modelcall.MeterOf(ctx).Warn("the server counted far fewer prompt tokens than were sent to " + safetext.Line(r.Model) +
 			", so it may have cut the prompt: raise its context length (for Ollama, OLLAMA_CONTEXT_LENGTH) or retrieve less")
 	}
 	return r.read(&x, resp)
 }
 
-// messages leaves out empty ones, which local servers reject.
+// messages leaves out empty ones, and joins those of one role in a row. Local servers reject both.
 func (r Request) messages() []openai.ChatCompletionMessage {
-	return slices.DeleteFunc([]openai.ChatCompletionMessage{
-		{Role: openai.ChatMessageRoleSystem, Content: r.System},
-		{Role: openai.ChatMessageRoleUser, Content: r.User},
-	}, func(m openai.ChatCompletionMessage) bool { return strings.TrimSpace(m.Content) == "" })
+	messages := []openai.ChatCompletionMessage{}
+	for _, m := range slices.Concat(
+		[]openai.ChatCompletionMessage{{Role: openai.ChatMessageRoleSystem, Content: r.System}},
+		r.History,
+		[]openai.ChatCompletionMessage{{Role: openai.ChatMessageRoleUser, Content: r.User}},
+	) {
+		switch last := len(messages) - 1; {
+		case strings.TrimSpace(m.Content) == "":
+		case last >= 0 && messages[last].Role == m.Role:
+			messages[last].Content += "\n\n" + m.Content
+		default:
+			messages = append(messages, m)
+		}
+	}
+	return messages
+}
+
+// text is all that the messages say.
+func (r Request) text() string {
+	var b strings.Builder
+	for _, m := range r.messages() {
+		b.WriteString(m.Content)
+	}
+	return b.String()
 }
 
 func (r Request) read(x *exchange, resp openai.ChatCompletionResponse) (Reply, error) {

@@ -32,6 +32,7 @@ type Request struct {
 	Model        string
 	Profile      string // the model whose parameters apply, if Model is an alias
 	System, User string
+	History      []openai.ChatCompletionMessage // between System and User
 	Temperature  float32
 	MaxTokens    int
 	Format       Format

@@ -1,9 +1,7 @@
 package bm25
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"github.com/ragtest/ragtest/internal/text/terms"
 )
@@ -43,10 +41,10 @@ type relatedPostings struct {
 	share    float32
 }
 
-// parse returns the terms that match anything, those of most weight first.
-func (x *Index) parse(question string, w Weights) []queryTerm {
+// parse returns the terms that match anything.
+func (x *Index) parse(question []terms.QuestionTerm, w Weights) []queryTerm {
 	var parsed []queryTerm
-	for _, asked := range terms.Question(question) {
+	for _, asked := range question {
 		var c queryTerm
 		if id, ok := x.ids[asked.Term]; ok {
 			c.own = x.postingsOf(id)
@@ -71,7 +69,6 @@ func (x *Index) parse(question string, w Weights) []queryTerm {
 			parsed = append(parsed, c)
 		}
 	}
-	slices.SortStableFunc(parsed, func(a, b queryTerm) int { return cmp.Compare(b.weight, a.weight) })
 	return parsed
 }
 

@@ -1,9 +1,11 @@
 package bm25
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/ragtest/ragtest/internal/search/rank"
+	"github.com/ragtest/ragtest/internal/text/terms"
 )
 
 const (
@@ -21,7 +23,12 @@ const (
 // passage order. Each holds a term of the question or a related one. A larger
 // k extends the same ranking. k must be positive.
 func (x *Index) Search(question string, k int, w Weights) []int32 {
-	queryTerms := x.parse(question, w)
+	return passagesOf(x.best(x.parse(terms.Question(question), w), k, w))
+}
+
+// best returns the k best passages for some terms, which it sorts by weight.
+func (x *Index) best(queryTerms []queryTerm, k int, w Weights) []rank.Hit {
+	slices.SortStableFunc(queryTerms, func(a, b queryTerm) int { return cmp.Compare(b.weight, a.weight) })
 	t := x.accumulators.Get().(*accumulator)
 	defer x.release(t)
 
@@ -40,7 +47,11 @@ func (x *Index) Search(question string, k int, w Weights) []int32 {
 		}
 		hits = append(hits, rank.Best(k-len(hits), t.touched[before:], t.scores)...)
 	}
-	found := make([]int32, min(k, len(hits)))
+	return hits[:min(k, len(hits))]
+}
+
+func passagesOf(hits []rank.Hit) []int32 {
+	found := make([]int32, len(hits))
 	for i := range found {
 		found[i] = hits[i].Item
 	}

@@ -5,6 +5,8 @@ import (
 	"math"
 	"strings"
 
+	"github.com/ragtest/ragtest/internal/search/conversation"
+	"github.com/ragtest/ragtest/internal/text/terms"
 	"github.com/ragtest/ragtest/strategies"
 )
 
@@ -18,20 +20,25 @@ const (
 )
 
 // Answer returns the slice of one passage that best answers question, or "" if
-// none shares a telling word with it. Passages come best first.
-func Answer(question string, passages []strategies.Chunk) string {
-	m := newMatcher(question)
-	read := make([][]line, len(passages))
-	for i, p := range passages {
-		read[i] = m.read(p)
+// none shares a telling word with it. Passages come best first. The earlier
+// turns choose among the matches of a question that does not stand alone.
+func Answer(question string, earlier []conversation.Turn, passages []strategies.Chunk) string {
+	asked := terms.Question(question)
+	var subject [][]float32
+	if len(earlier) > 0 && !conversation.StandsAlone(question) {
+		asked, subject = conversation.Asked(question), subjectShares(conversation.AddedTerms(question, earlier), passages)
 	}
-	weights := termWeights(m.terms, read)
+	read, weights := readAll(asked, passages)
 
 	var bestScore float32
 	var passage, at int
 	for i, lines := range read {
 		for j, l := range lines {
-			if score := l.score(weights) / float32(1+float32(rankPenalty*float32(i))); score > bestScore {
+			score := l.score(weights) / float32(1+float32(rankPenalty*float32(i)))
+			if subject != nil {
+				score *= 1 + subject[i][j]
+			}
+			if score > bestScore {
 				bestScore, passage, at = score, i, j
 			}
 		}
@@ -42,6 +49,15 @@ func Answer(question string, passages []strategies.Chunk) string {
 	text, lines := passages[passage].Text, read[passage]
 	first, last := widen(text, lines, at, weights)
 	return text[lines[first].Start:lines[last].End]
+}
+
+// readAll matches the lines of each passage with a question, and weighs its terms.
+func readAll(question []terms.QuestionTerm, passages []strategies.Chunk) (read [][]line, weights []float32) {
+	m := newMatcher(question)
+	for _, p := range passages {
+		read = append(read, m.read(p))
+	}
+	return read, termWeights(m.terms, read)
 }
 
 // termWeights rates each term of the question by how few sentences hold it. So few

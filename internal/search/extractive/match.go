@@ -39,9 +39,9 @@ type matcher struct {
 	position map[string]int
 }
 
-func newMatcher(question string) *matcher {
+func newMatcher(question []terms.QuestionTerm) *matcher {
 	m := &matcher{position: map[string]int{}}
-	for _, asked := range terms.Question(question) {
+	for _, asked := range question {
 		if !asked.Minor && len(m.terms) < maxTerms {
 			m.position[asked.Term] = len(m.terms)
 			m.terms, m.heads = append(m.terms, asked.Term), append(m.heads, head(asked.Term, 3))
