@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/ragtest/ragtest/internal/text/sentence"
+	"github.com/ragtest/ragtest/internal/text/span"
 )
 
 // Purpose is what a clause is for.
@@ -25,7 +26,8 @@ type Clause struct {
 	Sentence  int  // the number of its sentence in the text
 	Contrasts bool // it opens with "but" or the like
 	LeadsIn   bool // a colon follows it
-	Asks      bool // its sentence is a question
+	Asks      bool // it is part of a question
+	HasVerb   bool // it has one of the commonest verbs
 	Listed    bool // it is in an item of a list
 }
 
@@ -79,19 +81,27 @@ func (v *viewer) addSentence(text string, kind blockKind) {
 		classify(text, v.clauses, within(v.said))
 	}
 	v.scanned = scanWords(text, v.scanned[:0])
-	all := make([]Word, 0, len(v.scanned))
+	all, next := make([]Word, 0, len(v.scanned)), 0
 	asks := kind != verbatim && strings.ContainsAny(text[v.read[len(v.read)-1].End:], "?？")
+	offers := v.clauses[len(v.clauses)-1].purpose == Chatting // "It is open, would you like the hours?"
 	for _, c := range v.clauses {
 		from := len(all)
 		for _, phrase := range c.words {
-			for len(all) < len(v.scanned) && v.scanned[len(all)].Start < phrase.End {
-				all = append(all, viewWord(text, v.scanned[len(all)], phrase))
+			for ; next < len(v.scanned) && v.scanned[next].Start < phrase.End; next++ {
+				w := v.scanned[next]
+				if len(all) > from && isDigit(text[w.Start]) && isLetter(text[w.Start-1]) { // "X200" is a name
+					name := span.Span{Start: v.scanned[next-1].Start, End: w.End}
+					all[len(all)-1] = Word{Text: name.Of(text), Topical: true, Capital: v.scanned[next-1].capital}
+					continue
+				}
+				all = append(all, viewWord(text, w, phrase))
 			}
 		}
 		after := text[c.words[len(c.words)-1].End:]
 		v.out = append(v.out, Clause{
-			Words: all[from:len(all):len(all)], Purpose: c.purpose, Sentence: v.sentences, Asks: asks, Listed: kind == item,
-			Contrasts: c.opensWith(contrast), LeadsIn: startsWithColon(after),
+			Words: all[from:len(all):len(all)], Purpose: c.purpose, Sentence: v.sentences, Listed: kind == item,
+			Asks:    asks && (!offers || c.purpose != Stating),
+			HasVerb: c.has(verb), Contrasts: c.opensWith(contrast), LeadsIn: startsWithColon(after),
 		})
 		if c.purpose == Stating {
 			v.said = text

@@ -18,34 +18,47 @@ type cue uint32
 // The cues, each with an example. Their order is that of cueNames.
 const (
 	declines  cue = 1 << iota // "I won't", "let me transfer you": a refusal that a judge reads as a claim
+	omits                     // "but it does not give": a refusal if "it" is a source
+	opines                    // "I can't wait": no refusal after all
 	clarifies                 // "which ... do you mean", in a question
 	fails                     // "something went wrong"
 	stalls                    // "one moment"
 	restates                  // "you asked"
+	labels                    // "answer to", before an echo
 	assents                   // "of course"
 	decides                   // "yes"
 	guesses                   // "probably"
+	estimates                 // "about 20"
+	limits                    // "no further details": a refusal of more, not of all
+	disclaims                 // "real-time data": a refusal that bots put before any answer
+	advises                   // "your best bet"
 	refers                    // "contact", "I can help with"
 	varies                    // "depends on"
 	surveys                   // "the documents only cover"
 	cites                     // "the passage"
+	pronoun                   // "it was": its subject is that of the question
 	counts                    // "twenty", "March"
 
 	// Of a question.
 	open      // "what": yes or no is not its answer
+	property  // "what is the": its next word is what it asks for
+	person    // "who"
 	quantity  // "how much", "when"
 	procedure // "how do I", "whom": a referral may be its answer
 	literal   // "error", "song": any phrase may be its answer
 	social    // "who are you": small talk is its answer
+	choice    // "or": its own words may be its answer
 	compound  // "and"
 )
 
-const cueNames = "declines clarifies fails stalls restates assents decides guesses refers varies surveys cites counts open quantity procedure literal social compound"
+const cueNames = "declines omits opines clarifies fails stalls restates labels assents " +
+	"decides guesses estimates limits disclaims advises refers varies surveys cites pronoun counts " +
+	"open property person quantity procedure literal social choice compound"
 
 // Each line of a list is "cue: pattern; pattern", or "@name: a|b" to name a choice for later
-// lines. A pattern is a row of slots. "a|b_c" is a or the phrase b c, "a?" may be absent, and
-// "*" is up to longestGap words. "^" and "$" are the ends of the clause. Contractions are
-// written out, and case and accents do not count.
+// lines. A pattern is a row of slots. "a|b_c" is a or the phrase b c, "a?" may be absent, "#" is
+// a figure and "*" is up to longestGap words; neither of those two may come first. "^" and "$"
+// are the ends of the clause. Contractions are written out, and case and accents do not count.
 //
 //go:embed cues/*.txt
 var lists embed.FS
@@ -53,8 +66,8 @@ var lists embed.FS
 const longestGap = 5
 
 type slot struct {
-	phrases       [][]string
-	optional, gap bool
+	phrases               [][]string
+	optional, gap, figure bool
 }
 
 type pattern struct {
@@ -97,6 +110,8 @@ func parsePattern(c cue, text string, choices map[string][][]string) *pattern {
 			p.atEnd = true
 		case "*":
 			p.slots = append(p.slots, slot{gap: true})
+		case "#":
+			p.slots = append(p.slots, slot{figure: true})
 		default:
 			field, optional := strings.CutSuffix(field, "?")
 			p.slots = append(p.slots, slot{phrases: parseChoice(field, choices), optional: optional})
@@ -123,6 +138,8 @@ func parseChoice(text string, choices map[string][][]string) (phrases [][]string
 	}
 	return phrases
 }
+
+func isFigure(r rune) bool { return unicode.IsDigit(r) || unicode.Is(unicode.Sc, r) }
 
 func isChinese(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return !unicode.Is(unicode.Han, r) })
@@ -170,6 +187,9 @@ func matches(slots []slot, forms []string, whole bool) bool {
 		return !whole || len(forms) == 0
 	}
 	s, rest := slots[0], slots[1:]
+	if s.figure {
+		return len(forms) > 0 && strings.ContainsFunc(forms[0], isFigure) && matches(rest, forms[1:], whole)
+	}
 	if s.gap {
 		for n := range min(longestGap, len(forms)) + 1 {
 			if matches(rest, forms[n:], whole) {

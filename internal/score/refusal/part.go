@@ -22,7 +22,7 @@ type part struct {
 	role    role
 	clauses []clause
 	cues    cue // of its clauses; a statement also has the guess or the source that introduces it
-	// trails tells that it follows a refusal in its sentence with no "but", and so may be more of its topic.
+	// trails tells that it follows a refusal or referral in its sentence with no "but", and so may be more of its topic.
 	trails bool
 }
 
@@ -31,20 +31,33 @@ func (p part) has(c cue) bool { return p.cues&c != 0 }
 // readParts returns the parts of a reply, without its filler.
 func readParts(q question, reply string) []part {
 	clauses := readClauses(reply)
-	if q.has(literal) && isName(clauses) {
+	echoes := q.echoes(clauses)
+	if q.has(literal) && len(clauses) == 1 && echoes[0] == 0 && isName(clauses[0]) {
 		return []part{{role: statement, clauses: clauses}}
 	}
-	echoes := q.echoes(clauses)
+	if slices.ContainsFunc(clauses, func(c clause) bool { return c.has(stalls) }) {
+		q.cues &^= literal // an error that comes with an apology is the system's own
+	}
 	var parts []part
-	var introduced cue
+	var introduced, listed cue // by the sentence so far, and by the lead-in of a list
 	previous, stated := filler, false
 	for i, c := range clauses {
 		if i > 0 && c.Sentence != clauses[i-1].Sentence {
 			introduced = 0
 		}
+		if c.Listed {
+			introduced |= listed
+		} else if listed = 0; c.LeadsIn {
+			listed = c.cues & (refers | surveys)
+		}
 		r := roleOf(q, c, echoes[i], len(clauses) == 1)
-		if r == failure && stated {
+		switch {
+		case c.has(omits) && i > 0 && clauses[i-1].Sentence == c.Sentence && clauses[i-1].has(cites):
+			r = refusal
+		case stated && r == failure:
 			r = statement // advice, such as "try again later"
+		case stated && r == refusal && c.Asks:
+			r = filler // a follow-up question
 		}
 		stated = stated || r == statement
 		switch {
@@ -57,7 +70,8 @@ func readParts(q question, reply string) []part {
 			p := &parts[len(parts)-1]
 			p.clauses, p.cues = p.clauses[:len(p.clauses)+1], p.cues|c.cues
 		default:
-			parts = append(parts, part{r, clauses[i : i+1], c.cues | introduced, previous == refusal && continues(clauses[i-1], c)})
+			trails := i > 0 && continues(clauses[i-1], c) && (previous == refusal || previous == referral || clauses[i-1].has(refers))
+			parts = append(parts, part{role: r, clauses: clauses[i : i+1], cues: c.cues | introduced, trails: trails})
 		}
 		previous = r
 	}
@@ -76,9 +90,11 @@ func roleOf(q question, c clause, echoed int, alone bool) role {
 		return filler
 	case c.has(fails) && !q.has(literal):
 		return failure
+	case c.has(opines):
+		return statement
 	case c.Purpose == answer.Refusing, c.has(declines) && !hidesFigure(q, c):
 		return refusal
-	case echoed > 0 && (c.Asks || c.has(restates)), c.has(restates) && !c.has(clarifies) && q.overlap(c).added == 0:
+	case echoed > 0 && (c.Asks || c.has(restates|labels)), c.has(restates) && !c.has(clarifies) && q.overlap(c).isRewording():
 		return filler
 	case q.smallTalk:
 		return statement
@@ -89,9 +105,9 @@ func roleOf(q question, c clause, echoed int, alone bool) role {
 			return statement
 		}
 		return filler
-	case c.has(stalls), c.Purpose == answer.Chatting, c.Purpose == answer.Attributing:
+	case c.has(stalls) && !hidesFigure(q, c), isIntroduction(c), c.Purpose == answer.Chatting, c.Purpose == answer.Attributing:
 		return filler
-	case c.Purpose == answer.Redirecting:
+	case c.Purpose == answer.Redirecting && len(c.Words) > 1:
 		return referral
 	}
 	return statement
@@ -102,32 +118,38 @@ func hidesFigure(q question, c clause) bool {
 	return !c.Words[0].Figure && !c.has(cites) && q.overlap(c).figures > 0
 }
 
+// isIntroduction recognises "I'm Ava".
+func isIntroduction(c clause) bool {
+	return len(c.forms) == 3 && c.forms[0] == "i" && c.forms[1] == "am" && c.Words[2].Capital
+}
+
 // roleOfQuestion returns the role of a clause in a question that a reply asks.
 func roleOfQuestion(q question, c clause) role {
 	switch {
 	case c.has(clarifies) && !c.has(stalls) && (c.Purpose != answer.Chatting || !c.has(open)):
 		return refusal
+	case c.has(decides):
+		return statement
 	case c.Purpose != answer.Stating, c.has(stalls | open), q.overlap(c).added == 0:
 		return filler
 	}
 	return statement // "Maybe $20?"
 }
 
-// isBareLeadIn recognises "Echo:" and "The answer is:" with nothing after them.
+// isBareLeadIn recognises "Echo:" and "The answer is:" with nothing after them, and "Sources:" with only files.
 func isBareLeadIn(p part) bool {
 	const longest = 8 // words
 	c := p.clauses[0]
+	if len(c.Words) == 1 && c.LeadsIn && c.has(cites) && !slices.ContainsFunc(p.clauses, clause.isTopical) {
+		return true
+	}
 	return p.role == statement && len(p.clauses) == 1 && c.LeadsIn && len(c.Words) <= longest && !c.has(decides) &&
 		!slices.ContainsFunc(c.Words, func(w answer.Word) bool { return w.Figure })
 }
 
 // isName reports whether a reply is one word, or a few with capitals: "Hello", "I Can't Help Myself".
 // Words that only a refusal has, such as "Unknown", are not.
-func isName(reply []clause) bool {
-	if len(reply) != 1 {
-		return false
-	}
-	c := reply[0]
+func isName(c clause) bool {
 	if len(c.Words) < 3 {
 		return !c.has(declines) && c.Purpose != answer.Refusing && !c.has(assents) && !c.Asks && !c.LeadsIn && c.has(stalls|fails)
 	}

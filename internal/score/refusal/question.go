@@ -7,32 +7,12 @@ import (
 	"github.com/ragtest/ragtest/internal/text/terms"
 )
 
-// clause is a clause of a question or reply, with its cues.
-type clause struct {
-	answer.Clause
-	forms []string // its words, folded
-	cues  cue
-}
-
-func (c clause) has(cues cue) bool { return c.cues&cues != 0 }
-
-func readClauses(text string) []clause {
-	found := answer.Clauses(text)
-	clauses := make([]clause, len(found))
-	for i, c := range found {
-		forms := make([]string, len(c.Words))
-		for j, w := range c.Words {
-			forms[j] = terms.Fold(w.Text)
-		}
-		clauses[i] = clause{c, forms, cuesOf(c.Words, forms)}
-	}
-	return clauses
-}
-
 // question is what a reply is weighed against.
 type question struct {
 	clauses   []clause
 	cues      cue
+	focus     string          // the one of topic that it asks for, if known: "price" in "What is the price of tea?"
+	names     []string        // those of topic that have a capital
 	topic     map[string]bool // its topical words, stemmed
 	asks      bool
 	smallTalk bool // it is only a greeting, thanks or the like
@@ -42,6 +22,9 @@ type question struct {
 
 func (q question) has(c cue) bool { return q.cues&c != 0 }
 
+// mostNames bounds the work for each statement of a reply.
+const mostNames = 16
+
 func readQuestion(text string) question {
 	q := question{clauses: readClauses(text), topic: map[string]bool{}}
 	q.smallTalk = len(q.clauses) > 0
@@ -50,8 +33,15 @@ func readQuestion(text string) question {
 		q.asks = q.asks || c.Asks || c.has(open)
 		q.smallTalk = q.smallTalk && (c.has(social|stalls|assents) || c.Purpose == answer.Chatting && !c.Asks)
 		for i, w := range c.Words {
-			if w.Topical {
-				q.topic[terms.Stem(c.forms[i])] = true
+			if w.Topical && (i == 0 || c.forms[i-1] != "how" || !c.has(quantity)) { // not the "many" of "how many"
+				term := terms.Stem(c.forms[i])
+				if w.Capital && i > 0 && !q.topic[term] && len(q.names) < mostNames {
+					q.names = append(q.names, term)
+				}
+				if c.has(property) && q.focus == "" {
+					q.focus = term
+				}
+				q.topic[term] = true
 			}
 		}
 	}

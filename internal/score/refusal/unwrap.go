@@ -30,11 +30,16 @@ func unwrap(reply string) (text string, flagged bool) {
 		return strings.Join(f.texts, "\n\n"), f.flagged
 	case start == "<!doctype" || strings.HasPrefix(start, "<html"):
 		return htmltext.Parse(body).Text, false
+	case figureFirstPattern.MatchString(text) && !strings.Contains(text, "\n"):
+		return strings.Replace(text, " ", "\n", 1), false
 	case sentinelPattern.MatchString(body):
 		return strings.Trim(body, "<>[]/ "), false
 	}
 	return text, false
 }
+
+// figureFirstPattern matches the start of "25. I know no more.", which would pass for the number of a list.
+var figureFirstPattern = regexp.MustCompile(`^(?:[02-9]|\d\d)\. `)
 
 // sentinelPattern matches "[NO ANSWER]" and "<no_answer/>", which would pass for a citation or markup.
 var sentinelPattern = regexp.MustCompile(`^[<\[]+(?i:no|not|un|cannot|insufficient)[a-zA-Z_ ]{2,30}/?[>\]]+$`)

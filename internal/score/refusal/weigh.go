@@ -3,56 +3,26 @@ package refusal
 import (
 	"maps"
 	"slices"
-
-	"github.com/ragtest/ragtest/internal/text/terms"
 )
-
-// overlap compares the topical words of some clauses with those of the question.
-type overlap struct {
-	shared         map[string]bool
-	added          int // words that the question lacks
-	figures, names int // among those
-}
-
-func (q question) overlap(clauses ...clause) overlap {
-	o := overlap{shared: map[string]bool{}}
-	for _, c := range clauses {
-		for i, w := range c.Words {
-			if !w.Topical {
-				continue
-			}
-			switch term := terms.Stem(c.forms[i]); {
-			case q.topic[term]:
-				o.shared[term] = true
-				continue
-			case w.Figure:
-				o.figures++
-			case w.Capital && (i > 0 || len(c.Words) == 1 || c.Words[1].Capital || !c.Words[1].Topical):
-				o.names++
-			}
-			o.added++
-		}
-	}
-	return o
-}
 
 // gap is what the refusals of a reply say is missing.
 type gap struct {
-	terms map[string]bool // the question's words that they name
-	whole bool            // one of them is about the question as a whole, not about a side of it
+	terms   map[string]bool // the question's words that they name
+	whole   bool            // one of them is about the question as a whole, not about a side of it
+	limited bool            // all of those refuse only to say more
 }
 
 func readGap(q question, parts []part) gap {
-	g := gap{terms: map[string]bool{}}
+	g := gap{terms: map[string]bool{}, limited: true}
 	for _, p := range parts {
 		if p.role != refusal && p.role != failure {
 			continue
 		}
 		o := q.overlap(p.clauses...)
 		// "whether tax on shipping is included" has a word of the question, but asks another.
-		if len(o.shared) >= o.added {
+		if len(o.shared) >= o.added && (len(o.shared) > 0 || !p.has(disclaims)) {
 			maps.Copy(g.terms, o.shared)
-			g.whole = true
+			g.whole, g.limited = true, g.limited && p.has(limits)
 		}
 	}
 	return g
@@ -62,10 +32,15 @@ func readGap(q question, parts []part) gap {
 func answersAnyway(q question, parts []part) bool {
 	g := readGap(q, parts)
 	first := slices.IndexFunc(parts, func(p part) bool { return p.role == refusal || p.role == failure })
+	if first == 0 && parts[0].role == failure {
+		// The details of an error are full of names and figures.
+		parts = slices.DeleteFunc(slices.Clone(parts), func(p part) bool { return len(q.overlap(p.clauses...).shared) == 0 })
+	}
 	if first > 0 && opensWithAnswer(q, g, parts[:first]) {
 		return true
 	}
 	steps := 0
+	var plain []clause
 	for _, p := range parts {
 		if p.role != statement {
 			continue
@@ -76,30 +51,60 @@ func answersAnyway(q question, parts []part) bool {
 		if p.clauses[len(p.clauses)-1].Listed && !p.has(refers|surveys) {
 			steps++
 		}
+		if !p.trails && !p.has(refers|surveys|varies) {
+			plain = append(plain, p.clauses...)
+		}
 	}
-	return steps > 1 && (q.has(procedure) || !g.whole)
+	return steps > 1 && (q.has(procedure) || !g.whole) || len(g.terms) == 0 && coversQuestion(q, plain)
+}
+
+// coversQuestion reports whether statements, taken together, have most of the words of an open
+// question and the kind of thing that it asks for.
+func coversQuestion(q question, statements []clause) bool {
+	o := q.overlap(statements...)
+	switch {
+	case q.asks && !q.has(open), o.added == 0, !o.hasWhatIsAsked(q):
+		return false
+	case q.has(quantity) && (o.swapsName(q) || o.otherSubject && len(o.shared) < len(q.topic) ||
+		o.figures == 0 && !slices.ContainsFunc(statements, func(c clause) bool { return c.has(counts) })):
+		return false
+	}
+	return 2*len(o.shared) > len(q.topic)
 }
 
 // opensWithAnswer reports whether what stands before the first refusal is an answer, and the
 // refusal a caveat. It is, unless it tells of the sources, or lacks just what the refusal names.
 func opensWithAnswer(q question, g gap, opening []part) bool {
 	said := map[string]bool{}
-	stated, cited := false, true
+	stated, cited, direct := false, true, false
 	for _, p := range opening {
-		if p.role == statement && !p.has(surveys) {
+		if p.role == statement && !p.has(surveys) && !isSignpost(q, p) {
 			maps.Copy(said, q.overlap(p.clauses...).shared)
 			stated, cited = true, cited && p.has(cites)
+			direct = direct || p.clauses[0].has(pronoun) && !p.has(cites)
 		}
 	}
 	switch {
 	case !stated:
 		return false
-	case !g.whole, q.has(compound):
+	case g.limited, direct, q.has(compound):
 		return true
 	case len(g.terms) > 0:
 		return 2*countIn(said, g.terms) > len(g.terms)
 	}
-	return !cited || 2*len(said) > len(q.topic)
+	return !cited || len(said) > 0 || len(q.topic) == 0
+}
+
+// isSignpost recognises "Your best bet is to ask HR", and the "and the FAQ" of "I read the manual and the FAQ".
+func isSignpost(q question, p part) bool {
+	c := p.clauses[0]
+	switch {
+	case len(p.clauses) > 1:
+		return false
+	case c.forms[0] == "and" && !c.isTopical():
+		return true
+	}
+	return c.has(refers) && c.has(advises) && !q.has(procedure) && q.overlap(c).figures == 0
 }
 
 // answers reports whether a statement beside a refusal answers the question, and is not just related to it.
@@ -107,34 +112,60 @@ func answers(q question, g gap, p part) bool {
 	o := q.overlap(p.clauses...)
 	figure := o.figures > 0 || p.has(counts)
 	switch {
-	case p.clauses[0].has(decides) && !q.has(open):
+	case p.has(decides) && !q.has(open):
 		return true
 	case p.has(surveys), p.has(refers) && !q.has(procedure), p.has(varies) && !figure:
 		return false
 	case p.has(refers):
 		return len(q.topic) > 1 && len(o.shared) == len(q.topic) && !g.whole
-	case p.has(guesses):
-		const longestGuess = 3 // words
-		return o.added > 0 && (figure || !q.has(quantity)) && (o.added <= longestGuess || len(o.shared) > 0 || figure && q.has(quantity)) || o.added == 0 && !q.has(open)
-	case o.added > 0 && o.added == o.figures+o.names && (figure || !q.has(quantity)) && !p.trails:
-		return true // "It is $20", "The capital is Paris"
-	case q.has(quantity) && !figure && !q.has(compound), len(o.shared) == 0, o.added == 0 && q.has(open):
+	case q.has(quantity) && o.swapsName(q) && !p.has(guesses):
+		return false
+	case p.has(guesses), p.has(estimates) && !p.has(cites):
+		return guessFits(q, o, figure)
+	case givesValue(q, g, p, o), q.has(open) && !q.has(quantity) && isFragment(p, o):
+		return true
+	case q.has(quantity) && !figure && !q.has(compound), len(o.shared) == 0, o.added == 0 && q.has(open) && !q.has(choice):
 		return false
 	case q.has(compound) && len(g.terms) > 0:
 		return len(o.shared) > countIn(o.shared, g.terms) // it speaks to the other half
-	case !g.whole:
-		return 2*len(o.shared) >= len(q.topic)
+	case !g.whole, q.has(choice) && len(g.terms) == 0:
+		return 2*len(o.shared) >= len(q.topic) && o.hasWhatIsAsked(q)
 	}
 	return countIn(o.shared, g.terms) == len(g.terms) && 4*len(o.shared) > 3*len(q.topic)
 }
 
-// countIn counts the words that are in both sets, in time that grows with the first.
-func countIn(words, set map[string]bool) int {
-	n := 0
-	for w := range words {
-		if set[w] {
-			n++
-		}
+// guessFits reports whether a guess is at the answer, and not at something else.
+func guessFits(q question, o overlap, figure bool) bool {
+	const longest = 3 // words, for one that has none of the question's
+	switch {
+	case q.has(quantity):
+		return figure
+	case o.added == 0:
+		return !q.has(open) || q.has(choice)
 	}
-	return n
+	return o.added <= longest || len(o.shared) > 0
+}
+
+// givesValue recognises a statement that adds only the kind of thing that was asked for: "It is
+// $20", "The capital is Paris". It may have a verb of its own if the refusal named nothing that it lacks.
+func givesValue(q question, g gap, p part, o overlap) bool {
+	values, fillsGap := o.figures+o.names, countIn(o.shared, g.terms) == len(g.terms)
+	if p.has(counts) {
+		values++
+	}
+	switch {
+	case values == 0, p.trails, p.clauses[0].Listed, q.has(quantity) && values == o.names, q.has(person) && o.names == 0:
+		return false
+	case o.added <= values:
+		return fillsGap || o.names == 0 || o.figures == 0 // not "The API listens on 8080", of another port
+	}
+	return q.has(open) && o.added == values+1 && fillsGap && (!o.otherSubject || len(o.shared) == 0 && o.names == 0) && !p.has(cites)
+}
+
+// isFragment recognises an answer that is no sentence: "the national anthem".
+func isFragment(p part, o overlap) bool {
+	const longest = 4 // words
+	c := p.clauses[0]
+	return len(p.clauses) == 1 && o.added > 0 && len(o.shared) == 0 && len(c.Words) <= longest &&
+		!c.HasVerb && !c.Listed && !c.LeadsIn && !p.trails && !p.has(pronoun|cites)
 }
