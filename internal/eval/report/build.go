@@ -12,7 +12,6 @@ import (
 	"github.com/ragtest/ragtest/internal/eval/run"
 	"github.com/ragtest/ragtest/internal/eval/wording"
 	"github.com/ragtest/ragtest/internal/score/evidence"
-	"github.com/ragtest/ragtest/strategies"
 )
 
 // Gating is what a system's gates came to.
@@ -52,7 +51,7 @@ func New(results []*run.Result, gating map[*run.Result]Gating, testFailed bool, 
 	rk := run.Rank(slices.DeleteFunc(slices.Clone(results), func(r *run.Result) bool { return r.Facts.FilteredOut }))
 	facts := results[0].Facts
 	out := empty(facts.Test.Name, facts.Shard)
-	out.TestFailed, out.Unchecked, out.Metrics = testFailed, UncheckedIn(results, gating), metricsOf(rk)
+	out.TestFailed, out.Unchecked = testFailed, UncheckedIn(results, gating)
 	passages := newPassageTable(&facts.Plan)
 	asked := map[string]bool{}
 	for i, r := range rk.Results {
@@ -65,15 +64,26 @@ func New(results []*run.Result, gating map[*run.Result]Gating, testFailed bool, 
 		}
 		out.Systems = append(out.Systems, system)
 	}
-	out.Passages, out.Questions = passages.all, questionsOf(facts, asked)
+	out.Metrics, out.Passages, out.Questions = metricsOf(rk, out.Systems), passages.all, questionsOf(facts, asked)
 	return out
 }
 
-func metricsOf(rk run.Ranking) []Metric {
-	metrics := []Metric{}
+var partKeys = map[metric.Part]string{metric.Retrieval: "retrieval", metric.Answer: "answer"}
+
+func metricsOf(rk run.Ranking, systems []System) []Metric {
+	metrics, shown := []Metric{}, run.Shown(rk.Results...)
 	for _, m := range run.Metrics(rk.Results...) {
-		def := m.Def()
-		out := Metric{Key: m.String(), Label: cmp.Or(def.Title, m.String()), Max: def.Max, LowerIsBetter: def.LowerIsBetter, Composite: def.Source == metric.Composite}
+		def, key := m.Def(), m.String()
+		gated := slices.ContainsFunc(systems, func(s System) bool {
+			return slices.ContainsFunc(s.Gates, func(g Gate) bool { return g.limits(key) })
+		})
+		out := Metric{
+			Key: key, Label: cmp.Or(def.Title, key), Max: def.Max, LowerIsBetter: def.LowerIsBetter, Composite: def.Source == metric.Composite,
+			Count: def.Count, Part: partKeys[def.Part], Hidden: !gated && !slices.Contains(shown, m),
+		}
+		if def.Count {
+			out.Max = largestScore(systems, key)
+		}
 		if def.Limits != nil {
 			out.Target, out.Warning = new(def.Limits.Target), new(def.Limits.Warning)
 		}
@@ -84,6 +94,17 @@ func metricsOf(rk run.Ranking) []Metric {
 		}
 	}
 	return metrics
+}
+
+// largestScore is at least 1, since readers divide by it.
+func largestScore(systems []System, key string) float64 {
+	largest := 1.0
+	for _, s := range systems {
+		for _, a := range s.Answers {
+			largest = max(largest, a.Scores[key])
+		}
+	}
+	return largest
 }
 
 func systemOf(r *run.Result, g Gating) System {
@@ -106,8 +127,12 @@ func systemOf(r *run.Result, g Gating) System {
 		}
 		out.Scores[m.String()] = score
 	}
+	if median, p95, ok := r.Latencies(); ok {
+		out.Latency = Latency{median.Seconds(), p95.Seconds()}
+	}
 	for _, q := range r.Questions {
 		a := answerOf(q, before[q.Pair.ID])
+		a.ContextSources = contextSources(r.Facts.Corpus, q)
 		for _, p := range r.Facts.Evidence[q.Pair.ID] {
 			a.Evidence = append(a.Evidence, placeOf(p))
 		}
@@ -134,11 +159,15 @@ func answerOf(q *run.Question, before metric.Scores) Answer {
 	for _, v := range q.Verdicts {
 		a.Verdicts = append(a.Verdicts, Verdict(v))
 	}
+	if !q.Replayed {
+		a.Latency = q.Latency.Seconds()
+	}
 	if q.Err != nil {
 		a.Error = cmp.Or(q.Err.Error(), "an error with no message")
 		return a
 	}
 	a.Bad, a.Scores, a.Baseline = q.Bad(), map[string]float64{}, map[string]float64{}
+	a.Faults, a.FirstFault = q.Faults, firstFault(q)
 	for m, score := range q.Scores.All() {
 		if m.OnScale(score) {
 			a.Scores[m.String()] = score
@@ -161,81 +190,24 @@ func answerOf(q *run.Question, before metric.Scores) Answer {
 	return a
 }
 
-// passageTable holds each retrieved text once, with its place in the documents.
-type passageTable struct {
-	corpus  *evidence.Corpus
-	docs    map[string]string
-	targets map[string]evidence.Target // by question ID
-	indexes map[Passage]int
-	all     []Passage
-}
-
-func newPassageTable(p *run.Plan) *passageTable {
-	table := &passageTable{
-		corpus: p.Corpus, docs: docTexts(p.Docs), targets: map[string]evidence.Target{},
-		indexes: map[Passage]int{}, all: []Passage{},
+func firstFault(q *run.Question) FaultKind {
+	imperfect := func(m metric.Name) bool {
+		score, ok := q.Scores.Lookup(m)
+		return ok && score != m.Best()
 	}
-	for i, target := range p.Targets {
-		table.targets[p.Pairs[i].ID] = target
+	switch {
+	case len(q.Faults) == 0:
+		return ""
+	case imperfect(metric.HitRate) && run.HasSources(q.Pair):
+		return NoSource
+	case imperfect(metric.WrongRefusalRate):
+		return WrongRefusal
+	case imperfect(metric.MissedRefusalRate):
+		return MissedRefusal
+	case imperfect(metric.CitationAccuracy):
+		return WrongCitation
+	case imperfect(metric.PhraseMatch):
+		return BrokenPhrase
 	}
-	return table
-}
-
-// add returns the indexes of a question's contexts.
-func (t *passageTable) add(q *run.Question) []int {
-	var indexes []int
-	for _, c := range q.Answer.Contexts {
-		p := Passage{Place: t.locate(c, t.targets[q.Pair.ID]), Text: c.Text}
-		i, ok := t.indexes[p]
-		if !ok {
-			i = len(t.all)
-			t.indexes[p], t.all = i, append(t.all, p)
-		}
-		indexes = append(indexes, i)
-	}
-	return indexes
-}
-
-// locate finds a context as the evidence metrics did. Of one that was put
-// together from distant pieces, it gives the longest.
-func (t *passageTable) locate(c strategies.Chunk, target evidence.Target) Place {
-	doc := t.docs[c.Doc]
-	if len(t.docs) == 0 || 0 <= c.Start && c.Start < c.End && c.End <= len(doc) && doc[c.Start:c.End] == c.Text {
-		return Place{Doc: c.Doc, Start: c.Start, End: c.End}
-	}
-	best := evidence.Place{Doc: c.Doc}
-	for _, piece := range t.corpus.Measure(target, []strategies.Chunk{c}).Retrieved {
-		if best.Len() > 0 && piece.Doc == best.Doc && best.End <= piece.Start && piece.End-best.Start <= 2*len(c.Text) {
-			best.End = piece.End
-		} else if piece.Len() > best.Len() {
-			best = piece
-		}
-	}
-	return placeOf(best)
-}
-
-func placeOf(p evidence.Place) Place { return Place{Doc: p.Doc, Start: p.Start, End: p.End} }
-
-// SourcesOf returns the documents and chunks of one Run or Compare.
-func SourcesOf(results []*run.Result) Sources {
-	src := Sources{Chunks: map[string][]Place{}}
-	for _, r := range results {
-		if src.Docs == nil {
-			src.Docs = docTexts(r.Facts.Docs)
-		}
-		places := make([]Place, len(r.Facts.Chunks))
-		for i, c := range r.Facts.Chunks {
-			places[i] = Place{Doc: c.Doc, Start: c.Start, End: c.End}
-		}
-		src.Chunks[r.Name] = places
-	}
-	return src
-}
-
-func docTexts(docs []strategies.Document) map[string]string {
-	texts := make(map[string]string, len(docs))
-	for _, d := range docs {
-		texts[d.ID] = d.Text
-	}
-	return texts
+	return ""
 }

@@ -14,6 +14,7 @@ type finding struct {
 	system, question int
 	Question
 	Answer *Answer
+	gate   Gate // that blames it, if any
 }
 
 // failure is a failed gate, with the answers behind it, worst first.
@@ -35,7 +36,7 @@ func (r *Report) finder(system int) func(id string) (finding, bool) {
 		if !asked || answers[id] == nil {
 			return finding{}, false
 		}
-		return finding{r, system, q, r.Questions[q], answers[id]}, true
+		return finding{report: r, system: system, question: q, Question: r.Questions[q], Answer: answers[id]}, true
 	}
 }
 
@@ -50,6 +51,7 @@ func (r *Report) failures() []failure {
 			f := failure{system: s, gate: g}
 			for _, id := range g.Questions {
 				if found, ok := find(id); ok {
+					found.gate = g
 					f.findings = append(f.findings, found)
 				}
 			}
@@ -89,31 +91,6 @@ func (s *System) errored() int {
 	return n
 }
 
-// tally counts a system's answers by how they ended.
-type tally struct{ fine, cut, missed, retrieved, unexplained, errored int }
-
-func (s *System) tally() tally {
-	var t tally
-	blamed := s.blamed()
-	for _, a := range s.Answers {
-		switch {
-		case a.Error != "":
-			t.errored++
-		case !a.failing(blamed):
-			t.fine++
-		case a.Diagnosis == nil:
-			t.unexplained++
-		case a.Diagnosis.Stage == Cut:
-			t.cut++
-		case a.Diagnosis.Stage == Missed:
-			t.missed++
-		default:
-			t.retrieved++
-		}
-	}
-	return t
-}
-
 // change is how one metric moved on the questions that have a baseline.
 type change struct {
 	Metric
@@ -121,8 +98,8 @@ type change struct {
 	worse, better int
 }
 
-func (r *Report) changes(s *System) []change {
-	var all []change
+// changes returns the metrics that moved on some question, hidden or not, and counts the rest.
+func (r *Report) changes(s *System) (moved []change, still int) {
 	for _, m := range r.Metrics {
 		c, n := change{Metric: m}, 0.0
 		for _, a := range s.Answers {
@@ -137,18 +114,20 @@ func (r *Report) changes(s *System) []change {
 				c.better++
 			}
 		}
-		if n > 0 {
+		if c.worse+c.better > 0 {
 			c.before, c.now = c.before/n, c.now/n
-			all = append(all, c)
+			moved = append(moved, c)
+		} else if n > 0 {
+			still++
 		}
 	}
-	return all
+	return moved, still
 }
 
 func (a *Answer) paired(m Metric) (before, now float64, ok bool) {
 	before, had := a.Baseline[m.Key]
 	now, has := a.Scores[m.Key]
-	return before, now, had && has && !m.Composite
+	return before, now, had && has && !m.Composite && !m.Count
 }
 
 // drop is the metric on which one answer fell furthest below its baseline.
@@ -160,6 +139,21 @@ type drop struct {
 
 func (d drop) size() float64 { return math.Abs(d.now-d.before) / d.metric.Max }
 
+// compare puts the larger fall first, but a hidden metric's last: it mostly repeats another's.
+func (d drop) compare(other drop) int {
+	return cmp.Or(falseFirst(d.metric.Hidden, other.metric.Hidden), cmp.Compare(other.size(), d.size()))
+}
+
+func falseFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case b:
+		return -1
+	}
+	return 1
+}
+
 // drops lists the answers of a system that got worse, the largest fall first.
 func (r *Report) drops(system int) []drop {
 	var all []drop
@@ -170,7 +164,7 @@ func (r *Report) drops(system int) []drop {
 		for _, m := range r.Metrics {
 			before, now, ok := a.paired(m)
 			d := drop{f, m, before, now}
-			if ok && m.gain(now, before) < -tolerance && (worst.Answer == nil || d.size() > worst.size()) {
+			if ok && m.gain(now, before) < -tolerance && (worst.Answer == nil || d.compare(worst) < 0) {
 				worst = d
 			}
 		}
@@ -178,7 +172,7 @@ func (r *Report) drops(system int) []drop {
 			all = append(all, worst)
 		}
 	}
-	slices.SortStableFunc(all, func(a, b drop) int { return cmp.Compare(b.size(), a.size()) })
+	slices.SortStableFunc(all, drop.compare)
 	return all
 }
 
@@ -188,8 +182,4 @@ func (r *Report) usage() Usage {
 		sum = sum.Plus(modelcall.Usage(s.Usage))
 	}
 	return Usage(sum)
-}
-
-func unchanged(changes []change) bool {
-	return !slices.ContainsFunc(changes, func(c change) bool { return c.worse+c.better > 0 })
 }

@@ -50,7 +50,7 @@ func TestHostileTextMakesNoWorkflowCommand(t *testing.T) {
 			assert.NotContains(t, line, "##[")
 			// The runner prints the message, so its lines must be harmless too.
 			for _, printed := range strings.Split(line, "%0A")[1:] {
-				assert.Regexp(t, `^(Scores|Expected|Answer|Error|Retrieved|Judge|Diagnosis|Gate|Rerun): `, printed)
+				assert.Regexp(t, `^(Earlier turn 1|Fault|Scores|Expected|Also right|Answer|Error|Retrieved|Judge|Diagnosis|Gate|Rerun): `, printed)
 			}
 		}
 	}

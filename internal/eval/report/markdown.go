@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -89,26 +90,28 @@ func (f failure) markdown() string {
 
 func (r *Report) markdownRanking() string {
 	var b strings.Builder
-	b.WriteString("### Scores\n\n| System |")
-	for _, m := range r.Metrics {
-		b.WriteString(" " + inline(m.Label, nameLimit) + " |")
-	}
-	b.WriteString(" Errors |\n|---|" + strings.Repeat("--:|", len(r.Metrics)+1) + "\n")
-	for i, s := range r.Systems {
-		b.WriteString("| " + inline(s.Name, nameLimit))
-		if standing := r.standing(i); standing != "" {
-			b.WriteString(" (" + standing + ")")
+	for n, t := range r.meansTables() {
+		if n == 0 {
+			b.WriteString("### Scores\n\n")
 		}
-		for _, m := range r.Metrics {
-			cell := "–"
-			if score, ok := s.Scores[m.Key]; ok {
-				cell = strings.TrimSpace(m.grade(score.Mean).mark + " " + m.format(score.Mean))
+		b.WriteString("| " + t.title + " |")
+		for _, c := range t.columns {
+			b.WriteString(" " + inline(c.label, nameLimit) + " |")
+		}
+		b.WriteString("\n|---|" + strings.Repeat("--:|", len(t.columns)) + "\n")
+		for i := range r.Systems {
+			b.WriteString("| " + inline(r.Systems[i].Name, nameLimit))
+			if standing := r.standing(i); standing != "" && n == 0 {
+				b.WriteString(" (" + standing + ")")
 			}
-			b.WriteString(" | " + cell)
+			for _, c := range t.columns {
+				cell := c.cell(&r.Systems[i])
+				b.WriteString(" | " + cmp.Or(strings.TrimSpace(cell.mark+" "+cell.text), "–"))
+			}
+			b.WriteString(" |\n")
 		}
-		fmt.Fprintf(&b, " | %s |\n", grouped(s.errored()))
+		b.WriteString("\n")
 	}
-	b.WriteString("\n")
 	if r.graded() {
 		b.WriteString("✓ meets the target · ✗ warning sign\n\n")
 	}
@@ -145,15 +148,17 @@ func (r *Report) markdownOtherGates() string {
 	return "### Gates that did not fail\n\n" + b.String() + "\n"
 }
 
+const othersStill = "No other score moved."
+
 func (r *Report) markdownChanges(system int) string {
 	s := &r.Systems[system]
-	changes := r.changes(s)
-	if len(changes) == 0 {
+	changes, still := r.changes(s)
+	if len(changes)+still == 0 {
 		return ""
 	}
 	var b strings.Builder
 	fmt.Fprintf(&b, "### Changes in %s against %s\n\n", inline(s.Name, nameLimit), inline(s.Baseline, 2*nameLimit))
-	if unchanged(changes) {
+	if len(changes) == 0 {
 		return b.String() + "No score moved.\n\n"
 	}
 	b.WriteString("| Metric | Baseline | Now | Change | Questions worse | Questions better |\n|---|--:|--:|--:|--:|--:|\n")
@@ -162,6 +167,9 @@ func (r *Report) markdownChanges(system int) string {
 			c.format(c.before), c.format(c.now), c.formatChange(c.now-c.before), grouped(c.worse), grouped(c.better))
 	}
 	b.WriteString("\n")
+	if still > 0 {
+		b.WriteString(othersStill + "\n\n")
+	}
 	drops := r.drops(system)
 	for _, d := range drops[:min(len(drops), dropsFew)] {
 		fmt.Fprintf(&b, "- Question %s: %s\n", inline(d.ID, nameLimit), inline(d.describe(), textLimit))

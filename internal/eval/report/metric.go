@@ -2,6 +2,7 @@ package report
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/ragtest/ragtest/internal/base/metric"
@@ -13,11 +14,19 @@ const tolerance = metric.Tolerance
 type Metric struct {
 	Key           string   `json:"key"`
 	Label         string   `json:"label"`
-	Max           float64  `json:"max"` // 10 for judged scores, 1 for shares
+	Max           float64  `json:"max"` // 10 for judged scores, 1 for shares; for a count, the largest of any answer
 	LowerIsBetter bool     `json:"lower_is_better,omitempty"`
 	Composite     bool     `json:"composite,omitempty"` // its score is not the mean of the answers' scores
+	Count         bool     `json:"count,omitempty"`     // it is a price, and says nothing of quality
+	Part          string   `json:"part,omitempty"`      // "retrieval" or "answer"; empty for the rubric's
+	Hidden        bool     `json:"hidden,omitempty"`    // people are shown it only where it moved
 	Target        *float64 `json:"target,omitempty"`
 	Warning       *float64 `json:"warning,omitempty"`
+}
+
+// shown returns the metrics that people see for every system.
+func (r *Report) shown() []Metric {
+	return slices.DeleteFunc(slices.Clone(r.Metrics), func(m Metric) bool { return m.Hidden })
 }
 
 // gain is how much better a is than b.
@@ -48,6 +57,9 @@ func (m Metric) grade(mean float64) grade {
 
 // format rounds a score, but never onto a limit that it is not on.
 func (m Metric) format(score float64) string {
+	if m.Count {
+		return grouped(int(math.Round(score)))
+	}
 	digits := m.digits()
 	for _, limit := range []*float64{m.Target, m.Warning} {
 		for limit != nil && math.Abs(score-*limit) > tolerance && fixed(score, digits) == fixed(*limit, digits) {

@@ -11,6 +11,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 )
 
 // Report is one Run or Compare. It is also the result file, so a change to a
@@ -40,6 +41,19 @@ type Question struct {
 	File     string            `json:"file,omitempty"` // a slash path below the repository's root
 	Line     int               `json:"line,omitempty"`
 	Rerun    string            `json:"rerun,omitempty"`
+
+	Accept         []string       `json:"accept,omitempty"`
+	Unanswerable   bool           `json:"unanswerable,omitempty"`
+	History        []Turn         `json:"history,omitempty"`
+	Sources        map[string]int `json:"sources,omitempty"`
+	MustContain    []string       `json:"must_contain,omitempty"`
+	MustNotContain []string       `json:"must_not_contain,omitempty"`
+}
+
+// Turn is an earlier message of a conversation.
+type Turn struct {
+	Role    string `json:"role"`
+	Content string `json:"content"`
 }
 
 // Quote is evidence as the golden set gives it.
@@ -70,7 +84,8 @@ type System struct {
 	Baseline     string           `json:"baseline,omitempty"` // names what the answers were compared with
 	Unselected   int              `json:"unselected"`         // questions left out by -run, -skip or the shard
 	TiedWithBest bool             `json:"tied_with_best"`
-	Scores       map[string]Score `json:"scores"` // by metric key
+	Scores       map[string]Score `json:"scores"`           // by metric key
+	Latency      Latency          `json:"latency,omitzero"` // zero unless every answer was really timed
 	Usage        Usage            `json:"usage"`
 	Gates        []Gate           `json:"gates"`
 	Answers      []Answer         `json:"answers"`
@@ -86,6 +101,12 @@ type Score struct {
 type Interval struct {
 	Low  float64 `json:"low"`
 	High float64 `json:"high"`
+}
+
+// Latency is a system's own time for one answer, in seconds.
+type Latency struct {
+	Median float64 `json:"median_seconds"`
+	P95    float64 `json:"p95_seconds"`
 }
 
 // Usage counts model calls. Tokens and cost are those of Calls: a replay is free.
@@ -127,6 +148,13 @@ func (g Gate) shown() (status Status, words string) {
 	return g.Status, string(g.Status)
 }
 
+// limits reports whether the gate holds a metric to a limit, as AtLeast(KEY, 0.9) does.
+// A gate around others has their names in its error.
+func (g Gate) limits(key string) bool {
+	call := "(" + key + ", "
+	return strings.Contains(g.Name, call) || strings.Contains(g.Error, call)
+}
+
 // Answer is what one system did with one question.
 type Answer struct {
 	ID        string             `json:"id"`
@@ -136,11 +164,28 @@ type Answer struct {
 	Verdicts  []Verdict          `json:"verdicts,omitempty"`
 	Scores    map[string]float64 `json:"scores,omitempty"`
 	Baseline  map[string]float64 `json:"baseline,omitempty"`
-	Bad       bool               `json:"bad,omitempty"` // by its own scores, whatever the gates say
+	Bad       bool               `json:"bad,omitempty"` // by its own scores and faults, whatever the gates say
 	Diagnosis *Diagnosis         `json:"diagnosis,omitempty"`
 	Evidence  []Place            `json:"evidence,omitempty"`
 	Usage     Usage              `json:"usage,omitzero"`
+
+	Faults         []string  `json:"faults,omitempty"` // a line for each thing that ragtest itself found wrong
+	FirstFault     FaultKind `json:"first_fault,omitempty"`
+	ContextSources []string  `json:"context_sources,omitempty"` // for each of Contexts, the relevant source that it is from, or ""
+	Latency        float64   `json:"latency_seconds,omitempty"` // 0 if it rests on a replay
 }
+
+// FaultKind sorts the faults of answers.
+type FaultKind string
+
+// The kinds, in the order in which a system could commit them.
+const (
+	NoSource      FaultKind = "no_source"
+	WrongRefusal  FaultKind = "wrong_refusal"
+	MissedRefusal FaultKind = "missed_refusal"
+	WrongCitation FaultKind = "wrong_citation"
+	BrokenPhrase  FaultKind = "broken_phrase"
+)
 
 // Verdict is one opinion of the judge. A score of 0 was not measured.
 type Verdict struct {

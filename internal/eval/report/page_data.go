@@ -1,10 +1,14 @@
 package report
 
-import "math"
+import (
+	"math"
+)
 
 const (
 	// sourceBudget is about the most bytes of retrieved and source text in a page.
 	sourceBudget = 8 << 20
+	// historyBudget is the same for the earlier turns of conversations.
+	historyBudget = 2 << 20
 	// evidenceMargin is the bytes of source kept on each side of the evidence.
 	evidenceMargin = 400
 )
@@ -12,16 +16,23 @@ const (
 // pageData is what the page's script reads; assets/data.js has the same types.
 // Answers repeat across systems, so their texts are indexes into Texts.
 type pageData struct {
-	Metrics   []Metric      `json:"metrics"`
-	Questions []Question    `json:"questions"`
-	Systems   []pageSystem  `json:"systems"`
-	Passages  []pagePassage `json:"passages"`
-	Excerpts  []excerpt     `json:"excerpts"`
-	Texts     []string      `json:"texts"`
+	Metrics   []Metric       `json:"metrics"`
+	Questions []pageQuestion `json:"questions"`
+	Systems   []pageSystem   `json:"systems"`
+	Passages  []pagePassage  `json:"passages"`
+	Excerpts  []excerpt      `json:"excerpts"`
+	Texts     []string       `json:"texts"`
+}
+
+type pageQuestion struct {
+	Question              // without History, and without Meta, which may repeat it
+	Turns        [][2]int `json:"turns,omitempty"` // each one's role and content, newest first
+	TurnsLeftOut int      `json:"turns_left_out,omitempty"`
 }
 
 type pageSystem struct {
 	Name       string        `json:"name"`
+	Measured   []bool        `json:"measured"`   // by metric; an answer then lacks only a score that does not apply
 	Answers    []*pageAnswer `json:"answers"`    // by question; null where not asked
 	Boundaries map[int][]int `json:"boundaries"` // by excerpt
 }
@@ -31,11 +42,14 @@ type pageAnswer struct {
 	Error     int        `json:"error,omitempty"`
 	Diagnosis int        `json:"diagnosis,omitempty"`
 	Reasons   []int      `json:"reasons,omitempty"`
+	Faults    []int      `json:"faults,omitempty"`
+	Latency   string     `json:"latency,omitempty"`
 	Scores    []*float64 `json:"scores,omitempty"` // by metric
 	Baseline  []*float64 `json:"baseline,omitempty"`
 	Failing   bool       `json:"failing,omitempty"`
 	Blamed    int        `json:"blamed,omitempty"` // its place among those behind a failed gate
 	Contexts  []int      `json:"contexts,omitempty"`
+	Sources   []int      `json:"sources,omitempty"` // by context
 	Evidence  []extent   `json:"evidence,omitempty"`
 	Omitted   bool       `json:"omitted,omitempty"` // its source text did not fit
 }
@@ -51,6 +65,7 @@ type pageBuilder struct {
 	*Report
 	data     pageData
 	source   *excerpts
+	timed    bool // latency is shown
 	texts    map[string]int
 	passages map[int]int // from the report's indexes to the page's
 }
@@ -59,17 +74,22 @@ func (r *Report) pageData(src Sources, budget int) pageData {
 	b := pageBuilder{
 		Report: r,
 		data: pageData{
-			Metrics: append([]Metric{}, r.Metrics...), Questions: append([]Question{}, r.Questions...),
-			Systems: []pageSystem{}, Passages: []pagePassage{}, Texts: []string{""},
+			Metrics: append([]Metric{}, r.Metrics...), Systems: []pageSystem{}, Passages: []pagePassage{}, Texts: []string{""},
 		},
-		source: newExcerpts(src.Docs), texts: map[string]int{"": 0}, passages: map[int]int{},
+		source: newExcerpts(src.Docs), timed: r.slow(), texts: map[string]int{"": 0}, passages: map[int]int{},
 	}
-	shown := b.takeSources(budget)
+	answers := r.byUrgency()
+	shown := b.takeSources(answers, budget)
+	b.takeQuestions(answers, historyBudget)
 	b.source.cut()
 	b.data.Excerpts = append([]excerpt{}, b.source.all...)
 	questions := r.questionIndex()
 	for _, s := range r.Systems {
-		ps := pageSystem{s.Name, make([]*pageAnswer, len(r.Questions)), b.source.boundaries(src.Chunks[s.Name])}
+		ps := pageSystem{s.Name, []bool{}, make([]*pageAnswer, len(r.Questions)), b.source.boundaries(src.Chunks[s.Name])}
+		for _, m := range r.Metrics {
+			_, measured := s.Scores[m.Key]
+			ps.Measured = append(ps.Measured, measured)
+		}
 		blamed := s.blamed()
 		for i := range s.Answers {
 			a := &s.Answers[i]
@@ -78,47 +98,6 @@ func (r *Report) pageData(src Sources, budget int) pageData {
 		b.data.Systems = append(b.data.Systems, ps)
 	}
 	return b.data
-}
-
-// takeSources spends the budget on the answers that a reviewer opens first:
-// those behind a failed gate, then other failing ones, then the rest.
-func (b *pageBuilder) takeSources(budget int) map[*Answer]bool {
-	shown, paid := map[*Answer]bool{}, map[int]bool{}
-	take := func(a *Answer) {
-		if shown[a] || budget <= 0 {
-			return
-		}
-		shown[a] = true
-		for _, p := range a.Evidence {
-			budget -= b.source.take(p, evidenceMargin)
-		}
-		for _, i := range a.Contexts {
-			if p := b.Passages[i]; b.verbatim(p) {
-				budget -= b.source.take(p.Place, 0)
-			} else if !paid[i] {
-				paid[i] = true
-				budget -= len(p.Text) + b.source.take(p.Place, 0)
-			}
-		}
-	}
-	failures := b.failures()
-	for turn := range b.Questions {
-		for _, f := range failures {
-			if turn < len(f.findings) {
-				take(f.findings[turn].Answer)
-			}
-		}
-	}
-	for _, failing := range []bool{true, false} {
-		for turn := range b.Questions {
-			for _, s := range b.Systems {
-				if turn < len(s.Answers) && s.Answers[turn].failing(nil) == failing {
-					take(&s.Answers[turn])
-				}
-			}
-		}
-	}
-	return shown
 }
 
 func (b *pageBuilder) verbatim(p Passage) bool {
@@ -134,8 +113,17 @@ func (b *pageBuilder) answer(a *Answer, blamed map[string]int, shown bool) *page
 	for _, v := range a.Verdicts {
 		pa.Reasons = append(pa.Reasons, b.text(v.Reasoning))
 	}
+	for _, fault := range a.Faults {
+		pa.Faults = append(pa.Faults, b.text(fault))
+	}
+	if b.timed && a.Latency > 0 {
+		pa.Latency = duration(a.Latency)
+	}
 	if !shown {
 		return pa
+	}
+	for _, doc := range a.ContextSources {
+		pa.Sources = append(pa.Sources, b.text(doc))
 	}
 	for _, i := range a.Contexts {
 		pa.Contexts = append(pa.Contexts, b.passage(i))

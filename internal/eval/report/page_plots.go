@@ -13,7 +13,7 @@ const (
 
 func (r *Report) plots() markup {
 	var plots []markup
-	for _, m := range r.Metrics {
+	for _, m := range r.shown() {
 		plots = append(plots, r.plot(m))
 	}
 	if len(plots) == 0 {
@@ -66,7 +66,7 @@ func (r *Report) plot(m Metric) markup {
 	description := m.Label + "."
 	for i, s := range r.Systems {
 		names = append(names, el("li"+attr("title", s.Name), foreign(s.Name)))
-		values = append(values, el("li", m.cell(s.Scores)))
+		values = append(values, el("li", m.meanOf(&s).markup()))
 		score, ok := s.Scores[m.Key]
 		if !ok {
 			continue
@@ -88,7 +88,8 @@ func (r *Report) plot(m Metric) markup {
 			el(`ul aria-hidden="true"`, values...)))
 }
 
-// axisEnd is the metric's maximum, or less for shares that are all small.
+// axisEnd is the metric's maximum, or less for shares that are all small. A
+// count's is a round number above its means.
 func (r *Report) axisEnd(m Metric) float64 {
 	largest := 0.0
 	if m.Warning != nil {
@@ -101,6 +102,10 @@ func (r *Report) axisEnd(m Metric) float64 {
 			largest = max(largest, score.Interval.High)
 		}
 	}
+	if m.Count {
+		step := math.Pow(10, math.Floor(math.Log10(max(largest/5, 1))))
+		return 5 * step * max(math.Ceil(largest/5/step), 1)
+	}
 	for _, end := range []float64{0.05, 0.1, 0.25, 0.5} {
 		if m.Max == 1 && largest < end && (m.Warning == nil || end >= 2**m.Warning) {
 			return end
@@ -111,6 +116,8 @@ func (r *Report) axisEnd(m Metric) float64 {
 
 func (m Metric) limits() string {
 	switch {
+	case m.Target == nil && m.LowerIsBetter:
+		return "lower is better"
 	case m.Target == nil || m.Warning == nil:
 		return ""
 	case m.LowerIsBetter:

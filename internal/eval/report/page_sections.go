@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -71,24 +72,31 @@ func (f finding) link() markup {
 }
 
 func (r *Report) rankingSection() markup {
-	head := []markup{"System"}
-	for _, m := range r.Metrics {
-		head = append(head, foreign(m.Label))
+	var tables []markup
+	for n, t := range r.meansTables() {
+		head := []markup{text(t.title)}
+		for _, c := range t.columns {
+			head = append(head, foreign(c.label))
+		}
+		var rows []markup
+		for i := range r.Systems {
+			name := foreign(r.Systems[i].Name)
+			if len(r.Systems) > 1 {
+				name = el(`span class="rank"`, text(strconv.Itoa(i+1))) + name
+			}
+			if standing := r.standing(i); standing != "" && n == 0 {
+				name += " " + el(`span class="chip"`, text(standing))
+			}
+			var cells []markup
+			for _, c := range t.columns {
+				cells = append(cells, c.cell(&r.Systems[i]).markup())
+			}
+			rows = append(rows, row(name, cells...))
+		}
+		tables = append(tables, table(t.title, head, rows))
 	}
-	var rows []markup
-	for i, s := range r.Systems {
-		name := foreign(s.Name)
-		if len(r.Systems) > 1 {
-			name = el(`span class="rank"`, text(strconv.Itoa(i+1))) + name
-		}
-		if standing := r.standing(i); standing != "" {
-			name += " " + el(`span class="chip"`, text(standing))
-		}
-		var cells []markup
-		for _, m := range r.Metrics {
-			cells = append(cells, m.cell(s.Scores))
-		}
-		rows = append(rows, row(name, append(cells, text(grouped(s.errored())))...))
+	if len(tables) == 0 {
+		return ""
 	}
 	var legend []string
 	if r.graded() {
@@ -97,32 +105,29 @@ func (r *Report) rankingSection() markup {
 	if len(r.Systems) > 1 {
 		legend = append(legend, "A system ties with the best when these questions cannot tell the two apart.")
 	}
-	return table("Mean scores", append(head, "Errors"), rows) + el(`p class="legend"`, text(strings.Join(legend, " ")))
+	return el(`div class="means"`, tables...) + el(`p class="legend"`, text(strings.Join(legend, " ")))
 }
 
-func (m Metric) cell(scores map[string]Score) markup {
-	score, ok := scores[m.Key]
-	if !ok {
+func (m mean) markup() markup {
+	switch {
+	case m.text == "":
 		return `<span class="quiet" role="img" aria-label="not measured">–</span>`
+	case m.mark == "":
+		return text(m.text)
 	}
-	g := m.grade(score.Mean)
-	if g.mark == "" {
-		return text(m.format(score.Mean))
-	}
-	return el("span"+attr("class", g.class),
-		el(`span role="img"`+attr("aria-label", g.words), text(g.mark)), " ", text(m.format(score.Mean)))
+	return el("span"+attr("class", m.class), el(`span role="img"`+attr("aria-label", m.words), text(m.mark)), " ", text(m.text))
 }
 
 func (r *Report) changesSection() markup {
 	var all []markup
 	for i := range r.Systems {
 		s := &r.Systems[i]
-		changes := r.changes(s)
-		if len(changes) == 0 {
+		changes, still := r.changes(s)
+		if len(changes)+still == 0 {
 			continue
 		}
 		all = append(all, el(`p class="caption"`, el("strong", foreign(s.Name)), " against ", foreign(s.Baseline)))
-		if unchanged(changes) {
+		if len(changes) == 0 {
 			all = append(all, el(`p class="card"`, "No score moved."))
 			continue
 		}
@@ -133,6 +138,9 @@ func (r *Report) changesSection() markup {
 		}
 		head := []markup{"Metric", "Baseline", "Now", "Change", "Questions worse", "Questions better"}
 		all = append(all, el(`div class="pair"`, table("Changes in "+s.Name, head, rows), dropsCard(r.drops(i))))
+		if still > 0 {
+			all = append(all, el(`p class="legend"`, othersStill))
+		}
 	}
 	return join(all...)
 }
@@ -160,41 +168,33 @@ func dropsCard(drops []drop) markup {
 }
 
 func (r *Report) diagnosisSection() markup {
-	tallies := make([]tally, len(r.Systems))
-	used, failing := map[string]bool{}, 0
+	head, tallies := []markup{"First thing that went wrong"}, make([]tally, len(r.Systems))
+	var fine, rows []markup
 	for i := range r.Systems {
 		tallies[i] = r.Systems[i].tally()
-		for _, s := range tallies[i].failing() {
-			used[s.label] = used[s.label] || s.n > 0
-			failing += s.n
-		}
+		head, fine = append(head, foreign(r.Systems[i].Name)), append(fine, text(grouped(tallies[i].fine)))
 	}
-	if failing == 0 {
+	for c, cause := range causes {
+		if !slices.ContainsFunc(tallies, func(t tally) bool { return t.failing[c] > 0 }) {
+			continue
+		}
+		var cells []markup
+		for i, t := range tallies {
+			cells = append(cells, bar(t.failing[c], len(r.Systems[i].Answers)))
+		}
+		rows = append(rows, row(text(strings.ToUpper(cause.label[:1])+cause.label[1:]), cells...))
+	}
+	if len(rows) == 0 {
 		return ""
 	}
-	head := []markup{"System", "Not failing"}
-	var rows []markup
-	for i, t := range tallies {
-		cells := []markup{text(grouped(t.fine))}
-		for _, s := range t.failing() {
-			if !used[s.label] {
-				continue
-			}
-			if i == 0 {
-				head = append(head, text(strings.ToUpper(s.label[:1])+s.label[1:]))
-			}
-			cells = append(cells, bar(s.n, len(r.Systems[i].Answers)))
-		}
-		rows = append(rows, row(foreign(r.Systems[i].Name), cells...))
-	}
-	return table("Questions by the stage that failed", head, rows)
+	return table("Questions by the stage that failed", head, append(rows, row("Not failing", fine...)))
 }
 
 // bar shows a count beside its share of the total.
 func bar(n, total int) markup {
-	return text(grouped(n)) + el(`svg class="bar" aria-hidden="true"`,
+	return el(`svg class="bar" aria-hidden="true"`,
 		el(`rect class="track" width="100%" height="100%"`),
-		el(`rect height="100%"`+attr("width", percent(float64(n)/float64(max(total, 1))))))
+		el(`rect height="100%"`+attr("width", percent(float64(n)/float64(max(total, 1)))))) + el(`span class="count"`, text(grouped(n)))
 }
 
 func (r *Report) costSection() markup {

@@ -158,3 +158,23 @@ func TestAPassageThatIsNotItsSourceKeepsItsOwnText(t *testing.T) {
 	assert.NotNil(t, data.Passages[0].At)
 	assert.Nil(t, data.Passages[2].At)
 }
+
+func TestLongHistoriesKeepThePageBounded(t *testing.T) {
+	r := crowded(1, 100, "text")
+	r.Systems[0].Gates[0].Questions = []string{"q99"}
+	for q := range r.Questions {
+		for turn := range 100 {
+			r.Questions[q].History = append(r.Questions[q].History, Turn{"user", fmt.Sprint(q, "/", turn, strings.Repeat(" word", 200))})
+		}
+		r.Questions[q].Meta = map[string]string{"history": strings.Repeat("as the file has it", 1000)}
+	}
+	page, err := r.HTML(Sources{})
+	require.NoError(t, err)
+	assert.Less(t, len(page), historyBudget*5/4)
+
+	data := r.pageData(Sources{}, sourceBudget)
+	assert.Zero(t, data.Questions[99].TurnsLeftOut, "it is behind the failed gate")
+	last := data.Questions[98]
+	assert.Equal(t, 100-turnsFew, last.TurnsLeftOut)
+	assert.Equal(t, r.Questions[98].History[99].Content, data.Texts[last.Turns[0][1]])
+}

@@ -19,7 +19,13 @@ func questionsOf(facts *run.Facts, asked map[string]bool) []Question {
 		if !asked[p.ID] {
 			continue
 		}
-		q := Question{ID: p.ID, Text: p.Question, Expected: p.ExpectedAnswer, Tags: p.Tags, Meta: p.Meta}
+		q := Question{
+			ID: p.ID, Text: p.Question, Expected: p.ExpectedAnswer, Tags: p.Tags, Meta: p.Meta,
+			Accept: p.Accept, Unanswerable: p.Unanswerable, Sources: p.Sources, MustContain: p.MustContain, MustNotContain: p.MustNotContain,
+		}
+		for _, turn := range p.History {
+			q.History = append(q.History, Turn(turn))
+		}
 		for _, e := range p.Evidence {
 			q.Evidence = append(q.Evidence, Quote{Doc: e.Doc, Text: e.Text})
 		}

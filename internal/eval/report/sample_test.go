@@ -22,11 +22,13 @@ func sample(t testing.TB) *Report {
 func poisoned(t testing.TB, s string) *Report {
 	r := sample(t)
 	r.Package, r.Test = s, s
-	r.Metrics[0].Label = s
+	r.Metrics[0].Label, r.Metrics[1].Label = s, s
 	for i := range r.Questions {
 		q := &r.Questions[i]
 		q.ID, q.Text, q.Expected, q.File, q.Rerun = s+q.ID, s, s, s, s
 		q.Tags, q.Evidence = []string{s}, []Quote{{s, s}}
+		q.Accept, q.History, q.Sources = []string{s + "2"}, []Turn{{s, s}}, map[string]int{s: 1}
+		q.MustContain, q.MustNotContain, q.Unanswerable = []string{s}, []string{s}, i > 0
 	}
 	for i := range r.Passages {
 		r.Passages[i] = Passage{Place{Doc: s}, s}
@@ -38,14 +40,13 @@ func poisoned(t testing.TB, s string) *Report {
 		for j := range sys.Gates {
 			g := &sys.Gates[j]
 			g.Name, g.Error, g.Notes, g.Advice = s, s, []string{s}, []string{s + ": command", "purpose: " + s}
-			for k := range g.Questions {
-				g.Questions[k] = s + g.Questions[k]
-			}
+			g.Questions = []string{r.Questions[0].ID, r.Questions[1].ID}
 		}
 		for j := range sys.Answers {
 			a := &sys.Answers[j]
 			a.ID, a.Text, a.Error = s+a.ID, s, s
 			a.Verdicts, a.Diagnosis = []Verdict{{Reasoning: s}}, &Diagnosis{Stage: Cut, Detail: s}
+			a.Faults, a.ContextSources = []string{s}, []string{s}
 		}
 	}
 	return r

@@ -1,15 +1,16 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/eval/run"
 	"github.com/ragtest/ragtest/internal/eval/wording"
-	"github.com/ragtest/ragtest/internal/score/evidence"
 )
 
 // verdict is the first line of every report. It says "passed" only when a
@@ -92,8 +93,12 @@ func (r *Report) distinct(of func(System) []string) []string {
 
 // standing says where a system stands among several.
 func (r *Report) standing(system int) string {
-	switch s := r.Systems[system]; {
-	case len(r.Systems) == 1 || len(s.Scores) == 0:
+	if len(r.Systems) == 1 || len(r.Metrics) == 0 {
+		return ""
+	}
+	s, first := r.Systems[system], r.Metrics[0]
+	switch _, scored := s.Scores[first.Key]; {
+	case !scored || first.LowerIsBetter: // a price or a refusal rate ranks nothing
 		return ""
 	case system == 0:
 		return "best"
@@ -113,81 +118,6 @@ func (u Usage) describe() string {
 // cost follows a label of its own.
 func (u Usage) cost() string { return strings.TrimPrefix(wording.Cost(modelcall.Usage(u)), "cost ") }
 
-// diagnosis is "" if there is nothing to explain.
-func (a *Answer) diagnosis() string {
-	if a.Diagnosis == nil {
-		return ""
-	}
-	return wording.Diagnosis(evidence.Stage(a.Diagnosis.Stage), a.Diagnosis.Detail, a.Bad)
-}
-
-// field is one labelled line about an answer.
-type field struct{ label, text string }
-
-// fields is what a reviewer needs to judge a failing answer at a glance.
-func (f finding) fields() []field {
-	a := f.Answer
-	answer, reason := a.Text, ""
-	if strings.TrimSpace(answer) == "" && a.Error == "" && len(a.Verdicts) > 0 {
-		answer = "(empty)"
-	}
-	if len(a.Verdicts) > 0 {
-		reason = a.Verdicts[0].Reasoning
-	}
-	return slices.DeleteFunc([]field{
-		{"Scores", f.scores()},
-		{"Expected", f.Expected},
-		{"Answer", answer},
-		{"Error", a.Error},
-		{"Retrieved", f.retrieved()},
-		{"Judge", reason},
-		{"Diagnosis", a.diagnosis()},
-	}, func(f field) bool { return f.text == "" })
-}
-
-// scores lists the few that fell furthest or most miss their target. An answer
-// with none such was blamed by some other limit, and then all are listed.
-func (f finding) scores() string {
-	type score struct {
-		words string
-		loss  float64 // as a share of the scale
-	}
-	var all []score
-	for _, m := range f.report.Metrics {
-		now, ok := f.Answer.Scores[m.Key]
-		if !ok || m.Composite {
-			continue
-		}
-		s := score{words: m.Label + " " + m.format(now)}
-		if before, _, paired := f.Answer.paired(m); paired && m.gain(before, now) > tolerance {
-			s = score{s.words + " (was " + m.format(before) + ")", m.gain(before, now) / m.Max}
-		} else if m.Target != nil && m.grade(now) != onTarget {
-			s.loss = m.gain(*m.Target, now) / m.Max
-		}
-		all = append(all, s)
-	}
-	slices.SortStableFunc(all, func(a, b score) int { return cmp.Compare(b.loss, a.loss) })
-	var words []string
-	for i, s := range all {
-		if all[0].loss == 0 || s.loss > 0 && i < worstFew {
-			words = append(words, s.words)
-		}
-	}
-	return strings.Join(words, ", ")
-}
-
-// retrieved is the start of the top passage.
-func (f finding) retrieved() string {
-	contexts := f.Answer.Contexts
-	switch {
-	case len(contexts) > 0:
-		return fmt.Sprintf("(1 of %d) %s", len(contexts), clipBlock(f.report.Passages[contexts[0]].Text, textLimit/2))
-	case f.Answer.Error == "":
-		return "(nothing)"
-	}
-	return ""
-}
-
 // commands is what to run next, each under its purpose.
 func (f failure) commands() []field {
 	var all []field
@@ -204,6 +134,19 @@ func (f failure) commands() []field {
 	return all
 }
 
+// duration writes a latency.
+func duration(seconds float64) string {
+	if seconds < time.Millisecond.Seconds() {
+		return "under 1ms"
+	}
+	return wording.Duration(time.Duration(math.Round(seconds * float64(time.Second))))
+}
+
+// slow reports whether latency is worth showing. That of a quick system is only noise.
+func (r *Report) slow() bool {
+	return slices.ContainsFunc(r.Systems, func(s System) bool { return s.Latency.P95 >= run.NoticeableLatency.Seconds() })
+}
+
 // grouped writes a count with thousands separators.
 func grouped(n int) string {
 	if n < 1000 {
@@ -214,31 +157,4 @@ func grouped(n int) string {
 
 func (d drop) describe() string {
 	return fmt.Sprintf("%s %s → %s", d.metric.Label, d.metric.format(d.before), d.metric.format(d.now))
-}
-
-// share is one of the ways in which answers end, and how many did.
-type share struct {
-	label string
-	n     int
-}
-
-func (t tally) failing() []share {
-	return []share{
-		{"evidence " + wording.Stage(evidence.Cut), t.cut},
-		{"evidence " + wording.Stage(evidence.Missed), t.missed},
-		{"evidence " + wording.Stage(evidence.Retrieved), t.retrieved},
-		{"answer poor, no evidence to trace", t.unexplained},
-		{"error", t.errored},
-	}
-}
-
-// describe sums up the failing answers, or is "" if there are none.
-func (t tally) describe() string {
-	var parts []string
-	for _, s := range t.failing() {
-		if s.n > 0 {
-			parts = append(parts, grouped(s.n)+" × "+s.label)
-		}
-	}
-	return strings.Join(parts, "; ")
 }

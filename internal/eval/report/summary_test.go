@@ -55,22 +55,25 @@ func TestBlameAloneDoesNotMakeAnAnswerFail(t *testing.T) {
 		},
 	}
 	assert.Equal(t, map[string]int{"bad": 1, "lost": 1, "drifted": 3}, s.blamed())
-	assert.Equal(t, tally{fine: 2, missed: 1, retrieved: 1}, s.tally())
+	assert.Equal(t, 2, s.tally().fine)
+	assert.Equal(t, "1 × evidence not retrieved; 1 × evidence retrieved but answered badly", s.tally().describe())
 }
 
-func TestAFindingListsTheScoresThatExplainIt(t *testing.T) {
-	r := sample(t)
-	for _, c := range []struct {
-		system   int
-		id, want string
-	}{
-		{1, "returns", "Hallucination rate 1.000 (was 0.000), Faithfulness 2.00 (was 10.00)"},
-		{0, "returns", "Faithfulness 10.00, Hallucination rate 0.000"},
+func TestAnAnswerCountsUnderTheFirstThingThatWentWrong(t *testing.T) {
+	for want, a := range map[string]Answer{
+		"evidence not retrieved":              {Diagnosis: &Diagnosis{Stage: Missed}, FirstFault: WrongRefusal},
+		"no answer, though there is one":      {Diagnosis: &Diagnosis{Stage: Retrieved}, FirstFault: WrongRefusal},
+		"source retrieved but answered badly": {ContextSources: []string{"", "a.md"}},
+		"answer poor, no evidence to trace":   {},
 	} {
-		f, _ := r.finder(c.system)(c.id)
-		assert.Equal(t, c.want, f.scores())
+		a.Bad = true
+		assert.Equal(t, "1 × "+want, (&System{Answers: []Answer{a}}).tally().describe())
 	}
-	f, _ := r.finder(0)("shipping")
-	f.Answer.Scores["faithfulness"] = 8
-	assert.Equal(t, "Faithfulness 8.00", f.scores())
+}
+
+func TestAPriceRanksNothing(t *testing.T) {
+	r := sample(t)
+	assert.Equal(t, "best", r.standing(0))
+	r.Metrics = r.Metrics[2:]
+	assert.Empty(t, r.standing(0))
 }

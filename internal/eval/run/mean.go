@@ -227,6 +227,19 @@ func Latency(questions []*Question, quantile float64) time.Duration {
 	return times[max(int(math.Ceil(quantile*float64(len(times))-metric.Tolerance)), 1)-1]
 }
 
+// NoticeableLatency is the p95 from which people are shown a run's latency.
+const NoticeableLatency = 100 * time.Millisecond
+
+// Latencies returns the median and the p95 of the questions that ran without
+// error. It reports false unless all of them were really timed.
+func (r *Result) Latencies() (median, p95 time.Duration, ok bool) {
+	questions := r.Evaluated()
+	if len(questions) == 0 || slices.ContainsFunc(questions, func(q *Question) bool { return q.Replayed || q.Latency <= 0 }) {
+		return 0, 0, false
+	}
+	return Latency(questions, 0.5), Latency(questions, 0.95), true
+}
+
 // Summary is one system's entry in the summary file, and has the fields of evaltest.Summary.
 type Summary struct {
 	AvgContextRelevance float64 `json:"avg_context_relevance"`

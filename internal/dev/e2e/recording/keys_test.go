@@ -76,7 +76,7 @@ func TestAKeyNeverLeaves(t *testing.T) {
 			assertNoKey(t, c, output+c.Fail("-test.v", "-test.run=TestOutput/.*/.*/^q1$"))
 			assert.Contains(t, output, "::error ")
 			assert.Contains(t, output, "Use [redacted] here.")
-			for _, pattern := range []string{"summary.md", "reports/*quoting_answers*.md", "reports/*quoting_answers*.html", "reports/*quoting_answers*.result.json"} {
+			for _, pattern := range []string{"summary.md", "reports/*quoting_answers*.md", "reports/*quoting_answers*.html", "reports/*quoting_answers*.result.json", "reports/*expectations*.html"} {
 				files, _ := filepath.Glob(filepath.Join(c.Dir, pattern))
 				require.NotEmpty(t, files, pattern)
 				assert.Contains(t, filesOf(t, files[0])[files[0]], "redacted", pattern)

@@ -5,13 +5,18 @@
  * is an excerpt's index, then a start and an end in it.
  * @typedef {number} TextIndex
  * @typedef {[number, number, number]} Extent
- * @typedef {{key: string, label: string, max: number, lower_is_better?: boolean, warning?: number}} Metric
+ * @typedef {{key: string, label: string, max: number, lower_is_better?: boolean, warning?: number,
+ *   count?: boolean, hidden?: boolean}} Metric
  * @typedef {{id: string, question: string, expected_answer?: string, evidence?: {doc?: string, text: string}[],
- *   tags?: string[], file?: string, line?: number, rerun?: string}} Question
+ *   tags?: string[], file?: string, line?: number, rerun?: string, accept?: string[], unanswerable?: boolean,
+ *   turns?: [TextIndex, TextIndex][], turns_left_out?: number, sources?: Record<string, number>,
+ *   must_contain?: string[], must_not_contain?: string[]}} Question
  * @typedef {{text: TextIndex, error?: TextIndex, diagnosis?: TextIndex, reasons?: TextIndex[],
  *   scores?: (number | null)[], baseline?: (number | null)[], failing?: boolean, blamed?: number,
- *   contexts?: number[], evidence?: Extent[], omitted?: boolean}} Answer
- * @typedef {{name: string, answers: (Answer | null)[], boundaries: Record<number, number[] | undefined>}} System
+ *   faults?: TextIndex[], latency?: string, contexts?: number[], sources?: TextIndex[], evidence?: Extent[],
+ *   omitted?: boolean}} Answer
+ * @typedef {{name: string, measured: boolean[], answers: (Answer | null)[],
+ *   boundaries: Record<number, number[] | undefined>}} System
  * @typedef {{doc?: string, at?: Extent, text?: TextIndex}} Passage
  * @typedef {{metrics: Metric[], questions: Question[], systems: System[], passages: Passage[],
  *   excerpts: {doc: string, text: string}[], texts: string[]}} Data
@@ -54,6 +59,7 @@ function foreign(text) {
  * @param {number} [extraDigits]
  */
 function formatScore(metric, score, extraDigits = 0) {
+  if (metric.count) return Math.round(score).toLocaleString("en");
   return score.toFixed((metric.max > 1 ? 1 : 2) + extraDigits);
 }
 
@@ -64,7 +70,7 @@ function formatScore(metric, score, extraDigits = 0) {
  */
 function gain(answer, m) {
   const now = answer?.scores?.[m], before = answer?.baseline?.[m];
-  if (now == null || before == null) return null;
+  if (now == null || before == null || data.metrics[m].count) return null;
   return data.metrics[m].lower_is_better ? before - now : now - before;
 }
 

@@ -25,7 +25,7 @@ const filters = {
   tag: select([["", "All"], ...tags.map((tag, i) => /** @type {[string, string]} */ ([String(i), tag]))]),
   system: select([["", "Any"], ...data.systems.map((s, i) => /** @type {[string, string]} */ ([String(i), s.name]))]),
   metric: select(data.metrics.flatMap((metric, m) =>
-    data.systems.some((s) => s.answers.some((a) => a?.scores?.[m] != null)) ? [[String(m), metric.label]] : [])),
+    data.systems.some((s) => s.answers.some((a) => a?.scores?.[m] != null && (!metric.hidden || gain(a, m)))) ? [[String(m), metric.label]] : [])),
   sort: select([["gate", "Failed gates"], ["worst", "Worst score"], ["file", "Golden file"]]),
   search: el("input", { type: "search", placeholder: "Any text or ID" }),
 };
@@ -41,18 +41,29 @@ const heatmap = el("div", { class: "heatmap" }, grid);
 const detail = el("div", { id: "detail", class: "card", tabindex: "0", role: "region", "aria-label": "Selected answer" });
 const shownCount = el("span", { id: "shown", role: "status" });
 
+const missedRefusal = data.metrics.findIndex((metric) => metric.key === "missed_refusal_rate" && metric.lower_is_better);
+
+/**
+ * The metric that ranks seldom applies to an unanswerable question, so the first
+ * view says instead whether it was answered: 1 if so, 0 if not, or else null.
+ * @param {Answer | null} answer
+ */
+function standIn(answer) {
+  return filters.metric.value === "0" && answer?.scores?.[0] == null ? answer?.scores?.[missedRefusal] ?? null : null;
+}
+
 /**
  * How far a score is from the best possible, from 0 to 1, or null.
  * @param {Answer | null} answer
  */
 function shortfall(answer) {
   const m = Number(filters.metric.value), metric = data.metrics[m], score = answer?.scores?.[m];
-  if (score == null) return null;
+  if (score == null) return standIn(answer);
   return metric.lower_is_better ? score / metric.max : 1 - score / bestScores[m];
 }
 
-/** Precision and IoU are small at their best, so shares are shaded against the best seen. */
-const bestScores = data.metrics.map((metric, m) => metric.max > 1 ? metric.max :
+/** Precision and IoU are small at their best, so they are shaded against the best seen. */
+const bestScores = data.metrics.map((metric, m) => !["evidence_precision", "evidence_iou"].includes(metric.key) ? metric.max :
   data.systems.reduce((best, s) => s.answers.reduce((b, a) => Math.max(b, a?.scores?.[m] ?? 0), best), 0) || 1);
 
 function applyFilters() {
@@ -64,7 +75,8 @@ function applyFilters() {
     if (filters.failing.checked && !answers.some((a) => a?.failing || a?.blamed)) return [];
     if (filters.changed.checked && !answers.some(changed)) return [];
     if (filters.tag.value && !question.tags?.includes(tags[Number(filters.tag.value)])) return [];
-    const texts = [question.id, question.question, question.expected_answer ?? "", ...answers.map((a) => data.texts[a?.text ?? 0])];
+    const texts = [question.id, question.question, question.expected_answer ?? "", ...(question.accept ?? []),
+      ...answers.flatMap((a) => [a?.text ?? 0, ...(a?.faults ?? [])].map((text) => data.texts[text]))];
     if (needle && !texts.some((text) => text.toLowerCase().includes(needle))) return [];
     for (const a of answers) badness[q] += a?.error ? 1.5 : shortfall(a) ?? 0;
     blame[q] = Math.min(...answers.map((a) => a?.blamed ?? Number.MAX_SAFE_INTEGER));
@@ -83,19 +95,37 @@ function applyFilters() {
 function drawRows(count) {
   for (let row = rows.rows.length; row < Math.min(count, view.order.length); row++) {
     const q = view.order[row], text = data.questions[q].question;
-    rows.append(el("tr", {}, el("th", { scope: "row", title: text }, foreign(text)), data.systems.map((s) => cell(s.answers[q]))));
+    rows.append(el("tr", {}, el("th", { scope: "row", title: text }, foreign(text)), data.systems.map((s) => cell(s.answers[q], s))));
   }
 }
 
-/** @param {Answer | null} answer */
-function cell(answer) {
-  const m = Number(filters.metric.value), score = answer?.scores?.[m], moved = gain(answer, m);
-  const heat = answer?.error ? 4 : Math.min(Math.floor((shortfall(answer) ?? 0) * 5.5), 4);
-  const value = answer?.error ? "error" : score == null ? "–" : formatScore(data.metrics[m], score);
-  const words = [value === "–" ? "not measured" : value, answer?.failing && "failing",
-    answer?.blamed && "behind a failed gate", moved && (moved < 0 ? "worse" : "better")];
-  return el("td", { class: `heat${heat}${answer?.failing ? " failing" : ""}`, tabindex: "-1", "aria-label": words.filter(Boolean).join(", ") },
-    answer?.failing ? "✗ " : !!answer?.blamed && "• ", value, !!moved && el("small", {}, moved < 0 ? "▼" : "▲"));
+/**
+ * What a cell shows, and how that is read aloud if differently.
+ * @param {Answer | null} answer
+ * @param {System} system
+ */
+function cellText(answer, system) {
+  const m = Number(filters.metric.value), score = answer?.scores?.[m], answered = standIn(answer);
+  if (answer?.error) return ["error"];
+  if (score != null) return [formatScore(data.metrics[m], score)];
+  if (answered !== null) return [answered ? "answered" : "declined"];
+  return answer && system.measured[m] ? ["n/a", "not applicable"] : ["–", "not measured"];
+}
+
+/**
+ * @param {Answer | null} answer
+ * @param {System} system
+ */
+function cell(answer, system) {
+  const m = Number(filters.metric.value), moved = gain(answer, standIn(answer) === null ? m : missedRefusal);
+  const short = answer?.error ? 1 : shortfall(answer), [value, spoken = value] = cellText(answer, system);
+  // A count is a price, so a large one is no fault.
+  const shade = short === null ? "unscored" : `heat${data.metrics[m]?.count && !answer?.error ? 0 : Math.min(Math.floor(short * 5.5), 4)}`;
+  // A metric that does not apply is not what failed. Only the first view marks every failure.
+  const { failing, blamed } = (short !== null || m === 0 ? answer : null) ?? {};
+  const words = [spoken, failing && "failing", blamed && "behind a failed gate", moved && (moved < 0 ? "worse" : "better")];
+  return el("td", { class: `${shade}${failing ? " failing" : ""}`, tabindex: "-1", "aria-label": words.filter(Boolean).join(", ") },
+    failing ? "✗ " : !!blamed && "• ", value, !!moved && el("small", {}, moved < 0 ? "▼" : "▲"));
 }
 
 /**
@@ -201,8 +231,9 @@ controls.addEventListener("input", applyFilters);
 document.getElementById("explorer")?.append(
   controls,
   el("div", { class: "panes" }, heatmap, detail),
-  el("p", { class: "legend" }, shownCount, ". A stronger shade is a worse score, and ✗ marks a failing answer. ",
+  el("p", { class: "legend" }, shownCount, ". A stronger shade is a worse score, and ✗ marks an answer that fails on any metric. ",
     hasBlame && "• marks another that counts against a failed gate. ",
+    "n/a means that the metric does not apply. ",
     hasBaseline && "▼ is worse than the baseline and ▲ better. ",
     "Arrow keys move, Enter goes to the answer, and Escape comes back."));
 applyFilters();

@@ -113,8 +113,10 @@ function sourceView(question, answer, system) {
  */
 function retrievedBox({ doc, at, text }, rank, answer) {
   const holdsEvidence = at && answer.evidence?.some((e) => e[0] === at[0] && e[1] < at[2] && at[1] < e[2]);
+  const source = data.texts[answer.sources?.[rank - 1] ?? 0];
   return passageBox(
-    [rankMark(rank), foreign(doc ?? ""), holdsEvidence && el("span", { class: "chip" }, "has evidence")],
+    [rankMark(rank), foreign(source || (doc ?? "")), source && el("span", { class: "chip relevant" }, "relevant source"),
+      holdsEvidence && el("span", { class: "chip" }, "has evidence")],
     at && !text ? markedText(at, answer) : el("p", { class: "source", dir: "auto" }, data.texts[text ?? 0]));
 }
 

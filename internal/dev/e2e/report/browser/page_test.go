@@ -85,7 +85,12 @@ func TestFilters(t *testing.T) {
 }
 
 func TestThemesAndWidths(t *testing.T) {
-	p := open(t, "TestHandbook")
+	for _, scenario := range []string{"TestHandbook", "TestEverything"} {
+		t.Run(scenario, func(t *testing.T) { checkThemesAndWidths(open(t, scenario), scenario) })
+	}
+}
+
+func checkThemesAndWidths(p tab, name string) {
 	// WCAG's contrast of each piece of text with the background that it is on.
 	const lowContrast = `(() => {
 		const luminance = (color) => color.match(/[\d.]+/g).slice(0, 3).map((v) => v / 255)
@@ -104,7 +109,8 @@ func TestThemesAndWidths(t *testing.T) {
 			p.expect(dark, fmt.Sprint(scheme == "dark"))
 			p.expect(lowContrast, "")
 			p.expect(`document.documentElement.scrollWidth <= innerWidth`, "true")
-			p.screenshot(fmt.Sprintf("%s-%d", scheme, width))
+			p.expect(`all(".means .scroll, .pair .scroll").every((table) => table.scrollWidth <= table.clientWidth)`, "true")
+			p.screenshot(fmt.Sprintf("%s-%s-%d", name, scheme, width))
 		}
 	}
 	p.typeInto("#theme", kb.Enter)
@@ -121,6 +127,56 @@ func TestHostileTextStaysText(t *testing.T) {
 	p.expect(`all("#detail .origin .hit").map((h) => h.parentElement.nextSibling.textContent)[0]`, "not in any document <hr>")
 	p.expect(`all("img, b, i, u, hr").length`, "0")
 	p.screenshot("hostile")
+}
+
+func TestMarkupInExpectationsStaysText(t *testing.T) {
+	p := open(t, "TestMarkupInExpectations")
+	p.expect(`[all("img, b, i, u, hr").length, all("script").length]`, "0,2")
+	for _, selector := range []string{".cause", ".turns dl", "dd code", ".origin:has(.relevant)"} {
+		p.expect(`one("#detail `+selector+`").textContent.includes("</script><img src=x")`, "true")
+	}
+	p.expect(field("Also right")+`.startsWith("</script><img src=x")`, "true")
+	p.expect(field("Sources")+`.endsWith("__proto__ · not retrieved")`, "true")
+	p.show("light", 390, 900)
+	p.expect(`document.documentElement.scrollWidth <= innerWidth`, "true")
+}
+
+// field is the text under a label of the selected answer.
+func field(label string) string {
+	return fmt.Sprintf(`all("#detail dt").find((dt) => dt.textContent === %q).nextSibling.textContent`, label)
+}
+
+func TestExpectations(t *testing.T) {
+	p := open(t, "TestEverything")
+	p.typeInto(".worst a", kb.Enter)
+	p.expect(`one("#detail summary").textContent`, "6 earlier turnsThe last question: When does the ferry leave on weekdays?")
+	p.expect(`one("#detail .cause").textContent`, `✗ no source was retrieved: "ferries.md", "tickets.md"`)
+	p.expect(`all("#detail .turns dd").map((dd) => dd.textContent.slice(0, 3))`, "Hel,It ,Can,Yes,Whe,At ")
+	p.expect(field("Latency")+`.endsWith("s")`, "true")
+	p.typeInto("[aria-selected]", kb.ArrowLeft)
+	p.expect(`all("#detail .origin:has(.hit)").map((o) => o.textContent)`, "luggage.md,ferries.mdrelevant source")
+	p.expect(field("Sources"), "ferries.md · grade 2 · retrieved at rank 2tickets.md · grade 1 · not retrieved")
+
+	const cells = `all(".heatmap tbody td").map((td) => td.textContent + " " + td.classList[0])`
+	p.typeInto("#filter-search", "captain")
+	p.expect(cells, "declined heat0,✗ answered▼ heat4")
+	p.expect(field("Expected"), "a refusal")
+	p.typeInto("#filter-metric", "Context r")
+	p.expect(cells, "n/a unscored,n/a unscored")
+	p.eval(`one("#filter-metric").value = all("#filter-metric option").find((o) => o.text === "Context tokens").value`)
+	p.eval(`one("#filter-metric").dispatchEvent(new Event("input", {bubbles: true}))`)
+	p.expect(cells+`.every((cell) => /^(✗ )?\d+ heat0$/.test(cell))`, "true")
+}
+
+func TestLongConversations(t *testing.T) {
+	if os.Getenv("RAGTEST_DATA") == "" {
+		t.Skip("set RAGTEST_DATA to the folder of public data sets")
+	}
+	p := open(t, "TestConversations")
+	p.expect(`all("#detail .turns dd").filter((dd) => dd.checkVisibility()).length`, "0")
+	p.screenshot("conversations")
+	p.typeInto("#detail summary", kb.Enter)
+	p.expect(`all("#detail .turns dd").filter((dd) => dd.checkVisibility()).length`, p.eval(`parseInt(one("#detail summary").textContent)`))
 }
 
 func TestPassingRun(t *testing.T) {

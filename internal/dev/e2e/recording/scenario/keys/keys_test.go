@@ -96,6 +96,18 @@ func TestOutput(t *testing.T) {
 			})
 		}
 	}
+	t.Run("expectations", func(t *testing.T) {
+		s := suite(quotingJudge{"quoting"})
+		s.Docs = append(s.Docs, strategies.Document{ID: "search?key=" + key, Text: "Nothing."}, strategies.Document{ID: key, Text: "Nothing else."})
+		s.Scorers = map[evaltest.Metric]func(golden.Pair, rag.Answer) float64{evaltest.Metric(key): func(golden.Pair, rag.Answer) float64 { return 0 }}
+		for i := range s.Pairs {
+			p := &s.Pairs[i]
+			text := repeating(rag.Query{ID: p.ID})
+			p.Accept, p.History = []string{text}, []golden.Turn{{Role: "user", Content: text}}
+			p.Sources, p.MustContain, p.MustNotContain = map[string]int{s.Docs[1+i%2].ID: 1}, []string{text + "!"}, []string{key}
+		}
+		evaltest.Assert(t, s.Run(t, answering), evaltest.AtLeast(evaltest.PhraseMatch, 1), evaltest.AtLeast(evaltest.Metric(key), 1))
+	})
 	t.Run("set-up", func(t *testing.T) {
 		s := suite(nil)
 		s.Pairs[0].Evidence[0].Text = "Log out with " + key
