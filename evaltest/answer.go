@@ -14,7 +14,8 @@ import (
 // AssertAnswer has j score one answer and checks the gates. If any fails, it
 // fails the test in a few lines, without stopping it. It reports whether all passed.
 //
-// With no gates it is [NoWarningSigns], less similarity if nothing is expected.
+// With no gates it is [NoWarningSigns]. If nothing is expected, then in place
+// of similarity the answer must not be a refusal or empty.
 // If the expected answer is a refusal, such as "I don't know", the question
 // counts as unanswerable. j may be nil for gates that need no judge.
 func AssertAnswer(t testing.TB, j judge.Judge, s judge.Sample, gates ...Gate) bool {
@@ -27,7 +28,7 @@ func AssertAnswer(t testing.TB, j judge.Judge, s judge.Sample, gates ...Gate) bo
 		return false
 	}
 	if len(gates) == 0 {
-		gates = []Gate{exported(gate.NoWarningSignsOf(s))}
+		gates = []Gate{exported(gate.NoWarningSignsOf(record.Questions[0].Pair))}
 	}
 	r := newResult(record, &session.History{})
 	subject, h := r.subject()

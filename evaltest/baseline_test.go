@@ -104,7 +104,7 @@ func TestUpdate(t *testing.T) {
 
 // The fixtures are never rewritten: they stand for what users have stored.
 func TestStoredBaselinesStillOpen(t *testing.T) {
-	for _, path := range []string{"testdata/baseline-v1.json", "testdata/baseline-v2.json"} {
+	for _, path := range []string{"testdata/baseline-v1.json", "testdata/baseline-v2.json", "testdata/baseline-v3.json"} {
 		gate := evaltest.NoRegression(path)
 		assert.NoError(t, judged(t, 8, always(verdictOf(1, 1, 1, true)), "old").Check(t.Context(), gate), "its hashes say that nothing changed")
 		assert.ErrorContains(t, judged(t, 8, always(verdictOf(9, 8, 9, false)), "new").Check(t.Context(), gate), "from 9.00 to 8.00")

@@ -13,7 +13,9 @@ import (
 
 	"github.com/ragtest/ragtest/evaltest"
 	"github.com/ragtest/ragtest/evaltest/judge"
+	"github.com/ragtest/ragtest/evaltest/rag"
 	"github.com/ragtest/ragtest/internal/dev/testkit"
+	"github.com/ragtest/ragtest/strategies"
 )
 
 // world is a judge with noise of sd 1 around each question's true scores,
@@ -24,6 +26,7 @@ type world struct {
 	change func(question int, truth *[3]float64) // applies to the answer "new"
 
 	fractional bool // otherwise scores are whole, as an LLM gives them
+	shaky      bool // the system varies too: its source moves among the top three, and 1% of answers read as refusals
 }
 
 func (*world) ID() string { return "simulated" }
@@ -53,7 +56,24 @@ func (w *world) trial(t testing.TB, n, samples int) (old, now *evaltest.Result) 
 	}
 	w.truth[0][1] = 9
 	suite := evaltest.Suite{Pairs: numberedPairs(n), Judge: w, Samples: samples, Concurrency: 1}
-	return mustEvaluate(t, suite, saying("old")), mustEvaluate(t, suite, saying("new"))
+	if !w.shaky {
+		return mustEvaluate(t, suite, saying("old")), mustEvaluate(t, suite, saying("new"))
+	}
+	for i := range suite.Pairs {
+		suite.Pairs[i].Sources = map[string]int{"right": 1}
+	}
+	return mustEvaluate(t, suite, w.shakySystem("old")), mustEvaluate(t, suite, w.shakySystem("new"))
+}
+
+func (w *world) shakySystem(text string) evaltest.QueryFunc {
+	return func(context.Context, rag.Query) (rag.Answer, error) {
+		answer := rag.Answer{Text: text, Contexts: []strategies.Chunk{{Doc: "a", Text: "a"}, {Doc: "b", Text: "b"}, {Doc: "c", Text: "c"}}}
+		answer.Contexts[w.rng.IntN(3)].Doc = "right"
+		if w.rng.Float64() < 0.01 {
+			answer.Text = "I don't know."
+		}
+		return answer, nil
+	}
 }
 
 func noChange(int, *[3]float64)         {}
@@ -79,6 +99,9 @@ func TestRegressionRuleInSimulation(t *testing.T) {
 		{"no change, 3 samples", world{change: noChange}, 21, 3, 400, 0, 0.05},
 		{"no change, 100 questions", world{change: noChange}, 100, 1, 300, 0, 0.05},
 		{"no change, fractional scores", world{change: noChange, fractional: true}, 21, 1, 2500, 0, 0.05},
+		{"no change, shaky system", world{change: noChange, shaky: true}, 21, 1, 1000, 0, 0.05},
+		{"one point down, shaky system", world{change: onePointDown, shaky: true}, 21, 1, 200, 0.60, 1},
+		{"one collapse, shaky system", world{change: oneCollapse, shaky: true}, 21, 1, 200, 0.90, 1},
 		{"one point down", world{change: onePointDown}, 21, 1, 400, 0.60, 1},
 		{"one point down, 3 samples", world{change: onePointDown}, 21, 3, 200, 0.90, 1},
 		{"one point down, 100 questions", world{change: onePointDown}, 100, 1, 100, 0.99, 1},

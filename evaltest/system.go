@@ -63,7 +63,7 @@ func Answers(t testing.TB, path string) System {
 type savedAnswers struct{ file *dataset.Answers }
 
 func (s savedAnswers) Answer(ctx context.Context, q rag.Query) (rag.Answer, error) {
-	saved, err := s.file.Find(q.ID, q.Text)
+	saved, err := s.file.Find(q.ID, q.Text, dataset.Turns(q.History)...)
 	if err != nil {
 		return rag.Answer{}, err
 	}

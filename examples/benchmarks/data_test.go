@@ -9,16 +9,22 @@ import (
 	"github.com/ragtest/ragtest/golden"
 )
 
-// publicSet returns a suite with no judge, so it measures evidence alone.
-func publicSet(t testing.TB, name string) evaltest.Suite {
+func publicFolder(t testing.TB, name string) string {
 	t.Helper()
 	dir := os.Getenv("RAGTEST_DATA")
 	if dir == "" {
 		t.Skip("set RAGTEST_DATA to the folder of public data sets; see docs/benchmarks.md")
 	}
+	return filepath.Join(dir, name)
+}
+
+// publicSet returns a suite with no judge, so it measures evidence alone.
+func publicSet(t testing.TB, name string) evaltest.Suite {
+	t.Helper()
+	dir := publicFolder(t, name)
 	return evaltest.Suite{
-		Pairs: golden.Pairs(t, filepath.Join(dir, name, "questions.jsonl")),
-		Docs:  golden.Docs(t, filepath.Join(dir, name, "corpus")),
+		Pairs: golden.Pairs(t, filepath.Join(dir, "questions.jsonl")),
+		Docs:  golden.Docs(t, filepath.Join(dir, "corpus")),
 	}
 }
 

@@ -2,8 +2,10 @@ package gate
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/ragtest/ragtest/internal/base/metric"
+	"github.com/ragtest/ragtest/internal/eval/baseline"
 	"github.com/ragtest/ragtest/internal/eval/wording"
 )
 
@@ -46,4 +48,17 @@ func (c rule) lostCitations() []finding {
 		return []finding{{fmt.Sprintf("%d of %s that had citations now have none that can be checked", lost, wording.Count(c.Cited, "answer")), c.Uncited}}
 	}
 	return nil
+}
+
+// mostlyRefusing stands in for the refusal rate that an older baseline lacks.
+func (c rule) mostlyRefusing() []finding {
+	const m = metric.WrongRefusalRate
+	refusing := slices.DeleteFunc(slices.Clone(c.Changes), func(ch baseline.Change) bool {
+		_, known := ch.Before[m]
+		return known || ch.SameSample || ch.Now.Scores.Of(m) == 0 || ch.Now.Answer.Text == ""
+	})
+	if 2*len(refusing) <= len(c.Changes) || len(refusing) < flagFloor {
+		return nil
+	}
+	return []finding{{fmt.Sprintf("%d of %d answers changed, and now decline or say nothing", len(refusing), len(c.Changes)), questionsOf(refusing)}}
 }

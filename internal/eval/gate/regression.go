@@ -61,7 +61,7 @@ func (c rule) decide(ctx context.Context, again *run.FreshVerdicts) (outcome Out
 	f := &failure{r: c.Result, before: c.ScoresBefore()}
 	var rankings [][]*run.Question
 	drifts, improvements := c.shifts()
-	findings := slices.Concat(c.failingFalls(), c.lostCitations(), drifts)
+	findings := slices.Concat(c.failingFalls(), c.lostCitations(), c.mostlyRefusing(), drifts)
 	if err != nil {
 		f.lines, f.causes = []string{terminal.ErrorText(err)}, []error{err}
 	} else {

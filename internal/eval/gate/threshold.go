@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/eval/run"
@@ -24,13 +23,17 @@ func MeetsTargets() Gate {
 	return limitGate("MeetsTargets", tableLimits("target", func(l *metric.Limits) float64 { return l.Target })...)
 }
 
-// NoWarningSignsOf is [NoWarningSigns] for the metrics that a sample has enough for.
-func NoWarningSignsOf(s judge.Sample) Gate {
-	pair := golden.Pair{ExpectedAnswer: s.Expected, Accept: s.Accept}
-	expected := run.Applies(metric.AnswerSimilarity, pair)
-	return limitGate("NoWarningSigns", slices.DeleteFunc(warningLines(), func(l limit) bool {
-		return !expected && (l.metric == metric.AnswerSimilarity || l.metric == metric.ContextRelevance && strings.TrimSpace(s.Question) == "")
-	})...)
+// NoWarningSignsOf is [NoWarningSigns] for the metrics that one pair has enough
+// for. Where similarity cannot tell that it got no answer, the refusal rate does.
+func NoWarningSignsOf(p golden.Pair) Gate {
+	limits := warningLines()
+	if !run.Applies(metric.AnswerSimilarity, p) {
+		limits = slices.DeleteFunc(limits, func(l limit) bool {
+			return l.metric == metric.AnswerSimilarity || l.metric == metric.ContextRelevance && strings.TrimSpace(p.Question) == ""
+		})
+		limits = append(limits, limit{metric.WrongRefusalRate, 0, true, "maximum"})
+	}
+	return limitGate("NoWarningSigns", limits...)
 }
 
 func warningLines() []limit {
@@ -81,11 +84,14 @@ func checkLimits(limits []limit, given func() []metric.Name) Gate {
 		r := s.Result
 		var checked []Checked
 		f := &failure{r: r}
-		var notes []string
+		var notes, unchecked []string
 		var rankings [][]*run.Question
 		skipped := 0
 		for _, l := range limits {
 			score, err := r.Mean(l.metric)
+			if l.metric == metric.CitationAccuracy {
+				unchecked = uncheckedCitations(r)
+			}
 			if err != nil && l.vacuous() == nil && !s.singly() && onlyFilteredOut(r, l.applies) {
 				notes, skipped = append(notes, l.metric.Label()+" was not checked, because the filter left out every question that has it"), skipped+1
 				continue
@@ -114,7 +120,7 @@ func checkLimits(limits []limit, given func() []metric.Name) Gate {
 			}
 		}
 		f.suspects = interleave(rankings)
-		return Outcome{Notes: notes, Err: f.orNil(), Skipped: skipped == len(limits), Checked: checked}
+		return Outcome{Notes: append(notes, unchecked...), Err: f.orNil(), Skipped: skipped == len(limits), Checked: checked, Unchecked: unchecked}
 	}
 }
 

@@ -97,3 +97,12 @@ func WarningSigns(r *run.Result) string {
 	}
 	return " Warning signs: " + strings.Join(signs, "; ") + "."
 }
+
+// uncheckedCitations has a sentence if any of r's citations count neither way.
+func uncheckedCitations(r *run.Result) []string {
+	questions := r.Where(func(q *run.Question) bool { return q.UncheckedCites })
+	if len(questions) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("Some citations of %s were not checked, because %s.", idsOf(questions), run.WhyUncheckedCites)}
+}

@@ -134,7 +134,7 @@ func (r *Result) whyUnmeasured(m metric.Name) string {
 	case def.Needs == metric.Relevant && r.Facts.sourcesErr != nil:
 		return r.Facts.sourcesErr.Error()
 	case def.Needs == metric.Citations && slices.ContainsFunc(evaluated, func(q *Question) bool { return q.UncheckedCites }):
-		return uncheckedCites
+		return "no citation could be checked, because " + WhyUncheckedCites
 	case def.Needs == metric.Citations:
 		return "no answer cites anything"
 	case !applies && def.Needs == metric.Answerable:

@@ -82,7 +82,8 @@ func (a *answered) setRanking(s ranking.Scores) {
 	a.scores[metric.HitRate], a.scores[metric.MRR], a.scores[metric.NDCG] = s.Hit, s.MRR, s.NDCG
 }
 
-const uncheckedCites = "answers cite documents, but the contexts do not say which they are from: set their Doc, or Suite.Docs"
+// WhyUncheckedCites says what to do about [Detail.UncheckedCites].
+const WhyUncheckedCites = "the contexts do not say enough of where they are from: set their Doc and Meta, or Suite.Docs"
 
 func (p *Plan) measureCitations(a *answered) {
 	contexts := a.Answer.Contexts
@@ -151,9 +152,6 @@ func (e *Evaluation) dropUnsound(r *Result) {
 	if err := r.Facts.sourcesErr; err != nil {
 		dropped = append(dropped, rankingMetrics...)
 		r.Facts.Warnings = append(r.Facts.Warnings, "sources were not ranked: "+err.Error())
-	}
-	if slices.ContainsFunc(r.Questions, func(q *Question) bool { return q.UncheckedCites }) {
-		r.Facts.Warnings = append(r.Facts.Warnings, "some citations were not checked: "+uncheckedCites)
 	}
 	for _, a := range e.answers {
 		if a != nil {

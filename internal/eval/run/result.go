@@ -172,7 +172,7 @@ type Detail struct {
 	Faults           []string // a line for each thing that ragtest itself found wrong, safe to print
 	Replayed         bool     // the system's answer rests on a stored result, so its Latency is not real
 	EarlierRecording bool     // it was asked and judged without its History and Accept
-	UncheckedCites   bool     // it cites a document, and no context says where it is from
+	UncheckedCites   bool     // it has a citation that may or may not be of a context
 }
 
 // Label is the question's ID, safe to print.

@@ -74,7 +74,7 @@ func (h *History) Check(ctx context.Context, s *gate.Subject, gates []gate.Gate)
 	merged := gate.Merge(s.Result, outcomes)
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.t == nil && s.Of == nil && !merged.Skipped {
+	if h.t == nil && s.Of == nil && merged.Err == nil && !merged.Skipped {
 		// No test's end will tell.
 		merged.Notes = append(merged.Notes, h.coverage.Gaps(s.Result)...)
 	}

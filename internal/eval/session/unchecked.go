@@ -6,6 +6,7 @@ import (
 
 	"github.com/ragtest/ragtest/internal/base/actions"
 	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/base/settings"
 	"github.com/ragtest/ragtest/internal/eval/gate"
 	"github.com/ragtest/ragtest/internal/eval/report"
 	"github.com/ragtest/ragtest/internal/eval/run"
@@ -48,7 +49,7 @@ func (h *History) ungated(r *run.Result) []string {
 	switch leftOut := gate.LeftOut(r); {
 	case r.Facts.Shard.Partial():
 		return []string{h.shardSentence(r)}
-	case len(h.gating.Gates) > 0 && h.checked && len(h.gating.Unchecked) == 0 && gate.Unsound(r) == nil:
+	case len(h.gating.Gates) > 0 && h.checked && r.Facts.Update == settings.UpdateNothing && gate.Unsound(r) == nil:
 		return append([]string{leftOut}, h.coverage.Gaps(r)...)
 	case h.checked || len(r.Evaluated()) == 0 || len(h.gating.Unchecked) > 0:
 		return []string{leftOut}

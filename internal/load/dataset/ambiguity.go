@@ -77,9 +77,6 @@ func (l *loader) checkUnknownColumns() {
 		}
 		unknown = append(unknown, c.name)
 	}
-	if l.truth != nil {
-		return
-	}
 	if c := l.findColumn(func(c *column) bool { return c.filled && c.role == other && holdsGenerated(c) }); c != nil {
 		l.warn(0, "found no expected answers; %s is taken for a system's own answer, and if it is the expected one, load with golden.Columns{ExpectedAnswer: %[1]s}", quote(c.name))
 	} else if len(unknown) > 0 && l.columnFor(evidence) == nil && l.columnExpecting(sources) == nil {

@@ -78,7 +78,6 @@ func (l *loader) assignRoles() bool {
 		}
 	}
 	l.assignExpectations()
-	l.truth = l.findTruthColumn()
 	return true
 }
 
@@ -99,14 +98,6 @@ func (l *loader) columnFor(r role) *column {
 
 func (l *loader) columnExpecting(e expectation) *column {
 	return l.findColumn(func(c *column) bool { return c.expectation == e })
-}
-
-// valueIn returns the one of a row's values that is in the column c, or null.
-func (l *loader) valueIn(c *column, values []syntax.Value) syntax.Value {
-	if i := slices.IndexFunc(values, func(v syntax.Value) bool { return l.columns[v.Key] == c }); i >= 0 {
-		return values[i]
-	}
-	return syntax.Value{}
 }
 
 // failMissingColumn reports that no column has a role that the file needs.

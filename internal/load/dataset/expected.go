@@ -118,29 +118,6 @@ func (l *loader) sameAnswer(a, b syntax.Value) bool {
 	return first == second
 }
 
-// findTruthColumn returns the column "truth" if it holds the expected answers. It may
-// also hold labels, so it counts only if nothing else does and every row has a text
-// in it. It goes to Meta as well.
-func (l *loader) findTruthColumn() *column {
-	c := l.findColumn(func(c *column) bool { return c.key == "truth" && c.role == other && c.expectation == noExpectation })
-	if c == nil || l.columnFor(expected) != nil || l.vocab.named[expected] != "" {
-		return nil
-	}
-	onlyFlags := true
-	for _, row := range l.rows {
-		v := l.valueIn(c, row.Items)
-		if !v.Scalar() || v.Blank() || v.Doubt != nil {
-			return nil
-		}
-		_, isFlag := parseFlag(v.Text)
-		onlyFlags = onlyFlags && isFlag
-	}
-	if onlyFlags {
-		return nil
-	}
-	return c
-}
-
 // hasNoSpans reports whether a row has Hugging Face's form of SQuAD's answers
 // with none in it, and no column that says whether it can be answered.
 func (l *loader) hasNoSpans(rec *record) bool {

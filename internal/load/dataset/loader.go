@@ -22,8 +22,8 @@ type loader struct {
 	rows        []syntax.Value
 	columns     map[string]*column // by name as written
 	columnOrder []*column
-	truth       *column // holds the expected answers, though it has no role
-	pipeJoined  bool    // lists may be joined with |, as deepeval does
+
+	pipeJoined bool // lists may be joined with |, as deepeval does
 
 	entry              int // the row being read, from 1, where its line does not tell it apart
 	work               int

@@ -115,11 +115,7 @@ func (l *loader) pair(rec *record) pairRow {
 		l.fail(rec.line, "the question is empty")
 	}
 	var others []string
-	if l.truth != nil {
-		p.Expected, ok = l.text(l.valueIn(l.truth, rec.values[other]), expected)
-	} else {
-		p.Expected, others, ok = l.expected(rec.first(expected))
-	}
+	p.Expected, others, ok = l.expected(rec.first(expected))
 	p.Evidence = l.quotedTexts(rec.values[evidence], evidence)
 	if name, _ := l.text(rec.first(doc), doc); name != "" {
 		for i, e := range p.Evidence {

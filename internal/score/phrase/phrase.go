@@ -17,16 +17,17 @@ import (
 // Check returns the required phrases that the answer lacks, and the forbidden
 // ones that it has. Where in doubt it is strict: a required number must not be
 // part of a longer one, and a forbidden phrase with no capitals is found in any case.
+// A space at either end of a phrase stands for the edge of a word.
 func Check(answer string, required, forbidden []string) (missing, present []string) {
 	spellings := []string{plain(answer), plain(markup.Replace(answer))}
 	for _, p := range required {
-		if !slices.ContainsFunc(spellings, func(text string) bool { return containsWhole(text, plain(p)) }) {
+		if !slices.ContainsFunc(spellings, func(text string) bool { return contains(text, plain(p), true) }) {
 			missing = append(missing, p)
 		}
 	}
 	spellings = append(spellings, strings.ToLower(spellings[0]), strings.ToLower(spellings[1]))
 	for _, p := range forbidden {
-		if slices.ContainsFunc(spellings, func(text string) bool { return strings.Contains(text, plain(p)) }) {
+		if slices.ContainsFunc(spellings, func(text string) bool { return contains(text, plain(p), false) }) {
 			present = append(present, p)
 		}
 	}
@@ -38,7 +39,6 @@ var (
 	invisible = strings.NewReplacer("’", "'", "\u2011", "-", "\u00ad", "", "\u200b", "")
 )
 
-// plain keeps a space at either end, with which a phrase can ask for a whole word.
 func plain(text string) string {
 	var b strings.Builder
 	afterSpace := false
@@ -54,32 +54,35 @@ func plain(text string) string {
 	return b.String()
 }
 
-// containsWhole finds "14 days" in neither "114 days" nor "0.14 days", and "$5" not in "$5.50".
-func containsWhole(text, phrase string) bool {
-	first, _ := utf8.DecodeRuneInString(phrase)
-	last, _ := utf8.DecodeLastRuneInString(phrase)
-	for from := 0; ; from++ {
+// contains, with wholeNumbers, finds "14 days" in neither "114 days" nor "0.14 days", and "$5" not in "$5.50".
+func contains(text, phrase string, wholeNumbers bool) bool {
+	wordStart, wordEnd := strings.HasPrefix(phrase, " "), strings.HasSuffix(phrase, " ")
+	phrase = strings.Trim(phrase, " ")
+	for from := 0; phrase != ""; from++ {
 		i := strings.Index(text[from:], phrase)
 		if i < 0 {
-			return false
+			break
 		}
 		from += i
 		end := from + len(phrase)
-		if (!isDigit(first) || !numberGoesOn(text, from-1, -1)) && (!isDigit(last) || !numberGoesOn(text, end, 1)) {
+		before, _ := utf8.DecodeLastRuneInString(text[:from])
+		after, _ := utf8.DecodeRuneInString(text[end:])
+		inWord := wordStart && isAlphanumeric(before) || wordEnd && isAlphanumeric(after)
+		inNumber := numberGoesOn(text, from, -1) || numberGoesOn(text, end-1, 1)
+		if !inWord && (!wholeNumbers || !inNumber) {
 			return true
 		}
 	}
+	return false
 }
 
-// numberGoesOn reports whether text has a digit at i, or a separator and a step further a digit.
+// numberGoesOn reports whether the digit at i has another a step away, or two with a separator between.
 func numberGoesOn(text string, i, step int) bool {
-	at := func(i int) rune {
-		if i < 0 || i >= len(text) {
-			return ' '
-		}
-		return rune(text[i])
+	is := func(i int, chars string) bool {
+		return 0 <= i && i < len(text) && strings.IndexByte(chars, text[i]) >= 0
 	}
-	return isDigit(at(i)) || (at(i) == '.' || at(i) == ',') && isDigit(at(i+step))
+	const digits = "0123456789"
+	return is(i, digits) && (is(i+step, digits) || is(i+step, ".,") && is(i+2*step, digits))
 }
 
-func isDigit(r rune) bool { return '0' <= r && r <= '9' }
+func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
