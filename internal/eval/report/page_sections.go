@@ -81,7 +81,7 @@ func (r *Report) rankingSection() markup {
 		var rows []markup
 		for i := range r.Systems {
 			name := foreign(r.Systems[i].Name)
-			if len(r.Systems) > 1 {
+			if r.standing(0) != "" {
 				name = el(`span class="rank"`, text(strconv.Itoa(i+1))) + name
 			}
 			if standing := r.standing(i); standing != "" && n == 0 {
@@ -102,7 +102,7 @@ func (r *Report) rankingSection() markup {
 	if r.graded() {
 		legend = append(legend, "✓ meets the target. ✗ is a warning sign.")
 	}
-	if len(r.Systems) > 1 {
+	if r.standing(0) != "" {
 		legend = append(legend, "A system ties with the best when these questions cannot tell the two apart.")
 	}
 	return el(`div class="means"`, tables...) + el(`p class="legend"`, text(strings.Join(legend, " ")))

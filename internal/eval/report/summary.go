@@ -93,7 +93,7 @@ func (r *Report) distinct(of func(System) []string) []string {
 
 // standing says where a system stands among several.
 func (r *Report) standing(system int) string {
-	if len(r.Systems) == 1 || len(r.Metrics) == 0 {
+	if len(r.Systems) < 2 || len(r.Metrics) == 0 {
 		return ""
 	}
 	s, first := r.Systems[system], r.Metrics[0]

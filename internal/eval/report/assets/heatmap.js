@@ -49,7 +49,9 @@ const missedRefusal = data.metrics.findIndex((metric) => metric.key === "missed_
  * @param {Answer | null} answer
  */
 function standIn(answer) {
-  return filters.metric.value === "0" && answer?.scores?.[0] == null ? answer?.scores?.[missedRefusal] ?? null : null;
+  const missed = answer?.scores?.[missedRefusal];
+  if (filters.metric.value !== "0" || answer?.scores?.[0] != null || missed == null) return null;
+  return missed && !answer?.faults ? null : missed; // a retriever that is tested alone writes no answers
 }
 
 /**
