@@ -170,11 +170,12 @@ func exported(g gate.Gate) Gate {
 }
 
 // innerGates learns through the context what the built-in gates inside a
-// [Gate] left unchecked, which an [Outcome] has no field for.
+// [Gate] limited or left unchecked, which an [Outcome] has no field for.
 type innerGates struct {
 	mu               sync.Mutex
 	skipped, checked bool
 	unchecked        []string
+	limited          []metric.Name
 }
 
 type innerGatesKey struct{}
@@ -183,13 +184,18 @@ func (g *innerGates) add(o gate.Outcome) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.skipped, g.checked, g.unchecked = g.skipped || o.Skipped, g.checked || !o.Skipped, append(g.unchecked, o.Unchecked...)
+	for _, m := range o.Limited {
+		if !slices.Contains(g.limited, m) {
+			g.limited = append(g.limited, m)
+		}
+	}
 }
 
 // complete returns the outer gate's outcome, with what the inner ones told.
 func (g *innerGates) complete(o Outcome) gate.Outcome {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return gate.Outcome{Name: o.Name, Notes: o.Notes, Err: o.Err, Skipped: g.skipped && !g.checked && o.Err == nil, Unchecked: g.unchecked}
+	return gate.Outcome{Name: o.Name, Notes: o.Notes, Err: o.Err, Skipped: g.skipped && !g.checked && o.Err == nil, Unchecked: g.unchecked, Limited: g.limited}
 }
 
 // adapt lets the internal packages apply gates to r, or to one part of it after

@@ -163,7 +163,9 @@ func Merge(r *run.Result, outcomes []Outcome) Outcome {
 	merged := &failure{r: r, before: map[string]metric.Scores{}}
 	var notes, unchecked []string
 	var rankings [][]*run.Question
+	var limited []metric.Name
 	for _, o := range outcomes {
+		limited = append(limited, o.Limited...)
 		prefix := safetext.Line(o.Name) + ": "
 		unchecked = append(unchecked, o.Unchecked...)
 		for _, note := range o.Notes {
@@ -196,7 +198,7 @@ func Merge(r *run.Result, outcomes []Outcome) Outcome {
 	}
 	merged.suspects = interleave(rankings)
 	checked := slices.ContainsFunc(outcomes, func(o Outcome) bool { return !o.Skipped })
-	return Outcome{Notes: notes, Err: merged.orNil(), Skipped: !checked, Unchecked: wording.Distinct(unchecked)}
+	return Outcome{Notes: notes, Err: merged.orNil(), Skipped: !checked, Unchecked: wording.Distinct(unchecked), Limited: limited}
 }
 
 // interleave merges rankings by turns, so that each one's worst comes early.

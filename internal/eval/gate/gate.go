@@ -28,6 +28,7 @@ type Outcome struct {
 	Spent      modelcall.Usage      // on fresh verdicts
 	Skipped    bool                 // it passed, but checked nothing
 	Unchecked  []string             // a sentence on each thing that it left unchecked
+	Limited    []metric.Name        // by AtLeast or AtMost, here or inside it
 	Checked    []Checked            // by this gate itself, not by those inside it
 }
 

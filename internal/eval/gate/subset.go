@@ -65,6 +65,7 @@ func EachQuestion(gates ...Gate) Gate {
 		defer s.prepared.end()
 		f := &failure{r: s.Result, before: map[string]metric.Scores{}}
 		var notes, lines, unchecked []string
+		var limited []metric.Name
 		skipped := true
 		for _, q := range s.Questions {
 			if q.Err != nil {
@@ -75,7 +76,7 @@ func EachQuestion(gates ...Gate) Gate {
 			one := s.narrow(q)
 			outcome := Merge(one.Result, Apply(ctx, one, gates))
 			notes, skipped = append(notes, outcome.Notes...), skipped && outcome.Skipped
-			unchecked = append(unchecked, outcome.Unchecked...)
+			unchecked, limited = append(unchecked, outcome.Unchecked...), outcome.Limited
 			failed := asFailure(outcome.Err)
 			if failed == nil {
 				continue
@@ -92,6 +93,6 @@ func EachQuestion(gates ...Gate) Gate {
 			f.lines = append([]string{fmt.Sprintf("%d of %s failed", len(lines), wording.Count(len(s.Questions), "question"))},
 				wording.FirstFew(lines, 5)...)
 		}
-		return Outcome{Notes: wording.FirstFew(wording.Distinct(notes), 5), Err: f.orNil(), Skipped: skipped, Unchecked: wording.Distinct(unchecked)}
+		return Outcome{Notes: wording.FirstFew(wording.Distinct(notes), 5), Err: f.orNil(), Skipped: skipped, Unchecked: wording.Distinct(unchecked), Limited: limited}
 	})
 }

@@ -120,7 +120,11 @@ func checkLimits(limits []limit, given func() []metric.Name) Gate {
 			}
 		}
 		f.suspects = interleave(rankings)
-		return Outcome{Notes: append(notes, unchecked...), Err: f.orNil(), Skipped: skipped == len(limits), Checked: checked, Unchecked: unchecked}
+		o := Outcome{Notes: append(notes, unchecked...), Err: f.orNil(), Skipped: skipped == len(limits), Checked: checked, Unchecked: unchecked}
+		if len(limits) == 1 {
+			o.Limited = []metric.Name{limits[0].metric}
+		}
+		return o
 	}
 }
 

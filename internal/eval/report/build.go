@@ -75,7 +75,7 @@ func metricsOf(rk run.Ranking, systems []System) []Metric {
 	for _, m := range run.Metrics(rk.Results...) {
 		def, key := m.Def(), m.String()
 		gated := slices.ContainsFunc(systems, func(s System) bool {
-			return slices.ContainsFunc(s.Gates, func(g Gate) bool { return g.limits(key) })
+			return slices.ContainsFunc(s.Gates, func(g Gate) bool { return slices.Contains(g.Limits, key) })
 		})
 		out := Metric{
 			Key: key, Label: cmp.Or(def.Title, key), Max: def.Max, LowerIsBetter: def.LowerIsBetter, Composite: def.Source == metric.Composite,
@@ -147,6 +147,9 @@ func systemOf(r *run.Result, g Gating) System {
 // GateOf describes an outcome in plain values, which keep no result alive.
 func GateOf(o gate.Outcome) Gate {
 	g := Gate{Name: o.Name, Status: Passed, Skipped: o.Skipped, Notes: o.Notes}
+	for _, m := range o.Limited {
+		g.Limits = append(g.Limits, m.String())
+	}
 	if o.Err != nil {
 		g.Status = Failed
 		g.Error, g.Advice, g.Questions = o.Parts()

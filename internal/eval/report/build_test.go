@@ -30,7 +30,7 @@ func TestAReplayHasNoLatency(t *testing.T) {
 
 func TestAMetricIsHiddenUnlessItMattersOrAGateLimitsIt(t *testing.T) {
 	r := resultOf(metric.Scores{metric.NDCG: 1, metric.HitRate: 1, metric.MRR: 1, metric.Criterion("phrase_match"): 7})
-	gating := map[*run.Result]Gating{r: {Gates: []Gate{{Name: "AtLeast(mrr, 0.5)"}}}}
+	gating := map[*run.Result]Gating{r: {Gates: []Gate{{Limits: []string{"mrr"}}}}}
 	assert.Equal(t, []Metric{
 		{Key: "ndcg", Label: "nDCG", Max: 1, Part: "retrieval"},
 		{Key: "hit_rate", Label: "Hit rate", Max: 1, Part: "retrieval", Hidden: true},

@@ -85,7 +85,7 @@ func (f finding) scores() string {
 		if !ok || m.Composite {
 			continue
 		}
-		s := score{Metric: m, words: m.Label + " " + m.format(now), gated: f.gate.limits(m.Key)}
+		s := score{Metric: m, words: m.Label + " " + m.format(now), gated: slices.Contains(f.gate.Limits, m.Key)}
 		if before, _, paired := f.Answer.paired(m); paired && m.gain(before, now) > tolerance {
 			s.words, s.loss = s.words+" (was "+m.format(before)+")", m.gain(before, now)/m.Max
 		} else if m.Target != nil && m.grade(now) != onTarget {

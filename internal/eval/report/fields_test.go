@@ -32,9 +32,8 @@ func TestAFindingLeadsWithTheMetricThatItsGateLimits(t *testing.T) {
 	f.Answer.Scores["context_tokens"], f.Answer.Baseline["context_tokens"] = 1500, 10
 	assert.NotContains(t, f.scores(), "tokens", "a price is no loss")
 	assert.NotContains(t, r.markdownChanges(1), "tokens")
-	for _, f.gate = range []Gate{{Name: "AtMost(context_tokens, 900)"}, {Name: "Tagged(a)", Error: "AtMost(context_tokens, 900): too many"}} {
-		assert.True(t, strings.HasPrefix(f.scores(), "Context tokens 1,500, Hallucination"), f.scores())
-	}
+	f.gate = Gate{Limits: []string{"context_tokens"}}
+	assert.True(t, strings.HasPrefix(f.scores(), "Context tokens 1,500, Hallucination"), f.scores())
 }
 
 func TestExpected(t *testing.T) {

@@ -11,7 +11,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
 )
 
 // Report is one Run or Compare. It is also the result file, so a change to a
@@ -138,6 +137,7 @@ type Gate struct {
 	Advice    []string `json:"advice,omitempty"` // each is a purpose, ": " and a command
 	Notes     []string `json:"notes,omitempty"`
 	Questions []string `json:"questions,omitempty"` // the IDs behind a failure, worst first
+	Limits    []string `json:"limits,omitempty"`    // the keys of the metrics that an AtLeast or AtMost in it names
 }
 
 // shown is the status for people, to whom a gate that checked nothing has not passed.
@@ -146,13 +146,6 @@ func (g Gate) shown() (status Status, words string) {
 		return undecided, "checked nothing"
 	}
 	return g.Status, string(g.Status)
-}
-
-// limits reports whether the gate holds a metric to a limit, as AtLeast(KEY, 0.9) does.
-// A gate around others has their names in its error.
-func (g Gate) limits(key string) bool {
-	call := "(" + key + ", "
-	return strings.Contains(g.Name, call) || strings.Contains(g.Error, call)
 }
 
 // Answer is what one system did with one question.

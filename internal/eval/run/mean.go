@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/base/metric"
@@ -170,31 +169,6 @@ func Metrics(results ...*Result) []metric.Name {
 	return metric.Sorted(set)
 }
 
-// Matters reports whether a metric that the result has is worth a column. A
-// refusal rate of 0 is not, where no question is unanswerable, nor one of 1 for a retriever that
-// writes no answers. Hit rate and MRR add little to evidence recall and nDCG.
-func (r *Result) Matters(m metric.Name) bool {
-	some := func(is func(*Question) bool) bool { return slices.ContainsFunc(r.Evaluated(), is) }
-	switch m {
-	case metric.WrongRefusalRate:
-		return some(func(q *Question) bool { return q.Pair.Unanswerable || q.Scores.Of(m) > 0 }) &&
-			(r.JudgeID != "" || some(func(q *Question) bool { return q.Answer.Text != "" }))
-	case metric.HitRate, metric.MRR:
-		return some(func(q *Question) bool { return HasSources(q.Pair) })
-	case metric.ContextTokens:
-		return some(func(q *Question) bool { return q.Scores.Of(m) > 0 })
-	default:
-		return true
-	}
-}
-
-// Shown returns those of [Metrics] that matter to any of the results.
-func Shown(results ...*Result) []metric.Name {
-	return slices.DeleteFunc(Metrics(results...), func(m metric.Name) bool {
-		return !slices.ContainsFunc(results, func(r *Result) bool { return r.Matters(m) })
-	})
-}
-
 // Interval returns the 95% interval of a metric's mean, as far as the choice
 // of questions goes. One question gives none.
 func (r *Result) Interval(m metric.Name) (lo, hi float64, ok bool) {
@@ -214,30 +188,6 @@ func (r *Result) Interval(m metric.Name) (lo, hi float64, ok bool) {
 	}
 	lo, hi = stats.MeanInterval(scores)
 	return max(lo, m.Def().Min), min(hi, m.Def().Max), true
-}
-
-// Latency returns the time within which a share of the questions, at least one,
-// were answered. It is always that of one of them.
-func Latency(questions []*Question, quantile float64) time.Duration {
-	times := make([]time.Duration, len(questions))
-	for i, q := range questions {
-		times[i] = q.Latency
-	}
-	slices.Sort(times)
-	return times[max(int(math.Ceil(quantile*float64(len(times))-metric.Tolerance)), 1)-1]
-}
-
-// NoticeableLatency is the p95 from which people are shown a run's latency.
-const NoticeableLatency = 100 * time.Millisecond
-
-// Latencies returns the median and the p95 of the questions that ran without
-// error. It reports false unless all of them were really timed.
-func (r *Result) Latencies() (median, p95 time.Duration, ok bool) {
-	questions := r.Evaluated()
-	if len(questions) == 0 || slices.ContainsFunc(questions, func(q *Question) bool { return q.Replayed || q.Latency <= 0 }) {
-		return 0, 0, false
-	}
-	return Latency(questions, 0.5), Latency(questions, 0.95), true
 }
 
 // Summary is one system's entry in the summary file, and has the fields of evaltest.Summary.

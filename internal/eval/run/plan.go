@@ -138,7 +138,7 @@ func checkExpectations(pairs []golden.Pair) (problems []error) {
 			problems = append(problems, pairError{p.ID, errors.New("MustContain or MustNotContain has a blank phrase")})
 		}
 		if i := slices.IndexFunc(p.History, func(t golden.Turn) bool { return t.Role != "user" && t.Role != "assistant" }); i >= 0 {
-			problems = append(problems, pairError{p.ID, fmt.Errorf(`History[%d] has the role %q: want "user" or "assistant"`, i, safetext.Clip(p.History[i].Role, 40))})
+			problems = append(problems, pairError{p.ID, fmt.Errorf(`its History[%d] has the role %q: want "user" or "assistant"`, i, safetext.Clip(p.History[i].Role, 40))})
 		}
 	}
 	return problems

@@ -67,15 +67,15 @@ func (p *Plan) rankSources(a *answered) error {
 	}
 	docs, err := p.Corpus.Documents(a.Answer.Contexts, a.Pair.Sources)
 	switch {
-	case err != nil && len(p.Docs) == 0 && dataset.HasSourcesColumn(a.Pair.Meta):
+	case err == nil:
+		scores := ranking.OfDocuments(docs, a.Pair.Sources)
+		if a.setRanking(scores); scores.Hit == 0 {
+			a.fault("no source was retrieved", relevantSources(a.Pair))
+		}
+	case len(p.Docs) == 0 && dataset.HasSourcesColumn(a.Pair.Meta):
 		a.sourcesErr = pairError{a.Pair.ID, err}
-		return nil
-	case err != nil:
+	default:
 		return fmt.Errorf("sources: %w", err)
-	}
-	scores := ranking.OfDocuments(docs, a.Pair.Sources)
-	if a.setRanking(scores); scores.Hit == 0 {
-		a.fault("no source was retrieved", relevantSources(a.Pair))
 	}
 	return nil
 }

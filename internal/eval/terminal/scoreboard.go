@@ -175,13 +175,10 @@ func Latencies(results []*run.Result) string {
 	var parts []string
 	slow := false
 	for _, r := range results {
-		questions := r.Evaluated()
-		if len(questions) == 0 || slices.ContainsFunc(questions, func(q *run.Question) bool { return q.Replayed }) {
-			continue
+		if median, p95, ok := r.Latencies(); ok {
+			slow = slow || p95 >= run.NoticeableLatency
+			parts = append(parts, fmt.Sprintf("%s %s and %s", safetext.Clip(r.Name, 40), wording.Duration(median), wording.Duration(p95)))
 		}
-		p95 := run.Latency(questions, 0.95)
-		slow = slow || p95 >= 100*time.Millisecond
-		parts = append(parts, fmt.Sprintf("%s %s and %s", safetext.Clip(r.Name, 40), wording.Duration(run.Latency(questions, 0.5)), wording.Duration(p95)))
 	}
 	if !slow {
 		return ""

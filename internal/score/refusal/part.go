@@ -24,6 +24,7 @@ type part struct {
 	cues    cue // of its clauses; a statement also has the guess or the source that introduces it
 	// trails tells that it follows a refusal or referral in its sentence with no "but", and so may be more of its topic.
 	trails bool
+	first  bool // no statement comes before it
 }
 
 func (p part) has(c cue) bool { return p.cues&c != 0 }
@@ -59,6 +60,7 @@ func readParts(q question, reply string) []part {
 		case stated && r == refusal && c.Asks:
 			r = filler // a follow-up question
 		}
+		first := !stated
 		stated = stated || r == statement
 		switch {
 		case r == filler:
@@ -71,7 +73,7 @@ func readParts(q question, reply string) []part {
 			p.clauses, p.cues = p.clauses[:len(p.clauses)+1], p.cues|c.cues
 		default:
 			trails := i > 0 && continues(clauses[i-1], c) && (previous == refusal || previous == referral || clauses[i-1].has(refers))
-			parts = append(parts, part{role: r, clauses: clauses[i : i+1], cues: c.cues | introduced, trails: trails})
+			parts = append(parts, part{role: r, clauses: clauses[i : i+1], cues: c.cues | introduced, trails: trails, first: first})
 		}
 		previous = r
 	}

@@ -5,7 +5,10 @@
 // against the question. Time is linear in the length of both.
 package refusal
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Kind is what a reply does with its question.
 type Kind int
@@ -40,7 +43,7 @@ func Classify(question, reply string) Kind {
 		return Answered
 	case has(failure):
 		return Empty
-	case has(statement):
+	case has(statement), strings.Contains(text, "://"): // a judge must see an address that may be invented
 		return Hedged
 	}
 	return Declined

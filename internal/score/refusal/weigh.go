@@ -122,6 +122,8 @@ func answers(q question, g gap, p part) bool {
 		return false
 	case p.has(guesses), p.has(estimates) && !p.has(cites):
 		return guessFits(q, o, figure)
+	case isAboutTheSubject(q, g, p, o):
+		return true
 	case givesValue(q, g, p, o), q.has(open) && !q.has(quantity) && isFragment(p, o):
 		return true
 	case q.has(quantity) && !figure && !q.has(compound), len(o.shared) == 0, o.added == 0 && q.has(open) && !q.has(choice):
@@ -132,6 +134,19 @@ func answers(q question, g gap, p part) bool {
 		return 2*len(o.shared) >= len(q.topic) && o.hasWhatIsAsked(q)
 	}
 	return countIn(o.shared, g.terms) == len(g.terms) && 4*len(o.shared) > 3*len(q.topic)
+}
+
+// isAboutTheSubject recognises "It is upstairs" after a refusal that names no
+// topic, and "It costs $5" after any: "it" can only be what was asked about.
+func isAboutTheSubject(q question, g gap, p part, o overlap) bool {
+	c := p.clauses[0]
+	if len(c.forms) < 2 || !c.has(pronoun) || !p.first || p.trails || p.has(cites) || o.added == 0 {
+		return false
+	}
+	if len(g.terms) == 0 {
+		return g.whole && !q.has(quantity) && slices.Contains([]string{"is", "are", "was", "were"}, c.forms[1])
+	}
+	return o.figures > 0 && len(g.terms) == len(q.topic) && !q.has(open)
 }
 
 // guessFits reports whether a guess is at the answer, and not at something else.

@@ -55,6 +55,10 @@ func unchecked(t *testing.T, c testkit.Checkout) {
 			assert.Contains(t, outputs[name], run.want, "%v: %s", run, name)
 		}
 	}
+	const phrase = `No gate checked "must_contain"`
+	assert.Contains(t, c.With("GATE=Recall", "PHRASE=absent", "RAGTEST_STRICT=1").Fail("-test.run=TestAlone"), phrase)
+	assert.Contains(t, published(t, c.With("GATE=Recall", "PHRASE=absent"), "TestAlone")["annotations"], phrase)
+	assert.Regexp(t, `"limits": \[\s+"phrase_match"\s+\]`, published(t, c.With("GATE=Phrases", "PHRASE=right", "RAGTEST_STRICT=1"), "TestAlone")[".json"])
 	assert.Contains(t, c.With("RAGTEST_STRICT=always").Fail("-test.run=TestAlone"), `RAGTEST_STRICT is "always"`)
 }
 

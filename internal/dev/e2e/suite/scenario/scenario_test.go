@@ -41,6 +41,9 @@ func suite() evaltest.Suite {
 		s.Pairs = append(s.Pairs, golden.Pair{ID: id, Question: id, ExpectedAnswer: "right", Tags: []string{"all"}})
 	}
 	s.Pairs[1].Tags, s.Pairs[1].Evidence = []string{"all", "second"}, []golden.Evidence{{Text: "right"}}
+	if phrase := os.Getenv("PHRASE"); phrase != "" {
+		s.Pairs[0].MustContain = []string{phrase}
+	}
 	return s
 }
 
@@ -103,6 +106,7 @@ func TestAlone(t *testing.T) {
 		"NoRegression": evaltest.NoRegression("baseline.json"),
 		"Tagged":       evaltest.Tagged("second", evaltest.NoWarningSigns()),
 		"TaggedRecall": evaltest.Tagged("all", evaltest.AtLeast(evaltest.EvidenceRecall, 0.5)),
+		"Phrases":      evaltest.Tagged("all", evaltest.EachQuestion(evaltest.AtLeast(evaltest.PhraseMatch, 1))),
 		"Itself":       evaltest.NoWorseThan(r),
 		"Recall":       evaltest.AtLeast(evaltest.EvidenceRecall, 0.5),
 	}[os.Getenv("GATE")]; ok {

@@ -1,0 +1,32 @@
+package run
+
+import (
+	"slices"
+
+	"github.com/ragtest/ragtest/internal/base/metric"
+)
+
+// Matters reports whether a metric that the result has is worth a column. A
+// refusal rate of 0 is not, where no question is unanswerable, nor one of 1 for a retriever that
+// writes no answers. Hit rate and MRR add little to evidence recall and nDCG.
+func (r *Result) Matters(m metric.Name) bool {
+	some := func(is func(*Question) bool) bool { return slices.ContainsFunc(r.Evaluated(), is) }
+	switch m {
+	case metric.WrongRefusalRate, metric.MissedRefusalRate:
+		return some(func(q *Question) bool { return q.Pair.Unanswerable || q.Scores.Of(m) > 0 }) &&
+			(r.JudgeID != "" || some(func(q *Question) bool { return q.Answer.Text != "" }))
+	case metric.HitRate, metric.MRR:
+		return some(func(q *Question) bool { return HasSources(q.Pair) })
+	case metric.ContextTokens:
+		return some(func(q *Question) bool { return q.Scores.Of(m) > 0 })
+	default:
+		return true
+	}
+}
+
+// Shown returns those of [Metrics] that matter to any of the results.
+func Shown(results ...*Result) []metric.Name {
+	return slices.DeleteFunc(Metrics(results...), func(m metric.Name) bool {
+		return !slices.ContainsFunc(results, func(r *Result) bool { return r.Matters(m) })
+	})
+}
