@@ -64,11 +64,14 @@ func TestAFragmentIsJudgedAsTheWholeQuestion(t *testing.T) {
 }
 
 func TestANewTopicInheritsNothing(t *testing.T) {
-	for _, question := range []string{"How long do refunds take?", "And how long do refunds take?", "What about refunds?", "Is it possible to get a refund?", "Does the shop explain its refunds?", "Refunds"} {
-		for _, context := range []string{"The pool is heated on weekdays.", "Refunds take 5 days."} {
+	for _, question := range []string{
+		"How long do refunds take?", "And how long do refunds take?", "What about refunds?", "Is it possible to get a refund?", "Does the shop explain its refunds?",
+		"Refunds", "Do they give refunds?", "Can I get one refund?", "Are this week's refunds paid?",
+	} {
+		for _, context := range []string{"The pool is heated in winter.", "Refunds take 5 days."} {
 			s := judge.Sample{Question: question, Contexts: []string{context}, Generated: "Refunds take 5 days."}
 			want := offline(t, s)
-			s.History = turns("Is the pool heated on weekdays?", "Yes, it is heated on weekdays.")
+			s.History = turns("Is the pool heated in winter?", "Yes, it is heated in winter.")
 			assert.Equal(t, want, offline(t, s), question)
 		}
 	}
@@ -97,11 +100,12 @@ func TestOnlyTheUsersOwnCaseNeedsNoSource(t *testing.T) {
 }
 
 func TestOfflineTakesAnyHistory(t *testing.T) {
-	texts := []string{"", "?", "And?", "and on", "it", "Which", "What about a?", "on it", "那呢", "\xff\x00", "And 3?", "And if?", "I", "Is it?\n\nAnd so.", strings.Repeat("on ", 900)}
+	texts := []string{"", "?", "And?", "and on", "it", "Which", "What about a?", "on it", "那呢", "\xff\x00", "And 3?", "And if?", "I", "Is it?\n\nAnd so.", strings.Repeat("on ", 90)}
 	for _, first := range texts {
 		for _, second := range texts {
 			for _, question := range texts {
-				v := offline(t, judge.Sample{Question: question, Contexts: []string{"It is 3."}, Generated: first + " Yes, 4.", History: turns(first, second, second)})
+				context := []string{"It is 3.", "Das ist die 3 und nicht der Rest."}[len(first)%2]
+				v := offline(t, judge.Sample{Question: question, Contexts: []string{context}, Generated: first + " Yes, 4.", History: turns(first, second, second)})
 				require.True(t, v.ContextRelevance >= 0 && v.ContextRelevance <= 10, "%q, %q, %q: %+v", first, second, question, v)
 			}
 		}

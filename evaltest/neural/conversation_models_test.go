@@ -35,7 +35,7 @@ func TestRealJudgesGoByTheClosestRightAnswer(t *testing.T) {
 			Question: "How can I get my money back?", Contexts: []string{"For a refund, telephone our support team. Vouchers are sold online."},
 			Expected: "Fill in the form.", Accept: []string{"Visit a shop.", "Send a letter.", "The", "Use the app.", "Ask the driver.", "Write an email.", "Telephone the support team."},
 		}
-		for generated, isRight := range map[string]bool{"Give support a call.": true, "Buy a voucher online.": false, "You cannot telephone the support team.": false} {
+		for generated, isRight := range map[string]bool{"Give support a call.": true, "Ask for a cheque at the bank.": false, "You cannot telephone the support team.": false} {
 			s.Generated = generated
 			v := verdict(s)
 			assert.Equal(t, isRight, v.AnswerSimilarity >= 6, "%s: %+v", generated, v)

@@ -16,15 +16,15 @@ import (
 // It checks each claim of the answer against the closest sentences of the
 // contexts with an entailment model, and blends that with the word rules of
 // [judge.Offline]. Citations, greetings and other small talk need no source. A
-// number that is in no context, nor in the question or the expected answer, is
-// always a hallucination, even if it is a right sum. docs/choosing-a-judge.md
+// number that is in no context, nor in the user's words or the closest right
+// answer, is always a hallucination, even if it is a right sum. docs/choosing-a-judge.md
 // says how often it agrees with people, and what it cannot see.
 //
 // The first verdict downloads three models, 560 MB in all. Some of their
 // training data has non-commercial terms. Their results are kept on
 // disk, so a rerun pays only for the texts that changed.
 //
-// AnswerSimilarity is not measured without an expected answer, nor
+// AnswerSimilarity is not measured without an expected or accepted answer, nor
 // ContextRelevance if there is no question either.
 type Judge struct {
 	// Multilingual selects two other models, of 1.1 GB in all, for answers that are
@@ -68,7 +68,8 @@ func (j Judge) variant() *variant {
 func (j Judge) ID() string { return j.variant().id }
 
 // Judge scores one sample. It fails if a model cannot be had, if the contexts
-// have more than 1 MiB in all or another text more than 64 KiB, or if ctx is done.
+// have more than 1 MiB in all or another text, or Accept in all, more than 64 KiB,
+// on a turn of an unknown role, or if ctx is done.
 func (j Judge) Judge(ctx context.Context, s judge.Sample) (judge.Verdict, error) {
 	return j.variant().judge(ctx, s)
 }

@@ -2,7 +2,6 @@ package offline
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -73,11 +72,11 @@ func readEarlier(language words.Language, history []golden.Turn) *claims.Earlier
 	return &claims.Earlier{Own: words.Read(language, e.own...), Asked: words.Read(language, e.asked...), Assumed: words.Read(language, e.assumed...)}
 }
 
-// statementWith returns the latest sentence of own that has one of got's words.
+// statementWith returns the first sentence of own that has one of got's words.
 func statementWith(own, got *words.Text, repeated []int) string {
-	for _, s := range slices.Backward(own.Sentences) {
-		if slices.ContainsFunc(repeated, func(i int) bool { return own.Supports(s, got, i) }) {
-			return own.Quote(s)
+	for _, i := range repeated {
+		if at := own.First(got.Words[i].Key); at >= 0 {
+			return own.Quote(own.SentenceOf(at))
 		}
 	}
 	return ""

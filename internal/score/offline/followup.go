@@ -7,7 +7,6 @@ import (
 	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/score/offline/words"
 	"github.com/ragtest/ragtest/internal/score/sample"
-	"github.com/ragtest/ragtest/internal/text/sentence"
 )
 
 // A Meaning is a question as it is meant after earlier turns. Only a question whose form
@@ -41,82 +40,101 @@ func Mean(s sample.Sample) Meaning {
 
 var (
 	acknowledgement = lazyRegexp(`^([\pP\s]*(ok(ay)?|thanks?( you)?|great|good( to know)?|got it|i see|perfect|cool|nice|fine|yes|no|danke|gut|谢谢|好的))+[\pP\s]*$`)
-	// opening matches what stands before a fragment, and closing what follows it.
-	opening = lazyRegexp(`^[\pP\s]*((ok(ay)?|thanks|so|then|also)[\pP\s]+)*(((and|but|or|und|aber)[\pP\s]+)?((what|how) about|was ist mit)\s+|(and|but|or|und|aber)[\pP\s]+|那么?)?`)
-	closing = lazyRegexp(`([\pP\s]+(then|too|instead|please|as well))?[\s?？.!。呢]*$`)
 	// dummySubject matches an "it" that stands for what follows: "Is it safe to ...".
 	dummySubject = lazyRegexp(`\bit\b.*\b(to|that|if|when|whether)\b|\b(gibt|ist) es\b.*\b(zu|dass)\b|\bgibt es\b|\bes gibt\b`)
-	pronouns     = strings.Fields(`it its it's they them their he him his she her one ones er es ihn ihm dafür davon damit dazu dort 他 她 它 他们 其 该 这`)
-	// pointers are pronouns at the start of a phrase, and else may start a clause.
-	pointers = strings.Fields("this that these those")
+	timeOfNow    = lazyRegexp(`^(morning|afternoon|evening|week|month|year|spring|summer|autumn|winter|season)|day$`)
 )
 
 // next reads the question that follows m and the assistant's reply.
 func (m Meaning) next(language words.Language, question, reply string) Meaning {
-	alone := Meaning{Question: question, Own: question}
-	if m.Question == "" {
-		return alone
+	const longest = 300 // bytes; a longer turn says enough by itself
+	next := Meaning{Question: question, Own: question}
+	if m.Question == "" || len(question) > longest {
+		return next
 	}
-	before := words.Read(language, m.Question, m.Topic)
-	q := words.Read(language, question)
-	defer release(before, q)
 	if whole, ok := m.complete(language, question); ok {
 		return whole
 	}
-	if !leansOnEarlier(q) {
-		return alone
+	before, said, q := words.Read(language, m.Question, m.Topic), words.Read(language, reply), words.Read(language, question)
+	defer release(before, said, q)
+	if !leansOnEarlier(q, before) {
+		return next
 	}
-	// The subject stays for as long as the user goes on with pronouns.
-	// The documents need not name what the user says of their own case.
-	ownCase := len(sortEarlier([]golden.Turn{{Role: sample.User, Content: m.Question}}).own) > 0
-	if alone.Topic = m.Topic; (m.Topic == "" || m.Own != m.Question) && !ownCase {
-		alone.Topic = subjects(before, q)
+	switch {
+	case m.Topic != "" && m.Own == m.Question: // the user goes on with pronouns
+		next.Topic = m.Topic
+	case !statesOwnCase(m.Question): // which the documents need not name
+		next.Topic = subjects(before, q)
 	}
-	said := words.Read(language, reply)
-	defer said.Release()
 	switch {
 	case q.Weight(q.All()) == 0: // "How do I do that?" is about the reply
-		if alone.Named = subjects(said, before); alone.Topic == "" {
-			alone.Topic, alone.Named = alone.Named, ""
+		if next.Named = subjects(said, before); next.Topic == "" {
+			next.Topic, next.Named = next.Named, ""
 		}
-	case alone.Topic != "":
-		alone.Named = joinWords(said, func(i int) bool { return said.Words[i].Name && !before.Has(said.Words[i].Key) })
-		alone.Before = m.Question
+	case next.Topic != "":
+		next.Named = joinWords(said, func(i int) bool { return said.Words[i].Name && !before.Has(said.Words[i].Key) })
+		next.Before = m.Question
 	}
-	return alone
+	return next
 }
 
-// leansOnEarlier reports whether a question names nothing, or has a pronoun before it names anything.
-func leansOnEarlier(q *words.Text) bool {
-	const longest = 4 * words.OneWord // a longer one says enough by itself
+func statesOwnCase(turn string) bool {
+	return len(sortEarlier([]golden.Turn{{Role: sample.User, Content: turn}}).own) > 0
+}
+
+// leansOnEarlier reports whether a short question names nothing, or has a pronoun before it names anything.
+func leansOnEarlier(q, before *words.Text) bool {
+	const longest = 4 * words.OneWord
 	switch weight := q.Weight(q.All()); {
 	case len(q.Words) == 0 || weight > longest:
 		return false
-	case weight == 0:
+	case weight == 0, len(q.Words) > 1 && q.Lower(0) == "which" && q.Words[1].Is(words.Copula): // "Which is cheaper?"
 		return true
 	}
 	for i := range q.Words {
-		w, word := &q.Words[i], q.Lower(i)
-		switch {
-		case w.Name || i > 0 && w.Weight() > 0 && (q.Words[i-1].Is(words.Article|words.Indefinite) || words.HasFirstPerson(q.Spelling(i-1)) && !q.Words[i-1].Is(words.Self)):
+		if q.Words[i].Name || q.Words[i].Weight() > 0 && q.FollowsDeterminer(i) {
 			// "Is the kettle sold with its filter?" has its subject, and "What is the price of it?" has not.
 			last := len(q.Words) - 1
-			return last > i && (q.IsPreposition(last-1) || q.Lower(last-1) == "of") && isPronoun(q, last)
-		case word == "it" || word == "es":
-			return !dummySubject().MatchString(q.Raw)
-		case isPronoun(q, i), word == "which" && i == 0 && q.Words[1].Is(words.Copula): // "Which is cheaper?"
+			return last > i && (q.IsPreposition(last-1) || q.Lower(last-1) == "of") && refersBack(q, last, before)
+		}
+		if refersBack(q, i, before) {
 			return true
 		}
 	}
 	return false
 }
 
-func isPronoun(q *words.Text, i int) bool {
-	word := q.Lower(i)
+// refersBack reports whether the word at i stands for something that was said before.
+func refersBack(q *words.Text, i int, before *words.Text) bool {
 	if q.Words[i].Capital && i > 0 { // "IT"
 		return false
 	}
-	return slices.Contains(pronouns, word) || slices.Contains(pointers, word) && (i == 0 || q.Words[i-1].Weight() == 0 || i == len(q.Words)-1)
+	last := i == len(q.Words)-1
+	switch q.Lower(i) {
+	case "it", "it's", "es":
+		return !dummySubject().MatchString(q.Raw)
+	case "its", "he", "him", "his", "she", "her", "ones", "er", "ihn", "ihm", "dafür", "davon", "damit", "dazu", "dort":
+		return true
+	case "they", "them", "their": // but "Do they take cards?" means the shop
+		return namesSeveral(before)
+	case "one": // but not "one ticket"
+		return last || i > 0 && q.Lower(i-1) == "which"
+	case "this", "that", "these", "those": // but not "a plan that" or "this week"
+		return last || (i == 0 || q.Words[i-1].Weight() == 0) && !timeOfNow().MatchString(q.Lower(i+1))
+	case "他", "她", "它", "他们", "这": // elsewhere they may be part of a word
+		return i == 0 || q.Lower(i-1) == "那"
+	}
+	return false
+}
+
+// namesSeveral reports whether t has a plural, or a name, which may be that of a firm.
+func namesSeveral(t *words.Text) bool {
+	for i := range t.Words {
+		if t.Words[i].Name || t.IsPlural(i) {
+			return true
+		}
+	}
+	return false
 }
 
 // subjects returns the things that t names and q does not: only those with a name, if there are any.
@@ -144,102 +162,4 @@ func joinWords(t *words.Text, keep func(i int) bool) string {
 		}
 	}
 	return strings.Join(kept, " ")
-}
-
-// complete puts a fragment into the earlier question, in place of its like or else at the end.
-func (m Meaning) complete(language words.Language, question string) (Meaning, bool) {
-	const longest = 3 * words.OneWord
-	lead := opening().FindString(question)
-	own := closing().ReplaceAllString(question[len(lead):], "")
-	fragment := words.Read(language, own)
-	defer fragment.Release()
-	if weight := fragment.Weight(fragment.All()); weight == 0 || weight > longest || len(fragment.Sentences) > 1 ||
-		opensWithVerb().MatchString(own) || openQuestion().MatchString(own) || strings.ContainsAny(own, ",，吗") {
-		return Meaning{}, false
-	}
-	spans := sentence.Split(m.Question)
-	if len(spans) == 0 {
-		return Meaning{}, false
-	}
-	asked := words.Read(language, closing().ReplaceAllString(spans[len(spans)-1].Of(m.Question), ""))
-	defer asked.Release()
-
-	// "What about parking?" may open a new topic. "And on weekends?" and "And if it rains?" cannot.
-	adverbial := fragment.IsPreposition(0) || fragment.Words[0].Is(words.Supposing)
-	slot := findSlot(asked, fragment)
-	switch {
-	case !adverbial && (slot.Empty() || strings.TrimSpace(lead) == ""):
-		return Meaning{}, false
-	case slot.Empty():
-		return m.with(asked, slot, asked.Raw+" "+own, own), true
-	}
-	return m.with(asked, slot, asked.Raw[:asked.Words[slot.From].Start]+own+asked.Raw[asked.Words[slot.To-1].End:], own), true
-}
-
-// with returns the meaning of whole, which is asked with own in its slot.
-func (m Meaning) with(asked *words.Text, slot words.Range, whole, own string) Meaning {
-	next := Meaning{Question: whole + "?", Own: own, Before: m.Question, Topic: joinWords(asked, func(i int) bool { return !slot.Holds(i) })}
-	if m.Own == m.Question {
-		next.Topic = strings.TrimSpace(next.Topic + " " + m.Topic)
-	}
-	return next
-}
-
-// findSlot returns the words of a question that a fragment replaces, or none.
-func findSlot(asked, fragment *words.Text) words.Range {
-	phrases := asked.NounPhrases(asked.All())
-	for _, alike := range []func(a, b *words.Word) bool{
-		func(a, b *words.Word) bool {
-			return a.Family != 0 && a.Family == b.Family || a.Key == b.Key || a.Opposes(b.Term)
-		},
-		func(a, b *words.Word) bool {
-			return a.Name && b.Capital || a.Kind == words.Number && b.Kind == words.Number || words.AreKin(a, b)
-		},
-	} {
-		for _, phrase := range slices.Backward(phrases) {
-			slot := words.Range{}
-			for i := phrase.From; i < phrase.To; i++ {
-				if slices.ContainsFunc(fragment.Words, func(f words.Word) bool { return f.Weight() > 0 && alike(&asked.Words[i], &f) }) {
-					slot = words.Range{From: phrase.From, To: i + 1}
-				}
-			}
-			if !slot.Empty() {
-				return widen(asked, slot, fragment)
-			}
-		}
-	}
-	for _, phrase := range slices.Backward(phrases) {
-		if slot, ok := sameForm(asked, phrase, fragment); ok {
-			return slot
-		}
-	}
-	return words.Range{}
-}
-
-// sameForm returns the part of a phrase that has a fragment's grammar.
-func sameForm(asked *words.Text, phrase words.Range, fragment *words.Text) (slot words.Range, ok bool) {
-	slot = widen(asked, phrase, fragment)
-	first, last := &fragment.Words[0], len(fragment.Words)-1
-	switch {
-	case fragment.IsPreposition(0): // "in summer", "in winter"
-		return slot, asked.Lower(slot.From) == fragment.Lower(0)
-	case first.Is(words.Indefinite): // "a dog", "a cat"
-		return slot, asked.Words[slot.From].Is(words.Indefinite)
-	case fragment.IsPlural(last): // "Do seniors ...", "students"
-		return slot, phrase.From == 1 && asked.IsPlural(phrase.To-1)
-	}
-	// "standard delivery", "express"
-	return words.Single(phrase.From), last == 0 && !first.IsNoun() && !first.IsRare() && !strings.HasSuffix(fragment.Lower(0), "ing") &&
-		asked.Language != words.German && !first.Is(words.Ideograph) && phrase.To-phrase.From > 1
-}
-
-// widen adds a slot's article, and its preposition if the fragment brings its own.
-func widen(asked *words.Text, slot words.Range, fragment *words.Text) words.Range {
-	if slot.From > 0 && asked.Words[slot.From-1].Is(words.Article|words.Indefinite) {
-		slot.From--
-	}
-	if slot.From > 0 && fragment.IsPreposition(0) && asked.IsPreposition(slot.From-1) {
-		slot.From--
-	}
-	return slot
 }

@@ -94,8 +94,12 @@ func (c *checker) repeatsEarlier(i int, clause words.Range) bool {
 		}
 	}
 	for _, t := range []*words.Text{c.earlier.Own, c.earlier.Asked, c.earlier.Assumed} {
-		for _, s := range t.Sentences {
-			if !slices.ContainsFunc(backed, func(key uint64) bool { return t.Find(s, key) < 0 }) && t.Supports(s, c.text, i) {
+		key := c.text.Words[i].Key
+		if !t.Has(key) && t.Supports(t.All(), c.text, i) {
+			return true // in another form, whose sentence is not known
+		}
+		for at := range t.Occurrences(key, maxOccurrences) {
+			if !slices.ContainsFunc(backed, func(key uint64) bool { return t.Find(t.SentenceOf(at), key) < 0 }) {
 				return true
 			}
 		}
@@ -106,8 +110,10 @@ func (c *checker) repeatsEarlier(i int, clause words.Range) bool {
 // isAssumedSubject reports whether the word at i is what an assumption is about, and not what it assumes.
 func (c *checker) isAssumedSubject(i int) bool {
 	t := c.earlier.Assumed
-	return slices.ContainsFunc(t.Sentences, func(s words.Range) bool {
-		phrases := t.NounPhrases(s)
-		return len(phrases) > 0 && t.Supports(phrases[0], c.text, i)
-	})
+	for at := range t.Occurrences(c.text.Words[i].Key, maxOccurrences) {
+		if phrases := t.NounPhrases(t.SentenceOf(at)); len(phrases) > 0 && phrases[0].Holds(at) {
+			return true
+		}
+	}
+	return false
 }

@@ -19,6 +19,11 @@ var (
 // IsPreposition reports whether the word at i is one.
 func (t *Text) IsPreposition(i int) bool { return slices.Contains(prepositions, t.Lower(i)) }
 
+// FollowsDeterminer reports whether the word at i comes after "the", "a", "my" or the like.
+func (t *Text) FollowsDeterminer(i int) bool {
+	return i > 0 && (t.Words[i-1].Is(Article|Indefinite) || slices.Contains([]string{"my", "our", "your"}, t.Lower(i-1)))
+}
+
 // IsPlural reports whether the word at i looks like an English plural.
 func (t *Text) IsPlural(i int) bool {
 	word := t.Lower(i)
@@ -53,9 +58,8 @@ func (t *Text) NounPhrases(r Range) []Range {
 	for i := r.From; i < r.To; i++ {
 		w, last := &t.Words[i], len(phrases)-1
 		// "The plan" is no verb, though "plan" mostly is.
-		afterArticle := i > r.From && (t.Words[i-1].Is(Article|Indefinite) || t.Lower(i-1) == "my")
 		switch {
-		case w.Weight() == 0, w.IsVerb() && !w.Name && !w.Is(Generic) && !afterArticle:
+		case w.Weight() == 0, w.IsVerb() && !w.Name && !w.Is(Generic) && !t.FollowsDeterminer(i):
 		case t.Language == German && !w.Capital && w.Kind != Number:
 		case last >= 0 && phrases[last].To == i && w.Clause == t.Words[i-1].Clause:
 			phrases[last].To++
