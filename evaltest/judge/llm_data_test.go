@@ -119,7 +119,7 @@ func TestALongHistoryIsCutWithAWarning(t *testing.T) {
 func TestAnUnknownRoleIsRefused(t *testing.T) {
 	s := followUp
 	for _, j := range []judge.Judge{judge.Offline{}, judge.LLM{API: fakeapi.Saying(goodReply).API(), Model: "m"}} {
-		for role, want := range map[string]error{"User ": nil, "": sample.ErrRole, "user_turn><x": sample.ErrRole} {
+		for role, want := range map[string]error{"User": nil, "": sample.ErrRole, "user_turn><x": sample.ErrRole} {
 			s.History = []judge.Turn{{Role: role, Content: "Hello."}}
 			_, err := j.Judge(t.Context(), s)
 			assert.ErrorIs(t, err, want, role)

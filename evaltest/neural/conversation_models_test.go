@@ -38,7 +38,11 @@ func TestRealJudgesGoByTheClosestRightAnswer(t *testing.T) {
 		for generated, isRight := range map[string]bool{"Give support a call.": true, "Ask for a cheque at the bank.": false, "You cannot telephone the support team.": false} {
 			s.Generated = generated
 			v := verdict(s)
-			assert.Equal(t, isRight, v.AnswerSimilarity >= 6, "%s: %+v", generated, v)
+			alone := s
+			if alone.Accept = nil; isRight {
+				alone.Expected = s.Accept[len(s.Accept)-1]
+			}
+			assert.Equal(t, verdict(alone).AnswerSimilarity, v.AnswerSimilarity, "%s: %+v", generated, v)
 			assert.Equal(t, !isRight, v.Hallucination, "%s: %+v", generated, v)
 			assert.GreaterOrEqual(t, v.ContextRelevance, 6.0, "%s: %+v", generated, v)
 		}

@@ -15,7 +15,7 @@ const maxRead = 5
 
 // The least that an accepted answer needs to displace the first.
 const (
-	givenScore = 6    // of similarity
+	givenScore = 6    // of similarity, with entailment, unless the word rules find it given
 	heldShare  = 0.75 // see [Relevance.surelyHeld]
 )
 
@@ -44,7 +44,8 @@ func (j Judge) compare(ctx context.Context, meaning offline.Meaning, s sample.Sa
 		}
 		e.Support = Support{BacksExpected: e.Relevance.backsExpected, conflict: e.Similarity.conflict, words: words}
 
-		if score, _ := e.Similarity.grade(j.Weights.Similarity); n == 0 || score > best && (score >= givenScore || words.Right[i].Given) {
+		score, _ := e.Similarity.grade(j.Weights.Similarity)
+		if n == 0 || score > best && (words.Right[i].Given || score >= givenScore && e.Similarity.entailed) {
 			given, best = n, score
 		}
 		if sure := e.Relevance.surelyHeld(); (sure >= heldShare || i == words.Held) && sure > all[held].Relevance.surelyHeld() {

@@ -17,6 +17,7 @@ type Similarity struct {
 	words        offline.Similarity
 	weakest      string // the part of the expected answer that the answer entails least
 	contradicted bool
+	entailed     bool    // on the whole
 	conflict     float64 // the lead of contradiction between the two answers, or 0
 }
 
@@ -75,7 +76,7 @@ func (j Judge) examineSimilarity(ctx context.Context, question string, expected 
 		}
 	}
 	n, conflict := float64(len(expected)), (contradicting+contradicted)/2
-	l.conflict = max(0, conflict)
+	l.conflict, l.entailed = max(0, conflict), entailed > 0
 	l.Features = []float64{byWords, entailed / n, conflict, cosine / n}
 	l.weakest, l.contradicted = expected[weakest], forward[weakest].contradicts() > 0
 	return l, nil

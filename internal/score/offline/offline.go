@@ -34,9 +34,9 @@ func Examine(s sample.Sample) Evidence {
 	language := languageOf(s)
 	meaning, earlier := Mean(s), readEarlier(language, s.History)
 	q, source, got := words.Read(language, question), words.Read(language, passages...), words.Read(language, statements(given))
-	right, wants := readRightAnswers(s, got, source)
-	got = words.PartLists(got, append(wants, source)...)
-	texts := append(wants, got, source)
+	right, texts := readRightAnswers(s, got, source)
+	got = words.PartLists(got, append(texts, source)...)
+	texts = append(texts, got, source)
 	defer release(append(texts, q)...)
 	whole, meant := q, q
 	if meaning.Question != question || meaning.Topic != "" {

@@ -60,7 +60,7 @@ func Tidy(ctx context.Context, s Sample) (Sample, error) {
 		}
 		role := strings.ToLower(strings.TrimSpace(turn.Role))
 		if role != User && role != Assistant {
-			return Sample{}, fmt.Errorf("History[%d] has the role %q: %w", i, safetext.Clip(turn.Role, 40), ErrRole)
+			return Sample{}, fmt.Errorf("turn %d of the history has the role %q: %w", i+1, safetext.Clip(turn.Role, 40), ErrRole)
 		}
 		cut = cut || len(turn.Content) > MaxTurnBytes
 		turns = append(turns, golden.Turn{Role: role, Content: withoutMiddle(turn.Content)})
