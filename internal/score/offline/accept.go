@@ -63,7 +63,7 @@ func (e *Evidence) choose(right []rightAnswer, question, got *words.Text) {
 	}
 }
 
-// isGiven reports whether the answer gives r, or half of it and nothing else.
+// isGiven reports whether the answer gives r, or a part of it and nothing else.
 func (r rightAnswer) isGiven(c Comparison, got *words.Text) bool {
 	l := c.Similarity
 	switch found := l.Features[0]; {
@@ -74,7 +74,8 @@ func (r rightAnswer) isGiven(c Comparison, got *words.Text) bool {
 	case c.Telling && !claims.IsShort(got) && !isBareYesNo(r.text) && !r.sharesWordWith(got):
 		return false
 	case c.Telling:
-		return r.isMostlyIn(found) || found >= 0.5 && l.excess == 0
+		// "Bombay" gives "Bombay, India", but "21" does not give "21 June 2019".
+		return r.isMostlyIn(found) || l.excess == 0 && (found >= 0.5 || len(sortedNumbers(got)) == 0)
 	case r.isAcronym():
 		return strings.Contains(got.Raw, bare(r.written))
 	default:
