@@ -22,6 +22,7 @@ import (
 	"github.com/ragtest/ragtest/internal/load/dataset"
 	"github.com/ragtest/ragtest/internal/score/citation"
 	"github.com/ragtest/ragtest/internal/score/evidence"
+	"github.com/ragtest/ragtest/internal/score/sample"
 	"github.com/ragtest/ragtest/strategies"
 )
 
@@ -137,8 +138,8 @@ func checkExpectations(pairs []golden.Pair) (problems []error) {
 		if slices.ContainsFunc(p.MustContain, isBlank) || slices.ContainsFunc(p.MustNotContain, isBlank) {
 			problems = append(problems, pairError{p.ID, errors.New("MustContain or MustNotContain has a blank phrase")})
 		}
-		if i := slices.IndexFunc(p.History, func(t golden.Turn) bool { return t.Role != "user" && t.Role != "assistant" }); i >= 0 {
-			problems = append(problems, pairError{p.ID, fmt.Errorf(`its History[%d] has the role %q: want "user" or "assistant"`, i, safetext.Clip(p.History[i].Role, 40))})
+		if i := slices.IndexFunc(p.History, func(t golden.Turn) bool { return t.Role != sample.User && t.Role != sample.Assistant }); i >= 0 {
+			problems = append(problems, pairError{p.ID, fmt.Errorf(`its History[%d] has the role %q: %w`, i, safetext.Clip(p.History[i].Role, 40), sample.ErrRole)})
 		}
 	}
 	return problems

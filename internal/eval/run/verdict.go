@@ -13,15 +13,16 @@ import (
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/base/pool"
+	"github.com/ragtest/ragtest/internal/score/sample"
 )
 
 // Ask calls a judge that may panic, hang or return nonsense. The model replies
 // that it fetched are recorded only if its verdict is valid.
-func Ask(ctx context.Context, j judge.Judge, sample judge.Sample) (judge.Verdict, error) {
-	sample.Contexts, sample.Accept, sample.History = slices.Clone(sample.Contexts), slices.Clone(sample.Accept), slices.Clone(sample.History)
+func Ask(ctx context.Context, j judge.Judge, s judge.Sample) (judge.Verdict, error) {
+	s = judge.Sample(sample.Sample(s).Clone())
 	ctx, meter := modelcall.WithMeter(ctx)
 	ctx, hold := modelcall.WithHold(ctx)
-	v, err := pool.Guard(ctx, func(ctx context.Context) (judge.Verdict, error) { return j.Judge(ctx, sample) })
+	v, err := pool.Guard(ctx, func(ctx context.Context) (judge.Verdict, error) { return j.Judge(ctx, s) })
 	if err = meter.Read().Explain(err); err == nil {
 		err = Validate(v)
 	}

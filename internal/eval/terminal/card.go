@@ -12,6 +12,7 @@ import (
 	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/eval/run"
 	"github.com/ragtest/ragtest/internal/eval/wording"
+	"github.com/ragtest/ragtest/internal/score/sample"
 )
 
 // cardWidth is how much of a text one line of a card shows.
@@ -31,7 +32,7 @@ func (c *card) add(label string, texts ...string) {
 func Card(q *run.Question, before metric.Scores) []string {
 	c := card{fmt.Sprintf("[%s] %s", q.Label(), safetext.Clip(q.Pair.Question, cardWidth))}
 	for _, turn := range slices.Backward(q.Pair.History) {
-		if turn.Role == "user" {
+		if turn.Role == sample.User {
 			c.add("after:", safetext.Clip(turn.Content, cardWidth))
 			break
 		}

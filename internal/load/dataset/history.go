@@ -69,7 +69,7 @@ func (l *loader) spokenTurns(v syntax.Value, turns []Turn) []Turn {
 			c.hasMachineTurns = true
 			l.warn(v.Line, "%s: system and tool messages are left out of History, here and in later rows", quote(c.name))
 		}
-		return t.Role == machineRole || t.Content == ""
+		return t.isUnseen()
 	})
 }
 
@@ -107,6 +107,20 @@ func (l *loader) conversationQuestion(v syntax.Value) (asked string, before []Tu
 	}
 	return turns[len(turns)-1].Content, before, true
 }
+
+// HistoryInJSON reads one JSON value as a golden set's history is read. No text is no history.
+func HistoryInJSON(text string) ([]Turn, error) {
+	values, errs := syntax.JSON(text)
+	if len(errs) > 0 {
+		return nil, errors.New(errs[0].Cause)
+	} else if len(values) == 0 || values[0].Blank() {
+		return nil, nil
+	}
+	turns, err := turnsIn(values[0])
+	return slices.DeleteFunc(turns, Turn.isUnseen), err
+}
+
+func (t Turn) isUnseen() bool { return t.Role == machineRole || t.Content == "" }
 
 var errNoSpeaker = errors.New(`does not say who speaks; write turns as {role, content}, or as lines that start with "User:" and "Assistant:"`)
 
