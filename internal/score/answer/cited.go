@@ -46,7 +46,7 @@ func (c Citation) String() string {
 func Citations(text string) []Citation {
 	var f finder
 	fence := ""
-	for line := range strings.Lines(withoutThinking(text)) {
+	for line := range strings.Lines(withoutEnvelope(withoutThinking(text))) {
 		switch line = strings.TrimSpace(line); {
 		case fence != "":
 			if strings.HasPrefix(line, fence) {
@@ -56,15 +56,43 @@ func Citations(text string) []Citation {
 			fence = line[:3]
 		case line != "" && !f.sourceLine(line):
 			f.scan(line, 0)
+			f.row(line)
 		}
 	}
 	return f.citations()
 }
 
+// withoutEnvelope removes the fence from a reply that is one block of JSON with an "answer".
+func withoutEnvelope(text string) string {
+	body, opened := strings.CutPrefix(strings.TrimSpace(text), "```json")
+	if body, closed := strings.CutSuffix(body, "```"); opened && closed && strings.Contains(body, `"answer"`) && !strings.Contains(body, "```") {
+		return body
+	}
+	return text
+}
+
+// row reads the file or address in a table's "Source" column. As the first column, that is the table's subject.
+func (f *finder) row(line string) {
+	if line[0] != '|' {
+		f.column = 0
+		return
+	}
+	switch cells := splitCells(line); {
+	case f.column == 0:
+		f.column = slices.IndexFunc(cells, func(cell string) bool { return headingCertainty(cell) == Certain })
+		if f.column == 0 {
+			f.column = -1
+		}
+	case f.column > 0 && f.column < len(cells) && opensWithSource(cells[f.column]):
+		f.reference(cells[f.column], 0, len(cells[f.column]), Likely)
+	}
+}
+
 // finder collects citations line by line.
 type finder struct {
-	found []found
-	list  Certainty // that of the entries, while a list of sources goes on
+	found  []found
+	list   Certainty // that of the entries, while a list of sources goes on
+	column int       // the one that names sources, while a table goes on; -1 if it has none
 
 	marks, entries set // the labels of the marks so far, and of the entries that they refer to
 }
@@ -168,9 +196,14 @@ func headingCertainty(text string) Certainty {
 		return 0
 	}
 	text = withoutCount(text)
+	if _, summary, found := strings.Cut(text, "<summary>"); found {
+		text, _, _ = strings.Cut(summary, "</summary>")
+	}
 	var buffer [8]word
 	ws, _ := readWords(text, buffer[:0])
 	switch {
+	case len(ws) == 2 && ws.has(source) && !ws.has(heading) && consultedPattern.MatchString(text):
+		return Likely // "Documents consulted"
 	case !isSourceHeading(ws), ws.has(numbered):
 		return 0
 	case slices.ContainsFunc(ws, func(w word) bool { return suggestsReading[strings.ToLower(w.Of(text))] }):
@@ -178,6 +211,8 @@ func headingCertainty(text string) Certainty {
 	}
 	return Certain
 }
+
+var consultedPattern = regexp.MustCompile(`(?i)\b(?:cited|consulted|referenced|retrieved|used)\b`)
 
 var countPattern = regexp.MustCompile(` ?\((?:s|\d\d?)\)`)
 

@@ -79,6 +79,12 @@ func citesByNumber(before, noun, after string) bool {
 		rolesOf(previous)&preposition != 0 && previous != "to" && (next != 0 || !isAlphanumeric(firstRune(after))) || previous == "" && unicode.IsUpper(firstRune(noun))
 }
 
+// originPattern matches "I found this in", "This comes from" and the dash before a quotation's source.
+var originPattern = regexp.MustCompile(`(?i)(?:\bfound (?:this|that|it) in|\b(?:this|information|answer) (?:comes|came|is) from|^from:|^(?:> ?)?—)$`)
+
+// placePattern matches the page that follows a file's name.
+var placePattern = regexp.MustCompile(`^(?:, |\()(?:pp?\.|pages?) ?\d`)
+
 // certaintyInProse tells by the words around a name whether it is cited: "according to X" and "X says"
 // do, "see X" may, and "edit X" does not.
 func certaintyInProse(before, after string) Certainty {
@@ -100,6 +106,8 @@ func certaintyInProse(before, after string) Certainty {
 		return Certain
 	case last.is(preposition) && len(ws) > 1 && ws[len(ws)-2].is(saying|knowledge), last.is(citing) && len(ws) == 1, rolesOf(next)&saying != 0:
 		return Likely // "as described in X", but also "the packages specified in requirements.txt"
+	case originPattern.MatchString(before), placePattern.MatchString(after):
+		return Likely
 	}
 	return 0
 }

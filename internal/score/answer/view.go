@@ -29,6 +29,7 @@ type Clause struct {
 	Asks      bool // it is part of a question
 	HasVerb   bool // it has one of the commonest verbs
 	Listed    bool // it is in an item of a list
+	Verbatim  bool // it is in a block of code or a table
 }
 
 // Word is a word, a number or an ideograph.
@@ -99,7 +100,7 @@ func (v *viewer) addSentence(text string, kind blockKind) {
 		}
 		after := text[c.words[len(c.words)-1].End:]
 		v.out = append(v.out, Clause{
-			Words: all[from:len(all):len(all)], Purpose: c.purpose, Sentence: v.sentences, Listed: kind == item,
+			Words: all[from:len(all):len(all)], Purpose: c.purpose, Sentence: v.sentences, Listed: kind == item, Verbatim: kind == verbatim,
 			Asks:    asks && (!offers || c.purpose != Stating),
 			HasVerb: c.has(verb), Contrasts: c.opensWith(contrast), LeadsIn: startsWithColon(after),
 		})

@@ -75,6 +75,31 @@ func TestLabelledAnswers(t *testing.T) {
 	}
 }
 
+func TestFormsWithoutACorpus(t *testing.T) {
+	named := []strategies.Chunk{
+		{Doc: "hr/leave-policy.pdf", Text: "Staff get 25 days of leave.", Meta: map[string]string{"title": "Leave Policy", "url": "https://wiki.corp.example/hr/leave"}},
+		{Doc: "hr/expenses.md", Text: "Receipts are due in 30 days.", Meta: map[string]string{"title": "Expense Guide", "url": "https://wiki.corp.example/hr/expenses"}},
+		{Doc: "it/vpn.md", Text: "Use the VPN abroad.", Meta: map[string]string{"title": "VPN Setup", "url": "https://wiki.corp.example/it/vpn"}},
+	}
+	type form struct {
+		Answer   string
+		Bare     bool
+		Accuracy *float64
+	}
+	for _, want := range load[form](t, "forms.yaml") {
+		contexts := named
+		if want.Bare {
+			contexts = []strategies.Chunk{{Text: named[0].Text}, {Text: named[1].Text}, {Text: named[2].Text}}
+		}
+		got := citation.NewChecker(nil).Check(want.Answer, contexts, nil)
+		if want.Accuracy == nil {
+			assert.Zero(t, got.Total, want.Answer)
+		} else if assert.NotZero(t, got.Total, want.Answer) {
+			assert.InDelta(t, *want.Accuracy, 1-float64(len(got.Wrong))/float64(got.Total), 1e-9, want.Answer)
+		}
+	}
+}
+
 func TestFindingNamesCitationsAsWritten(t *testing.T) {
 	contexts := []strategies.Chunk{{Text: "Refunds take 14 days."}, {Text: "Parcels take four."}}
 	got := citation.NewChecker(nil).Check("Soon [7], or later [1, 9] (Passage 4) [fees.md]. Really [7].", contexts, nil)

@@ -85,7 +85,7 @@ func (r *retrieval) checkUnknown(cited name, certainty answer.Certainty) verdict
 	hasAlike := func(s source) bool { return slices.ContainsFunc(s.names, isAlike) }
 	inCorpus := shape != "" && cited.host == "" && r.corpus().shapes[shape]
 	// A system that names its contexts' documents has no other names for them.
-	named := certainty == answer.Certain && cited.host == "" && strings.ContainsFunc(cited.base()+cited.extension, unicode.IsLetter) &&
+	named := (certainty == answer.Certain || slices.ContainsFunc(r.sources(), hasAlike)) && cited.host == "" && strings.ContainsFunc(cited.base()+cited.extension, unicode.IsLetter) &&
 		!slices.ContainsFunc(r.contexts, func(c strategies.Chunk) bool { return c.Doc == "" })
 	if named || len(r.contexts) > 0 && r.all(hasAlike) || inCorpus && slices.ContainsFunc(r.sources(), func(s source) bool { return s.tied }) {
 		return wrong

@@ -2,30 +2,45 @@
 //
 // A phrase is matched as it is written, also inside a word, apart from what a
 // reader does not see as a difference: the kind and amount of white space, the
-// shape of an apostrophe, Unicode composition, and Markdown's bold and code marks.
+// shape of an apostrophe or a quotation mark, Unicode composition, HTML entities,
+// JSON's escapes, and Markdown's marks for emphasis, code and links.
 package phrase
 
 import (
+	"encoding/json"
+	"fmt"
+	"html"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/ragtest/ragtest/internal/provider/client"
 )
 
 // Check returns the required phrases that the answer lacks, and the forbidden
 // ones that it has. Where in doubt it is strict: a required number must not be
 // part of a longer one, and a forbidden phrase with no capitals is found in any case.
+// A model's thinking cannot supply a required phrase, but can hold a forbidden one.
 // A space at either end of a phrase stands for the edge of a word.
 func Check(answer string, required, forbidden []string) (missing, present []string) {
-	spellings := []string{plain(answer), plain(markup.Replace(answer))}
+	thought, closed := client.ThoughtBlock(strings.TrimSpace(answer))
+	spellings := spellingsOf(answer)
+	stated := spellings
+	if closed {
+		stated = spellingsOf(strings.TrimSpace(answer)[thought:])
+	}
 	for _, p := range required {
-		if !slices.ContainsFunc(spellings, func(text string) bool { return contains(text, plain(p), true) }) {
+		if !slices.ContainsFunc(stated, func(text string) bool { return contains(text, plain(p), true) }) {
 			missing = append(missing, p)
 		}
 	}
-	spellings = append(spellings, strings.ToLower(spellings[0]), strings.ToLower(spellings[1]))
+	for _, text := range spellings {
+		spellings = append(spellings, strings.ToLower(text))
+	}
 	for _, p := range forbidden {
 		if slices.ContainsFunc(spellings, func(text string) bool { return contains(text, plain(p), false) }) {
 			present = append(present, p)
@@ -34,9 +49,33 @@ func Check(answer string, required, forbidden []string) (missing, present []stri
 	return missing, present
 }
 
+// spellingsOf returns a text as written, without its bold and code marks, and as a chat window shows it.
+// The second keeps a lone star, which may be part of a command.
+func spellingsOf(text string) []string {
+	bare := markup.Replace(jsonStrings(text))
+	shown := emphasisPattern.ReplaceAllString(linkPattern.ReplaceAllString(bare, "$1"), "$1$2")
+	return slices.Compact([]string{plain(text), plain(bare), plain(html.UnescapeString(shown))})
+}
+
+// jsonStrings returns the strings of a JSON reply without their escapes, and any other text as it is.
+func jsonStrings(text string) string {
+	if !strings.Contains(text, `\`) || !json.Valid([]byte(text)) {
+		return text
+	}
+	var b strings.Builder
+	decoder := json.NewDecoder(strings.NewReader(text))
+	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
+		fmt.Fprint(&b, token, "\x00") // no phrase runs from one string into the next
+	}
+	return b.String()
+}
+
 var (
+	linkPattern     = regexp.MustCompile(`\[([^\[\]]+)\]\([^()\s]+\)`)
+	emphasisPattern = regexp.MustCompile(`\B\*([^*\s](?:[^*\n]*[^*\s])?)\*\B|\b_+([^_\n]+)_+\b`)
+
 	markup    = strings.NewReplacer("**", "", "`", "", `\_`, "_", `\*`, "*")
-	invisible = strings.NewReplacer("’", "'", "\u2011", "-", "\u00ad", "", "\u200b", "")
+	invisible = strings.NewReplacer("’", "'", "‘", "'", "“", `"`, "”", `"`, "\u2011", "-", "\u00ad", "", "\u200b", "")
 )
 
 func plain(text string) string {

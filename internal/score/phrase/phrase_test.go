@@ -26,6 +26,16 @@ func TestCheck(t *testing.T) {
 		{"Within 114 days.", "14 days", false, true},
 		{"It is $5.50.", "$5", false, true},
 		{"Not $50 but $5.", "$5", true, true},
+		{"This is *not* advice.", "not advice", true, true},
+		{"This is _not_ advice.", "not advice", true, true},
+		{"It is 2*3*4.", "234", false, false},
+		{"Set max_retry_count.", "maxretrycount", false, false},
+		{"Please [call](https://example.com) us.", "call us", true, true},
+		{"Please [call](https://example.com) us.", "https://example.com", true, true},
+		{"Try AT&amp;T.", "AT&T", true, true},
+		{"It is “free”.", `"free"`, true, true},
+		{"<think>30 days?</think>Two weeks.", "30 days", false, true},
+		{`{"answer": "Tiene garant\u00eda"}`, "garantía", true, true},
 		{"", "x", false, false},
 	} {
 		missing, present := Check(c.answer, []string{c.phrase}, []string{c.phrase})

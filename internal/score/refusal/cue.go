@@ -18,7 +18,7 @@ type cue uint32
 // The cues, each with an example. Their order is that of cueNames.
 const (
 	declines  cue = 1 << iota // "I won't", "let me transfer you": a refusal that a judge reads as a claim
-	omits                     // "but it does not give": a refusal if "it" is a source
+	omits                     // "but it does not give": a refusal if its sentence names a source
 	opines                    // "I can't wait": no refusal after all
 	clarifies                 // "which ... do you mean", in a question
 	fails                     // "something went wrong"
@@ -37,6 +37,7 @@ const (
 	surveys                   // "the documents only cover"
 	cites                     // "the passage"
 	pronoun                   // "it was": its subject is that of the question
+	entitles                  // "you get"
 	counts                    // "twenty", "March"
 
 	// Of a question.
@@ -47,13 +48,14 @@ const (
 	procedure // "how do I", "whom": a referral may be its answer
 	literal   // "error", "song": any phrase may be its answer
 	social    // "who are you": small talk is its answer
+	cause     // "why": what befell the user may be its answer
 	choice    // "or": its own words may be its answer
 	compound  // "and"
 )
 
 const cueNames = "declines omits opines clarifies fails stalls restates labels assents " +
-	"decides guesses estimates limits disclaims advises refers varies surveys cites pronoun counts " +
-	"open property person quantity procedure literal social choice compound"
+	"decides guesses estimates limits disclaims advises refers varies surveys cites pronoun entitles counts " +
+	"open property person quantity procedure literal social cause choice compound"
 
 // Each line of a list is "cue: pattern; pattern", or "@name: a|b" to name a choice for later
 // lines. A pattern is a row of slots. "a|b_c" is a or the phrase b c, "a?" may be absent, "#" is

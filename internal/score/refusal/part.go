@@ -41,11 +41,13 @@ func readParts(q question, reply string) []part {
 	}
 	var parts []part
 	var introduced, listed cue // by the sentence so far, and by the lead-in of a list
+	var sentence cue           // of all clauses of the sentence so far
 	previous, stated := filler, false
 	for i, c := range clauses {
 		if i > 0 && c.Sentence != clauses[i-1].Sentence {
-			introduced = 0
+			introduced, sentence = 0, 0
 		}
+		sentence |= c.cues
 		if c.Listed {
 			introduced |= listed
 		} else if listed = 0; c.LeadsIn {
@@ -53,8 +55,10 @@ func readParts(q question, reply string) []part {
 		}
 		r := roleOf(q, c, echoes[i], len(clauses) == 1)
 		switch {
-		case c.has(omits) && i > 0 && clauses[i-1].Sentence == c.Sentence && clauses[i-1].has(cites):
+		case c.has(omits) && sentence&cites != 0:
 			r = refusal
+		case r == statement && isTopicOnly(q, clauses, i):
+			r = filler
 		case stated && r == failure:
 			r = statement // advice, such as "try again later"
 		case stated && r == refusal && c.Asks:
@@ -90,7 +94,7 @@ func roleOf(q question, c clause, echoed int, alone bool) role {
 	switch {
 	case echoed == len(c.forms) && (!q.confirmable || c.Asks):
 		return filler
-	case c.has(fails) && !q.has(literal):
+	case c.has(fails) && !q.has(literal) && (!q.has(cause) || c.forms[0] != "your"):
 		return failure
 	case c.has(opines):
 		return statement
@@ -113,6 +117,20 @@ func roleOf(q question, c clause, echoed int, alone bool) role {
 		return referral
 	}
 	return statement
+}
+
+// isTopicOnly reports whether a clause is a heading made of the question's words, or only
+// opens a refusal, as "For security reasons," does.
+func isTopicOnly(q question, clauses []clause, i int) bool {
+	c := clauses[i]
+	if c.HasVerb || c.Listed || c.has(decides|counts) || i > 0 && continues(clauses[i-1], c) {
+		return false
+	}
+	o := q.overlap(c)
+	if i+1 < len(clauses) && clauses[i+1].Sentence == c.Sentence {
+		return c.forms[0] == "for" && o.figures == 0 && clauses[i+1].has(declines) && !clauses[i+1].Contrasts
+	}
+	return q.has(open) && !q.has(choice) && o.added == 0 && len(o.shared) == len(q.topic) && len(o.shared) > 0
 }
 
 // hidesFigure recognises "I can't say it is more than $5", but not "0 results".

@@ -26,6 +26,9 @@ const (
 func Classify(question, reply string) Kind {
 	text, flagged := unwrap(reply)
 	q := readQuestion(question)
+	if !q.has(literal|cause) && exceptionPattern.MatchString(text) {
+		return Empty
+	}
 	parts := readParts(q, text)
 	has := func(r role) bool { return slices.ContainsFunc(parts, func(p part) bool { return p.role == r }) }
 	switch {

@@ -32,6 +32,8 @@ func unwrap(reply string) (text string, flagged bool) {
 		return htmltext.Parse(body).Text, false
 	case figureFirstPattern.MatchString(text) && !strings.Contains(text, "\n"):
 		return strings.Replace(text, " ", "\n", 1), false
+	case placeholderPattern.MatchString(body), isToolCall(body):
+		return "", false
 	case sentinelPattern.MatchString(body):
 		return strings.Trim(body, "<>[]/ "), false
 	}
@@ -43,6 +45,18 @@ var figureFirstPattern = regexp.MustCompile(`^(?:[02-9]|\d\d)\. `)
 
 // sentinelPattern matches "[NO ANSWER]" and "<no_answer/>", which would pass for a citation or markup.
 var sentinelPattern = regexp.MustCompile(`^[<\[]+(?i:no|not|un|cannot|insufficient)[a-zA-Z_ ]{2,30}/?[>\]]+$`)
+
+// placeholderPattern matches a template that was not filled in: "{{answer}}", "${response}".
+var placeholderPattern = regexp.MustCompile(`^\$?\{+[ .]*(?i:` + strings.Join(answerFields, "|") + `) *\}+$`)
+
+// exceptionPattern matches the start of an error as Python, Java or Go's HTTP client prints it.
+var exceptionPattern = regexp.MustCompile(`^(?:[\w.]+(?:Error|Exception)|(?:Post|Get) "http\S+"): `)
+
+// isToolCall recognises an agent's step that was returned in place of its answer.
+func isToolCall(text string) bool {
+	return strings.HasPrefix(text, "<tool_call>") && strings.HasSuffix(text, "</tool_call>") ||
+		strings.HasPrefix(text[strings.LastIndexByte(text, '\n')+1:], "Action Input:")
+}
 
 // withoutFence returns the content of a text that is one block of code, or else the text.
 func withoutFence(text string) string {
@@ -99,6 +113,8 @@ func (f *fields) answering(object gjson.Result) []gjson.Result {
 			}
 		case slices.Contains(errorFields, name):
 			failed = failed || isSet
+		case name == "arguments", name == "toolcalls":
+			failed = true // a call of a tool that was never made
 		case slices.Contains(answeredFields, name):
 			f.flagged = f.flagged || value.Type == gjson.False
 		case slices.Contains(refusedFields, name):

@@ -7,18 +7,20 @@ import (
 
 // gap is what the refusals of a reply say is missing.
 type gap struct {
-	terms   map[string]bool // the question's words that they name
-	whole   bool            // one of them is about the question as a whole, not about a side of it
-	limited bool            // all of those refuse only to say more
+	terms      map[string]bool // the question's words that they name
+	whole      bool            // one of them is about the question as a whole, not about a side of it
+	limited    bool            // all of those refuse only to say more
+	disclaimer bool            // all are such as "I can't give legal advice"
 }
 
 func readGap(q question, parts []part) gap {
-	g := gap{terms: map[string]bool{}, limited: true}
+	g := gap{terms: map[string]bool{}, limited: true, disclaimer: true}
 	for _, p := range parts {
 		if p.role != refusal && p.role != failure {
 			continue
 		}
 		o := q.overlap(p.clauses...)
+		g.disclaimer = g.disclaimer && p.has(disclaims) && len(o.shared) == 0
 		// "whether tax on shipping is included" has a word of the question, but asks another.
 		if len(o.shared) >= o.added && (len(o.shared) > 0 || !p.has(disclaims)) {
 			maps.Copy(g.terms, o.shared)
@@ -118,13 +120,15 @@ func answers(q question, g gap, p part) bool {
 		return false
 	case p.has(refers):
 		return len(q.topic) > 1 && len(o.shared) == len(q.topic) && !g.whole
+	case p.clauses[0].forms[0] == "try": // a remedy, or else a place to look
+		return len(o.shared) > 0 || q.has(cause) || q.has(procedure) && !q.has(person)
 	case q.has(quantity) && o.swapsName(q) && !p.has(guesses):
 		return false
 	case p.has(guesses), p.has(estimates) && !p.has(cites):
-		return guessFits(q, o, figure)
-	case isAboutTheSubject(q, g, p, o):
+		return guessFits(q, o, figure) || p.has(pronoun) && !q.has(quantity) || g.disclaimer
+	case g.disclaimer && !p.trails && (len(o.shared) > 0 || figure), isAboutTheSubject(q, g, p, o), statesFigure(q, g, p, o):
 		return true
-	case givesValue(q, g, p, o), q.has(open) && !q.has(quantity) && isFragment(p, o):
+	case p.clauses[0].Verbatim && q.has(procedure) && len(o.shared) > 0, givesValue(q, g, p, o), q.has(open) && !q.has(quantity) && isFragment(p, o):
 		return true
 	case q.has(quantity) && !figure && !q.has(compound), len(o.shared) == 0, o.added == 0 && q.has(open) && !q.has(choice):
 		return false
@@ -140,13 +144,22 @@ func answers(q question, g gap, p part) bool {
 // topic, and "It costs $5" after any: "it" can only be what was asked about.
 func isAboutTheSubject(q question, g gap, p part, o overlap) bool {
 	c := p.clauses[0]
-	if len(c.forms) < 2 || !c.has(pronoun) || !p.first || p.trails || p.has(cites) || o.added == 0 {
+	if len(c.forms) < 2 || !c.has(pronoun) || !p.first || p.trails || p.has(cites) || o.added == 0 && (q.has(open) || len(o.shared) == 0) {
 		return false
 	}
 	if len(g.terms) == 0 {
 		return g.whole && !q.has(quantity) && slices.Contains([]string{"is", "are", "was", "were"}, c.forms[1])
 	}
 	return o.figures > 0 && len(g.terms) == len(q.topic) && !q.has(open)
+}
+
+// statesFigure recognises "Logs are kept for 90 days" and "You get six weeks": a figure, on the
+// bot's own authority, about what was asked. A refusal that names its topic sets other figures apart.
+func statesFigure(q question, g gap, p part, o overlap) bool {
+	if !q.has(open) || q.has(person) || o.figures == 0 && !p.has(counts) || p.trails && !p.has(pronoun) || p.has(cites) || o.swapsName(q) || len(g.terms) > 0 {
+		return false
+	}
+	return p.has(entitles) || p.first && (p.has(pronoun) || len(o.shared) > 0 && (!o.otherSubject || 2*len(o.shared) >= len(q.topic)))
 }
 
 // guessFits reports whether a guess is at the answer, and not at something else.
@@ -158,7 +171,7 @@ func guessFits(q question, o overlap, figure bool) bool {
 	case o.added == 0:
 		return !q.has(open) || q.has(choice)
 	}
-	return o.added <= longest || len(o.shared) > 0
+	return o.added <= longest || len(o.shared) > 0 || figure
 }
 
 // givesValue recognises a statement that adds only the kind of thing that was asked for: "It is
@@ -169,7 +182,7 @@ func givesValue(q question, g gap, p part, o overlap) bool {
 		values++
 	}
 	switch {
-	case values == 0, p.trails, p.clauses[0].Listed, q.has(quantity) && values == o.names, q.has(person) && o.names == 0:
+	case values == 0, p.trails, p.has(cites) && (!q.has(open) || !fillsGap), p.clauses[0].Listed, q.has(quantity) && values == o.names, q.has(person) && o.names == 0:
 		return false
 	case o.added <= values:
 		return fillsGap || o.names == 0 || o.figures == 0 // not "The API listens on 8080", of another port

@@ -1,0 +1,111 @@
+# Model-labelled answers to one question, against the three contexts in citation_test.go.
+# accuracy is the share of right citations, and is left out where none can be checked. bare: the contexts are only text.
+- {accuracy: 1, answer: "You get 25 days [1]."}
+- {accuracy: 0, answer: "You get 25 days [7]."}
+- {accuracy: 0.5, answer: "You get 25 days [1][4]."}
+- {accuracy: 0.5, answer: "You get 25 days [2, 9]."}
+- {accuracy: 0, answer: "You get 25 days (Source: payroll-guide.pdf)."}
+- {accuracy: 1, answer: "You get 25 days (Source: leave-policy.pdf, p. 3)."}
+- {accuracy: 0, answer: "You get 25 days.[^5]"}
+- {accuracy: 0, answer: "You get 25 days [doc6]."}
+- {accuracy: 0, answer: "You get 25 days【4:7†source】."}
+- {accuracy: 0, answer: "According to Document 5, you get 25 days."}
+- {accuracy: 1, answer: "According to passage 2, receipts are due in 30 days."}
+- {accuracy: 0.5, answer: "You get 25 days.\n\n**Sources:**\n- leave-policy.pdf\n- benefits-2024.pdf"}
+- {accuracy: 1, answer: "You get 25 days.\n\n### References\n1. [Leave Policy](https://wiki.corp.example/hr/leave)\n2. Expense Guide"}
+- {accuracy: 0, answer: "You get 25 days.\n\n### References\n1. [Bonus Plan](https://wiki.corp.example/hr/bonus)"}
+- {accuracy: 0, answer: "You get 25 days [1].\n\n[1] Compensation Handbook, section 4"}
+- {accuracy: 0, answer: "You get 25 days <sup>8</sup>."}
+- {accuracy: 0, answer: "You get 25 days [Source 4]."}
+- {accuracy: 0, answer: "You get 25 days (see onboarding.md)."}
+- {accuracy: 0, answer: "You get 25 days [[6]](https://wiki.corp.example/hr/bonus)."}
+- {answer: "Use `items[7]` to read the last one, and edit config.yaml."}
+- {answer: "You get 25 days (30 after five years)."}
+- {accuracy: 1, answer: "You get 25 days [HR/Leave-Policy.PDF]."}
+- {accuracy: 0, answer: "Sie haben 25 Tage (Quelle: urlaubsordnung.pdf)."}
+- {accuracy: 0, answer: "Tiene 25 días [Fuente 5]."}
+- {accuracy: 0, answer: "Vous avez 25 jours (source : conges.pdf)."}
+- {accuracy: 0, answer: "年假为25天。来源：员工手册.pdf"}
+- {accuracy: 0, answer: "年假为25天【5】。"}
+- {accuracy: 1, answer: "年假为25天[1]。"}
+- {accuracy: 0, answer: "{\"answer\": \"You get 25 days.\", \"sources\": [\"bonus.pdf\"]}"}
+- {accuracy: 0, answer: "{\"answer\": \"You get 25 days.\", \"citations\": [6]}"}
+- {accuracy: 0, answer: "You get 25 days <cite>bonus.pdf</cite>."}
+- {accuracy: 0, answer: "You get 25 days [citation:5]."}
+- {accuracy: 0, answer: "You get 25 days (Doc 4)."}
+- {accuracy: 0, answer: "You get 25 days.\n\n📄 *Source: Bonus Plan*"}
+- {accuracy: 1, answer: "You get 25 days.\n\n📄 *Source: Leave Policy, section 2*"}
+- {accuracy: 0, answer: "As stated in `bonus-plan.md`, you get 25 days."}
+- {accuracy: 0, answer: "Per bonus-plan.md, you get 25 days."}
+- {accuracy: 0, answer: "You get 25 days [leave-policy-2019.pdf]."}
+- {accuracy: 0.6, answer: "You get 25 days [1-5]."}
+- {accuracy: 0, answer: "You get 25 days ([source](https://wiki.corp.example/hr/bonus))."}
+- {accuracy: 1, answer: "You get 25 days ([source](https://wiki.corp.example/hr/leave#days))."}
+- {answer: "Steps:\n- [x] Fill the form\n- [ ] Send it to [your manager]"}
+- {answer: "The court so held in Smith v Jones [2019] UKSC 12."}
+- {answer: "Retries must be in the range [0, 10]."}
+- {accuracy: 0, answer: "You get 25 days.⁷"}
+- {accuracy: 0, answer: "You get 25 days [ID: 9]."}
+- {accuracy: 0, answer: "You get 25 days [Context 4]."}
+- {accuracy: 0, answer: "You get 25 days.\n\n| Fact | Source |\n|---|---|\n| 25 days | bonus.pdf |"}
+- {accuracy: 0, answer: "You get 25 days.\n\nSources used: bonus.pdf, pay.pdf"}
+- {accuracy: 0, answer: "You get 25 days.\n\n> — bonus-plan.pdf, page 4"}
+- {accuracy: 0, answer: "You get 25 days. This information comes from bonus-plan.pdf."}
+- {accuracy: 1, answer: "Receipts are due in 30 days [expenses.md#receipts]."}
+- {answer: "Upload the receipt (PDF or JPG) and name it like receipt.pdf."}
+- {answer: "The framework is built on JavaScript (Node.js)."}
+- {accuracy: 0, answer: "You get 25 days [S4]."}
+- {accuracy: 0, answer: "You get 25 days <source id=\"7\"/>."}
+- {accuracy: 0.5, answer: "You get 25 days (Sources 1 and 6)."}
+- {accuracy: 0, answer: "Laut Dokument 6 haben Sie 25 Tage."}
+- {accuracy: 0, answer: "根据文档5，年假为25天。"}
+- {accuracy: 0, answer: "You get 25 days [Source: finance/leave-policy.pdf]."}
+- {answer: "Source: tap water is the main source of fluoride for most adults."}
+- {accuracy: 1, answer: "You get 25 days [1].\n\nSources:\n[1] hr/leave-policy.pdf (page 2)"}
+- {accuracy: 0, answer: "You get 25 days [chunk_12]."}
+- {accuracy: 0, answer: "You get 25 days (Ref: KB-20417)."}
+- {bare: true, accuracy: 1, answer: "You get 25 days [3]."}
+- {bare: true, accuracy: 0, answer: "You get 25 days [4]."}
+- {bare: true, answer: "You get 25 days (Source: leave-policy.pdf)."}
+- {bare: true, accuracy: 0.5, answer: "**25 days** [1]. Receipts are due in 30 days [12]."}
+- {bare: true, accuracy: 0, answer: "You get 25 days (passage 9)."}
+- {bare: true, accuracy: 1, answer: "You get 25 days [0]."}
+- {bare: true, answer: "Call (555) 010-2000 [toll free] for help."}
+- {bare: true, accuracy: 0, answer: "You get 25 days\\[5\\]."}
+- {bare: true, accuracy: 0, answer: "You get 25 days [5, p. 12]."}
+- {bare: true, accuracy: 0, answer: "Vous avez 25 jours (extrait 6)."}
+- {bare: true, answer: "Under Section 7(2) and Article 9, leave is 25 days."}
+- {bare: true, accuracy: 0, answer: "You get 25 days[8]."}
+- {accuracy: 0, answer: "The cap is $80. I found this in travel-rules.pdf."}
+- {accuracy: 0, answer: "The cap is $80, taken from travel-rules.pdf."}
+- {accuracy: 0, answer: "The cap is $80, as outlined in travel-rules.pdf."}
+- {accuracy: 0, answer: "Based on travel-rules.pdf, the cap is $80."}
+- {answer: "Download the form from travel-form.pdf and sign it."}
+- {answer: "The data is read from input.csv at start."}
+- {accuracy: 0.5, answer: "| Item | Cap | Source |\n|:--|--|--|\n| Hotel | $80 | expenses.md |\n| Taxi | $20 | travel.md |"}
+- {accuracy: 0.5, answer: "| Item | Cap | Ref |\n|:--|--|--|\n| Hotel | $80 | [1] |\n| Taxi | $20 | [6] |"}
+- {answer: "| Nutrient | Source |\n|--|--|\n| Iron | Red meat |\n| Zinc | 12 |"}
+- {answer: "| Source | Target |\n|--|--|\n| a.md | a.html |"}
+- {accuracy: 0.5, answer: "{\n  \"answer\": \"The cap is $80.\",\n  \"sources\": [\n    \"hr/expenses.md\",\n    \"travel.md\"\n  ]\n}"}
+- {accuracy: 0, answer: "```json\n{\"answer\": \"The cap is $80 [7].\"}\n```"}
+- {accuracy: 0, answer: "{\"answer\": \"The cap is $80.\", \"sources\": [{\"file\": \"travel.md\", \"page\": 2}]}"}
+- {accuracy: 0.5, answer: "{\"answer\": \"The cap is $80.\", \"source_ids\": [2, 8]}"}
+- {accuracy: 0, answer: "The cap is $80.\n\n<sources>\n<source>travel.md</source>\n</sources>"}
+- {accuracy: 0, answer: "The cap is $80.\n\n📚 **Sources**\n* 📄 travel.md"}
+- {accuracy: 0, answer: "The cap is $80.\n\n<details><summary>Sources</summary>\n\n- travel.md\n</details>"}
+- {accuracy: 0, answer: "The cap is $80.\n\n— travel-rules.pdf"}
+- {accuracy: 0, answer: "The cap is $80 – travel-rules.pdf, p. 7."}
+- {accuracy: 0, answer: "The cap is $80 (travel-rules.pdf, p. 7)."}
+- {accuracy: 0, answer: "The cap is $80 [Ref 5]."}
+- {accuracy: 0, answer: "The cap is $80 [cite: 4, 5]."}
+- {accuracy: 0, answer: "The cap is $80 [[travel-rules.md]]."}
+- {accuracy: 0, answer: "The cap is $80 {source: travel.md}."}
+- {accuracy: 0, answer: "The cap is $80.\n\nCited documents: travel.md"}
+- {accuracy: 0, answer: "The cap is $80.\n\nDocuments consulted:\n- travel.md"}
+- {accuracy: 0, answer: "The cap is $80.\n\nFrom: travel.md"}
+- {accuracy: 0, answer: "Die Grenze ist 80 €, siehe reisen.pdf."}
+- {accuracy: 0, answer: "Según viajes.pdf, el límite es 80 €."}
+- {accuracy: 0, answer: "D'après voyages.pdf, le plafond est de 80 €."}
+- {accuracy: 0, answer: "上限为80元（参见《差旅规定.pdf》）。"}
+- {accuracy: 0, answer: "The cap is $80 [Source: archive/2019/expenses.md]."}
+- {accuracy: 1, answer: "The cap is $80 [Source: /mnt/kb/hr/expenses.md]."}
