@@ -34,6 +34,7 @@ func TestAssertAnswer(t *testing.T) {
 		"no answer":             {always(goodVerdict), refund("", ""), nil, "neither answers nor declines"},
 		"a wrong refusal":       {judge.Offline{}, refund("", "I don't know."), nil, "declines a question that has an answer"},
 		"a right refusal":       {always(verdictOf(1, 9, 9, false)), refund("I don't know.", "The documents do not say."), nil, ""},
+		"an unknown cause":      {always(goodVerdict), refund("Unknown.", "The cause of the fire is unknown."), nil, ""},
 		"a missed refusal":      {always(goodVerdict), refund("I don't know.", "Within 30 days."), nil, "should decline"},
 		"a gate with no judge":  {nil, refund("", "Within 30 days [1]."), cited, ""},
 		"which can fail":        {nil, refund("", "Within 30 days [2]."), cited, `"[2]"`},

@@ -12,6 +12,7 @@ import (
 
 	"github.com/ragtest/ragtest/evaltest"
 	"github.com/ragtest/ragtest/evaltest/rag"
+	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/strategies"
 )
@@ -130,5 +131,16 @@ func TestAnswersThatCannotBeReadEndTheTest(t *testing.T) {
 		fake := &answersT{TB: t}
 		evaltest.Answers(fake, answersFile(t, "a.csv", content))
 		assert.Contains(t, fake.fatal, want)
+	}
+}
+
+func TestSavedAnswersMayWordTheAssistantsTurnsAnew(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "answers.jsonl")
+	require.NoError(t, os.WriteFile(path, []byte(`{"question": "And on Sundays?", "answer": "At 9.", "contexts": ["c"], `+
+		`"history": [{"role": "user", "content": "When do you open?"}, {"role": "assistant", "content": "We open at 8."}]}`), 0o600))
+	for earlier, found := range map[string]bool{"When do you open?": true, "When do you close?": false} {
+		history := []golden.Turn{{Role: "user", Content: earlier}, {Role: "assistant", Content: "At 8."}}
+		r := mustEvaluate(t, evaltest.Suite{Pairs: []golden.Pair{{Question: "And on Sundays?", History: history}}}, evaltest.Answers(t, path))
+		assert.Equal(t, found, r.Questions[0].Err == nil, earlier)
 	}
 }

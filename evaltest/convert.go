@@ -97,16 +97,25 @@ func (r *Result) record() *run.Result {
 	return record
 }
 
-// ownMetrics adds to the run's the scores from 1 to 10 that a program put in
-// Scores, under a name that only later became a built-in metric from 0 to 1.
+// ownMetrics adds to the run's what only the scores tell: 1 to 10 under a name that
+// later became a built-in metric from 0 to 1, and a scorer's in a result that was rebuilt.
 func (r *Result) ownMetrics(record *run.Result) metric.Own {
 	own := record.Facts.OwnMetrics(record.Questions)
-	for _, m := range metric.All() {
-		if m.IsReserved() || m.Def().Count {
-			continue
+	aboveOne := map[Metric]bool{}
+	for _, q := range r.Questions {
+		for key, score := range q.Scores {
+			if !aboveOne[key] {
+				aboveOne[key] = score > 1+metric.Tolerance
+			}
 		}
-		if slices.ContainsFunc(r.Questions, func(q QuestionResult) bool { return q.Scores[Metric(m)] > 1+metric.Tolerance }) {
-			own[m.String()] = metric.Criterion(m.String())
+	}
+	for key, above := range aboveOne {
+		judged := func(q QuestionResult) bool { return len(q.Verdicts) > 0 && q.Verdicts[0].Extra[string(key)] != 0 }
+		switch m := metric.Name(key); {
+		case above && m.BuiltIn() && !m.IsReserved() && !m.Def().Count:
+			own[string(key)] = metric.Criterion(string(key))
+		case !above && !m.BuiltIn() && record.BuiltByUser() && !slices.ContainsFunc(r.Questions, judged):
+			own[string(key)] = metric.Scorer(string(key))
 		}
 	}
 	return own

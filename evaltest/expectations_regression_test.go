@@ -83,6 +83,14 @@ func TestASystemThatRefusesOrEchoesEverythingRegresses(t *testing.T) {
 		"8 of 8 answers changed, and now decline")
 }
 
+func TestARetrieverAloneBesideAPipeline(t *testing.T) {
+	suite := evaltest.Suite{Pairs: numberedPairs(3)}
+	for i, p := range suite.Pairs {
+		suite.Pairs[i].Evidence = []golden.Evidence{{Text: "context of " + p.Question}}
+	}
+	assert.NoError(t, mustEvaluate(t, suite, saying("")).Check(t.Context(), evaltest.NoWorseThan(mustEvaluate(t, suite, saying("Seven [1].")))))
+}
+
 var newFields = map[string]func(*golden.Pair){
 	"accept":           func(p *golden.Pair) { p.Accept = []string{"old"} },
 	"unanswerable":     func(p *golden.Pair) { p.Unanswerable = true },
@@ -119,6 +127,7 @@ func TestRecordingsFromBeforeAColumnWasRead(t *testing.T) {
 	r := run(t, pairsFrom(t, "- question: Which city?\n  answers: [Mumbai, Bombay]\n  history: [{role: user, content: On India.}]"))
 	assert.True(t, evaltest.Assert(spy, r, evaltest.NoWarningSigns()), spy.failures.String())
 	assert.Contains(t, spy.logs.String(), "was recorded without them")
+	assert.NotContains(t, contentOf(t, saved(t, r)), `"expects"`, "its scores are those of the pair without them")
 
 	inGo := golden.Pair{ID: "in-go", Question: unread.Question, ExpectedAnswer: "Mumbai", Accept: []string{"Bombay"}}
 	assert.ErrorIs(t, run(t, []golden.Pair{inGo}).Questions[0].Err, evaltest.ErrNoRecording)

@@ -58,7 +58,7 @@ func TestUnanswerableQuestions(t *testing.T) {
 			r := mustEvaluate(t, evaltest.Suite{Pairs: []golden.Pair{pair}, Judge: j}, replying(reply, pool))
 			assert.NotContains(t, r.Questions[0].Scores, evaltest.ContextRelevance)
 			assert.NotContains(t, r.Questions[0].Scores, evaltest.WrongRefusalRate)
-			for _, gate := range []evaltest.Gate{evaltest.MeetsTargets(), evaltest.EachQuestion(evaltest.NoWarningSigns()), evaltest.AtMost(evaltest.MissedRefusalRate, 0)} {
+			for _, gate := range []evaltest.Gate{evaltest.MeetsTargets(), evaltest.EachQuestion(evaltest.NoWarningSigns()), evaltest.AtMost(evaltest.MissedRefusalRate, 0), evaltest.AtLeast(evaltest.Overall, 9.9)} {
 				err := r.Check(t.Context(), gate)
 				assert.Equal(t, declines, err == nil, "%s, %q: %v", name, reply, err)
 			}
@@ -72,6 +72,26 @@ func TestRefusalsAloneEarnNoSimilarity(t *testing.T) {
 	r := mustEvaluate(t, suite, saying("I don't know."))
 	assert.ErrorContains(t, r.Check(t.Context(), evaltest.NoWarningSigns()), "answer_similarity was not measured on any answerable question")
 	assert.NoError(t, r.Check(t.Context(), evaltest.NoRegression(saved(t, r))))
+}
+
+func TestRightRefusalsDoNotMakeUpForWrongOnes(t *testing.T) {
+	suite := evaltest.Suite{Pairs: numberedPairs(5), Judge: always(verdictOf(9, 1, 9, false))}
+	suite.Pairs[0].Unanswerable, suite.Pairs[1].Unanswerable, suite.Pairs[2].Unanswerable = true, true, true
+	assert.ErrorContains(t, mustEvaluate(t, suite, saying("I don't know.")).Check(t.Context(), evaltest.NoWarningSigns()), "on the answerable questions, answer_similarity is 1.00")
+}
+
+func TestAnExpectedAnswerAsATeamsOwnRefusal(t *testing.T) {
+	for _, c := range []struct {
+		text   string
+		pairs  int
+		missed float64
+	}{{"On the outer deck.", 1, 1}, {"A teammate takes it from here.", 2, 0}, {"この件は担当者が引き継ぎます。", 1, 0}} {
+		suite := evaltest.Suite{Pairs: numberedPairs(c.pairs)}
+		for i := range suite.Pairs {
+			suite.Pairs[i].Unanswerable, suite.Pairs[i].ExpectedAnswer = true, c.text
+		}
+		assert.Equal(t, c.missed, scoreOf(t, mustEvaluate(t, suite, saying(c.text)), evaltest.MissedRefusalRate), c.text)
+	}
 }
 
 func TestWrongRefusals(t *testing.T) {
@@ -186,6 +206,9 @@ func TestScorers(t *testing.T) {
 	assert.NoError(t, r.Check(t.Context(), evaltest.AtLeast("brief", 0.5), evaltest.NoRegression(saved(t, r))))
 	assert.ErrorContains(t, r.Check(t.Context(), evaltest.EachQuestion(evaltest.AtLeast("brief", 0.6))), "brief is 0.500, below")
 
+	assert.NoError(t, (&evaltest.Result{Questions: r.Questions}).Check(t.Context(), evaltest.AtLeast("brief", 0.5)))
+	assert.ErrorContains(t, r.Check(t.Context(), evaltest.AtLeast("breif", 0.5)), "was not measured") //nolint:misspell // on purpose
+
 	withTone := goodVerdict
 	withTone.Extra = map[string]float64{"tone": 9}
 	suite.Judge = always(withTone)
@@ -245,6 +268,15 @@ func TestExpectationsThatNoGateChecked(t *testing.T) {
 	assert.NotContains(t, logs, "accept")
 	assert.Contains(t, said(evaltest.AtLeast(evaltest.Faithfulness, 7)), `No gate checked "accept"`)
 	assert.NotContains(t, said(evaltest.NoRegression(saved(t, mustEvaluate(t, suite, saying("answer"))))), "No gate checked")
+
+	suite.Pairs[2].Unanswerable = true
+	assert.Contains(t, said(evaltest.NoWarningSigns()), `No gate checked "unanswerable"`, "the mean hides that it was answered")
+	for _, dropped := range []string{"must_not_contian: [answer]", "unanswerable: ture", "must_contain: [{Error: 500}]"} {
+		suite = evaltest.Suite{Pairs: pairsFrom(t, "- question: q\n  expected_answer: a\n  "+dropped), Judge: always(goodVerdict)}
+		assert.Contains(t, said(evaltest.NoWarningSigns()), "because it was not read", dropped)
+	}
+	t.Setenv("RAGTEST_STRICT", "1")
+	assert.ErrorContains(t, mustEvaluate(t, suite, saying("answer")).Check(t.Context(), evaltest.NoWarningSigns()), "RAGTEST_STRICT")
 }
 
 func TestCitationsThatCannotBeChecked(t *testing.T) {

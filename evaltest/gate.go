@@ -48,8 +48,8 @@ func Assert(t testing.TB, r *Result, gates ...Gate) bool {
 
 // Check is [Assert] for require.NoError and the like: it returns one error
 // that covers every failed gate. Notes go to the log of the test that made
-// the result. If there is none, those of a shard or an update go to standard
-// error, since either passes without checking.
+// the result. If there is none, those of a shard, an update or an expectation
+// that no gate checked go to standard error.
 func (r *Result) Check(ctx context.Context, gates ...Gate) error {
 	s, h := r.subject()
 	outcome := h.Check(ctx, s, r.adapt(gates))
@@ -60,7 +60,8 @@ func (r *Result) Check(ctx context.Context, gates ...Gate) error {
 
 // NoWarningSigns fails if mean context relevance or answer similarity is below
 // 6, faithfulness is below 7, or the hallucination rate is above 0.2. All four
-// must have been measured, so the pairs need expected answers.
+// must have been measured, so the pairs need expected answers. Similarity
+// must also hold on the answerable questions alone.
 func NoWarningSigns() Gate { return exported(gate.NoWarningSigns()) }
 
 // MeetsTargets fails unless mean context relevance and answer similarity reach
@@ -96,7 +97,7 @@ func LatencyAtMost(quantile float64, limit time.Duration) Gate {
 //     more into a warning sign, if the judge repeats that score
 //   - new hallucinations, on 5% of the questions and at least two, or on a question that is compared alone
 //   - lost evidence: a question's recall fell by 0.5 or more
-//   - one question that lost all its sources, broke a phrase, gained a wrong citation,
+//   - one question that lost all its sources, scores lower on phrases or citations,
 //     answers what it should decline, or fell by 0.5 or more under a scorer
 //   - new wrong refusals, on as many questions as new hallucinations take
 //   - most answers that had citations having none

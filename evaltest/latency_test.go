@@ -101,6 +101,7 @@ func TestLatencyNeverPassesOnStoredAnswers(t *testing.T) {
 
 	require.NoError(t, os.WriteFile("answers.csv", []byte("id,answer,contexts\nq0,answer,context\nq1,answer,context\n"), 0o600))
 	assert.ErrorIs(t, check(evaltest.Answers(t, "answers.csv")), gate.ErrNotTimed)
+	assert.ErrorIs(t, (&evaltest.Result{Questions: mustEvaluate(t, evaltest.Suite{Pairs: suite.Pairs}, evaltest.Answers(t, "answers.csv")).Questions}).Check(t.Context(), generous), gate.ErrNotTimed)
 	byHand := &evaltest.Result{Questions: []evaltest.QuestionResult{{Pair: suite.Pairs[0], Verdicts: []judge.Verdict{goodVerdict}}}}
 	assert.ErrorIs(t, byHand.Check(t.Context(), generous), gate.ErrNotTimed)
 }

@@ -38,7 +38,7 @@ type QuestionResult struct {
 	Usage     Usage
 	Err       error // from the system or the judge; the question then counts in no score
 	Diagnosis Diagnosis
-	Latency   time.Duration // the system's own time, without indexing, judging or ragtest's queues
+	Latency   time.Duration // the system's own time, without indexing, judging or ragtest's queues; 0 for a saved answer
 }
 
 // Usage counts the model calls that went through [HTTPClient].

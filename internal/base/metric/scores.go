@@ -60,6 +60,14 @@ func (s Scores) Weighted() float64 {
 	return 0.3*s[ContextRelevance] + 0.4*s[AnswerSimilarity] + 0.3*s[Faithfulness]
 }
 
+// OverallWithoutRelevance is the overall score of questions that have no relevance
+// to measure, in which the other two scores keep their proportions.
+func (s Scores) OverallWithoutRelevance() (float64, bool) {
+	parts := maps.Clone(s)
+	parts[ContextRelevance] = (0.4*s[AnswerSimilarity] + 0.3*s[Faithfulness]) / 0.7
+	return parts.Overall()
+}
+
 // Overall reports false if one of its parts is missing.
 func (s Scores) Overall() (float64, bool) {
 	rate, ok := s[HallucinationRate]

@@ -37,7 +37,7 @@ func ClockOf(ctx context.Context) *Clock {
 	return c
 }
 
-// Queue, Send and End follow one call: it waits its turn, goes out, and is over.
+// Queue says that a call waits its turn. [Clock.Send] and [Clock.End] must follow.
 func (c *Clock) Queue() { c.change(func() { c.calls, c.queued = c.calls+1, c.queued+1 }) }
 
 // Send says that a queued call waits no longer.

@@ -49,7 +49,7 @@ func Of(r *run.Result) *Baseline {
 	for _, p := range pairs {
 		entry := Question{ID: p.ID, Pair: pairHash(p), Places: placesHash(p), Expects: expectsHash(p)}
 		if q := evaluated[p.ID]; q != nil {
-			entry.Judged, entry.Scores = judgedHash(r, q), metric.Scores{}
+			entry.Expects, entry.Judged, entry.Scores = expectsHash(q.AskedPair()), judgedHash(r, q), metric.Scores{}
 			for m, score := range q.Scores.All() {
 				if m.Def().Baseline != metric.NotStored {
 					entry.Scores[m] = Round(score)
@@ -108,9 +108,7 @@ func CheckScores(r *run.Result) error {
 // refusalsSuffice reports whether the refusals alone can be what a suite is for.
 // With expected answers its judge was forgotten, and with no replies there is nothing to lose.
 func refusalsSuffice(r *run.Result) bool {
-	questions := r.Whole().Evaluated()
-	return !slices.ContainsFunc(questions, func(q *run.Question) bool { return q.Pair.ExpectedAnswer != "" }) &&
-		slices.ContainsFunc(questions, func(q *run.Question) bool { return q.Answer.Text != "" })
+	return !slices.ContainsFunc(r.Whole().Questions, func(q *run.Question) bool { return q.Pair.ExpectedAnswer != "" }) && !r.OnlyRetrieves()
 }
 
 // Round rounds a score as it is stored, so that a baseline is the same on every platform.

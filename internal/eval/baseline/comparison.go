@@ -117,7 +117,7 @@ func (ref *Reference) pairUp(r *run.Result) *Comparison {
 	for _, q := range r.Questions {
 		was, known := ref.byID[q.Pair.ID]
 		switch {
-		case !known || ref.edited(was, q.Pair):
+		case !known || ref.edited(was, q.AskedPair()):
 			continue
 		case was.Scores == nil:
 			c.Unscored++
@@ -175,6 +175,9 @@ func (c *Comparison) checkMetrics(ch Change) error {
 	label, q := c.Reference.Label, ch.Now
 	for _, m := range slices.Sorted(maps.Keys(ch.Before)) {
 		if _, ok := q.Scores.Lookup(m); !ok {
+			if _, why := c.Result.Mean(m); m.Def().Needs == metric.Relevant && errors.Is(why, run.ErrUnmeasured) {
+				return why
+			}
 			return fmt.Errorf("%s was not measured for question %s, but %s has it", m.Label(), q.Label(), label)
 		}
 		if !m.OnScale(ch.Before[m]) {

@@ -26,7 +26,7 @@ func (ref *Reference) Edits(r *run.Result) (e Edits) {
 		switch was, ok := unseen[q.Pair.ID]; {
 		case !ok:
 			e.Added = append(e.Added, q.Pair.ID)
-		case ref.edited(was, q.Pair):
+		case ref.edited(was, q.AskedPair()):
 			e.Edited = append(e.Edited, q.Pair.ID)
 		}
 		delete(unseen, q.Pair.ID)

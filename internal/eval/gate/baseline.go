@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"slices"
 
 	"github.com/ragtest/ragtest/internal/base/gotest"
@@ -157,7 +158,13 @@ func NoWorseThan(other func() *run.Result) Gate {
 		if err != nil {
 			return decided(Outcome{Err: fmt.Errorf("cannot compare with %s: %w", label, err)})
 		}
-		ref := baseline.Of(other).Reference(label)
+		theirs := baseline.Of(other)
+		if whole.OnlyRetrieves() { // beside a whole pipeline, say
+			for _, q := range theirs.Questions {
+				maps.DeleteFunc(q.Scores, func(m metric.Name, _ float64) bool { return m.BuiltIn() && m.Def().Part == metric.Answer })
+			}
+		}
+		ref := theirs.Reference(label)
 		if err := ref.MatchJudge(whole); err != nil {
 			return decided(Outcome{Err: err})
 		}

@@ -44,7 +44,9 @@ func idsOf(questions []*run.Question) string {
 func (c rule) lacking() (notes []string) {
 	byCount := map[int][]string{}
 	for _, m := range slices.Sorted(maps.Keys(c.Lacking)) {
-		byCount[c.Lacking[m]] = append(byCount[c.Lacking[m]], m.Label())
+		if m.Def().Part != metric.Answer || !c.Result.OnlyRetrieves() {
+			byCount[c.Lacking[m]] = append(byCount[c.Lacking[m]], m.Label())
+		}
 	}
 	for _, n := range slices.Sorted(maps.Keys(byCount)) {
 		was, it := "was", "it"

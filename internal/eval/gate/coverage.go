@@ -10,6 +10,7 @@ import (
 	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/eval/run"
 	"github.com/ragtest/ragtest/internal/eval/wording"
+	"github.com/ragtest/ragtest/internal/load/origin"
 )
 
 // An expectation is something that a team wrote down, and that only a gate on certain metrics checks.
@@ -58,7 +59,11 @@ func (c *Coverage) Gaps(r *run.Result) (sentences []string) {
 	}
 	for _, e := range expectations {
 		unchecked := r.Where(func(q *run.Question) bool {
-			return q.Err == nil && e.of(q.Pair) && !slices.ContainsFunc(e.metrics, func(m metric.Name) bool { return c.ids[m][q.Pair.ID] })
+			metrics := e.metrics
+			if metrics[0] == metric.MissedRefusalRate && q.Err == nil && q.Scores.Of(metrics[0]) > 0 {
+				metrics = metrics[:1] // a mean similarity hides it
+			}
+			return q.Err == nil && e.of(q.Pair) && !slices.ContainsFunc(metrics, func(m metric.Name) bool { return c.ids[m][q.Pair.ID] })
 		})
 		if len(unchecked) == 0 {
 			continue
@@ -74,6 +79,13 @@ func (c *Coverage) Gaps(r *run.Result) (sentences []string) {
 		if m := metric.Scorer(key); len(c.ids[m]) == 0 {
 			sentences = append(sentences, fmt.Sprintf("No gate checked the scorer %q on %s.", m.Label(), system))
 		}
+	}
+	unread := make([]string, len(r.Questions))
+	for i, q := range r.Questions {
+		unread[i] = origin.Unread(q.Pair.ID, q.Pair.Question)
+	}
+	for _, warning := range wording.Distinct(unread) {
+		sentences = append(sentences, "An expectation was not checked, because it was not read: "+warning)
 	}
 	if earlier := r.Where(func(q *run.Question) bool { return q.EarlierRecording }); len(earlier) > 0 {
 		sentences = append(sentences, fmt.Sprintf("The history and other right answers of %s (%s) were not used, because %s was recorded without them. Run the test once with a key.",

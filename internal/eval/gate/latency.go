@@ -58,13 +58,13 @@ func passNote(s *Subject, line string) []string {
 }
 
 func checkTimed(r *run.Result, timed []*run.Question) error {
-	if i := slices.IndexFunc(timed, func(q *run.Question) bool { return q.Latency <= 0 }); i >= 0 {
-		return fmt.Errorf("%w for question %s", ErrNotTimed, timed[i].Label())
-	}
 	if replayed := r.Where(func(q *run.Question) bool { return q.Replayed }); len(replayed) > 0 {
 		return fmt.Errorf("%w: the answers to %s (%s) rest on replayed model calls or other stored results. "+
 			"Time the system on a client that does not record, or with RAGTEST_MODE=refresh and RAGTEST_CACHE=off",
 			ErrNotTimed, wording.Count(len(replayed), "question"), idsOf(replayed))
+	}
+	if i := slices.IndexFunc(timed, func(q *run.Question) bool { return q.Latency <= 0 }); i >= 0 {
+		return fmt.Errorf("%w for question %s", ErrNotTimed, timed[i].Label())
 	}
 	return nil
 }

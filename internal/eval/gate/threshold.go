@@ -3,7 +3,6 @@ package gate
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/eval/run"
+	"github.com/ragtest/ragtest/internal/eval/wording"
 )
 
 // NoWarningSigns holds every metric that has a warning line to it.
@@ -79,48 +79,41 @@ func limitGate(name string, limits ...limit) Gate {
 
 // checkLimits takes the metrics that any question of the whole result has.
 func checkLimits(limits []limit, given func() []metric.Name) Gate {
-	var inScope sync.Map // by metric: whether the questions of an EachQuestion have a mean
+	excuses := &excuses{amongOthers: len(limits) > 1}
 	return func(_ context.Context, s *Subject) Outcome {
 		r := s.Result
-		var checked []Checked
 		f := &failure{r: r}
-		var notes, unchecked []string
+		var o Outcome
 		var rankings [][]*run.Question
-		skipped := 0
 		for _, l := range limits {
 			score, err := r.Mean(l.metric)
 			if l.metric == metric.CitationAccuracy {
-				unchecked = uncheckedCitations(r)
+				o.Unchecked = uncheckedCitations(r)
 			}
-			if err != nil && l.vacuous() == nil && !s.singly() && onlyFilteredOut(r, l.applies) {
-				notes, skipped = append(notes, l.metric.Label()+" was not checked, because the filter left out every question that has it"), skipped+1
-				continue
+			if err != nil && l.vacuous() == nil {
+				if note, excused := excuses.of(l, s, err); excused {
+					o.Notes = append(o.Notes, note)
+					continue
+				}
 			}
-			if errors.Is(err, run.ErrUnmeasured) && l.vacuous() == nil && l.sparesAll(s, len(limits) > 1, &inScope) {
-				skipped++
-				continue
-			}
-			checked = append(checked, Checked{l.metric, r.Questions})
+			o.Checked = append(o.Checked, Checked{l.metric, r.Questions})
 			if err == nil && l.metric == metric.HallucinationRate && l.excess(score) <= metric.Tolerance {
 				err = blankVerdict(r, l.metric, given)
 			}
-			if err = cmp.Or(l.vacuous(), err); err != nil {
+			if err == nil || l.metric.BuiltIn() { // the scale of a misspelt name is not known
+				err = cmp.Or(l.vacuous(), err)
+			}
+			if err != nil {
 				f.lines = append(f.lines, err.Error())
 				continue
 			}
-			if l.excess(score) > metric.Tolerance {
-				f.lines = append(f.lines, l.explain(score))
-				rankings = append(rankings, l.offenders(r))
+			if line := l.breach(r, score, excuses.amongOthers); line != "" {
+				f.lines, rankings = append(f.lines, line), append(rankings, l.offenders(r))
 			}
-			if l.upper != l.metric.Def().LowerIsBetter {
-				notes = append(notes, fmt.Sprintf("warning: a %s on %s is met by worse answers, not better ones", l.kind, l.metric.Label()))
-			}
-			if values, _ := r.Values(l.metric); len(values) < len(r.Evaluated()) && !l.sparesTheRest(r) {
-				notes = append(notes, fmt.Sprintf("%s applies to only %d of %d questions", l.metric.Label(), len(values), len(r.Evaluated())))
-			}
+			o.Notes = append(o.Notes, l.notes(r)...)
 		}
 		f.suspects = interleave(rankings)
-		o := Outcome{Notes: append(notes, unchecked...), Err: f.orNil(), Skipped: skipped == len(limits), Checked: checked, Unchecked: unchecked}
+		o.Notes, o.Err, o.Skipped = wording.Distinct(append(o.Notes, o.Unchecked...)), f.orNil(), len(o.Checked) == 0
 		if len(limits) == 1 {
 			o.Limited = []metric.Name{limits[0].metric}
 		}
@@ -128,48 +121,28 @@ func checkLimits(limits []limit, given func() []metric.Name) Gate {
 	}
 }
 
-// sparesAll reports whether the limit, whose metric s lacks, is not meant for
-// its questions. Something else must then be checked: another limit of the same
-// gate, or this one on another question of the same EachQuestion.
-func (l limit) sparesAll(s *Subject, amongOthers bool, inScope *sync.Map) bool {
-	if slices.ContainsFunc(s.Questions, func(q *run.Question) bool { return !l.spares(q.Pair) }) {
-		return false
+// breach explains how a mean misses the limit, or returns "". In a gate on all
+// judged metrics, the full marks of right refusals must not make up for bad answers.
+func (l limit) breach(r *run.Result, score float64, amongOthers bool) string {
+	if l.excess(score) > metric.Tolerance {
+		return l.explain(score)
 	}
-	if amongOthers || !s.singly() {
-		return amongOthers
+	if amongOthers && l.metric == metric.AnswerSimilarity {
+		if score, err := r.Answerable().Mean(l.metric); err == nil && l.excess(score) > metric.Tolerance {
+			return "on the answerable questions, " + l.explain(score)
+		}
 	}
-	measured, known := inScope.Load(l.metric)
-	if !known {
-		_, err := s.prepared.scope.Mean(l.metric)
-		measured = err == nil
-		inScope.Store(l.metric, measured)
-	}
-	return measured.(bool)
+	return ""
 }
 
-// spares is false for a pair that merely lacks an expected answer, evidence or
-// sources, which may be an oversight.
-func (l limit) spares(p golden.Pair) bool {
-	switch l.metric.Def().Needs {
-	case metric.ExpectedAnswer, metric.Evidence, metric.Relevant:
-		return p.Unanswerable && !run.Applies(l.metric, p)
-	default:
-		return !run.Applies(l.metric, p) || l.metric == metric.Overall && p.Unanswerable
+func (l limit) notes(r *run.Result) (notes []string) {
+	if l.upper != l.metric.Def().LowerIsBetter {
+		notes = append(notes, fmt.Sprintf("warning: a %s on %s is met by worse answers, not better ones", l.kind, l.metric.Label()))
 	}
-}
-
-// sparesTheRest reports whether it goes without saying which questions lack the metric.
-func (l limit) sparesTheRest(r *run.Result) bool {
-	return l.metric != metric.CitationAccuracy &&
-		!slices.ContainsFunc(r.Evaluated(), func(q *run.Question) bool { return !run.Applies(l.metric, q.Pair) && !l.spares(q.Pair) })
-}
-
-// applies reports whether the pair can give the mean a score.
-func (l limit) applies(p golden.Pair) bool {
-	if l.metric == metric.Overall {
-		return run.Applies(metric.AnswerSimilarity, p) && !p.Unanswerable
+	if values, _ := r.Values(l.metric); len(values) < len(r.Evaluated()) && !l.sparesTheRest(r) {
+		notes = append(notes, fmt.Sprintf("%s applies to only %d of %d questions", l.metric.Label(), len(values), len(r.Evaluated())))
 	}
-	return run.Applies(l.metric, p) || l.metric == metric.CitationAccuracy
+	return notes
 }
 
 // excess is how far score is on the wrong side of the limit.

@@ -206,6 +206,7 @@ func (e *Evaluation) replayAsFirstRecorded(ctx context.Context, a *answered, tar
 	bare := &answered{Question: Question{Pair: a.Pair, Detail: Detail{EarlierRecording: true}}}
 	if e.evaluate(ctx, bare, target) == nil {
 		*a = *bare
+		e.meter.Warn("some questions replayed without their history and other right answers, which their recordings lack")
 	}
 }
 
@@ -226,6 +227,9 @@ func (e *Evaluation) evaluate(ctx context.Context, a *answered, target evidence.
 		}
 		a.scores[m] = score
 	}
+	if overall, ok := a.scores.OverallWithoutRelevance(); ok && a.Pair.Unanswerable {
+		a.scores[metric.Overall] = overall
+	}
 	a.Scores = a.scores
 	return nil
 }
@@ -235,7 +239,9 @@ func (e *Evaluation) answer(ctx context.Context, q *Question) error {
 	ctx, meter := modelcall.WithMeter(ctx)
 	ctx, clock := modelcall.StartClock(ctx, e.batch.test)
 	answer, err := pool.Guard(ctx, func(ctx context.Context) (rag.Answer, error) { return e.system.Answer(ctx, query) })
-	q.Latency, q.Replayed = clock.Read()
+	if q.Latency, q.Replayed = clock.Read(); q.Replayed {
+		q.Latency = 0 // since Usage will not show why it is short
+	}
 	q.Answer = answer
 	q.Answer.Contexts = slices.Clone(answer.Contexts) // the system may use its slice again
 	seen := meter.Read()

@@ -50,7 +50,8 @@ func (r *Result) Values(m metric.Name) ([]Value, error) {
 	if r == nil {
 		return nil, ErrNilResult
 	}
-	if m == metric.Overall {
+	// Unanswerable questions alone have no relevance for the formula, but overall scores of their own.
+	if m == metric.Overall && slices.ContainsFunc(r.Questions, func(q *Question) bool { return q.Err == nil && !q.Pair.Unanswerable }) {
 		return r.overallValues()
 	}
 	var values []Value
@@ -75,7 +76,7 @@ func (r *Result) Values(m metric.Name) ([]Value, error) {
 		return nil, fmt.Errorf("%s %w: %s", m.Label(), ErrUnmeasured, r.whyUnmeasured(m))
 	case m == metric.AnswerSimilarity && answerable && !answerableScored:
 		// Or a system that declines everything would get full marks.
-		return nil, fmt.Errorf("%s %w on any answerable question: %s", m.Label(), ErrUnmeasured, r.answerable().whyUnmeasured(m))
+		return nil, fmt.Errorf("%s %w on any answerable question: %s", m.Label(), ErrUnmeasured, r.Answerable().whyUnmeasured(m))
 	case len(missing) > 0:
 		why := "the verdict left it out"
 		if m.Def().Source != metric.Judged {
@@ -92,7 +93,8 @@ var (
 	ErrIncomplete = errors.New("was not measured for")
 )
 
-func (r *Result) answerable() *Result {
+// Answerable narrows the result to the questions that are not marked unanswerable.
+func (r *Result) Answerable() *Result {
 	return r.Narrow(r.Where(func(q *Question) bool { return !q.Pair.Unanswerable })...)
 }
 
@@ -128,8 +130,10 @@ func (r *Result) whyUnmeasured(m metric.Name) string {
 	switch {
 	case len(evaluated) == 0:
 		return "no question was evaluated"
-	case def.Source == metric.Judged && r.JudgeID == "":
+	case def.Source != metric.Computed && r.JudgeID == "":
 		return "the suite has no Judge"
+	case !applies && slices.ContainsFunc(r.Errored(), func(q *Question) bool { return Applies(m, q.Pair) }):
+		return "every question that has it errored"
 	case def.Needs == metric.Relevant && r.Facts.sourcesErr != nil:
 		return r.Facts.sourcesErr.Error()
 	case def.Needs == metric.Citations && slices.ContainsFunc(evaluated, func(q *Question) bool { return q.UncheckedCites }):

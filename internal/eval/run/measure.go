@@ -70,7 +70,7 @@ func (e *Evaluation) measureRetrieval(a *answered, target evidence.Target) error
 		a.evidence, a.Diagnosis = m.Evidence, e.diagnose(&a.Question, target)
 		a.setRanking(ranking.OfQuotes(m.Ranks))
 	}
-	if HasSources(a.Pair) {
+	if HasSources(a.Pair) && e.batch.sourcesErr == nil {
 		return e.batch.rankSources(a)
 	}
 	return nil

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -8,28 +9,41 @@ import (
 	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/base/metric"
+	"github.com/ragtest/ragtest/internal/score/answer"
 	"github.com/ragtest/ragtest/internal/score/refusal"
 )
 
 func rightAnswers(p golden.Pair) []string { return append([]string{p.ExpectedAnswer}, p.Accept...) }
 
-// refusalTexts returns the team's own wordings of a refusal, which may be in
-// any language: the expected answers of its unanswerable questions. A name or
-// a figure there is more likely a fact that was left in.
+// shortestRefusal is the letters of "I don't know", in bytes. A shorter
+// text is more likely a name, or a fact such as "Unknown".
+const shortestRefusal = 9
+
+// refusalTexts returns the team's own wordings of a refusal: what its unanswerable
+// questions accept or expect. But an expected answer with a figure, or an English one
+// that no other pair shares, may be a fact from when the question had an answer.
 func refusalTexts(pairs []golden.Pair) map[string]bool {
-	const shortest = 12 // bytes
-	texts := map[string]bool{}
+	texts, expected := map[string]bool{}, map[string]bool{}
 	for _, p := range pairs {
 		if !p.Unanswerable {
 			continue
 		}
-		for _, text := range rightAnswers(p) {
-			if text = alphanumerics(text); len(text) >= shortest && !strings.ContainsFunc(text, unicode.IsDigit) {
-				texts[text] = true
-			}
+		for _, text := range p.Accept {
+			texts[alphanumerics(text)] = true
 		}
+		text := alphanumerics(p.ExpectedAnswer)
+		if expected[text] || !answer.IsEnglish(p.ExpectedAnswer) && !strings.ContainsFunc(text, unicode.IsDigit) {
+			texts[text] = true
+		}
+		expected[text] = true
 	}
+	maps.DeleteFunc(texts, func(text string, _ bool) bool { return len(text) < shortestRefusal })
 	return texts
+}
+
+// expectsRefusal reports whether an expected answer alone shows its question to be unanswerable.
+func expectsRefusal(question, expected string) bool {
+	return len(alphanumerics(expected)) >= shortestRefusal && refusal.Classify(question, expected) == refusal.Declined
 }
 
 func alphanumerics(text string) string {
@@ -46,7 +60,11 @@ func (p *Plan) stance(q *Question) refusal.Kind {
 	if len(p.refusalTexts) > 0 && p.refusalTexts[alphanumerics(q.Answer.Text)] {
 		return refusal.Declined
 	}
-	return refusal.Classify(q.Pair.Question, q.Answer.Text)
+	kind := refusal.Classify(q.Pair.Question, q.Answer.Text)
+	if kind == refusal.Declined && strings.ContainsFunc(q.Answer.Text, unicode.IsDigit) {
+		return refusal.Hedged // "I can't say whether the $10 fee applies": a judge must see the figure
+	}
+	return kind
 }
 
 func (p *Plan) measureRefusal(a *answered) {

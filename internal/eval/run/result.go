@@ -199,21 +199,24 @@ func (q *Question) Bad() bool {
 	return false
 }
 
+// AskedPair is the pair less what an earlier recording kept from the system and the judge.
+func (q *Question) AskedPair() golden.Pair {
+	p := q.Pair
+	if q.EarlierRecording {
+		p.Accept, p.History = nil, nil
+	}
+	return p
+}
+
 // query copies what every system of a Compare would otherwise share.
 func (q *Question) query() rag.Query {
-	query := rag.Query{ID: q.Pair.ID, Text: q.Pair.Question, Meta: maps.Clone(q.Pair.Meta)}
-	if !q.EarlierRecording {
-		query.History = slices.Clone(q.Pair.History)
-	}
-	return query
+	return rag.Query{ID: q.Pair.ID, Text: q.Pair.Question, Meta: maps.Clone(q.Pair.Meta), History: slices.Clone(q.AskedPair().History)}
 }
 
 // Sample is what the judge sees of the question.
 func (q *Question) Sample() judge.Sample {
-	s := judge.Sample{Question: q.Pair.Question, Expected: q.Pair.ExpectedAnswer, Generated: q.Answer.Text}
-	if !q.EarlierRecording {
-		s.Accept, s.History = q.Pair.Accept, q.Pair.History
-	}
+	p := q.AskedPair()
+	s := judge.Sample{Question: p.Question, Expected: p.ExpectedAnswer, Generated: q.Answer.Text, Accept: p.Accept, History: p.History}
 	for _, c := range q.Answer.Contexts {
 		s.Contexts = append(s.Contexts, c.Text)
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/ragtest/ragtest/internal/base/gotest"
 	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/load/dataset"
-	"github.com/ragtest/ragtest/internal/score/refusal"
 	"github.com/ragtest/ragtest/strategies"
 )
 
@@ -20,7 +19,7 @@ func EvaluateSample(ctx context.Context, j judge.Judge, s judge.Sample) (*Result
 	gotest.Uncache()
 	suite := Suite{Judge: j, Pairs: []golden.Pair{{
 		ID: dataset.DeriveID(cmp.Or(s.Question, s.Generated)), Question: s.Question, ExpectedAnswer: s.Expected, Accept: s.Accept, History: s.History,
-		Unanswerable: refusal.Classify(s.Question, s.Expected) == refusal.Declined && len(s.Accept) == 0,
+		Unanswerable: expectsRefusal(s.Question, s.Expected) && len(s.Accept) == 0,
 	}}}
 	p, err := suite.prepare(suite.settingProblems())
 	if err != nil {

@@ -13,8 +13,7 @@ func (r *Result) Matters(m metric.Name) bool {
 	some := func(is func(*Question) bool) bool { return slices.ContainsFunc(r.Evaluated(), is) }
 	switch m {
 	case metric.WrongRefusalRate, metric.MissedRefusalRate:
-		return some(func(q *Question) bool { return q.Pair.Unanswerable || q.Scores.Of(m) > 0 }) &&
-			(r.JudgeID != "" || some(func(q *Question) bool { return q.Answer.Text != "" }))
+		return some(func(q *Question) bool { return q.Pair.Unanswerable || q.Scores.Of(m) > 0 }) && !r.OnlyRetrieves()
 	case metric.HitRate, metric.MRR:
 		return some(func(q *Question) bool { return HasSources(q.Pair) })
 	case metric.ContextTokens:
@@ -22,6 +21,11 @@ func (r *Result) Matters(m metric.Name) bool {
 	default:
 		return true
 	}
+}
+
+// OnlyRetrieves reports whether the result is a retriever's, tested with no answers and no judge.
+func (r *Result) OnlyRetrieves() bool {
+	return r.JudgeID == "" && !slices.ContainsFunc(r.Whole().Questions, func(q *Question) bool { return q.Answer.Text != "" })
 }
 
 // Shown returns those of [Metrics] that matter to any of the results.

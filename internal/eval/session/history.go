@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"sync"
 	"testing"
 
@@ -30,6 +31,7 @@ type History struct {
 	errorsReported bool       // t has already failed for the questions' errors
 	checked        bool       // by a gate, if only as what another result is held to
 	gating         report.Gating
+	gaps           []string // in the coverage, as of the last check outside a test
 	coverage       gate.Coverage
 }
 
@@ -76,7 +78,9 @@ func (h *History) Check(ctx context.Context, s *gate.Subject, gates []gate.Gate)
 	defer h.mu.Unlock()
 	if h.t == nil && s.Of == nil && merged.Err == nil && !merged.Skipped {
 		// No test's end will tell.
-		merged.Notes = append(merged.Notes, h.coverage.Gaps(s.Result)...)
+		if h.gaps = h.coverage.Gaps(s.Result); len(h.gaps) > 0 {
+			merged.Notes, merged.Unchecked, merged.Err = append(merged.Notes, h.gaps...), append(merged.Unchecked, h.gaps...), gate.Strict(h.gaps...)
+		}
 	}
 	if h.checked = h.checked || !merged.Skipped; s.Of == nil && h.t != nil {
 		for _, o := range outcomes {
@@ -101,7 +105,7 @@ func (h *History) checkShard(ctx context.Context, s *gate.Subject, gates []gate.
 }
 
 // Log sends notes to the test that made r. If there is none, those of a shard
-// or an update go to standard error, since either passes without checking.
+// or an update, and those on unchecked expectations, go to standard error.
 func (h *History) Log(r *run.Result, notes []string) {
 	update, _ := settings.Update() // a bad value is for the gates to report
 	h.mu.Lock()
@@ -109,7 +113,7 @@ func (h *History) Log(r *run.Result, notes []string) {
 	for _, note := range notes {
 		if h.t != nil {
 			fmt.Fprintln(h.t.Output(), safetext.Block(note))
-		} else if update != settings.UpdateNothing || r.Facts.Shard.Partial() {
+		} else if update != settings.UpdateNothing || r.Facts.Shard.Partial() || slices.Contains(h.gaps, note) {
 			fmt.Fprintln(os.Stderr, safetext.Block(note))
 		}
 	}

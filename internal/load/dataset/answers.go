@@ -22,6 +22,7 @@ type savedAnswer struct {
 	id         string
 	asked      conversation
 	where      rowPosition
+	userTurns  string // the key of those alone
 	whyMissing string // why the row has no answer
 }
 
@@ -92,6 +93,7 @@ func (l *loader) answers() (*Answers, error) {
 			before = l.history(l.statedExpectations(rec.values[other])[history], asked, row.Text)
 		}
 		row.id, row.asked = key, conversation{normalizeQuestion(asked), historyKey(before)}
+		row.userTurns = userTurnsKey(before)
 		a.hasHistories = a.hasHistories || len(before) > 0
 		if first := a.byID[key]; first != nil {
 			l.fail(rec.line, "duplicate ID %s, first on %s", quote(key), l.position(first.where))
@@ -139,7 +141,7 @@ func (a *Answers) Find(id, question string, history ...Turn) (Answer, error) {
 	row := a.byID[id]
 	if row == nil {
 		var err error
-		if row, err = a.findByQuestion(id, question, asked); err != nil {
+		if row, err = a.findByQuestion(id, question, asked, userTurnsKey(history)); err != nil {
 			return Answer{}, err
 		}
 	}
@@ -158,9 +160,13 @@ func (a *Answers) Find(id, question string, history ...Turn) (Answer, error) {
 	return found, nil
 }
 
+func userTurnsKey(history []Turn) string {
+	return historyKey(slices.DeleteFunc(slices.Clone(history), func(t Turn) bool { return t.Role != userRole }))
+}
+
 const saveWithID = "save each answer with its pair's ID or history"
 
-func (a *Answers) findByQuestion(id, question string, asked conversation) (*savedAnswer, error) {
+func (a *Answers) findByQuestion(id, question string, asked conversation, userTurns string) (*savedAnswer, error) {
 	m, exact := a.byConversation[asked]
 	if !exact {
 		m = a.byQuestion[asked.question]
@@ -169,6 +175,7 @@ func (a *Answers) findByQuestion(id, question string, asked conversation) (*save
 	case m.row == nil:
 		return nil, fmt.Errorf("%s has no answer with the ID %s or to the question %s", safetext.Line(a.file.path), quote(id), quote(question))
 	case exact && asked.history != "":
+	case userTurns != "" && m.row.userTurns == userTurns && !isSharedQuestionID(id, question): // the system worded its own turns
 	case isSharedQuestionID(id, question), asked.history != "" && (a.hasHistories || m.row.id != ""):
 		return nil, fmt.Errorf("%s: the answer to this question may be from another conversation than that of %s; %s", a.location(m.row), quote(id), saveWithID)
 	}

@@ -103,6 +103,9 @@ func (l *loader) assignExpectations() {
 		if e := resembledExpectation(c); e != noExpectation && l.vocab.namedExpectations[e] == "" {
 			l.warn(c.line, "%s went only to Meta; if it holds the pairs' %s, load with golden.Columns{%[2]s: %[1]s}, and if no column does, with {%[2]s: %[3]q}",
 				quote(c.name), e, None)
+			if e != sources && !slices.Contains(doubtfulKeys[e], trimNumber(c.key)) { // misspelt
+				l.noteUnread()
+			}
 		}
 	}
 }
@@ -184,6 +187,14 @@ func (l *loader) warnOf(v syntax.Value, format string, args ...any) {
 // warnUnread warns that a row's value v, or a part of it, is left out of its field.
 func (l *loader) warnUnread(v syntax.Value, format string, args ...any) {
 	l.warnOf(v, "not read as %s: %s", l.columns[v.Key].expectation, fmt.Sprintf(format, args...))
+	l.noteUnread()
+}
+
+// noteUnread keeps the last warning for the gates, which must not pass as if all was checked.
+func (l *loader) noteUnread() {
+	if l.unread == "" && len(l.warnings) > 0 {
+		l.unread = l.warnings[len(l.warnings)-1]
+	}
 }
 
 func (l *loader) countUnlistedWarnings() {

@@ -30,6 +30,7 @@ type loader struct {
 	problems           []problem
 	unlistedProblems   int
 	warnings           []string
+	unread             string // the first warning of an expectation that was left out
 	readErr            error
 	reportedConflicts  map[[2]string]bool
 	meanings           map[string]meaning // a cache, by name as written

@@ -28,6 +28,8 @@ type Pair struct {
 	History                     []Turn
 	Sources                     map[string]int
 	MustContain, MustNotContain []string
+
+	Unread string // the first warning of an expectation that was left out, anywhere in the file
 }
 
 // Pairs reads a golden set.
@@ -68,6 +70,7 @@ func (l *loader) pairs() ([]Pair, []string, error) {
 	pairs := make([]Pair, len(rows))
 	for i, row := range rows {
 		pairs[i] = row.Pair
+		pairs[i].Unread = l.unread
 	}
 	return pairs, l.warnings, nil
 }

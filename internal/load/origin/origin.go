@@ -16,6 +16,7 @@ import (
 type place struct {
 	path     string
 	line     int
+	unread   string // a warning that the file has an expectation which was left out
 	question string // kept alive, so that no other text gets its address
 }
 
@@ -40,32 +41,43 @@ func In(path string) File {
 
 // Record notes the line on which a pair starts. It returns this file's copy of
 // the question, which the pair must hold.
-func (f File) Record(id, question string, line int) string {
+func (f File) Record(id, question string, line int, unread string) string {
 	mu.Lock()
 	defer mu.Unlock()
 	k := key(id, question)
 	known := places[k]
 	if i := slices.IndexFunc(known, func(p place) bool { return p.path == f.path && p.question == question }); i >= 0 {
-		known[i].line = line
+		known[i].line, known[i].unread = line, unread
 		return known[i].question
 	}
 	question = strings.Clone(question)
-	places[k] = append(known, place{f.path, line, question})
+	places[k] = append(known, place{f.path, line, unread, question})
 	return question
 }
 
 // Lookup returns where a pair was read. In a workbook, line is the row. A pair
 // whose question was built anew is found only if a single file has it.
 func Lookup(id, question string) (absPath string, line int, ok bool) {
+	p, ok := find(id, question)
+	return p.path, p.line, ok
+}
+
+// Unread returns the warning, if any, that the pair's file has an expectation which was left out.
+func Unread(id, question string) string {
+	p, _ := find(id, question)
+	return p.unread
+}
+
+func find(id, question string) (place, bool) {
 	mu.RLock()
 	defer mu.RUnlock()
 	known := places[key(id, question)]
 	for _, p := range known {
 		if len(known) == 1 || address(p.question) == address(question) {
-			return p.path, p.line, true
+			return p, true
 		}
 	}
-	return "", 0, false
+	return place{}, false
 }
 
 func address(s string) uintptr { return reflect.ValueOf(s).Pointer() }

@@ -19,6 +19,8 @@ func filteredGates(t *testing.T, c testkit.Checkout) {
 	assert.Contains(t, c.With("GATE=NoWarningSigns").Pass("-test.run=TestCandidate/new", "-test.v"), leftOut)
 	c.With("RAGTEST_STRICT=1").Pass("-test.run=TestCandidate")
 
+	assert.Contains(t, c.With("GATE=Phrases", "PHRASE=absent").Pass("-test.run=TestAlone//^a_b$", "-test.v"), "not checked, because the filter left out")
+
 	for _, gate := range []string{"GATE=Tagged", "GATE=Recall", "GATE=TaggedRecall"} {
 		c := c.With(gate, "SCENARIO=wrong")
 		c.Fail("-test.run=TestAlone")
