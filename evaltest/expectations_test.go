@@ -2,6 +2,7 @@ package evaltest_test
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -286,4 +287,24 @@ func TestCitationsThatCannotBeChecked(t *testing.T) {
 	assert.Contains(t, notesOf(t, r, limit), "Some citations of q1 were not checked")
 	t.Setenv("RAGTEST_STRICT", "1")
 	assert.ErrorContains(t, r.Check(t.Context(), evaltest.EachQuestion(limit)), "Some citations of q1 were not checked")
+}
+
+// The time for a question should be the same at both sizes.
+func BenchmarkExpectations(b *testing.B) {
+	for _, n := range []int{1000, 10000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			suite := evaltest.Suite{Pairs: numberedPairs(n), Docs: library}
+			for i := range suite.Pairs {
+				p := &suite.Pairs[i]
+				p.Sources, p.Unanswerable, p.History = map[string]int{"pool.md": 1}, i%5 == 0, []golden.Turn{{Role: "user", Content: "Hello"}}
+			}
+			suite.Pairs[n-1].MustContain = []string{"seven"}
+			bot := replying("It opens at seven [1].", strategies.Chunk{Text: library[0].Text})
+			gate := evaltest.EachQuestion(evaltest.AtLeast(evaltest.PhraseMatch, 1), evaltest.NoRegression(saved(b, mustEvaluate(b, suite, bot))))
+			for b.Loop() {
+				require.NoError(b, mustEvaluate(b, suite, bot).Check(b.Context(), gate))
+			}
+			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*n), "µs/question")
+		})
+	}
 }

@@ -108,7 +108,7 @@ func CheckScores(r *run.Result) error {
 // refusalsSuffice reports whether the refusals alone can be what a suite is for.
 // With expected answers its judge was forgotten, and with no replies there is nothing to lose.
 func refusalsSuffice(r *run.Result) bool {
-	return !slices.ContainsFunc(r.Whole().Questions, func(q *run.Question) bool { return q.Pair.ExpectedAnswer != "" }) && !r.OnlyRetrieves()
+	return !r.HasExpectedAnswers() && !r.OnlyRetrieves()
 }
 
 // Round rounds a score as it is stored, so that a baseline is the same on every platform.

@@ -73,7 +73,7 @@ func (r *Result) Values(m metric.Name) ([]Value, error) {
 	}
 	switch {
 	case len(values) == 0:
-		return nil, fmt.Errorf("%s %w: %s", m.Label(), ErrUnmeasured, r.whyUnmeasured(m))
+		return nil, unmeasuredError{r, m}
 	case m == metric.AnswerSimilarity && answerable && !answerableScored:
 		// Or a system that declines everything would get full marks.
 		return nil, fmt.Errorf("%s %w on any answerable question: %s", m.Label(), ErrUnmeasured, r.Answerable().whyUnmeasured(m))
@@ -92,6 +92,19 @@ var (
 	ErrUnmeasured = errors.New("was not measured")
 	ErrIncomplete = errors.New("was not measured for")
 )
+
+// unmeasuredError looks through the golden set only if it is printed, since
+// EachQuestion passes over one for every question that a metric is not meant for.
+type unmeasuredError struct {
+	r *Result
+	m metric.Name
+}
+
+func (e unmeasuredError) Unwrap() error { return ErrUnmeasured }
+
+func (e unmeasuredError) Error() string {
+	return fmt.Sprintf("%s %v: %s", e.m.Label(), ErrUnmeasured, e.r.whyUnmeasured(e.m))
+}
 
 // Answerable narrows the result to the questions that are not marked unanswerable.
 func (r *Result) Answerable() *Result {

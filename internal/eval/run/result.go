@@ -28,6 +28,8 @@ type Result struct {
 
 	// Of is the whole, if this result holds only some of its questions.
 	Of *Result
+
+	texts texts
 }
 
 // Facts is what only a real run knows. It is zero for a result that the user built.

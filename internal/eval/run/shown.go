@@ -2,6 +2,7 @@ package run
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/ragtest/ragtest/internal/base/metric"
 )
@@ -23,10 +24,28 @@ func (r *Result) Matters(m metric.Name) bool {
 	}
 }
 
-// OnlyRetrieves reports whether the result is a retriever's, tested with no answers and no judge.
-func (r *Result) OnlyRetrieves() bool {
-	return r.JudgeID == "" && !slices.ContainsFunc(r.Whole().Questions, func(q *Question) bool { return q.Answer.Text != "" })
+// texts is what kinds of text a whole result has. Each of its parts may ask.
+type texts struct {
+	once                sync.Once
+	generated, expected bool
 }
+
+func (r *Result) wholeTexts() *texts {
+	whole := r.Whole()
+	t := &whole.texts
+	t.once.Do(func() {
+		for _, q := range whole.Questions {
+			t.generated, t.expected = t.generated || q.Answer.Text != "", t.expected || q.Pair.ExpectedAnswer != ""
+		}
+	})
+	return t
+}
+
+// OnlyRetrieves reports whether the whole result is a retriever's, tested with no answers and no judge.
+func (r *Result) OnlyRetrieves() bool { return r.JudgeID == "" && !r.wholeTexts().generated }
+
+// HasExpectedAnswers reports whether any question of the whole result has one.
+func (r *Result) HasExpectedAnswers() bool { return r.wholeTexts().expected }
 
 // Shown returns those of [Metrics] that matter to any of the results.
 func Shown(results ...*Result) []metric.Name {
