@@ -64,6 +64,7 @@ func TestFaults(t *testing.T) {
 		{"[1]", "(source: pricing.md)", "citation_accuracy"},
 		{"config.toml", "config.yaml", "phrase_match"},
 		{"--path FILE", "--path FILE --force", "phrase_match"},
+		{"$15 a month.", "$15 a month." + strings.Repeat(" Thank you!", 30), "fits_chat_window"},
 	} {
 		t.Run(c.caughtBy, func(t *testing.T) {
 			bot := newBot(suite.Docs, 3)
