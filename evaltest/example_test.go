@@ -105,6 +105,10 @@ func ExampleResults_String() {
 	// #  system  recall             precision          IoU                nDCG               tokens  failed
 	// 1  large   1.000 (1.00-1.00)  1.000 (1.00-1.00)  1.000 (1.00-1.00)  1.000 (1.00-1.00)  9       0
 	// 2  small   0.387 (0.39-0.39)  1.000 (1.00-1.00)  0.387 (0.39-0.39)  1.000 (1.00-1.00)  2       0
+	//
+	// #  system  wrong refusal
+	// 1  large   0.00 (0.00-0.66)
+	// 2  small   0.50 (0.09-0.91)
 	// in brackets: 95% interval
 	//
 	// Best by evidence_recall: large. Cannot be told from the best on 2 questions: small.

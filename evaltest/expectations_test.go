@@ -272,7 +272,7 @@ func TestExpectationsThatNoGateChecked(t *testing.T) {
 
 	suite.Pairs[2].Unanswerable = true
 	assert.Contains(t, said(evaltest.NoWarningSigns()), `No gate checked "unanswerable"`, "the mean hides that it was answered")
-	for _, dropped := range []string{"must_not_contian: [answer]", "unanswerable: ture", "must_contain: [{Error: 500}]"} {
+	for _, dropped := range []string{"must_not_contan: [answer]", "unanswerable: ture", "must_contain: [{Error: 500}]"} {
 		suite = evaltest.Suite{Pairs: pairsFrom(t, "- question: q\n  expected_answer: a\n  "+dropped), Judge: always(goodVerdict)}
 		assert.Contains(t, said(evaltest.NoWarningSigns()), "because it was not read", dropped)
 	}

@@ -44,7 +44,7 @@ const shownCount = el("span", { id: "shown", role: "status" });
 const missedRefusal = data.metrics.findIndex((metric) => metric.key === "missed_refusal_rate" && metric.lower_is_better);
 
 /**
- * The metric that ranks seldom applies to an unanswerable question, so the first
+ * The metric that ranks may not apply to an unanswerable question, so the first
  * view says instead whether it was answered: 1 if so, 0 if not, or else null.
  * @param {Answer | null} answer
  */

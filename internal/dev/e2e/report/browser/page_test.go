@@ -159,7 +159,7 @@ func TestExpectations(t *testing.T) {
 
 	const cells = `all(".heatmap tbody td").map((td) => td.textContent + " " + td.classList[0])`
 	p.typeInto("#filter-search", "captain")
-	p.expect(cells, "declined heat0,✗ answered▼ heat4")
+	p.expect(cells, "10.0 heat0,✗ 0.0▼ heat4")
 	p.expect(field("Expected"), "a refusal")
 	p.typeInto("#filter-metric", "Context r")
 	p.expect(cells, "n/a unscored,n/a unscored")
