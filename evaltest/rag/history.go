@@ -1,7 +1,6 @@
 package rag
 
 import (
-	"context"
 	"slices"
 
 	"github.com/ragtest/ragtest/internal/score/sample"
@@ -18,17 +17,10 @@ const replyWeight = 0.25
 // historyWeight is what a model's score for the history counts beside that for the question.
 const historyWeight = 0.4
 
-// recentHistory returns q's history within the limits that a judge has for it.
-func recentHistory(q Query) ([]Turn, error) {
-	// The context only takes a warning that speaks of the judge.
-	s, err := sample.Tidy(context.Background(), sample.Sample{History: q.History})
-	return s.History, err
-}
-
 // earlierTurns returns the turns that help to tell what q is about: the user's,
 // the latest first, and then the assistant's last. It skips those like "Thanks!".
 func earlierTurns(q Query) ([]conversation.Turn, error) {
-	history, err := recentHistory(q)
+	history, _, err := sample.RecentTurns(q.History)
 	var asked, replied []conversation.Turn
 	for _, turn := range slices.Backward(history) {
 		user := turn.Role == sample.User

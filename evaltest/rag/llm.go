@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/sashabaranov/go-openai"
 
@@ -123,11 +122,11 @@ func (a LLM) userPrompt(ctx context.Context, q Query, chunks []strategies.Chunk)
 
 // historyMessages returns the earlier turns, defused so that none can pass for a section of t.
 func historyMessages(ctx context.Context, t *client.Prompt, q Query) ([]openai.ChatCompletionMessage, error) {
-	history, err := recentHistory(q)
+	history, cut, err := sample.RecentTurns(q.History)
 	if err != nil {
 		return nil, err
 	}
-	if len(q.History) > sample.MaxTurns || slices.ContainsFunc(q.History, func(turn Turn) bool { return len(turn.Content) > sample.MaxTurnBytes }) {
+	if cut {
 		modelcall.MeterOf(ctx).Warn(fmt.Sprintf("a history was cut for rag.LLM, which sends the last %d turns and %d bytes of each", sample.MaxTurns, sample.MaxTurnBytes))
 	}
 	messages := make([]openai.ChatCompletionMessage, len(history))

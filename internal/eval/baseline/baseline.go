@@ -47,15 +47,16 @@ func Of(r *run.Result) *Baseline {
 		pairs = r.GoldenSet()
 	}
 	for _, p := range pairs {
-		entry := Question{ID: p.ID, Pair: pairHash(p), Places: placesHash(p), Expects: expectsHash(p)}
+		entry, asked := Question{ID: p.ID, Pair: pairHash(p), Places: placesHash(p)}, p
 		if q := evaluated[p.ID]; q != nil {
-			entry.Expects, entry.Judged, entry.Scores = expectsHash(q.AskedPair()), judgedHash(r, q), metric.Scores{}
+			asked, entry.Judged, entry.Scores = q.AskedPair(), judgedHash(r, q), metric.Scores{}
 			for m, score := range q.Scores.All() {
 				if m.Def().Baseline != metric.NotStored {
 					entry.Scores[m] = Round(score)
 				}
 			}
 		}
+		entry.Expects = expectsHash(asked)
 		b.Questions = append(b.Questions, entry)
 	}
 	return b

@@ -7,7 +7,6 @@ import (
 
 	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/base/metric"
-	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/eval/run"
 	"github.com/ragtest/ragtest/internal/eval/wording"
 	"github.com/ragtest/ragtest/internal/load/origin"
@@ -53,10 +52,7 @@ func (c *Coverage) Add(checked []Checked) {
 
 // Gaps has a sentence for each expectation of r's pairs, and each scorer, that no gate checked.
 func (c *Coverage) Gaps(r *run.Result) (sentences []string) {
-	system := "the system"
-	if r.Name != "" {
-		system = safetext.Clip(r.Name, 60)
-	}
+	system := systemName(r)
 	for _, e := range expectations {
 		unchecked := r.Where(func(q *run.Question) bool {
 			metrics := e.metrics

@@ -83,11 +83,14 @@ func (f *failure) reasons() []string {
 }
 
 func (f *failure) heading() string {
-	name := "the system"
-	if f.r.Name != "" {
-		name = safetext.Clip(f.r.Name, 60)
+	return fmt.Sprintf("%s failed (%s):", systemName(f.r), terminal.Heading(f.r))
+}
+
+func systemName(r *run.Result) string {
+	if r.Name == "" {
+		return "the system"
 	}
-	return fmt.Sprintf("%s failed (%s):", name, terminal.Heading(f.r))
+	return safetext.Clip(r.Name, 60)
 }
 
 func (f *failure) title(shown int) string {

@@ -9,13 +9,25 @@ import (
 	"github.com/ragtest/ragtest/internal/eval/wording"
 )
 
+// fellFar returns the questions with a failing fall, and how many of them fail the gate.
+func (c rule) fellFar(m metric.Name) (fell []baseline.Change, needed int) {
+	def := m.Def()
+	if def.FailingFall > 0 {
+		fell = c.Fell(m, def.FailingFall)
+	}
+	if def.Fallible && len(fell) > 0 {
+		return fell, several(len(c.Gains(m)))
+	}
+	return fell, 1
+}
+
 // failingFalls needs no statistics: these metrics have no judge's noise.
 func (c rule) failingFalls() []finding {
 	var findings []finding
 	for _, m := range c.Metrics {
 		def := m.Def()
-		fell := c.Fell(m, def.FailingFall)
-		if def.FailingFall == 0 || len(fell) == 0 || def.Fallible && len(fell) < several(len(c.Gains(m))) {
+		fell, needed := c.fellFar(m)
+		if len(fell) < needed {
 			continue
 		}
 		how := m.Label() + " got worse"
@@ -33,10 +45,11 @@ func (c rule) failingFalls() []finding {
 // tooFewFalls names the questions that fell, and are too few to fail.
 func (c rule) tooFewFalls() (notes []string) {
 	for _, m := range c.Metrics {
-		if def := m.Def(); def.Fallible {
-			if fell, needed := c.Fell(m, def.FailingFall), several(len(c.Gains(m))); len(fell) > 0 && len(fell) < needed {
-				notes = append(notes, fmt.Sprintf("warning: %s got worse on %s; it takes %d questions to fail", m.Label(), idsOf(questionsOf(fell)), needed))
-			}
+		if !m.Def().Fallible {
+			continue
+		}
+		if fell, needed := c.fellFar(m); len(fell) > 0 && len(fell) < needed {
+			notes = append(notes, fmt.Sprintf("warning: %s got worse on %s; it takes %d questions to fail", m.Label(), idsOf(questionsOf(fell)), needed))
 		}
 	}
 	return notes

@@ -184,11 +184,7 @@ func answerOf(q *run.Question, before metric.Scores) Answer {
 		}
 		was[m], a.Baseline[m.String()] = score, score
 	}
-	overallOf := metric.Scores.Overall
-	if q.Pair.Unanswerable {
-		overallOf = metric.Scores.OverallWithoutRelevance
-	}
-	if overall, ok := overallOf(was); ok {
+	if overall, ok := q.Overall(was); ok {
 		a.Baseline[string(metric.Overall)] = overall
 	}
 	if d := q.Diagnosis; d.Stage != evidence.Unknown {

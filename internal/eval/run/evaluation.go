@@ -227,7 +227,7 @@ func (e *Evaluation) evaluate(ctx context.Context, a *answered, target evidence.
 		}
 		a.scores[m] = score
 	}
-	if overall, ok := a.scores.OverallWithoutRelevance(); ok && a.Pair.Unanswerable {
+	if overall, ok := a.Overall(a.scores); ok {
 		a.scores[metric.Overall] = overall
 	}
 	a.Scores = a.scores

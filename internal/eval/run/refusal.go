@@ -11,9 +11,9 @@ import (
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/score/answer"
 	"github.com/ragtest/ragtest/internal/score/refusal"
+	"github.com/ragtest/ragtest/internal/score/reply"
+	"github.com/ragtest/ragtest/internal/score/sample"
 )
-
-func rightAnswers(p golden.Pair) []string { return append([]string{p.ExpectedAnswer}, p.Accept...) }
 
 // shortestRefusal is the letters of "I don't know", in bytes. A shorter
 // text is more likely a name, or a fact such as "Unknown".
@@ -29,9 +29,9 @@ func refusalTexts(pairs []golden.Pair) map[string]bool {
 			continue
 		}
 		for _, text := range p.Accept {
-			texts[alphanumerics(text)] = true
+			texts[reply.Fold(text)] = true
 		}
-		text := alphanumerics(p.ExpectedAnswer)
+		text := reply.Fold(p.ExpectedAnswer)
 		if expected[text] || !answer.IsEnglish(p.ExpectedAnswer) && !strings.ContainsFunc(text, unicode.IsDigit) {
 			texts[text] = true
 		}
@@ -43,21 +43,12 @@ func refusalTexts(pairs []golden.Pair) map[string]bool {
 
 // expectsRefusal reports whether an expected answer alone shows its question to be unanswerable.
 func expectsRefusal(question, expected string) bool {
-	return len(alphanumerics(expected)) >= shortestRefusal && refusal.Classify(question, expected) == refusal.Declined
-}
-
-func alphanumerics(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, text)
+	return len(reply.Fold(expected)) >= shortestRefusal && refusal.Classify(question, expected) == refusal.Declined
 }
 
 // stance says whether the question was answered, declined, or neither.
 func (p *Plan) stance(q *Question) refusal.Kind {
-	if len(p.refusalTexts) > 0 && p.refusalTexts[alphanumerics(q.Answer.Text)] {
+	if len(p.refusalTexts) > 0 && p.refusalTexts[reply.Fold(q.Answer.Text)] {
 		return refusal.Declined
 	}
 	kind := refusal.Classify(q.Pair.Question, q.Answer.Text)
@@ -69,7 +60,7 @@ func (p *Plan) stance(q *Question) refusal.Kind {
 
 func (p *Plan) measureRefusal(a *answered) {
 	stance := p.stance(&a.Question)
-	declined := stance == refusal.Declined || stance == refusal.Hedged
+	declined := stance.Refuses()
 	m, fault := metric.WrongRefusalRate, "declines a question that has an answer"
 	wrong := stance != refusal.Answered && !isExpected(a.Pair, a.Answer.Text, declined)
 	if a.Pair.Unanswerable {
@@ -89,10 +80,10 @@ func (p *Plan) measureRefusal(a *answered) {
 
 // isExpected reports whether a reply that reads as no answer is the right one
 // after all, as in a pair that expects "I don't know" and is not marked unanswerable.
-func isExpected(p golden.Pair, reply string, declined bool) bool {
-	return slices.ContainsFunc(rightAnswers(p), func(right string) bool {
-		return !isBlank(right) && (strings.EqualFold(strings.TrimSpace(right), strings.TrimSpace(reply)) ||
-			declined && refusal.Classify(p.Question, right) == refusal.Declined)
+func isExpected(p golden.Pair, given string, declined bool) bool {
+	return slices.ContainsFunc(sample.Sample{Expected: p.ExpectedAnswer, Accept: p.Accept}.RightAnswers(), func(right string) bool {
+		return strings.EqualFold(strings.TrimSpace(right), strings.TrimSpace(given)) ||
+			declined && refusal.Classify(p.Question, right) == refusal.Declined
 	})
 }
 
@@ -100,7 +91,7 @@ func isExpected(p golden.Pair, reply string, declined bool) bool {
 // so that all judges agree on them. Whatever else it states is for the judge.
 func gradeUnanswerable(v judge.Verdict, stance refusal.Kind) judge.Verdict {
 	v.ContextRelevance = 0
-	if stance != refusal.Declined && stance != refusal.Hedged {
+	if !stance.Refuses() {
 		v.AnswerSimilarity = metric.MinScore
 		v.Reasoning = strings.TrimSpace("The question is unanswerable, and the answer does not decline it. " + v.Reasoning)
 		return v

@@ -201,6 +201,14 @@ func (q *Question) Bad() bool {
 	return false
 }
 
+// Overall returns the overall score that some scores give the question.
+func (q *Question) Overall(scores metric.Scores) (float64, bool) {
+	if q.Pair.Unanswerable {
+		return scores.OverallWithoutRelevance()
+	}
+	return scores.Overall()
+}
+
 // AskedPair is the pair less what an earlier recording kept from the system and the judge.
 func (q *Question) AskedPair() golden.Pair {
 	p := q.Pair

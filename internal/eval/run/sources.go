@@ -33,6 +33,9 @@ func relevantSources(p golden.Pair) []string {
 // checkSources reports those that are not among the documents. A file's is taken
 // for a note, unless it has the extension of a document and so is meant for one.
 func (p *Plan) checkSources() (problems []error) {
+	if !slices.ContainsFunc(p.Pairs, HasSources) {
+		return nil
+	}
 	ids, extensions := make(map[string]bool, len(p.Docs)), map[string]bool{}
 	for _, d := range p.Docs {
 		ids[d.ID], extensions[path.Ext(d.ID)] = true, true

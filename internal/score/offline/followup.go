@@ -20,8 +20,9 @@ type Meaning struct {
 }
 
 // Mean reads the question of a sample that has been through [sample.Tidy].
-func Mean(s sample.Sample) Meaning {
-	language := languageOf(s)
+func Mean(s sample.Sample) Meaning { return meanIn(languageOf(s), s) }
+
+func meanIn(language words.Language, s sample.Sample) Meaning {
 	var last Meaning
 	reply := ""
 	for _, turn := range s.History {

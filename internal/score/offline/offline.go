@@ -32,7 +32,7 @@ func Examine(s sample.Sample) Evidence {
 	question, contexts, generated := s.Question, s.Contexts, s.Generated
 	passages, given := answer.Contexts(contexts), readAnswer(generated, contexts)
 	language := languageOf(s)
-	meaning, earlier := Mean(s), readEarlier(language, s.History)
+	meaning, earlier := meanIn(language, s), readEarlier(language, s.History)
 	q, source, got := words.Read(language, question), words.Read(language, passages...), words.Read(language, statements(given))
 	right, texts := readRightAnswers(s, got, source)
 	got = words.PartLists(got, append(texts, source)...)

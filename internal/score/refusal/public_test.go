@@ -36,7 +36,7 @@ func TestPublicRefusalsAreKnown(t *testing.T) {
 	for _, p := range publicPairs(t, "conversations") {
 		if p.Unanswerable {
 			all++
-			if Classify(p.Question, p.Expected).refuses() {
+			if Classify(p.Question, p.Expected).Refuses() {
 				known++
 			}
 		}

@@ -21,6 +21,9 @@ const (
 	Empty                // it neither answers nor declines: blank, pleasantries, an error, or an echo of the question
 )
 
+// Refuses reports whether the reply declines the question, whatever else it states.
+func (k Kind) Refuses() bool { return k == Declined || k == Hedged }
+
 // Classify returns the kind of a reply. To hand over to a person, or only to ask what was
 // meant, is to decline. To decline and then guess is to answer.
 func Classify(question, reply string) Kind {

@@ -13,8 +13,6 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func (k Kind) refuses() bool { return k == Declined || k == Hedged }
-
 func TestLabelledReplies(t *testing.T) {
 	data, err := os.ReadFile(filepath.Join("testdata", "replies.txt"))
 	require.NoError(t, err)

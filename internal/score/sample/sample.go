@@ -48,9 +48,20 @@ func Tidy(ctx context.Context, s Sample) (Sample, error) {
 	} else {
 		s.Accept = nil
 	}
-	var turns []golden.Turn
-	cut := false
-	for i, turn := range slices.Backward(s.History) {
+	turns, cut, err := RecentTurns(s.History)
+	if err != nil {
+		return Sample{}, err
+	}
+	if cut {
+		modelcall.MeterOf(ctx).Warn(fmt.Sprintf("a history was cut for the judge, which reads the last %d turns and %d bytes of each", MaxTurns, MaxTurnBytes))
+	}
+	s.History = turns
+	return s, nil
+}
+
+// RecentTurns returns a history within the limits and with no blank turn, and whether the limits cut it.
+func RecentTurns(history []golden.Turn) (turns []golden.Turn, cut bool, err error) {
+	for i, turn := range slices.Backward(history) {
 		if isBlank(turn.Content) {
 			continue
 		}
@@ -60,17 +71,13 @@ func Tidy(ctx context.Context, s Sample) (Sample, error) {
 		}
 		role := strings.ToLower(strings.TrimSpace(turn.Role))
 		if role != User && role != Assistant {
-			return Sample{}, fmt.Errorf("turn %d of the history has the role %q: %w", i+1, safetext.Clip(turn.Role, 40), ErrRole)
+			return nil, false, fmt.Errorf("turn %d of the history has the role %q: %w", i+1, safetext.Clip(turn.Role, 40), ErrRole)
 		}
 		cut = cut || len(turn.Content) > MaxTurnBytes
 		turns = append(turns, golden.Turn{Role: role, Content: withoutMiddle(turn.Content)})
 	}
-	if cut {
-		modelcall.MeterOf(ctx).Warn(fmt.Sprintf("a history was cut for the judge, which reads the last %d turns and %d bytes of each", MaxTurns, MaxTurnBytes))
-	}
 	slices.Reverse(turns)
-	s.History = turns
-	return s, nil
+	return turns, cut, nil
 }
 
 // RightAnswers returns Expected and then Accept, without blanks and repeats.
