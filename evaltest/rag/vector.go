@@ -90,12 +90,16 @@ func (x *vectorIndex) Search(ctx context.Context, q Query, k int) ([]strategies.
 	if dot(query, query) == 0 { // it has no direction, so nothing is near it
 		return nil, nil
 	}
-	inContext, err := x.addHistory(ctx, query, q)
+	earlier, err := earlierTurns(q)
+	if err != nil {
+		return nil, err
+	}
+	inContext, err := x.addHistory(ctx, query, earlier)
 	if err != nil {
 		return nil, err
 	}
 	order := x.nearest(inContext, k)
-	if len(q.History) > 0 && conversation.StandsAlone(q.Text) {
+	if len(earlier) > 0 && conversation.StandsAlone(q.Text) {
 		conversation.KeepFirst(order, x.nearest(query, 1)[0])
 	}
 	found := make([]strategies.Chunk, len(order))
@@ -120,11 +124,7 @@ func (x *vectorIndex) nearest(query []float32, k int) []int32 {
 
 // addHistory returns the question's vector plus those of the earlier turns,
 // which together weigh [historyWeight].
-func (x *vectorIndex) addHistory(ctx context.Context, query []float32, q Query) ([]float32, error) {
-	earlier, err := earlierTurns(q)
-	if err != nil {
-		return nil, err
-	}
+func (x *vectorIndex) addHistory(ctx context.Context, query []float32, earlier []conversation.Turn) ([]float32, error) {
 	var total float32
 	for _, turn := range earlier {
 		total += turn.Weight

@@ -61,15 +61,21 @@ func (l *loader) parse(data []byte) error {
 	case ".xls", ".xlsb", ".ods", ".numbers", ".parquet", ".arrow", ".pkl", ".toml", ".xml", ".html":
 		return fmt.Errorf("%s files cannot be read; save it as .csv, .jsonl or .xlsx", ext)
 	}
-	text, warning, err := textfile.Decode(data)
+	text, err := l.decode(data)
 	if err != nil {
 		return err
 	}
+	l.parseText(ext, text)
+	return nil
+}
+
+// decode returns a file's text without a code fence around it, and warns of a guessed encoding.
+func (l *loader) decode(data []byte) (string, error) {
+	text, warning, err := textfile.Decode(data)
 	if warning != "" {
 		l.warn(0, "%s", warning)
 	}
-	l.parseText(ext, trimCodeFence(text))
-	return nil
+	return trimCodeFence(text), err
 }
 
 func (l *loader) parseText(ext, text string) {

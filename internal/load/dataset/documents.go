@@ -39,12 +39,13 @@ func Documents(path string) (docs []Document, warnings []string, err error) {
 }
 
 // readText returns the text of the file, and reports false after a problem.
-func (l *loader) readText() (string, bool) {
-	text, warning, err := textfile.Read(l.path)
-	if l.readErr = err; warning != "" {
-		l.warn(0, "%s", warning)
+func (l *loader) readText() (text string, ok bool) {
+	data, err := textfile.Bytes(l.path)
+	if err == nil {
+		text, err = l.decode(data)
 	}
-	return trimCodeFence(text), err == nil
+	l.readErr = err
+	return text, err == nil
 }
 
 func (l *loader) jsonLines() []syntax.Value {

@@ -34,7 +34,7 @@ func Check(answer string, required, forbidden []string) (missing, present []stri
 		stated = spellingsOf(strings.TrimSpace(answer)[thought:])
 	}
 	for _, p := range required {
-		if !slices.ContainsFunc(stated, func(text string) bool { return contains(text, plain(p), true) }) {
+		if !anyContains(stated, p, true) {
 			missing = append(missing, p)
 		}
 	}
@@ -42,11 +42,16 @@ func Check(answer string, required, forbidden []string) (missing, present []stri
 		spellings = append(spellings, strings.ToLower(text))
 	}
 	for _, p := range forbidden {
-		if slices.ContainsFunc(spellings, func(text string) bool { return contains(text, plain(p), false) }) {
+		if anyContains(spellings, p, false) {
 			present = append(present, p)
 		}
 	}
 	return missing, present
+}
+
+func anyContains(spellings []string, phrase string, wholeNumbers bool) bool {
+	phrase = plain(phrase)
+	return slices.ContainsFunc(spellings, func(text string) bool { return contains(text, phrase, wholeNumbers) })
 }
 
 // spellingsOf returns a text as written, without its bold and code marks, and as a chat window shows it.
