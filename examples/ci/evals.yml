@@ -47,7 +47,7 @@ jobs:
             xargs -0 -r cp --parents -t "$FOLDER"
         env:
           FOLDER: ${{ runner.temp }}/recordings/${{ matrix.shard }}
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: recordings-${{ matrix.shard }}
@@ -69,7 +69,7 @@ jobs:
       - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod
-      - uses: actions/download-artifact@v6
+      - uses: actions/download-artifact@v8
         with:
           pattern: recordings-*
           merge-multiple: true
@@ -88,7 +88,7 @@ jobs:
           RAGTEST_MODE: replay
           RAGTEST_STRICT: "1" # fail if anything is left unchecked
           RAGTEST_REPORT: ${{ runner.temp }}/report
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: report

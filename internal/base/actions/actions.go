@@ -29,8 +29,9 @@ const (
 	Warning Level = "warning"
 )
 
-// Annotation returns a workflow command. Its file and line are optional.
-func Annotation(level Level, file string, line int, title, message string) string {
+// Annotation returns a workflow command. Its file and line are optional. The
+// message is shortened so that commands, a line each, fit whole after it.
+func Annotation(level Level, file string, line int, title, message string, commands ...string) string {
 	properties := ""
 	// A name that needs defusing would no longer be the file's.
 	if file != "" && safetext.Line(file) == file {
@@ -39,7 +40,7 @@ func Annotation(level Level, file string, line int, title, message string) strin
 			properties += "line=" + strconv.Itoa(line) + ","
 		}
 	}
-	return "::" + string(level) + " " + properties + "title=" + escapeProperty(title) + "::" + escapeMessage(message)
+	return "::" + string(level) + " " + properties + "title=" + escapeProperty(title) + "::" + escapeMessage(fit(message, commands))
 }
 
 func escapeMessage(s string) string {

@@ -41,7 +41,7 @@ func (r *Report) errorAnnotations() []string {
 				seen[f.findings[turn].Answer] = true
 				lines = append(lines, f.findings[turn].annotation(title, f.gate.Error))
 			case turn == 0:
-				lines = append(lines, annotation(actions.Error, Question{}, title, append([]field{{r.Test, f.gate.Error}}, f.commands()...)))
+				lines = append(lines, annotation(actions.Error, Question{}, title, []field{{r.Test, f.gate.Error}}, f.commands()...))
 			}
 		}
 	}
@@ -51,18 +51,24 @@ func (r *Report) errorAnnotations() []string {
 func (f finding) annotation(title, cause string) string {
 	fields := append([]field{{"Question " + f.ID, f.Text}}, f.fields()...)
 	fields = append(fields, field{"Gate", cause})
+	var commands []field
 	if f.Rerun != "" {
-		fields = append(fields, field{"Rerun", f.Rerun})
+		commands = []field{{"Rerun", f.Rerun}}
 	}
-	return annotation(actions.Error, f.Question, title, fields)
+	return annotation(actions.Error, f.Question, title, fields, commands...)
 }
 
-func annotation(level actions.Level, at Question, title string, fields []field) string {
+// annotation clips the text of fields, but not that of commands, which would no longer run.
+func annotation(level actions.Level, at Question, title string, fields []field, commands ...field) string {
 	lines := make([]string, len(fields))
 	for i, f := range fields {
 		lines[i] = safetext.Clip(f.label, nameLimit) + ": " + safetext.Clip(f.text, 2*textLimit)
 	}
-	return actions.Annotation(level, at.File, at.Line, safetext.Clip(title, 2*nameLimit), strings.Join(lines, "\n"))
+	whole := make([]string, len(commands))
+	for i, c := range commands {
+		whole[i] = safetext.Clip(c.label, nameLimit) + ": " + safetext.Line(c.text)
+	}
+	return actions.Annotation(level, at.File, at.Line, safetext.Clip(title, 2*nameLimit), strings.Join(lines, "\n"), whole...)
 }
 
 // JobSummary is as much of the Markdown as fits in room bytes.

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"unicode/utf16"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -28,6 +29,21 @@ func TestAGateWithNoQuestionToBlameIsAnnotatedToo(t *testing.T) {
 
 	r = &Report{Test: "TestA", TestFailed: true, Error: "one\n::two"}
 	assert.Equal(t, []string{"::error title=TestA could not start::Cause: one ::two"}, r.Annotations())
+}
+
+func TestTheRerunLineSurvivesTheRunnersCut(t *testing.T) {
+	for _, letter := range []string{"x", "%", "😀"} {
+		r := poisoned(t, strings.Repeat(letter, 700))
+		rerun := "go test -run '^TestBot$/^" + strings.Repeat("q", 700) + "$' example.com/bot"
+		r.Questions[0].Rerun = rerun
+		lines := r.Annotations()
+		require.NotEmpty(t, lines)
+		_, escaped, _ := strings.Cut(lines[0][2:], "::")
+		message := strings.NewReplacer("%0A", "\n", "%25", "%").Replace(escaped)
+		assert.InDelta(t, 4096-25, len(utf16.Encode([]rune(message))), 25)
+		assert.True(t, strings.HasSuffix(message, "\nRerun: "+rerun), letter)
+		assert.Contains(t, message, "\nGate: ", "every line keeps its start")
+	}
 }
 
 func TestGatesShareTheAnnotationLimit(t *testing.T) {
