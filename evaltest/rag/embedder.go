@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -12,11 +14,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/provider/api"
 	"github.com/ragtest/ragtest/internal/provider/client"
 )
 
 const (
-	maxEmbedInputs = 2048
 	// maxEmbedBytes is OpenAI's limit on tokens in a request. No token is
 	// shorter than a byte, so it holds in any language without a tokenizer.
 	maxEmbedBytes = 300_000
@@ -43,8 +45,9 @@ type Embedder struct {
 	// Dimensions asks for shorter vectors. Zero means the model's own length.
 	Dimensions int
 
-	// BatchSize is the most texts in one request. Zero means 2,048. Requests
-	// are also kept under 300,000 tokens.
+	// BatchSize is the most texts in one request. Zero means 100 for Gemini,
+	// 96 for Cohere and 2,048 for others. Requests are also kept under 300,000
+	// tokens, and one that the server refuses is sent again in smaller parts.
 	BatchSize int
 }
 
@@ -71,15 +74,19 @@ func (e Embedder) prefixes() (query, passage string) {
 	if e.QueryPrefix != "" || e.PassagePrefix != "" {
 		return e.QueryPrefix, e.PassagePrefix
 	}
-	words := strings.FieldsFunc(strings.ToLower(e.Model), func(r rune) bool { return strings.ContainsRune("/-_:. ", r) })
-	has := func(word string) bool { return slices.Contains(words, word) }
-	switch {
+	switch has := e.modelHas; {
 	case has("e5") && !has("instruct") && !has("mistral"): // those take a task description instead
 		return "query: ", "passage: "
 	case has("nomic") && has("text"):
 		return "search_query: ", "search_document: "
 	}
 	return "", ""
+}
+
+// modelHas reports whether word is part of the model's name.
+func (e Embedder) modelHas(word string) bool {
+	words := strings.FieldsFunc(strings.ToLower(e.Model), func(r rune) bool { return strings.ContainsRune("/-_:. ", r) })
+	return slices.Contains(words, word)
 }
 
 func (e Embedder) embed(ctx context.Context, prefix string, texts []string) ([][]float32, error) {
@@ -97,17 +104,10 @@ func (e Embedder) embed(ctx context.Context, prefix string, texts []string) ([][
 	vectors := make([][]float32, len(inputs))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(embedsAtOnce)
-	for start := 0; start < len(inputs); {
-		end := start + e.batchLen(inputs[start:])
+	for start, most := 0, e.batchSize(); start < len(inputs); {
+		end := start + batchLen(inputs[start:], most)
 		batch, into := inputs[start:end], vectors[start:end]
-		group.Go(func() error {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			ctx, hold := modelcall.WithHold(ctx)
-			err := e.request(ctx, batch, into)
-			return errors.Join(err, hold.Settle(err == nil))
-		})
+		group.Go(func() error { return e.embedBatch(ctx, batch, into) })
 		start = end
 	}
 	if err := group.Wait(); err != nil {
@@ -119,9 +119,26 @@ func (e Embedder) embed(ctx context.Context, prefix string, texts []string) ([][
 	return vectors, nil
 }
 
+// batchSize goes by the host, and for a gateway by the model's name.
+func (e Embedder) batchSize() int {
+	var host string
+	if base, err := url.Parse(e.API.BaseURL); err == nil {
+		host = strings.ToLower(base.Hostname())
+	}
+	switch has := e.modelHas; {
+	case e.BatchSize > 0:
+		return e.BatchSize
+	case host == "api.cohere.ai", host == "api.cohere.com", has("cohere"), strings.HasPrefix(e.Model, "embed-"):
+		return 96
+	case host == "generativelanguage.googleapis.com", has("gemini"):
+		return 100
+	}
+	return 2048
+}
+
 // batchLen returns how many of inputs fit in one request, which is at least one.
-func (e Embedder) batchLen(inputs []string) int {
-	inputs = inputs[:min(len(inputs), cmp.Or(e.BatchSize, maxEmbedInputs))]
+func batchLen(inputs []string, most int) int {
+	inputs = inputs[:min(len(inputs), most)]
 	size := 0
 	for i, input := range inputs {
 		if size += len(input); size > maxEmbedBytes && i > 0 {
@@ -129,6 +146,33 @@ func (e Embedder) batchLen(inputs []string) int {
 		}
 	}
 	return len(inputs)
+}
+
+// embedBatch halves its requests for as long as the server refuses them. Each
+// server words its limit differently, so any refusal may be one of size.
+func (e Embedder) embedBatch(ctx context.Context, inputs []string, into [][]float32) error {
+	for n := len(inputs); len(inputs) > 0; n = min(n, len(inputs)) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		held, hold := modelcall.WithHold(ctx)
+		err := e.request(held, inputs[:n], into[:n])
+		if unsaved := hold.Settle(err == nil); unsaved != nil {
+			return errors.Join(err, unsaved)
+		}
+		failure, failed := errors.AsType[*api.Failure](err)
+		switch {
+		case err == nil:
+			inputs, into = inputs[n:], into[n:]
+		case !failed || n == 1:
+			return err
+		case slices.Contains([]int{http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity}, failure.Status):
+			n = (n + 1) / 2
+		default:
+			return fmt.Errorf("%w; if %d texts are too many for one request, lower rag.Embedder's BatchSize", err, n)
+		}
+	}
+	return nil
 }
 
 func (e Embedder) request(ctx context.Context, inputs []string, into [][]float32) error {
