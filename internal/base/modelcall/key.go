@@ -18,9 +18,9 @@ func Attempt(ctx context.Context) int {
 
 type originalKey struct{}
 
-// WithOriginal marks the request under ctx as a fallback for body, the request
-// that was wanted first. Its reply is recorded under body, so that a checkout
-// with no endpoint replays it without knowing what the server refused.
+// WithOriginal marks the request under ctx as standing in for body, which has
+// other parameters. Its reply is recorded under body, so that a checkout with
+// no endpoint replays it without knowing which of them were sent.
 func WithOriginal(ctx context.Context, body []byte) context.Context {
 	return context.WithValue(ctx, originalKey{}, body)
 }

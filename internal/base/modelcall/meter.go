@@ -35,6 +35,8 @@ type Reading struct {
 	Usage    Usage
 	Models   []string // as the replies report them, sorted
 	Warnings []string // distinct and sorted
+	// CutPrompt is set if a server read only a part of some prompt.
+	CutPrompt bool
 	// Blocked is the first error that wrapped ErrMiss, ErrBudget or ErrFatal.
 	// It is kept here because a system may flatten or swallow the error.
 	Blocked error
@@ -93,6 +95,9 @@ func (m *Meter) Model(name string) { m.update(func(r *Reading) { r.Models = inse
 func (m *Meter) Warn(text string) {
 	m.update(func(r *Reading) { r.Warnings = insert(r.Warnings, text) })
 }
+
+// NoteCutPrompt notes that a server read only a part of a prompt.
+func (m *Meter) NoteCutPrompt() { m.update(func(r *Reading) { r.CutPrompt = true }) }
 
 // Block notes an error that wraps ErrMiss, ErrBudget or ErrFatal.
 func (m *Meter) Block(err error) {

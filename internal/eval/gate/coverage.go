@@ -87,5 +87,9 @@ func (c *Coverage) Gaps(r *run.Result) (sentences []string) {
 		sentences = append(sentences, fmt.Sprintf("The history and other right answers of %s (%s) were not used, because %s was recorded without them. Run the test once with a key.",
 			wording.Count(len(earlier), "question"), idsOf(earlier), system))
 	}
+	if cut := r.Where(func(q *run.Question) bool { return q.CutPrompt }); len(cut) > 0 {
+		sentences = append(sentences, fmt.Sprintf("The scores of %s of %s (%s) rest on a prompt that the server cut. Raise its context length, and run the test once with RAGTEST_MODE=refresh.",
+			wording.Count(len(cut), "question"), system, idsOf(cut)))
+	}
 	return sentences
 }

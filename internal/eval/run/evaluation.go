@@ -192,7 +192,8 @@ func (e *Evaluation) Ask(i int) (q *Question, own bool) {
 		a.stopped = modelcall.Stops(a.Err) || b.ctx.Err() != nil
 		a.late = errors.Is(b.ctx.Err(), context.DeadlineExceeded)
 	}
-	a.Usage = meter.Read().Usage
+	seen := meter.Read()
+	a.Usage, a.CutPrompt = seen.Usage, seen.CutPrompt
 	return q, !a.stopped
 }
 

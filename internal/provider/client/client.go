@@ -33,7 +33,7 @@ func Complete(ctx context.Context, r Request) (Reply, error) {
 	if r.Model == "" {
 		ctx, r = defaultmodel.Unnamed(ctx), r.WithModel()
 	}
-	first := r.firstChoice()
+	first, recorded := r.firstChoice(), r.recordedAs()
 	route := routeOf(r.API, r.Model, first)
 	p := first
 	if known, ok := accepted.Load(route); ok {
@@ -41,7 +41,7 @@ func Complete(ctx context.Context, r Request) (Reply, error) {
 	}
 
 	for tried := map[params]bool{}; ; {
-		reply, err := r.send(ctx, first, p)
+		reply, err := r.send(ctx, recorded, p)
 		if err == nil {
 			if len(tried) > 0 {
 				accepted.Store(route, p)
@@ -52,17 +52,17 @@ func Complete(ctx context.Context, r Request) (Reply, error) {
 			return reply, nil
 		}
 		tried[p] = true
-		if p = p.without(err, r.Extra); tried[p] {
+		if p = p.without(err, recorded, r.Extra); tried[p] {
 			return Reply{}, err
 		}
 	}
 }
 
-func (r Request) send(ctx context.Context, first, p params) (Reply, error) {
+func (r Request) send(ctx context.Context, recorded, p params) (Reply, error) {
 	x := exchange{config: r.API, op: api.Chat}
 	x.rewrite = func(ctx context.Context, body []byte) (context.Context, []byte, error) {
-		wanted, err := r.patch(body, first)
-		if err != nil || p == first {
+		wanted, err := r.patch(body, recorded)
+		if err != nil || p == recorded {
 			return ctx, wanted, err
 		}
 		body, err = r.patch(body, p)
@@ -72,10 +72,7 @@ func (r Request) send(ctx context.Context, first, p params) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	if promptWasCut(r.text(), resp.Usage.PromptTokens) {
-		modelcall.MeterOf(ctx).Warn("the server counted far fewer prompt tokens than were sent to " + safetext.Line(r.Model) +
-			", so it may have cut the prompt: raise its context length (for Ollama, OLLAMA_CONTEXT_LENGTH) or retrieve less")
-	}
+	r.noteCutPrompt(modelcall.MeterOf(ctx), resp)
 	return r.read(&x, resp)
 }
 

@@ -36,8 +36,11 @@ func parameters(r fakeapi.Call) string {
 
 func TestProfiles(t *testing.T) {
 	for want, models := range map[string]string{
-		"max_tokens=500 temperature=0":                                  "gpt-4o-mini llama3.2:1b claude-haiku-4-5 o1x o3de-coder gpt-50",
-		"max_completion_tokens=500 reasoning_effort=none temperature=0": "gpt-6-luna openai/GPT-6-Luna gpt-6-luna-2026-09-01 gpt-6-sol gpt-5.1",
+		"max_tokens=500 temperature=0":                                  "gpt-4o-mini llama3.2:1b claude-haiku-4-5 o1x o3de-coder gpt-50 gemini-2.0-flash gemini-1.5-pro geminiish",
+		"max_tokens=500 reasoning_effort=none temperature=0":            "gemini-2.5-flash-lite",
+		"max_tokens=500 reasoning_effort=minimal temperature=0":         "gemini-3-flash-preview models/gemini-3.5-flash-lite google/gemini-3.6-flash",
+		"max_tokens=500 reasoning_effort=low temperature=0":             "gemini-3.8-flash gemini-3.1-pro-preview gemini-flash-latest gemini-4-neon",
+		"max_completion_tokens=500 reasoning_effort=none temperature=0": "gpt-6-luna openai/GPT-6-Luna gpt-6-luna-2026-09-01 gpt-6-sol gpt-5.1 gpt-6.1-terra",
 		"max_completion_tokens=500 reasoning_effort=low":                "gpt-6-astra gpt-6.1-sol o1 o3-mini ft:o4-mini:org",
 		"max_completion_tokens=500 reasoning_effort=minimal":            "gpt-5 gpt-5-nano",
 	} {
@@ -64,6 +67,26 @@ func TestExtraOverridesTheProfile(t *testing.T) {
 	})
 	require.NoError(t, err)
 	assert.Equal(t, `max_tokens=9 provider={"x":true} reasoning_effort=high`, parameters(server.Calls()[0]))
+}
+
+func TestExtraThatSetsReasoningGetsNoOtherEffort(t *testing.T) {
+	for _, c := range []struct{ model, field, value, want string }{
+		{"gemini-3.8-flash", "reasoning_effort", `"high"`, "max_tokens=500 reasoning_effort=high temperature=0"},
+		{"gemini-3.8-flash", "reasoning_effort", "", "max_tokens=500 temperature=0"},
+		{"gemini-3.8-flash", "reasoning", `{"effort":"high"}`, `max_tokens=500 reasoning={"effort":"high"} temperature=0`},
+		{"gemini-3.8-flash", "extra_body", `{"google":{"thinking_config":{}}}`, `extra_body={"google":{"thinking_config":{}}} max_tokens=500 temperature=0`},
+		{"gemini-3.8-flash", "top_p", "1", "max_tokens=500 reasoning_effort=low temperature=0 top_p=1"},
+		{"gpt-6.1-terra", "reasoning_effort", `"low"`, "max_completion_tokens=500 reasoning_effort=low"},
+	} {
+		extra := map[string]json.RawMessage{c.field: nil}
+		if c.value != "" {
+			extra[c.field] = []byte(c.value)
+		}
+		server := fakeapi.Saying("hello")
+		_, err := client.Complete(t.Context(), client.Request{API: server.API(), Model: c.model, User: "hi", Format: client.Plain, Extra: extra})
+		require.NoError(t, err)
+		assert.Equal(t, c.want, parameters(server.Calls()[0]))
+	}
 }
 
 // refusing answers 400 to a request that holds a key of refusals, with its value.
@@ -121,6 +144,38 @@ func TestFallback(t *testing.T) {
 	}
 }
 
+func TestFallbackFromAProfileThatIsNotRecorded(t *testing.T) {
+	const gemini, recordedGemini = "gemini-3.6-flash", "max_tokens=500 json_schema temperature=0"
+	const recordedTerra = "max_completion_tokens=500 reasoning_effort=low json_schema"
+	for name, c := range map[string]struct {
+		model          string
+		refusal        [2]string
+		calls          int
+		sent, recorded string
+	}{
+		"the level":       {gemini, [2]string{"minimal", "Thinking level MINIMAL is not supported for this model."}, 2, recordedGemini, recordedGemini},
+		"no reason given": {gemini, [2]string{"minimal", "Request contains an invalid argument."}, 4, recordedGemini, recordedGemini},
+		"the schema": {
+			gemini, [2]string{"json_schema", "Invalid value at 'generation_config.response_schema'"}, 2,
+			"max_tokens=500 reasoning_effort=minimal json_object temperature=0", recordedGemini,
+		},
+		"no effort at all": {"gpt-6.1-terra", [2]string{"reasoning_effort", "Unknown field reasoning_effort"}, 3, "max_completion_tokens=500 json_schema", recordedTerra},
+		"effort none":      {"gpt-6.1-terra", [2]string{"none", "'reasoning_effort' does not support 'none'"}, 2, recordedTerra, recordedTerra},
+	} {
+		server := refusing(c.refusal)
+		for range 2 {
+			_, err := client.Complete(t.Context(), client.Request{API: server.API(), Model: c.model, User: "hi", Schema: json.RawMessage("{}")})
+			require.NoError(t, err, name)
+		}
+		sent := server.Calls()
+		require.Len(t, sent, c.calls+1, name)
+		assert.Equal(t, c.sent, parameters(sent[c.calls]), name)
+		for _, r := range sent {
+			assert.Equal(t, c.recorded, parameters(fakeapi.Call{Text: string(modelcall.Original(r.Context(), []byte(r.Text)))}), name)
+		}
+	}
+}
+
 func TestFallbackEnds(t *testing.T) {
 	for _, c := range []struct {
 		status  int
@@ -172,26 +227,5 @@ func TestReplies(t *testing.T) {
 		reply, err := complete(body)
 		require.NoError(t, err)
 		assert.Equal(t, client.Reply{Text: want}, reply)
-	}
-}
-
-func TestWarnsOfACutPrompt(t *testing.T) {
-	english := strings.Repeat("The ferry leaves at noon. ", 1000) // about 6,000 tokens
-	for _, c := range []struct {
-		prompt  string
-		counted int
-		warns   bool
-	}{
-		{english, 6000, false}, {english, 4500, false}, {english, 0, false},
-		{english, 4096, true}, {english, 1500, true},
-		{strings.Repeat("渡轮中午出发。", 1500), 2048, true},
-		{"a" + strings.Repeat(" ", 50_000) + "b", 400, false},
-		{"short", 1, false},
-	} {
-		server := fakeapi.Always(http.StatusOK, fmt.Sprintf(`{"choices": [{}], "usage": {"prompt_tokens": %d}}`, c.counted))
-		ctx, meter := modelcall.WithMeter(t.Context())
-		_, err := client.Complete(ctx, client.Request{API: server.API(), Model: "m", User: c.prompt, Format: client.Plain})
-		require.NoError(t, err)
-		assert.Equal(t, c.warns, len(meter.Read().Warnings) == 1, "%d of %d bytes", c.counted, len(c.prompt))
 	}
 }

@@ -14,7 +14,7 @@ import (
 
 // without returns p less whatever the server's failure refuses, or p itself
 // if no change could help. What the user put in extra is never given up.
-func (p params) without(err error, extra map[string]json.RawMessage) params {
+func (p params) without(err error, recorded params, extra map[string]json.RawMessage) params {
 	f, ok := errors.AsType[*api.Failure](err) // a fatal error wraps none
 	if !ok || f.RateLimited() {
 		return p
@@ -26,6 +26,8 @@ func (p params) without(err error, extra map[string]json.RawMessage) params {
 	}
 	_, pinned := extra["response_format"]
 	canLoosen := p.format < Plain && !pinned
+	unrouted := f.Status == http.StatusNotFound && f.Mentions("parameter") // OpenRouter has the model, but no provider that takes every parameter
+	fromSentProfile := p.effort != "" && p.effort != recorded.effort
 
 	switch {
 	case f.Mentions("context length", "context_length", "context size", "context window", "too long", "too large",
@@ -33,10 +35,12 @@ func (p params) without(err error, extra map[string]json.RawMessage) params {
 		// The fault is in this request's text, or in the size of its limit.
 	case canLoosen && f.Mentions("response_format", "response format", "json_schema", "json schema", "json_object", "json mode", "structured output"):
 		p.format++
-	case canLoosen && f.Status == http.StatusNotFound && f.Mentions("parameter"):
-		p.format++ // OpenRouter has the model, but no provider that takes every parameter
+	case canLoosen && unrouted:
+		p.format++
 	case !p.noTemperature && refused("temperature"):
 		p.noTemperature = true
+	case fromSentProfile && invalid && f.Mentions("reasoning", "thinking"):
+		p.effort, p.noTemperature = recorded.effort, p.noTemperature || recorded.noTemperature
 	case p.effort != "" && refused("reasoning_effort"):
 		p.effort = ""
 	case refused(p.limitField()) && f.Mentions("max_completion_tokens"):
@@ -44,6 +48,8 @@ func (p params) without(err error, extra map[string]json.RawMessage) params {
 	case canLoosen && invalid && !f.Mentions("temperature", "reasoning_effort", "max_tokens", "max_completion_tokens"):
 		// Some servers do not say what they dislike, and the format is the likeliest.
 		p.format++
+	case fromSentProfile && (invalid || unrouted):
+		return recorded // the effort is all that is left to blame
 	}
 	return p
 }
