@@ -9,6 +9,7 @@ import (
 	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/base/settings"
 	"github.com/ragtest/ragtest/internal/eval/session"
+	"github.com/ragtest/ragtest/internal/provider/api"
 	"github.com/ragtest/ragtest/internal/provider/client"
 )
 
@@ -23,14 +24,43 @@ var (
 	ErrBudget = modelcall.ErrBudget
 )
 
+// PlaceholderKey is for an SDK that will not start without a key:
+//
+//	key := cmp.Or(os.Getenv("ANTHROPIC_API_KEY"), evaltest.PlaceholderKey)
+//
+// [HTTPClient] never sends a request that carries it, to any host. A call
+// replays, or fails with [ErrNoRecording]. For AWS, make it the access key's ID.
+const PlaceholderKey = api.PlaceholderKey
+
+// Recorder makes clients like that of [HTTPClient], which know more routes.
+type Recorder struct {
+	// Paths are more path endings to treat as model calls, such as a gateway's
+	// "/llm/generate". Any POST to one is recorded, whatever its shape, and is
+	// matched by its body and its whole path. Never list the service under
+	// test: its answers would replay.
+	Paths []string
+}
+
+// Client is [HTTPClient] with the recorder's paths. An empty path or a URL ends the test.
+func (r Recorder) Client(t testing.TB) *http.Client {
+	t.Helper()
+	paths, err := api.ParsePaths(r.Paths)
+	if err != nil {
+		t.Fatalf("Recorder.Paths: %v", err)
+	}
+	return session.HTTPClient(t, paths)
+}
+
 // HTTPClient returns a client that records, replays, retries and paces the
 // model calls of any SDK.
 //
-// A model call is a POST to a path that ends in /chat/completions,
-// /embeddings, /responses or /messages. Other requests pass through. Replies
-// are saved in testdata/ragtest/<top-level test>/, to be committed. A request
-// with no recording is asked if it has a credential, or a host other than a
-// provider's default; otherwise it fails with an error that says what changed.
+// A model call has the path and the shape of an API of OpenAI, Anthropic,
+// Gemini, Vertex, Ollama, Bedrock, Cohere, Jina or Voyage, at any host.
+// [Recorder] adds routes. Other requests pass through, and are counted in the
+// log. Replies are saved in testdata/ragtest/<top-level test>/, to be
+// committed. A request with no recording is asked if it has a credential, or a
+// host other than a provider's default, unless it carries [PlaceholderKey].
+// Otherwise it fails with an error that says what changed.
 //
 // These variables apply:
 //
@@ -46,11 +76,11 @@ var (
 // code under test hid the error. If t ran a suite, the same goes for a bad key,
 // an unknown model and spent credit.
 //
-// Do not call the service under test through this client if its path has one
-// of those endings: its answers would replay.
+// Do not call the service under test through this client if it mimics a
+// provider's API: its answers would replay.
 func HTTPClient(t testing.TB) *http.Client {
 	t.Helper()
-	return session.HTTPClient(t)
+	return Recorder{}.Client(t)
 }
 
 // OpenAI returns a go-openai configuration from the environment, on [HTTPClient].

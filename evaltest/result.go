@@ -49,6 +49,10 @@ type Usage struct {
 
 	InputTokens, OutputTokens int // of Calls
 	CostUSD                   float64
+
+	// OtherRequests were not known as model calls. They reached their server,
+	// and whatever they cost is not in CostUSD.
+	OtherRequests int
 }
 
 // Summary holds a result's headline figures. One that was not measured is 0.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/ragtest/ragtest/evaltest"
 	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/base/stats"
@@ -82,7 +83,7 @@ func (r *Report) writeNotes(b *strings.Builder) {
 	if untried := r.untried(); len(untried) > 0 {
 		fmt.Fprintf(b, "Not tried, since no pair gives a safe case: %s.\n", strings.Join(untried, ", "))
 	}
-	if u := r.Usage; u.Calls+u.Replayed > 0 {
+	if u := r.Usage; u != (evaltest.Usage{}) {
 		fmt.Fprintf(b, "Model calls: %d asked, %d replayed, %s", u.Calls, u.Replayed, wording.Cost(modelcall.Usage(u)))
 		if len(r.models) > 0 {
 			b.WriteString("; answered by " + safetext.Line(strings.Join(r.models, ", ")))

@@ -16,17 +16,19 @@ import (
 type Usage struct {
 	Calls, Replayed, Unpriced, InputTokens, OutputTokens int
 	CostUSD                                              float64
+	OtherRequests                                        int // no model calls, and so passed through
 }
 
 // Plus returns the sum of u and v.
 func (u Usage) Plus(v Usage) Usage {
 	return Usage{
-		Calls:        u.Calls + v.Calls,
-		Replayed:     u.Replayed + v.Replayed,
-		Unpriced:     u.Unpriced + v.Unpriced,
-		InputTokens:  u.InputTokens + v.InputTokens,
-		OutputTokens: u.OutputTokens + v.OutputTokens,
-		CostUSD:      u.CostUSD + v.CostUSD,
+		Calls:         u.Calls + v.Calls,
+		Replayed:      u.Replayed + v.Replayed,
+		Unpriced:      u.Unpriced + v.Unpriced,
+		InputTokens:   u.InputTokens + v.InputTokens,
+		OutputTokens:  u.OutputTokens + v.OutputTokens,
+		CostUSD:       u.CostUSD + v.CostUSD,
+		OtherRequests: u.OtherRequests + v.OtherRequests,
 	}
 }
 

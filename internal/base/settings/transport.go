@@ -45,8 +45,11 @@ func Budget() (usd float64, set bool, err error) {
 	return usd, true, nil
 }
 
-// Price is in US dollars per million tokens.
-type Price struct{ Input, Cached, CacheWrite, Output float64 }
+// Price is in US dollars.
+type Price struct {
+	Input, Cached, CacheWrite, Output float64 // per million tokens
+	Search                            float64 // for each, where a reranker bills so
+}
 
 // Prices returns RAGTEST_PRICES, by model name in lower case.
 func Prices() (map[string]Price, error) {
@@ -60,7 +63,7 @@ func Prices() (map[string]Price, error) {
 		price, ok := parsePrice(figures)
 		if !ok || model == "" {
 			return nil, fmt.Errorf("RAGTEST_PRICES holds %q: want model=input/output or model=input/cached/output, "+
-				"in US dollars per million tokens, with commas between models", entry)
+				"in US dollars per million tokens, or model=dollars/search for a reranker that bills so, with commas between models", entry)
 		}
 		prices[model] = price
 	}
@@ -68,6 +71,10 @@ func Prices() (map[string]Price, error) {
 }
 
 func parsePrice(figures string) (Price, bool) {
+	if figure, unit, _ := strings.Cut(figures, "/"); strings.EqualFold(strings.TrimSpace(unit), "search") {
+		each, ok := dollars(figure)
+		return Price{Search: each}, ok
+	}
 	var usd []float64
 	for figure := range strings.SplitSeq(figures, "/") {
 		n, ok := dollars(figure)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/internal/base/metric"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/base/stats"
 	"github.com/ragtest/ragtest/internal/eval/baseline"
 	"github.com/ragtest/ragtest/internal/eval/run"
@@ -49,7 +50,7 @@ func (c rule) decide(ctx context.Context, again *run.FreshVerdicts) (outcome Out
 	outcome = Outcome{Notes: c.caveats(), Comparison: c.Comparison, Checked: c.checked()}
 	required, optional := c.needConfirming()
 	fresh, err := again.Ask(ctx, c.Result, required, optional)
-	if outcome.Spent = fresh.Spent; fresh.Spent.Calls+fresh.Spent.Replayed > 0 {
+	if outcome.Spent = fresh.Spent; fresh.Spent != (modelcall.Usage{}) {
 		outcome.Notes = append(outcome.Notes, "fresh verdicts: "+wording.Usage(fresh.Spent))
 	}
 	if len(fresh.Unrecorded) > 0 {

@@ -116,6 +116,8 @@ type Usage struct {
 	InputTokens  int     `json:"input_tokens"`
 	OutputTokens int     `json:"output_tokens"`
 	CostUSD      float64 `json:"cost_usd"`
+
+	OtherRequests int `json:"other_requests,omitempty"`
 }
 
 // Status is how a gate, or a whole run, ended.

@@ -199,7 +199,7 @@ func bar(n, total int) markup {
 
 func (r *Report) costSection() markup {
 	total := r.usage()
-	if total.Calls+total.Replayed == 0 {
+	if total == (Usage{}) {
 		return el(`p class="card"`, "No model call went through ragtest’s HTTP client.")
 	}
 	line := func(name string, models []string, u Usage) markup {

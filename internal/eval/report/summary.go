@@ -109,7 +109,7 @@ func (r *Report) standing(system int) string {
 }
 
 func (u Usage) describe() string {
-	if u.Calls+u.Replayed == 0 {
+	if u == (Usage{}) {
 		return "no model calls"
 	}
 	return fmt.Sprintf("%s, %d replayed, cost %s", wording.Count(u.Calls, "model call"), u.Replayed, u.cost())

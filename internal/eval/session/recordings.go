@@ -1,21 +1,26 @@
 package session
 
 import (
+	"fmt"
+	"maps"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/ragtest/ragtest/internal/base/gotest"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/base/settings"
 	"github.com/ragtest/ragtest/internal/eval/wording"
+	"github.com/ragtest/ragtest/internal/provider/api"
 	"github.com/ragtest/ragtest/internal/provider/record"
 	"github.com/ragtest/ragtest/internal/provider/transport"
 )
 
 // HTTPClient returns a recording client, whose calls are accounted for when t ends.
-func HTTPClient(t testing.TB) *http.Client {
+func HTTPClient(t testing.TB, paths api.Paths) *http.Client {
 	t.Helper()
 	gotest.Uncache()
 	if err := settings.CheckTransport(); err != nil {
@@ -31,10 +36,12 @@ func HTTPClient(t testing.TB) *http.Client {
 		t.Fatal(err)
 	}
 	rt := transport.New(s.network, folder, &limits)
+	rt.Paths = paths
 	t.Cleanup(func() {
 		t.Helper()
 		outcome := rt.Close()
 		reportUnmetered(t, outcome, s.ranSuite(t))
+		reportOthers(t, outcome.Others)
 		if outcome.Failed {
 			s.keepRecordings("a model call failed")
 		}
@@ -47,7 +54,7 @@ func HTTPClient(t testing.TB) *http.Client {
 func reportUnmetered(t testing.TB, outcome transport.Outcome, ranSuite bool) {
 	t.Helper()
 	seen := outcome.Unmetered
-	if u := seen.Usage; u.Calls+u.Replayed > 0 {
+	if u := seen.Usage; u != (modelcall.Usage{}) {
 		line := "model calls outside a suite's context: " + wording.Usage(u)
 		if len(seen.Models) > 0 {
 			line += "; answered by " + safetext.Line(strings.Join(seen.Models, ", "))
@@ -66,6 +73,18 @@ func reportUnmetered(t testing.TB, outcome transport.Outcome, ranSuite bool) {
 		t.Error(failed + safetext.Block(seen.Blocked.Error()))
 	default: // the test may use a bad key on purpose
 		t.Log("warning: " + safetext.Line(seen.Blocked.Error()))
+	}
+}
+
+// reportOthers says where the requests went that were not known as model calls.
+func reportOthers(t testing.TB, counts map[string]int) {
+	t.Helper()
+	var parts []string
+	for _, target := range slices.Sorted(maps.Keys(counts)) {
+		parts = append(parts, fmt.Sprintf("%s (%d)", target, counts[target]))
+	}
+	if len(parts) > 0 {
+		t.Log("other requests: " + safetext.Line(strings.Join(parts, ", ")) + ". If any is a model call, add the end of its path to evaltest.Recorder.Paths.")
 	}
 }
 

@@ -32,8 +32,15 @@ func Usage(u modelcall.Usage) string {
 	return fmt.Sprintf("%s, %d replayed, %d tokens in and %d out, %s", Count(u.Calls, "call"), u.Replayed, u.InputTokens, u.OutputTokens, Cost(u))
 }
 
-// Cost never passes an unknown or tiny price off as zero.
+// Cost never passes an unknown or tiny price off as zero, nor leaves out a request.
 func Cost(u modelcall.Usage) string {
+	if u.OtherRequests == 0 {
+		return callsCost(u)
+	}
+	return fmt.Sprintf("%s, and %s passed through, not recorded or priced", callsCost(u), Count(u.OtherRequests, "other request"))
+}
+
+func callsCost(u modelcall.Usage) string {
 	dollars := fmt.Sprintf("$%.4f", u.CostUSD)
 	if u.CostUSD > 0 && dollars == "$0.0000" {
 		dollars = "under $0.0001"
@@ -42,7 +49,7 @@ func Cost(u modelcall.Usage) string {
 	case u.Unpriced == 0:
 		return dollars
 	case u.Unpriced >= u.Calls:
-		return "cost unknown (no price for the model)"
+		return "cost unknown (no price for the model, or no counts in its replies)"
 	default:
 		return dollars + " and " + Count(u.Unpriced, "call") + " of unknown cost"
 	}

@@ -10,10 +10,10 @@ const Messages Operation = "messages"
 var anthropic = provider{
 	hosts:       []string{"api.anthropic.com"},
 	keyFields:   []string{"x-api-key"},
-	endings:     map[string]Operation{"/messages": Messages},
+	routes:      []route{{op: Messages, ending: "/messages", fits: func(c candidate) bool { return c.model != "" }, commonPath: true}},
 	limitFields: []string{"max_tokens"},
 	lastEvents:  []string{"message_stop"},
-	stops:       map[string]Stop{"refusal": Refused},
+	stops:       map[string]Stop{"refusal": Refused, "max_tokens": Cut, "model_context_window_exceeded": Cut},
 	statuses: map[string]int{
 		"rate_limit_error": http.StatusTooManyRequests,
 		"overloaded_error": http.StatusServiceUnavailable,
@@ -21,7 +21,7 @@ var anthropic = provider{
 	},
 	classify: func(f *Failure, op Operation) cause {
 		switch {
-		case f.Status == http.StatusBadRequest && f.says("credit balance is too low"):
+		case f.Status == http.StatusBadRequest && f.says("credit balance is too low", "api usage limits"):
 			return noCredit
 		case f.Status == http.StatusNotFound && op == Messages && f.named("not_found_error") && !f.says("parameter"):
 			return unknownModel
@@ -36,13 +36,28 @@ var anthropic = provider{
 // statusOverloaded is Anthropic's own.
 const statusOverloaded = 529
 
+// hourWriteFactor is the price of writing to the cache for an hour, in units of fresh input.
+const hourWriteFactor = 2
+
 // anthropicCache is counted apart from input_tokens.
 type anthropicCache struct {
 	CacheRead     int `json:"cache_read_input_tokens"`
 	CacheCreation int `json:"cache_creation_input_tokens"`
+	ByLifetime    struct {
+		Hour int `json:"ephemeral_1h_input_tokens"`
+	} `json:"cache_creation"`
 }
 
 // anthropicObject is the members that only Anthropic's replies and events have.
 type anthropicObject struct {
-	StopReason string `json:"stop_reason"`
+	StopReason   string `json:"stop_reason"`
+	Content      []contentPart
+	ContentBlock contentPart `json:"content_block"`
+}
+
+func (o anthropicObject) addTo(s *summary) {
+	s.recognised = s.recognised || o.StopReason != "" || len(o.Content) > 0 && o.Content[0].Type != ""
+	for _, part := range append(o.Content, o.ContentBlock) {
+		part.addTo(s)
+	}
 }

@@ -17,6 +17,12 @@ var azure = provider{
 	},
 }
 
+func azureDeployment(path string) string {
+	_, rest, _ := strings.Cut(path, AzureDeployments)
+	deployment, _, _ := strings.Cut(rest, "/")
+	return deployment
+}
+
 // IsAzure reports whether host is that of an Azure OpenAI resource.
 func IsAzure(host string) bool {
 	return slices.ContainsFunc(

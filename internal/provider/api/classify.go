@@ -18,6 +18,7 @@ const (
 	badKey
 	unknownModel
 	noCredit
+	tooManyAtOnce // a rate limit, under another status
 )
 
 func (c cause) when(condition bool) cause {
@@ -40,7 +41,7 @@ func classify(f *Failure, op Operation) cause {
 		return c
 	case f.Status == http.StatusNotFound && f.says("model", "deployment"):
 		return unknownModel
-	case f.Status == http.StatusNotFound && op != Responses: // which may be missing only an earlier response
+	case f.Status == http.StatusNotFound && !routeOf(op).stateful:
 		return wrongPath
 	}
 	return badKey.when(f.Status == http.StatusUnauthorized || f.Status == http.StatusForbidden)
@@ -50,16 +51,21 @@ func classify(f *Failure, op Operation) cause {
 // like req can succeed either. Otherwise it returns nil.
 func (f *Failure) Fatal(req *http.Request) error {
 	host, model := req.URL.Host, Of(req).Model
+	name, path, key := "name another in the code", "check the SDK's base URL", "check the key given to the SDK"
+	if Of(req).FromEnvironment() {
+		name += " or in RAGTEST_MODEL"
+		path = "check OPENAI_BASE_URL or the SDK's base URL, which usually ends in /v1, and RAGTEST_MODEL"
+		key = "check OPENAI_API_KEY, or the key given to the SDK"
+	}
 	switch f.cause {
 	case noCredit:
 		return Errorf(modelcall.ErrFatal, "the account at %s has no credit left (%s); add credit or raise its limit", host, f.Summary())
 	case unknownModel:
-		return Errorf(modelcall.ErrUnknownModel, "%s has no model %q (%s); name another in the code or in RAGTEST_MODEL", host, model, f.Summary())
+		return Errorf(modelcall.ErrUnknownModel, "%s has no model %q (%s); %s", host, model, f.Summary(), name)
 	case wrongPath:
-		return Errorf(modelcall.ErrFatal, "%s has no %s for model %q (%s); check OPENAI_BASE_URL or the SDK's base URL, which usually ends in /v1, and RAGTEST_MODEL",
-			host, req.URL.EscapedPath(), model, f.Summary())
+		return Errorf(modelcall.ErrFatal, "%s has no %s for model %q (%s); %s", host, req.URL.EscapedPath(), model, f.Summary(), path)
 	case badKey:
-		return Errorf(modelcall.ErrFatal, "%s refused the API key (%s); check OPENAI_API_KEY, or the key given to the SDK", host, f.Summary())
+		return Errorf(modelcall.ErrFatal, "%s refused the API key (%s); %s", host, f.Summary(), key)
 	}
 	return nil
 }
@@ -70,7 +76,9 @@ func (f *Failure) Retryable() bool {
 }
 
 // RateLimited reports whether the server asks for fewer requests.
-func (f *Failure) RateLimited() bool { return f.Status == http.StatusTooManyRequests }
+func (f *Failure) RateLimited() bool {
+	return f.Status == http.StatusTooManyRequests || f.cause == tooManyAtOnce
+}
 
 // Overloaded reports whether fewer calls at once might have succeeded.
 func (f *Failure) Overloaded() bool {
@@ -86,5 +94,9 @@ func BadTLS(err error) bool {
 
 // Unreachable returns the [modelcall.ErrFatal] for a host that req cannot connect to.
 func Unreachable(req *http.Request, err error) error {
-	return Errorf(modelcall.ErrFatal, "cannot reach %s (%w); start the server or correct OPENAI_BASE_URL", req.URL.Host, err)
+	setting := "the SDK's base URL"
+	if Of(req).FromEnvironment() {
+		setting = "OPENAI_BASE_URL"
+	}
+	return Errorf(modelcall.ErrFatal, "cannot reach %s (%w) for a call that is not recorded; start the server or correct %s", req.URL.Host, err, setting)
 }

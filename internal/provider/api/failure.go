@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/ragtest/ragtest/internal/base/safetext"
 )
@@ -21,6 +22,8 @@ type Failure struct {
 
 	allText string // the message, type, code and parameter
 	cause   cause
+	wait    time.Duration // that the body asks for
+	body    string        // only while it is classified, since it may echo a key
 }
 
 func (f *Failure) Error() string { return "the server answered " + f.Summary() }
@@ -37,6 +40,9 @@ func (f *Failure) Summary() string {
 	return s
 }
 
+// Wait returns how long the failure's body says to wait before another try, or 0.
+func (f *Failure) Wait() time.Duration { return f.wait }
+
 // Mentions reports whether any part of the failure holds one of the lower-case phrases.
 func (f *Failure) Mentions(phrases ...string) bool { return containsAny(f.allText, phrases) }
 
@@ -49,7 +55,7 @@ func containsAny(text string, phrases []string) bool {
 }
 
 func parseFailure(op Operation, status int, data []byte) *Failure {
-	f := &Failure{Status: status}
+	f := &Failure{Status: status, wait: geminiRetryDelay(data), body: string(data)}
 	f.read(data)
 	if f.Message == "" && f.Code == "" {
 		f.allText = string(data)
@@ -64,7 +70,7 @@ func parseFailure(op Operation, status int, data []byte) *Failure {
 			f.Status = cmp.Or(p.statuses[f.Code], p.statuses[f.Type], f.Status)
 		}
 	}
-	f.cause = classify(f, op)
+	f.cause, f.body = classify(f, op), ""
 	return f
 }
 

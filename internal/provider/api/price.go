@@ -2,7 +2,9 @@ package api
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/ragtest/ragtest/internal/base/settings"
@@ -19,13 +21,19 @@ type Prices map[string]settings.Price
 func (p Prices) find(model string) (settings.Price, bool) {
 	model = strings.ToLower(model)
 	bare := model[strings.LastIndex(model, "/")+1:]
-	for _, name := range []string{model, undated(model), bare, undated(bare)} {
+	for _, name := range []string{model, undated(model), bare, undated(bare), withoutGeography(bare), undated(cloudName().ReplaceAllString(bare, ""))} {
 		if price, ok := p[name]; ok {
 			return price, true
 		}
 	}
 	return settings.Price{}, false
 }
+
+// cloudName matches what Bedrock and Vertex put round a vendor's own name for
+// a model, as in us.anthropic.NAME-v1:0 and NAME@20251001.
+var cloudName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:[a-z-]+\.)?(?:anthropic|openai|cohere)\.|-v\d+:\d+$|@\d{8}$`)
+})
 
 func undated(model string) string {
 	for _, layout := range []string{"-2006-01-02", "-20060102"} {
@@ -47,6 +55,12 @@ func PriceOf(own Prices, asked, reported string) (settings.Price, bool) {
 		if price, ok := own.find(model); ok {
 			return price, true
 		}
+		// The user may have named it by its ARN, of which a request keeps only the end.
+		for name, price := range own {
+			if strings.HasPrefix(name, "arn:") && bedrockModel("/model/"+name) == strings.ToLower(model) {
+				return price, true
+			}
+		}
 	}
 	for _, p := range providers {
 		if price, ok := p.prices.find(cmp.Or(reported, asked)); ok {
@@ -54,11 +68,4 @@ func PriceOf(own Prices, asked, reported string) (settings.Price, bool) {
 		}
 	}
 	return settings.Price{}, false
-}
-
-// Dollars returns what t costs at the price p.
-func (t Tokens) Dollars(p settings.Price) float64 {
-	fresh := t.Input - t.Cached - t.CacheWrite
-	return (float64(fresh)*p.Input + float64(t.Cached)*p.Cached +
-		float64(t.CacheWrite)*p.CacheWrite + float64(t.Output)*p.Output) / 1e6
 }

@@ -6,70 +6,97 @@ import (
 	"context"
 	"io"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 )
 
-// Operation is a kind of model call. It is part of a recording's key and file name.
-type Operation string
-
-// OperationOf returns the operation of req, or "" if it is no model call.
-func OperationOf(req *http.Request) Operation {
-	path := strings.TrimRight(req.URL.Path, "/")
-	// An Assistants thread has messages too, and posting one changes the thread.
-	if req.Method != http.MethodPost || strings.Contains(path, "/threads/") {
-		return ""
-	}
-	for _, p := range providers {
-		for ending, op := range p.endings {
-			if strings.HasSuffix(path, ending) {
-				return op
-			}
-		}
-	}
-	return ""
-}
-
-// Request describes a model call.
+// Request describes a request to the path of a model call.
 type Request struct {
-	Operation  Operation
-	Deployment string // the model as the path names it, if it does
-	Model      string // as asked for; the deployment if the body names none
+	Operation Operation
+	Task      Task
+	// IsCall is false if the body is in another shape, as for a service that happens to have the path.
+	IsCall bool
+	// Deployment is what the path adds to the body: mostly the model, with no project or region.
+	Deployment string
+	Model      string // as asked for; the one in the path if the body names none
 	MaxOutput  int    // the most tokens that all its choices may hold; 0: no limit given
+	Caveat     string // why a replay may differ from what the server would say now
 	Body       []byte
+
+	members members
 }
 
 type requestKey struct{}
 
-// WithBody returns a copy of the model call req that carries body, and that
-// [Of] can describe.
-func WithBody(req *http.Request, body []byte) *http.Request {
-	_, rest, _ := strings.Cut(req.URL.Path, AzureDeployments)
-	deployment, _, _ := strings.Cut(rest, "/")
-	described, choices := Request{Operation: OperationOf(req), Deployment: deployment, Body: body}, 1
-	for name, value := range gjson.ParseBytes(body).ForEach { // a malformed body is the server's to refuse
-		switch {
-		case name.Str == "model":
-			described.Model = strings.Clone(value.Str)
-		case name.Str == "n":
-			choices = max(int(value.Int()), 1)
-		case anyProvider(func(p provider) bool { return slices.Contains(p.limitFields, name.Str) }):
-			described.MaxOutput = max(described.MaxOutput, int(value.Int()))
+// MayBeCall reports whether req goes to the path of a model call, or to one of paths.
+func MayBeCall(req *http.Request, paths Paths) bool {
+	_, _, known := routeAt(req)
+	return known || paths.endingOf(req) != ""
+}
+
+// Describe returns a copy of req that carries body, and that [Of] can describe.
+// Whatever goes to one of paths is a model call.
+func Describe(req *http.Request, body []byte, paths Paths) *http.Request {
+	asked := Request{members: gjson.ParseBytes(body).Map()} // a malformed body is the server's to refuse
+	r, inPath, known := routeAt(req)
+	named := paths.endingOf(req)
+	asked.Operation, asked.Task, asked.Deployment = r.op, r.task, inPath
+	asked.Model = cmp.Or(strings.Clone(asked.members["model"].Str), inPath)
+	if r.modelIn != nil {
+		asked.Model, asked.Deployment = inPath, withoutGeography(inPath)
+	}
+	asked.IsCall = known && (r.fits == nil || NeedsKey(req.URL.Hostname()) || r.fits(candidate{asked.members, req, asked.Model}))
+	switch {
+	case named != "" && (!asked.IsCall || r.commonPath):
+		asked.Operation, asked.Task, asked.IsCall = gatewayPrefix+Operation(named), Generate, true
+		asked.Deployment, asked.Model = gatewayTarget(req, named), cmp.Or(asked.Model, req.URL.Query().Get("model"), named)
+	case r.op == geminiStream && req.URL.Query().Get("alt") != "sse":
+		asked.Operation = geminiList
+	case r.op == bedrockInvoke:
+		asked.Task = bedrockTask(asked.Model)
+	case r.op == Responses && asked.members.has("conversation"):
+		asked.Caveat = "it names a conversation, whose earlier turns are at the server and not in the recording"
+	}
+	asked.MaxOutput = asked.members.maxOutput()
+	return asked.carriedBy(req, body)
+}
+
+func (m members) maxOutput() int {
+	limit, choices := 0, 1
+	for _, p := range providers {
+		for _, path := range p.limitFields {
+			limit = max(limit, int(m.get(path).Int()))
+		}
+		for _, path := range p.choiceFields {
+			choices = max(choices, int(m.get(path).Int()))
 		}
 	}
-	described.MaxOutput *= choices
-	described.Model = cmp.Or(described.Model, described.Deployment)
-	req = req.WithContext(context.WithValue(req.Context(), requestKey{}, described))
+	return limit * choices
+}
+
+// WithBody returns a copy of the described call req that asks for only some of its inputs, in body.
+func WithBody(req *http.Request, body []byte) *http.Request { return Of(req).carriedBy(req, body) }
+
+func (r Request) carriedBy(req *http.Request, body []byte) *http.Request {
+	r.Body = body
+	req = req.WithContext(context.WithValue(req.Context(), requestKey{}, r))
 	req.ContentLength = int64(len(body))
 	req.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
 	req.Body, _ = req.GetBody()
 	return req
 }
 
-// Of describes a request that came from [WithBody].
+// Of describes a request that came from [Describe].
 func Of(req *http.Request) Request {
 	described, _ := req.Context().Value(requestKey{}).(Request)
 	return described
+}
+
+// MayBeService reports whether a service under test could have the request's path and shape.
+func (r Request) MayBeService() bool { return routeOf(r.Operation).commonPath }
+
+// FromEnvironment reports whether the request may take its endpoint and key from OpenAI's variables.
+func (r Request) FromEnvironment() bool {
+	return r.Operation == Chat || r.Operation == Embeddings || r.Operation == Responses || r.Operation == completions
 }

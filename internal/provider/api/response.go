@@ -2,6 +2,7 @@ package api
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -34,7 +35,7 @@ func (s Secrets) ReadBody(op Operation, req *http.Request, resp *http.Response) 
 		return data, nil
 	}
 	limit := int64(maxReply)
-	if op == Embeddings {
+	if r := routeOf(op); r.task == Embed || r.anyReply {
 		limit = maxEmbeddings
 	}
 	data, err := io.ReadAll(io.LimitReader(resp.Body, limit+1))
@@ -47,19 +48,21 @@ func (s Secrets) ReadBody(op Operation, req *http.Request, resp *http.Response) 
 	return data, nil
 }
 
-// Inspect is [Inspect] with the secrets masked.
-func (s Secrets) Inspect(op Operation, status int, data []byte) Reply {
-	r := Inspect(op, status, data)
+// Inspect is [Inspect] of a response and its body, with the secrets masked.
+func (s Secrets) Inspect(op Operation, resp *http.Response, data []byte) Reply {
+	r := Inspect(op, resp.StatusCode, data)
+	r.addHeader(resp.Header)
 	// Masked any earlier, a placeholder key could hide the words that classify a failure.
 	if f, mask := r.Failure, s.InErrors.String; f != nil {
 		f.Type, f.Code, f.Message = mask(f.Type), mask(f.Code), mask(f.Message)
 		f.allText, r.Body = s.InReplies.String(s.InText.String(f.allText)), s.InErrors.Bytes(data)
 		return r
 	}
-	if masked := s.InReplies.Bytes(data); !bytes.Equal(masked, data) {
-		r = Inspect(op, status, masked)
+	if masked := s.InReplies.Bytes(data); !bytes.Equal(masked, data) && !r.IsBinary() { // whose checksums would break
+		r = Inspect(op, resp.StatusCode, masked)
+		r.addHeader(resp.Header)
 	}
-	if s.InReplies.String(r.Text) != r.Text {
+	if s.InReplies.String(r.Text) != r.Text || r.IsBinary() && !bytes.Equal(s.InReplies.Bytes(data), data) {
 		r.Flaw = "spells out a key" // in pieces or escapes
 	}
 	return r
@@ -76,10 +79,7 @@ func (body) Close() error { return nil }
 // Respond returns reply as a response to req. The header may be nil.
 func Respond(req *http.Request, reply Reply, header http.Header) *http.Response {
 	if header = header.Clone(); header == nil {
-		header = http.Header{"Content-Type": {"application/json"}}
-		if reply.Stream {
-			header.Set("Content-Type", "text/event-stream")
-		}
+		header = http.Header{"Content-Type": {cmp.Or(reply.Stream, "application/json")}}
 	}
 	header.Set("Content-Length", strconv.Itoa(len(reply.Body)))
 	return &http.Response{

@@ -30,12 +30,35 @@ func holdsKey(name string) bool {
 			func(suffix string) bool { return strings.HasSuffix(name, suffix) })
 }
 
+// PlaceholderKey is for an SDK that insists on a key. A request that carries it is never sent.
+const PlaceholderKey = "ragtest-no-key"
+
+// HasPlaceholder reports whether req carries [PlaceholderKey].
+func HasPlaceholder(req *http.Request) bool { return slices.Contains(Credentials(req), PlaceholderKey) }
+
+// Signed reports whether req carries a signature, which any change to it would break.
+func Signed(req *http.Request) bool { return signerOf(req) != "" }
+
+func signerOf(req *http.Request) (signer string) {
+	for _, p := range providers {
+		if p.signer != nil {
+			signer = cmp.Or(signer, p.signer(req))
+		}
+	}
+	return signer
+}
+
 // Credentials returns those that req carries, sorted, each without its scheme.
+// For a signature, which is new in each request, it gives the signer.
 func Credentials(req *http.Request) []string {
 	var found []string
+	signer := signerOf(req)
+	if signer != "" {
+		found = append(found, signer)
+	}
 	for _, fields := range []map[string][]string{req.Header, req.URL.Query()} {
 		for name, values := range fields {
-			if !holdsKey(name) {
+			if !holdsKey(name) || signer != "" && name == "Authorization" {
 				continue
 			}
 			for _, value := range values {
@@ -61,7 +84,7 @@ func HideCredentials(req *http.Request) {
 		keys = append(keys, key) // it may hold a space
 	}
 	for _, key := range keys {
-		if !strings.HasPrefix(key, standInPrefix) {
+		if !strings.HasPrefix(key, standInPrefix) && key != PlaceholderKey {
 			safetext.Hide(key)
 		}
 	}
@@ -88,6 +111,9 @@ func SecretsOf(req *http.Request) Secrets {
 	// A key may hold a space, and a gateway may take it in the query under any name.
 	s.add(strings.TrimPrefix(req.Header.Get("Authorization"), "Bearer "))
 	s.add(req.Header.Get("Api-Key"))
+	if header := req.Header.Get("Authorization"); Signed(req) {
+		s.add(header[strings.LastIndexAny(strings.TrimRight(header, "="), "=:")+1:]) // the signature alone
+	}
 	for name, values := range req.URL.Query() {
 		for _, value := range values {
 			if Of(req).Body != nil && name != "api-version" {

@@ -83,7 +83,7 @@ func (x *exchange) Do(req *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	req = api.WithBody(req.WithContext(ctx), body)
+	req = api.Describe(req.WithContext(ctx), body, nil)
 	api.HideCredentials(req)
 	x.secrets = api.SecretsOf(req)
 
@@ -103,7 +103,7 @@ func (x *exchange) Do(req *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	if resp.StatusCode/100 != 2 || mayBeError(body) {
-		if f := x.secrets.Inspect(x.op, resp.StatusCode, body).Failure; f != nil {
+		if f := x.secrets.Inspect(x.op, resp, body).Failure; f != nil {
 			return nil, defaultmodel.Explain(cmp.Or(f.Fatal(req), error(f)), api.Of(req).Model)
 		}
 	}

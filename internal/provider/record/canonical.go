@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/ragtest/ragtest/internal/provider/api"
 )
 
 // canonical returns body in a form that does not depend on the SDK that wrote
@@ -16,7 +18,7 @@ import (
 // Recordings are named by its hash, so it can never change.
 func canonical(body []byte) json.RawMessage {
 	if !gjson.ValidBytes(body) {
-		return marshal(body) // as base64
+		return api.Marshal(body) // as base64
 	}
 	return appendCanonical(make([]byte, 0, len(body)), gjson.ParseBytes(body), false)
 }
@@ -87,10 +89,4 @@ func appendQuoted(out []byte, text string) []byte {
 		}
 	}
 	return append(out, '"')
-}
-
-// marshal is for values that cannot fail to encode.
-func marshal[T any](value T) json.RawMessage {
-	data, _ := json.Marshal(value)
-	return data
 }

@@ -10,32 +10,27 @@ import (
 	"math"
 	"net/http"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/ragtest/ragtest/internal/provider/api"
 )
 
 // batch is an embedding request, taken apart so that each input has a
 // recording of its own, whatever it was batched with.
 type batch struct {
+	*api.Batch
 	fields map[string]json.RawMessage
 	inputs []json.RawMessage
-	byKey  map[string]json.RawMessage
-	base64 bool
+	places map[string]int // of each input, by key
 }
 
 // parseBatch returns nil for a request that has to be recorded whole.
-func parseBatch(body []byte) *batch {
-	b := &batch{byKey: map[string]json.RawMessage{}}
-	if json.Unmarshal(body, &b.fields) != nil {
+func parseBatch(asked api.Request) *batch {
+	b := &batch{Batch: asked.Batch(), places: map[string]int{}}
+	if b.Batch == nil || json.Unmarshal(asked.Body, &b.fields) != nil {
 		return nil
 	}
-	switch string(b.fields["encoding_format"]) {
-	case `"base64"`:
-		b.base64 = true
-	case "", "null", `""`, `"float"`:
-	default:
-		return nil
-	}
-	input := b.fields["input"]
+	input := b.fields[b.Field]
 	var tokens []int
 	if json.Unmarshal(input, &b.inputs) != nil && len(input) > 0 || json.Unmarshal(input, &tokens) == nil && len(tokens) > 0 {
 		b.inputs = []json.RawMessage{input} // one text, or the tokens of one
@@ -52,78 +47,81 @@ func (b *batch) identities(asked api.Request, attempt int) []identity {
 	delete(fields, "encoding_format") // the vector is the same either way
 	ids := make([]identity, len(b.inputs))
 	for i, input := range b.inputs {
-		fields["input"] = input
-		ids[i] = identify(asked, attempt, marshal(fields))
-		b.byKey[ids[i].Key] = input
+		fields[b.Field] = input
+		ids[i] = identify(asked, attempt, api.Marshal(fields))
+		b.places[ids[i].Key] = i
 	}
 	return ids
 }
 
-// request returns a body that asks only for the inputs of entries.
-func (b *batch) request(entries []*inflight) []byte {
-	if len(b.inputs) == 1 {
-		return marshal(b.fields)
+// request returns req as it should be sent for entries: with only their
+// inputs, unless it is signed.
+func (b *batch) request(req *http.Request, entries []*inflight) *http.Request {
+	if len(b.inputs) == 1 || api.Signed(req) {
+		return req
 	}
 	inputs := make([]json.RawMessage, len(entries))
 	for i, entry := range entries {
-		inputs[i] = b.byKey[entry.Key]
+		inputs[i] = b.inputs[b.places[entry.Key]]
 	}
 	fields := maps.Clone(b.fields)
-	fields["input"] = marshal(inputs)
-	return marshal(fields)
-}
-
-type embedding struct {
-	Object    string          `json:"object"`
-	Index     *int            `json:"index"`
-	Embedding json.RawMessage `json:"embedding"`
+	fields[b.Field] = api.Marshal(inputs)
+	return api.WithBody(req, api.Marshal(fields))
 }
 
 // reply puts the recordings together in the encoding that was asked for.
 func (b *batch) reply(recordings []*recording, tokens int) api.Reply {
-	data := make([]embedding, len(recordings))
+	embeddings := make([]api.Embedding, len(recordings))
 	for i, r := range recordings {
-		data[i] = embedding{Object: "embedding", Index: &i}
-		if b.base64 {
-			data[i].Embedding = marshal(r.Vector)
+		embeddings[i] = api.Embedding{Index: i, Input: b.inputs[i], Statistics: r.Statistics}
+		if b.Base64 {
+			embeddings[i].Vector = api.Marshal(r.Vector)
 		} else {
-			data[i].Embedding = marshal(floats(r.Vector))
+			embeddings[i].Vector = api.Marshal(floats(r.Vector))
 		}
 	}
-	return api.Reply{Status: http.StatusOK, Body: marshal(struct {
-		Object string         `json:"object"`
-		Data   []embedding    `json:"data"`
-		Model  string         `json:"model"`
-		Usage  map[string]int `json:"usage"`
-	}{"list", data, recordings[0].Model, map[string]int{"prompt_tokens": tokens, "total_tokens": tokens}})}
+	return api.Reply{Status: http.StatusOK, Body: b.Join(embeddings, recordings[0].Model, tokens)}
 }
 
-// splitVectors returns a recording for each of entries, from the reply to them all.
-func splitVectors(entries []*inflight, reply api.Reply) ([]*recording, error) {
-	var list struct{ Data []embedding }
-	if err := json.Unmarshal(reply.Body, &list); err != nil {
-		return nil, fmt.Errorf("the reply is not a list of embeddings: %w", err)
+// split returns a recording for each of entries, from the reply to req.
+func (b *batch) split(req *http.Request, entries []*inflight, reply api.Reply) ([]*recording, error) {
+	sent, signed := len(entries), api.Signed(req)
+	if signed {
+		sent = len(b.inputs)
 	}
-	if len(list.Data) != len(entries) {
-		return nil, fmt.Errorf("the server sent %d embeddings for %d inputs", len(list.Data), len(entries))
+	answered, err := readEmbeddings(b.Split(gjson.ParseBytes(reply.Body)), sent)
+	if err != nil {
+		return nil, err
 	}
-	recordings, size := make([]*recording, len(entries)), 0
-	for i, e := range list.Data {
-		if e.Index != nil {
-			i = *e.Index
+	recordings := make([]*recording, len(entries))
+	for i, entry := range entries {
+		if recordings[i] = answered[i]; signed {
+			recordings[i] = answered[b.places[entry.Key]]
 		}
-		if i < 0 || i >= len(entries) || recordings[i] != nil {
-			return nil, fmt.Errorf("the server sent an embedding whose index, %d, is repeated or out of range", i)
+		recordings[i].identity, recordings[i].Model = entry.identity, reply.Model
+	}
+	return recordings, nil
+}
+
+// readEmbeddings checks the embeddings of so many inputs, and puts them in order.
+func readEmbeddings(embeddings []api.Embedding, inputs int) ([]*recording, error) {
+	if len(embeddings) != inputs {
+		return nil, fmt.Errorf("the server sent %d embeddings for %d inputs", len(embeddings), inputs)
+	}
+	recordings, size := make([]*recording, inputs), 0
+	for _, e := range embeddings {
+		if e.Index < 0 || e.Index >= inputs || recordings[e.Index] != nil {
+			return nil, fmt.Errorf("the server sent an embedding whose index, %d, is repeated or out of range", e.Index)
 		}
-		vector, err := decodeVector(e.Embedding)
+		vector, err := decodeVector(e.Vector)
 		if err != nil {
-			return nil, fmt.Errorf("the server sent a bad embedding at index %d: %w", i, err)
+			return nil, fmt.Errorf("the server sent a bad embedding at index %d: %w", e.Index, err)
 		}
 		if size != 0 && len(vector) != size {
 			return nil, fmt.Errorf("the server sent embeddings of both %d and %d dimensions", size/4, len(vector)/4)
 		}
 		size = len(vector)
-		recordings[i] = &recording{identity: entries[i].identity, Model: reply.Model, Vector: vector}
+		recordings[e.Index] = &recording{Vector: vector, Statistics: compact(e.Statistics)}
 	}
 	return recordings, nil
 }

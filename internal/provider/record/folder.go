@@ -142,9 +142,9 @@ func (f *Folder) String() string { return f.shown }
 const shortValue = 80
 
 // layout appends a compact JSON value, indented for review. Unlike
-// json.Indent it does not spend ten lines on a list of ten numbers.
+// json.Indent it keeps a list of numbers on one line.
 func layout(out []byte, value gjson.Result, depth int) []byte {
-	if len(value.Raw) <= shortValue || value.Type != gjson.JSON {
+	if len(value.Raw) <= shortValue || value.Type != gjson.JSON || value.IsArray() && value.Get("0").Type == gjson.Number {
 		return append(out, value.Raw...)
 	}
 	newline, separator := "\n"+strings.Repeat("  ", depth), ""

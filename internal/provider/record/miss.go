@@ -22,12 +22,15 @@ import (
 // miss explains a request that may not be asked. Either it is recorded but due
 // for a refresh, or its file is damaged, or it has none.
 func (x *exchange) miss(id identity, recorded bool, damage error) error {
-	if recorded {
-		return api.Errorf(modelcall.ErrMiss, "RAGTEST_MODE=refresh needs an endpoint: set OPENAI_API_KEY or OPENAI_BASE_URL")
+	why, how := "no endpoint is set", "give the SDK a key or a base URL"
+	switch {
+	case api.HasPlaceholder(x.req):
+		why, how = "its key is evaltest.PlaceholderKey", "give the SDK a real key"
+	case x.asked.FromEnvironment():
+		how = "set OPENAI_API_KEY or OPENAI_BASE_URL"
 	}
-	why, how := "no endpoint is set", "set OPENAI_API_KEY or OPENAI_BASE_URL"
-	if !slices.Contains([]api.Operation{api.Chat, api.Embeddings, api.Responses}, id.Operation) {
-		how = "give the SDK a key or a base URL"
+	if recorded {
+		return api.Errorf(modelcall.ErrMiss, "RAGTEST_MODE=refresh needs an endpoint: %s", how)
 	}
 	if x.mode == settings.Replay {
 		why, how = "RAGTEST_MODE is replay", how+", unset RAGTEST_MODE"
@@ -46,7 +49,9 @@ func (x *exchange) miss(id identity, recorded bool, damage error) error {
 		lines = append(lines, changes(near.identity, id)...)
 	}
 	lines = append(lines, how)
-	if id.Operation != api.Embeddings {
+	if x.asked.MayBeService() {
+		lines = append(lines, "If it goes to the service under test and not to a model, send it through another client: a recorded answer would hide that service's failures.")
+	} else if x.asked.Task == api.Generate {
 		lines = append(lines, "A remote system whose answers vary cannot replay: save its answers and load them with evaltest.Answers.")
 	}
 	return api.Errorf(modelcall.ErrMiss, "%s", strings.Join(lines, "\n"))

@@ -54,6 +54,12 @@ func (t Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	if !x.called {
 		x.meter.Add(modelcall.Usage{Replayed: 1})
 	}
+	if !x.asked.IsCall {
+		x.warnOfOtherShape()
+	}
+	if x.asked.Caveat != "" {
+		x.meter.Warn(fmt.Sprintf("a request to model %q may replay a stale reply: %s", x.asked.Model, x.asked.Caveat))
+	}
 	if x.batch != nil {
 		return api.Respond(req, x.batch.reply(recordings, x.tokens), x.header), nil
 	}
@@ -78,12 +84,16 @@ type exchange struct {
 
 func (x *exchange) identities() []identity {
 	ctx := x.req.Context()
-	if x.asked.Operation == api.Embeddings {
-		if x.batch = parseBatch(x.asked.Body); x.batch != nil {
-			return x.batch.identities(x.asked, modelcall.Attempt(ctx))
+	whole := func() identity {
+		return identify(x.asked, modelcall.Attempt(ctx), modelcall.Original(ctx, x.asked.Body))
+	}
+	if b := parseBatch(x.asked); b != nil {
+		if ids := b.identities(x.asked, modelcall.Attempt(ctx)); !b.Inseparable || x.holdsSeparately(whole(), ids) {
+			x.batch = b
+			return ids
 		}
 	}
-	return []identity{identify(x.asked, modelcall.Attempt(ctx), modelcall.Original(ctx, x.asked.Body))}
+	return []identity{whole()}
 }
 
 // gather adds to x.found what it can of ids. It finishes the keys that it leads
@@ -196,7 +206,7 @@ func (x *exchange) ask(entries []*inflight) *failure {
 	x.Folder.sampleModels(x.asked.Operation)
 	req := x.req
 	if x.batch != nil {
-		req = api.WithBody(req, x.batch.request(entries))
+		req = x.batch.request(req, entries)
 	}
 	resp, err := x.Next.RoundTrip(req)
 	if err != nil {
@@ -218,7 +228,7 @@ func (x *exchange) ask(entries []*inflight) *failure {
 	var recordings []*recording
 	if x.batch == nil {
 		recordings = append(recordings, fromReply(entries[0].identity, reply))
-	} else if recordings, err = splitVectors(entries, reply); err != nil {
+	} else if recordings, err = x.batch.split(req, entries, reply); err != nil {
 		return &failure{err: err}
 	}
 	secrets := api.SecretsOf(req).InReplies
@@ -231,5 +241,5 @@ func (x *exchange) ask(entries []*inflight) *failure {
 }
 
 func hasEndpoint(req *http.Request) bool {
-	return !api.NeedsKey(req.URL.Hostname()) || len(api.Credentials(req)) > 0
+	return !api.HasPlaceholder(req) && (!api.NeedsKey(req.URL.Hostname()) || len(api.Credentials(req)) > 0)
 }

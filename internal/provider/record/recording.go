@@ -23,7 +23,7 @@ const (
 
 var errNewer = errors.New("written by a newer ragtest")
 
-// recording is one file. It has one of Reply, Stream and Vector.
+// recording is one file. It has one of Reply, Stream, Binary and Vector.
 type recording struct {
 	Version int    `json:"version"`
 	Test    string `json:"test"`
@@ -31,7 +31,10 @@ type recording struct {
 	Model  string          `json:"model,omitempty"` // as the reply reports it
 	Reply  json.RawMessage `json:"reply,omitempty"`
 	Stream []string        `json:"stream,omitempty"` // the lines of a streamed reply
+	Binary []byte          `json:"binary,omitempty"` // a reply that is no text
 	Vector []byte          `json:"vector,omitempty"` // little-endian float32s
+
+	Statistics json.RawMessage `json:"statistics,omitempty"` // what Google says of a vector
 }
 
 // identity is what makes two requests the same.
@@ -44,7 +47,7 @@ type identity struct {
 }
 
 func identify(asked api.Request, attempt int, body []byte) identity {
-	id := identity{Operation: asked.Operation, Deployment: asked.Deployment, Attempt: attempt, Request: canonical(body)}
+	id := identity{Operation: asked.Operation, Deployment: asked.Deployment, Attempt: attempt, Request: canonical(asked.Operation.WithoutLocation(body))}
 	// A deployment that repeats the body's model adds nothing, and a checkout
 	// with no endpoint could not know that the recording came from Azure.
 	if id.Deployment != "" && id.Deployment == id.askedModel() {
@@ -62,8 +65,17 @@ func (id identity) askedModel() string { return gjson.GetBytes(id.Request, "mode
 func (id identity) fileName() string { return filePrefix(id.Operation) + id.Key[:nameDigits] + ".json" }
 
 func filePrefix(op api.Operation) string {
-	name, _, _ := strings.Cut(string(op), "/")
-	return name + "-"
+	if op == api.Chat {
+		return "chat-"
+	}
+	const maxLetters = 40
+	name := strings.Map(func(r rune) rune {
+		if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' {
+			return r
+		}
+		return '_'
+	}, strings.ToLower(string(op)))
+	return name[:min(len(name), maxLetters)] + "-"
 }
 
 // isRecording reports whether a file's name is one that fileName gives.
@@ -76,19 +88,26 @@ func isRecording(name string) bool {
 
 func fromReply(id identity, reply api.Reply) *recording {
 	r := &recording{identity: id, Model: reply.Model}
-	if reply.Stream {
-		r.Stream = strings.Split(string(reply.Body), "\n")
-	} else {
-		r.Reply = compact(reply.Body)
+	switch {
+	case reply.IsBinary():
+		r.Binary = reply.Body
+	case reply.Stream != "":
+		r.Stream = strings.Split(string(id.Operation.WithoutLocation(reply.Body)), "\n")
+	default:
+		r.Reply = compact(id.Operation.WithoutLocation(reply.Body))
 	}
 	return r
 }
 
 func (r *recording) reply() api.Reply {
+	body := r.Binary
 	if r.Stream != nil {
-		return api.Reply{Status: http.StatusOK, Body: []byte(strings.Join(r.Stream, "\n")), Stream: true}
+		body = []byte(strings.Join(r.Stream, "\n"))
 	}
-	return api.Reply{Status: http.StatusOK, Body: r.Reply}
+	if body == nil {
+		return api.Reply{Status: http.StatusOK, Body: r.Reply}
+	}
+	return api.Reply{Status: http.StatusOK, Body: body, Stream: api.StreamType(body)}
 }
 
 func (r *recording) encode() ([]byte, error) {
@@ -134,6 +153,10 @@ func decode(data []byte) (*recording, error) {
 			for _, line := range value.ForEach {
 				r.Stream = append(r.Stream, line.Str)
 			}
+		case "binary":
+			r.Binary, _ = base64.StdEncoding.DecodeString(value.Str) // what is left of it fails its check
+		case "statistics":
+			r.Statistics = compact([]byte(value.Raw))
 		case "vector":
 			if vector, err := base64.StdEncoding.DecodeString(value.Str); err == nil {
 				r.Vector = vector
@@ -157,8 +180,8 @@ func (r *recording) check(id identity, wantVector bool) error {
 	case wantVector:
 		return checkVector(r.Vector)
 	}
-	if flaw := api.Inspect(r.Operation, http.StatusOK, r.reply().Body).Flaw; flaw != "" {
-		return errors.New("its reply " + flaw)
+	if reply := api.Inspect(r.Operation, http.StatusOK, r.reply().Body); reply.Broken {
+		return errors.New("its reply " + reply.Flaw)
 	}
 	return nil
 }

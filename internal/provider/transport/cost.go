@@ -3,6 +3,7 @@ package transport
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"net/http"
 	"net/http/httptrace"
@@ -14,9 +15,6 @@ import (
 	"github.com/ragtest/ragtest/internal/base/settings"
 	"github.com/ragtest/ragtest/internal/provider/api"
 )
-
-// assumedOutput stands in for the token limit of a request that gives none.
-const assumedOutput = 16384
 
 // costLayer reports the tokens and dollars of each try to the meter in its
 // context, and holds them to RAGTEST_BUDGET.
@@ -46,14 +44,16 @@ func (t costLayer) withinBudget(budget float64, userPrices api.Prices, req *http
 	asked := api.Of(req)
 	price, ok := api.PriceOf(userPrices, asked.Model, "")
 	if !ok {
-		return nil, api.Errorf(modelcall.ErrBudget, "RAGTEST_BUDGET is set, but model %q has no price in the list of %s; "+
-			"give it in US dollars per million tokens, as RAGTEST_PRICES='%s=INPUT/OUTPUT' (0/0 for a local model)",
-			asked.Model, api.PriceDate, asked.Model)
+		advice := fmt.Sprintf("give it in US dollars per million tokens, as RAGTEST_PRICES='%s=INPUT/OUTPUT' (0/0 for a local model)", asked.Model)
+		if asked.Task == api.Rank {
+			advice += ", or " + perSearch(asked.Model)
+		}
+		return nil, api.Errorf(modelcall.ErrBudget, "RAGTEST_BUDGET is set, but model %q has no price in the list of %s; %s", asked.Model, api.PriceDate, advice)
 	}
 	reserved := reservation{
 		hostModel: hostModel{req.URL.Host, asked.Model},
 		usd:       worstCase(price, asked),
-		unbounded: asked.MaxOutput == 0 && asked.Operation != api.Embeddings,
+		unbounded: asked.MaxOutput == 0 && asked.Task == api.Generate,
 	}
 	if err := t.ledger.reserve(req.Context(), budget, &reserved); err != nil {
 		return nil, err
@@ -71,12 +71,12 @@ func (t costLayer) withinBudget(budget float64, userPrices api.Prices, req *http
 		return nil, err
 	}
 	reply := api.ReplyOf(resp)
-	usage := countUsage(userPrices, req, reply)
+	charge, known := countUsage(userPrices, req, reply)
 	switch answered = reply.Answered(); {
 	case !answered:
-	case usage.Unpriced == 0:
-		spent = usage.CostUSD
-	case reply.Tokens != api.Tokens{}:
+	case known:
+		spent = charge
+	case reply.Tokens.Dollars(price) > 0:
 		spent = reply.Tokens.Dollars(price)
 	default:
 		spent = reserved.usd
@@ -84,31 +84,42 @@ func (t costLayer) withinBudget(budget float64, userPrices api.Prices, req *http
 	return resp, nil
 }
 
-// worstCase needs no tokenizer: a token is at least a byte long.
 func worstCase(price settings.Price, asked api.Request) float64 {
-	most := api.Tokens{Input: len(asked.Body), Output: asked.MaxOutput}
+	most := asked.Most()
 	if price.CacheWrite > price.Input {
 		most.CacheWrite = most.Input
-	}
-	if most.Output == 0 && asked.Operation != api.Embeddings {
-		most.Output = assumedOutput
 	}
 	return most.Dollars(price)
 }
 
-func countUsage(userPrices api.Prices, req *http.Request, reply api.Reply) modelcall.Usage {
+// countUsage tells the meter what a reply cost, and returns what a budget should be charged, if that is known.
+func countUsage(userPrices api.Prices, req *http.Request, reply api.Reply) (charge float64, known bool) {
 	if !reply.Answered() {
-		return modelcall.Usage{}
+		return 0, true
 	}
-	usage := modelcall.Usage{Calls: 1, InputTokens: reply.Tokens.Input, OutputTokens: reply.Tokens.Output}
-	price, ok := api.PriceOf(userPrices, api.Of(req).Model, reply.Model)
-	if free := (price == settings.Price{}); ok && (free || reply.Tokens != api.Tokens{}) {
-		usage.CostUSD = reply.Tokens.Dollars(price)
-	} else {
-		usage.Unpriced = 1
+	asked, meter, used := api.Of(req), modelcall.MeterOf(req.Context()), reply.Tokens
+	price, known := api.PriceOf(userPrices, asked.Model, reply.Model)
+	charged := used
+	switch {
+	case !known, price == settings.Price{}:
+	case used.Searches > 0 && used.Input == 0 && price.Search == 0:
+		known = false
+		meter.Warn(fmt.Sprintf("model %q bills by the search, not by the token, so its cost is unknown: give its price %s", asked.Model, perSearch(asked.Model)))
+	case used == api.Tokens{}, price.Search > 0 && used.Searches == 0:
+		if used, charged, known = asked.Estimate(reply); known {
+			meter.Warn(asked.EstimateWarning())
+		}
 	}
-	modelcall.MeterOf(req.Context()).Add(usage)
-	return usage
+	usage := modelcall.Usage{Calls: 1, InputTokens: used.Input, OutputTokens: used.Output, Unpriced: 1}
+	if known {
+		usage.CostUSD, usage.Unpriced = used.Dollars(price), 0
+	}
+	meter.Add(usage)
+	return charged.Dollars(price), known
+}
+
+func perSearch(model string) string {
+	return fmt.Sprintf("for each search, as RAGTEST_PRICES='%s=DOLLARS/search'", model)
 }
 
 // ledger is what has been spent under a budget, and what calls in flight may

@@ -32,6 +32,8 @@ func TestPrices(t *testing.T) {
 		"cached input":       {"gpt-4o-mini", "", `{"prompt_tokens":3000000,"prompt_tokens_details":{"cached_tokens":2000000}}`, "", 0.30},
 		"cache writes":       {"gpt-6-luna", "", `{"input_tokens":2000000,"input_tokens_details":{"cache_write_tokens":1000000}}`, "", 0.225},
 		"Anthropic's cache":  {"claude-haiku-4-5-20251001", "", `{"input_tokens":1000000,"cache_read_input_tokens":1000000,"output_tokens":1000000}`, "", 6.10},
+		"an hour's cache":    {"claude-haiku-4-5", "", `{"cache_creation_input_tokens":3000000,"cache_creation":{"ephemeral_1h_input_tokens":1000000}}`, "", 4.50},
+		"sol's cache writes": {"gpt-6.1-sol", "", `{"input_tokens":1000000,"input_tokens_details":{"cache_write_tokens":1000000}}`, "", 2.50},
 		"hidden reasoning":   {"gemini-2.5-flash", "", `{"prompt_tokens":1000000,"completion_tokens":5,"total_tokens":2000000}`, "", 2.80},
 		"the user's price":   {"gpt-4o-mini", "", million, "x=9/9, GPT-4o-mini=1/0.5/2", 3},
 		"a free local model": {"gpt-4o-mini", "qwen:7b", "null", "qwen:7b=0/0", 0},

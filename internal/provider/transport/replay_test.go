@@ -104,7 +104,7 @@ func TestOtherRequestsPassThrough(t *testing.T) {
 	}
 	assert.Equal(t, 4, r.calls())
 	assert.Empty(t, r.files())
-	assert.Zero(t, r.meter.Read())
+	assert.Equal(t, modelcall.Reading{Usage: modelcall.Usage{OtherRequests: 4}}, r.meter.Read())
 }
 
 func TestRefreshAsksOncePerKey(t *testing.T) {

@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,8 +36,9 @@ func (t retryLayer) RoundTrip(req *http.Request) (*http.Response, error) {
 		}
 		wait, limited := backoff(tries), false
 		if err == nil {
-			limited = api.ReplyOf(resp).Failure.RateLimited()
-			if asked := retryAfter(resp.Header); asked > 0 {
+			failure := api.ReplyOf(resp).Failure
+			limited = failure.RateLimited()
+			if asked := cmp.Or(retryAfter(resp.Header), failure.Wait()); asked > 0 {
 				// Back off in the end, even if the server keeps naming a short wait.
 				wait = max(asked, backoff(tries-maxFaults))
 			}

@@ -1,9 +1,11 @@
 package transport
 
 import (
+	"compress/gzip"
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
 
 	"github.com/ragtest/ragtest/internal/base/modelcall"
@@ -45,21 +47,29 @@ func (t sendLayer) RoundTrip(req *http.Request) (*http.Response, error) {
 func (t sendLayer) try(ctx context.Context, req *http.Request) (*http.Response, error) {
 	out := req.Clone(ctx)
 	out.Body, _ = req.GetBody()
-	// Without this header net/http asks for gzip itself, and unpacks it.
-	out.Header.Del("Accept-Encoding")
+	if !api.Signed(req) {
+		// Without this header net/http asks for gzip itself, and unpacks it.
+		out.Header.Del("Accept-Encoding")
+	}
 	resp, err := t.next.RoundTrip(out)
 	if err != nil {
 		return nil, err
 	}
 	defer resp.Body.Close()
+	if resp.Header.Get("Content-Encoding") == "gzip" { // as a signed request asked
+		resp.Header.Del("Content-Encoding")
+		if resp.Body, err = gzip.NewReader(resp.Body); err != nil {
+			return nil, fmt.Errorf("unpacking the reply: %w", err)
+		}
+	}
 
 	op, secrets := api.Of(req).Operation, api.SecretsOf(req)
 	body, err := secrets.ReadBody(op, req, resp)
 	if err != nil {
 		return nil, err
 	}
-	reply := secrets.Inspect(op, resp.StatusCode, body)
-	if reply.Failure != nil && !reply.Stream && len(reply.Body) > maxErrorKept {
+	reply := secrets.Inspect(op, resp, body)
+	if reply.Failure != nil && reply.Stream == "" && len(reply.Body) > maxErrorKept {
 		reply.Body = abridge(reply.Failure)
 	}
 	header := http.Header{}

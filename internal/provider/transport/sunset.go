@@ -43,7 +43,8 @@ type lookup struct {
 }
 
 func (t *sunsetLayer) RoundTrip(req *http.Request) (*http.Response, error) {
-	if t.covered(api.Of(req).Model) {
+	// The lookup borrows the request's headers, and a signature serves only once.
+	if asked := api.Of(req); !asked.FromEnvironment() || api.Signed(req) || t.covered(asked.Model) {
 		return t.next.RoundTrip(req)
 	}
 	if api.IsOpenAI(req.URL.Hostname()) {

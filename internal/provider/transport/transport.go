@@ -18,6 +18,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"sync"
 
@@ -35,7 +36,10 @@ type Shared struct {
 
 // Transport sends model calls down the stack, and the rest straight on.
 type Transport struct {
-	test      string
+	// Paths may be set before the first request.
+	Paths api.Paths
+
+	folder    *record.Folder
 	base      http.RoundTripper
 	stack     http.RoundTripper
 	sunset    *sunsetLayer
@@ -53,6 +57,7 @@ type Outcome struct {
 	Unmetered modelcall.Reading // the calls whose context had no meter
 	Refused   error             // the first of those that met a miss or the budget
 	Failed    bool              // some model call, metered or not, ended in an error
+	Others    map[string]int    // how many requests were no model calls, by where they went
 }
 
 // New returns a transport that records in folder and reaches the network through base.
@@ -62,7 +67,7 @@ func New(base http.RoundTripper, folder *record.Folder, shared *Shared) *Transpo
 	next = paceLayer{next: next, limiters: &shared.limiters}
 	next = costLayer{next: next, ledger: &shared.ledger}
 	next = retryLayer{next: next}
-	t := &Transport{test: folder.Test(), base: base, choice: folder.DefaultModel}
+	t := &Transport{folder: folder, base: base, choice: folder.DefaultModel}
 	t.sunset = &sunsetLayer{next: next, base: base, covered: t.choice.Covers, lookups: map[string]*lookup{}}
 	next = record.Transport{Next: t.sunset, Folder: folder}
 	t.stack = defaultmodel.Transport{Next: next, Choice: t.choice}
@@ -81,9 +86,16 @@ func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	out := req.Clone(req.Context())
 	api.RestoreKeys(out.Header)
 	api.HideCredentials(out)
-	modelCall, next := api.OperationOf(req) != "", t.passThrough
-	if modelCall {
-		next = t.call
+	next := t.passThrough
+	if api.MayBeCall(out, t.Paths) {
+		body, err := readBody(out)
+		if err != nil {
+			return nil, err
+		}
+		// The first release went by the path alone, and what it recorded has to replay.
+		if out = api.Describe(out, body, t.Paths); api.Of(out).IsCall || t.folder.HoldsOtherShape(out) {
+			next = t.call
+		}
 	}
 	resp, err := next(out)
 	if err == nil {
@@ -91,8 +103,13 @@ func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		return resp, nil
 	}
 	err = api.SecretsOf(out).InReplies.Error(err)
-	if modelCall && req.Header.Get("X-Stainless-Retry-Count") != "" {
-		return finalResponse(req, err), nil
+	if api.Of(out).IsCall || modelcall.Blocks(err) { // no SDK need try again
+		if req.Header.Get("X-Stainless-Retry-Count") != "" {
+			return finalResponse(req, err), nil
+		}
+		if req.Header.Get("Amz-Sdk-Request") != "" {
+			err = finalError{err}
+		}
 	}
 	// A RoundTripper should leave its request alone, but http.Client is about
 	// to quote this URL in the error, and there is no other way to stop it.
@@ -100,18 +117,7 @@ func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	return nil, err
 }
 
-// passThrough sends a request that is no model call. An error may still echo the key.
-func (t *Transport) passThrough(req *http.Request) (*http.Response, error) {
-	resp, err := t.base.RoundTrip(req)
-	if err != nil || resp.StatusCode < http.StatusBadRequest || len(api.Credentials(req)) == 0 {
-		return resp, err
-	}
-	defer resp.Body.Close()
-	data, _ := io.ReadAll(io.LimitReader(resp.Body, api.MaxError))
-	return api.Respond(req, api.Reply{Status: resp.StatusCode, Body: api.SecretsOf(req).InErrors.Bytes(data)}, resp.Header), nil
-}
-
-func (t *Transport) call(req *http.Request) (*http.Response, error) {
+func readBody(req *http.Request) ([]byte, error) {
 	var body bytes.Buffer // io.Copy fills it in one allocation; io.ReadAll takes several
 	if req.Body != nil {
 		defer req.Body.Close()
@@ -119,40 +125,53 @@ func (t *Transport) call(req *http.Request) (*http.Response, error) {
 			return nil, fmt.Errorf("reading the request: %w", err)
 		}
 	}
-	metered := modelcall.MeterOf(req.Context()) != nil
-	if !metered {
-		ctx, stray := modelcall.WithMeter(t.unmetered.Attach(req.Context()))
+	return body.Bytes(), nil
+}
+
+func (t *Transport) call(req *http.Request) (*http.Response, error) {
+	meter := modelcall.MeterOf(req.Context())
+	if meter == nil {
+		meter = &t.unmetered
+		ctx, stray := modelcall.WithMeter(meter.Attach(req.Context()))
 		req = req.WithContext(ctx)
 		defer func() {
 			if stray.Read().Usage.Replayed > 0 {
-				modelcall.NoteStrayReplay(t.test)
+				modelcall.NoteStrayReplay(t.folder.Test())
 			}
 		}()
 	}
 	var resp *http.Response
 	err := req.Context().Err()
 	if err == nil {
-		resp, err = t.stack.RoundTrip(api.WithBody(req, body.Bytes()))
+		resp, err = t.stack.RoundTrip(req)
 	}
-	if err == nil {
-		// Any other failure comes on every run, as does one that a caller falls back from.
-		if failure := api.ReplyOf(resp).Failure; failure != nil && failure.Retryable() {
-			t.mu.Lock()
-			defer t.mu.Unlock()
-			t.outcome.Failed = true
-		}
-		return resp, nil
+	if err != nil {
+		t.noteError(meter, err)
+		return nil, err
 	}
+	switch reply := api.ReplyOf(resp); {
+	case reply.Foreign:
+		meter.Add(modelcall.Usage{OtherRequests: 1})
+		t.noteOther(req)
+	case reply.Failure != nil && reply.Failure.Retryable(): // any other comes on every run, as does one that a caller falls back from
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.outcome.Failed = true
+	}
+	return resp, nil
+}
+
+// noteError keeps the error of a call, which the code under test may hide.
+func (t *Transport) noteError(meter *modelcall.Meter, err error) {
 	if modelcall.Blocks(err) {
-		modelcall.MeterOf(req.Context()).Block(err)
+		meter.Block(err)
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.outcome.Failed = true
-	if !metered && t.outcome.Refused == nil && (errors.Is(err, modelcall.ErrMiss) || errors.Is(err, modelcall.ErrBudget)) {
+	if meter == &t.unmetered && t.outcome.Refused == nil && (errors.Is(err, modelcall.ErrMiss) || errors.Is(err, modelcall.ErrBudget)) {
 		t.outcome.Refused = err
 	}
-	return nil, err
 }
 
 // Close ends what the transport does in the background.
@@ -162,7 +181,9 @@ func (t *Transport) Close() Outcome {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.outcome.Unmetered = t.unmetered.Read()
-	return t.outcome
+	outcome := t.outcome
+	outcome.Others = maps.Clone(outcome.Others) // a client may outlive its test
+	return outcome
 }
 
 // finalResponse carries err past the official OpenAI and Anthropic SDKs, which
@@ -176,3 +197,9 @@ func finalResponse(req *http.Request, err error) *http.Response {
 	resp.Body, resp.ContentLength = body, -1
 	return resp
 }
+
+// finalError does the same for AWS's SDK, which asks an error whether to retry.
+type finalError struct{ error }
+
+func (e finalError) Unwrap() error      { return e.error }
+func (finalError) RetryableError() bool { return false }
