@@ -46,7 +46,19 @@ func (p Paths) endingOf(req *http.Request) string {
 	return ""
 }
 
-var placeInPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`/(?:projects|locations|regions)/[^/]+`) })
+var placeInPath = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`/(?:projects|locations|regions)/[^/]+|arn:aws[^/]*/`)
+})
+
+// PlaceOf returns where req goes, with no project, account or region. All of a provider's own hosts are one place.
+func PlaceOf(req *http.Request) string {
+	for _, p := range providers {
+		if matchesHost(p.hosts, req.URL.Hostname()) {
+			return p.hosts[0]
+		}
+	}
+	return strings.ToLower(req.URL.Host) + placeInPath().ReplaceAllString(req.URL.Path, "")
+}
 
 // gatewayTarget stands for the rest of a gateway's URL, which may be all that
 // names the model. It is a hash, since that may hold a key as well.

@@ -32,13 +32,15 @@ type Folder struct {
 	dir   string // absolute, so that a later t.Chdir does not move it
 	shown string // dir as messages give it
 
-	mu       sync.Mutex
-	inflight map[string]*inflight // by key
+	flights  flights // by key
+	siblings *siblings
+	mocked   bool // no reply comes from the host that was asked
 
 	refreshed     sync.Map     // the keys that this run has asked for anew
 	judgeFailures atomic.Int32 // replayed replies that a judge failed on
 	models        models
 	nearest       nearest
+	deployments   deployments
 }
 
 // NewFolder returns the folder of a top-level test in the package at root. It
@@ -47,7 +49,7 @@ func NewFolder(root, test string) *Folder {
 	shown := filepath.Join("testdata", "ragtest", folderName(test))
 	f := &Folder{
 		test: test, dir: filepath.Join(root, shown), shown: shown,
-		inflight: map[string]*inflight{}, Uses: new(Uses),
+		siblings: siblingsIn(filepath.Join(root, filepath.Dir(shown))), mocked: networkIsMocked(), Uses: new(Uses),
 		models: models{reported: map[modelName][]string{}}, nearest: nearest{indexes: map[api.Operation]*index{}},
 	}
 	f.DefaultModel = defaultmodel.NewChoice(test, f)
@@ -56,6 +58,8 @@ func NewFolder(root, test string) *Folder {
 
 // Test returns the name of the folder's top-level test.
 func (f *Folder) Test() string { return f.test }
+
+func (f *Folder) name() string { return filepath.Base(f.dir) }
 
 // folderName returns test itself if every file system and Go's module zips
 // take it, and otherwise a safe form that no other name shares.
@@ -75,8 +79,10 @@ func folderName(test string) string {
 	return fmt.Sprintf("%s-%x", strings.ToValidUTF8(safe[:min(len(safe), maxBytes)], ""), sum[:4])
 }
 
-func (f *Folder) read(name string) (*recording, error) {
-	data, err := os.ReadFile(filepath.Join(f.dir, name))
+func (f *Folder) read(name string) (*recording, error) { return read(filepath.Join(f.dir, name)) }
+
+func read(path string) (*recording, error) {
+	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
@@ -103,10 +109,11 @@ func (f *Folder) load(id identity, wantVector bool) (*recording, error) {
 	return nil, fmt.Errorf("recording %s is damaged (%w)", path, err)
 }
 
-// save writes r. A failure stops the run, which would otherwise pay for
-// replies that the next one cannot replay.
-func (f *Folder) save(r recording, secrets api.Redactor) error {
-	r.Version, r.Test, r.Request = version, f.test, safetext.MaskJSON(secrets.Bytes(r.Request))
+// save writes the reply of entry. A failure stops the run, which would
+// otherwise pass on replies that the next one cannot replay.
+func (f *Folder) save(entry *inflight) error {
+	r := *entry.recording
+	r.Version, r.Test, r.Request = version, f.test, safetext.MaskJSON(entry.secrets.Bytes(r.Request))
 	data, err := r.encode()
 	if err == nil {
 		err = atomicfile.Write(filepath.Join(f.dir, r.fileName()), data)
@@ -115,12 +122,16 @@ func (f *Folder) save(r recording, secrets api.Redactor) error {
 		return api.Errorf(modelcall.ErrFatal, "cannot save a recording in %s: %w", f.shown, err)
 	}
 	f.nearest.added(&r)
+	f.deployments.add(r.Deployment)
+	f.siblings.saved(f.name(), entry)
 	return nil
 }
 
 // names lists the recordings whose names begin with prefix, in order.
-func (f *Folder) names(prefix string) []string {
-	entries, _ := os.ReadDir(f.dir) // a folder that cannot be read holds nothing of use
+func (f *Folder) names(prefix string) []string { return recordingsIn(f.dir, prefix) }
+
+func recordingsIn(dir, prefix string) []string {
+	entries, _ := os.ReadDir(dir) // a folder that cannot be read holds nothing of use
 	var names []string
 	for _, entry := range entries {
 		if name := entry.Name(); strings.HasPrefix(name, prefix) && isRecording(name) {

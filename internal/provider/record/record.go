@@ -3,7 +3,6 @@
 package record
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -15,7 +14,8 @@ import (
 	"github.com/ragtest/ragtest/internal/provider/api"
 )
 
-// Transport answers from Folder, and asks Next for what is not there.
+// Transport answers from Folder. What is not there it copies from another
+// test of the package, or else asks Next for.
 type Transport struct {
 	Next   http.RoundTripper
 	Folder *Folder
@@ -28,13 +28,13 @@ func (t Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		return nil, api.Errorf(modelcall.ErrFatal, "%w", err)
 	}
 	x := &exchange{
-		Transport: t, req: req, mode: mode,
+		Transport: t, req: req, mode: mode, mayAsk: mode != settings.Replay && hasEndpoint(req),
 		asked: api.Of(req), meter: modelcall.MeterOf(req.Context()), found: map[string]*recording{},
 	}
 	ids := x.identities()
-	for _, id := range ids {
-		if err := t.Folder.use(id.fileName()); err != nil {
-			return nil, api.Errorf(modelcall.ErrFatal, "%w", err)
+	for i, id := range ids {
+		if ids[i], err = x.locate(id); err != nil {
+			return nil, err
 		}
 	}
 	for pending := slices.Clone(ids); len(pending) > 0; {
@@ -70,11 +70,12 @@ func (t Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 // recording, or one for each input of an embedding request.
 type exchange struct {
 	Transport
-	req   *http.Request
-	asked api.Request
-	mode  settings.Mode
-	meter *modelcall.Meter
-	batch *batch // nil unless the request is split by input
+	req    *http.Request
+	asked  api.Request
+	mode   settings.Mode
+	mayAsk bool
+	meter  *modelcall.Meter
+	batch  *batch // nil unless the request is split by input
 
 	found  map[string]*recording // by key
 	called bool
@@ -102,7 +103,7 @@ func (x *exchange) identities() []identity {
 func (x *exchange) gather(ids []identity) *failure {
 	var led, followed []*inflight
 	for _, id := range ids {
-		if entry, leads := x.Folder.join(id); leads {
+		if entry, leads := x.Folder.flights.join(id, ""); leads {
 			led = append(led, entry)
 		} else {
 			followed = append(followed, entry)
@@ -117,7 +118,7 @@ func (x *exchange) gather(ids []identity) *failure {
 			failed = x.await(entry)
 		}
 		if failed != nil {
-			x.Folder.leave(entry)
+			entry.leave()
 			continue
 		}
 		failed = x.collect(entry, nil)
@@ -141,11 +142,11 @@ func (x *exchange) await(entry *inflight) *failure {
 // collect takes the recording of a finished key, and returns the first failure so far.
 func (x *exchange) collect(entry *inflight, failed *failure) *failure {
 	x.found[entry.Key] = entry.recording
+	if entry.recording != nil && x.batch == nil && (!entry.fresh || !entry.shared.fresh) {
+		x.Folder.warnIfJudgeFails(x.req.Context(), entry.identity)
+	}
 	if !entry.fresh {
-		x.Folder.leave(entry)
-		if entry.recording != nil && x.batch == nil {
-			x.Folder.warnIfJudgeFails(x.req.Context(), entry.identity)
-		}
+		entry.leave()
 	} else if err := x.Folder.saveWhenSettled(x.req.Context(), entry); err != nil && failed == nil {
 		return &failure{err: err}
 	}
@@ -157,17 +158,9 @@ func (x *exchange) fingerprint() string {
 	return fmt.Sprintln(x.req.URL, api.Credentials(x.req), string(x.asked.Body))
 }
 
-// lead looks for keys on disk, asks for the rest, and finishes them all.
+// lead looks for keys in the folder, obtains the rest, and finishes them all.
 func (x *exchange) lead(entries []*inflight) *failure {
-	defer func() {
-		for _, entry := range entries {
-			if !entry.fresh {
-				x.Folder.forget(entry)
-			}
-			close(entry.done)
-		}
-	}()
-	mayAsk := x.mode != settings.Replay
+	defer finish(entries)
 	var missing []*inflight
 	for _, entry := range entries {
 		r, err := x.Folder.load(entry.identity, x.batch != nil)
@@ -175,71 +168,28 @@ func (x *exchange) lead(entries []*inflight) *failure {
 			entry.recording = r
 			continue
 		}
-		mayAsk = mayAsk && (len(missing) > 0 || hasEndpoint(x.req))
 		switch {
 		case errors.Is(err, errNewer):
 			return &failure{err: api.Errorf(modelcall.ErrMiss, "%w", err)}
-		case !mayAsk:
+		// A replay saves no copy, and would pass only for as long as the other test kept its file.
+		case !x.mayAsk && (err != nil || x.mode == settings.Replay || x.mode == settings.Refresh):
 			return &failure{err: x.miss(entry.identity, r != nil, err)}
 		case err != nil:
-			x.meter.Warn(safetext.Line(err.Error()) + ", so it was asked for again")
+			x.meter.Warn(safetext.Line(err.Error()) + ", so it was recorded again")
 		case r != nil:
 			x.Folder.models.note(x.asked, r.Model) // about to be replaced
 		}
 		missing = append(missing, entry)
 	}
-	if len(missing) == 0 {
-		return nil
+	var failed *failure
+	for len(missing) > 0 && failed == nil {
+		failed = x.obtain(missing)
+		missing = slices.DeleteFunc(missing, func(entry *inflight) bool { return entry.fresh })
 	}
-	failed := x.ask(missing)
-	// The leader's deadline is not its followers', so they ask again.
-	if failed != nil && x.req.Context().Err() == nil && !errors.Is(failed.err, context.DeadlineExceeded) {
-		failed.fingerprint = x.fingerprint()
+	if failed != nil && failed.fingerprint != "" {
 		for _, entry := range missing {
 			entry.failure = failed
 		}
 	}
 	return failed
-}
-
-func (x *exchange) ask(entries []*inflight) *failure {
-	x.Folder.sampleModels(x.asked.Operation)
-	req := x.req
-	if x.batch != nil {
-		req = x.batch.request(req, entries)
-	}
-	resp, err := x.Next.RoundTrip(req)
-	if err != nil {
-		return &failure{err: err}
-	}
-	defer resp.Body.Close()
-	reply := api.ReplyOf(resp)
-	if reply.Flaw != "" || reply.Failure != nil {
-		if reply.Failure == nil && !modelcall.Judging(req.Context()) { // a judge reports its own
-			x.meter.Warn(fmt.Sprintf("a reply from model %q %s, so it was not recorded and will not replay", x.asked.Model, reply.Flaw))
-		}
-		return &failure{reply: reply, header: resp.Header}
-	}
-	// Masking a key that this request does not know of would change what the caller reads.
-	if x.batch == nil && (safetext.HoldsKey(string(reply.Body)) || safetext.HoldsKey(reply.Text)) {
-		x.meter.Warn(fmt.Sprintf("a reply from model %q holds an API key, so it was not recorded and will not replay", x.asked.Model))
-		return &failure{reply: reply, header: resp.Header}
-	}
-	var recordings []*recording
-	if x.batch == nil {
-		recordings = append(recordings, fromReply(entries[0].identity, reply))
-	} else if recordings, err = x.batch.split(req, entries, reply); err != nil {
-		return &failure{err: err}
-	}
-	secrets := api.SecretsOf(req).InReplies
-	for i, entry := range entries {
-		entry.recording, entry.fresh, entry.refresh, entry.secrets = recordings[i], true, x.mode == settings.Refresh, secrets
-	}
-	x.called, x.header = true, resp.Header
-	x.tokens += reply.Tokens.Input
-	return nil
-}
-
-func hasEndpoint(req *http.Request) bool {
-	return !api.HasPlaceholder(req) && (!api.NeedsKey(req.URL.Hostname()) || len(api.Credentials(req)) > 0)
 }

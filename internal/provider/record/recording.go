@@ -28,6 +28,7 @@ type recording struct {
 	Version int    `json:"version"`
 	Test    string `json:"test"`
 	identity
+	Server server          `json:"server,omitempty"`
 	Model  string          `json:"model,omitempty"` // as the reply reports it
 	Reply  json.RawMessage `json:"reply,omitempty"`
 	Stream []string        `json:"stream,omitempty"` // the lines of a streamed reply
@@ -145,6 +146,8 @@ func decode(data []byte) (*recording, error) {
 			r.Attempt = int(value.Int())
 		case "request":
 			r.Request = data[value.Index:][:len(value.Raw)]
+		case "server":
+			r.Server = server(value.Str)
 		case "model":
 			r.Model = strings.Clone(value.Str) // it outlives the rest of the file
 		case "reply":
