@@ -1,0 +1,6 @@
+#!/usr/bin/env bash
+# Each SDK and RAG framework records from a scripted server, and replays with no server and no key.
+source "$(dirname "$0")/../lib.sh"
+
+go test -C examples/providers -count=1 ./...
+go test -C examples/providers/genkit -count=1 ./...
