@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# The judge, answerer and embedder work against real servers: record, stop the
-# server, replay, and get the same result.
+# The judge, answerer and embedder, and the providers' own SDKs, work against real
+# servers: record, stop the server, replay, and get the same result.
 source "$(dirname "$0")/../lib.sh"
 source .ci/realserver/servers.sh
 
@@ -9,6 +9,7 @@ context_length=1024 # TestLongPrompt overflows it
 fetch_model e5-small-v2
 fetch_model "$model"
 build_tests
+go test -C examples/providers -c -vet=off -ldflags='-s -w' -tags realserver -o "$scratch/sdks.test" .
 
 # record_and_replay FOLDER [FLAG...] records from the server at $url, and stops it.
 record_and_replay() {
@@ -23,7 +24,14 @@ record_and_replay() {
 }
 
 start_ollama "$context_length"
+mkdir "$scratch/sdks"
+sdks=(env -C "$scratch/sdks" "$scratch/sdks.test" -test.v -test.run TestRealServer -model "$model" -ollama "${url%/v1}")
+heading "record the SDKs from Ollama"
+RAGTEST_TIMEOUT=10m "${sdks[@]}" -outcome recorded.json
 record_and_replay Ollama
+heading "replay the SDKs"
+RAGTEST_MODE=replay "${sdks[@]}" -outcome replayed.json
+diff "$scratch/sdks/recorded.json" "$scratch/sdks/replayed.json"
 
 start_llama e5-small-v2 --embeddings
 embed_url="$url"
