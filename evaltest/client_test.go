@@ -255,3 +255,15 @@ func TestPruningNeedsACompletePassingTest(t *testing.T) {
 		})
 	}
 }
+
+func TestTheLogNamesOtherRequests(t *testing.T) {
+	url := serveModels(t, fakeapi.Always(http.StatusOK, "{}"))
+	c := runClientT(t, "TestBot", func(t *clientT) {
+		resp, err := HTTPClient(t).Post(url+"/ask", "application/json", strings.NewReader("{}"))
+		require.NoError(t, err)
+		require.NoError(t, resp.Body.Close())
+	})
+	assert.Contains(t, c.output, "$0.0000, and 1 other request passed through")
+	assert.Contains(t, c.output, "…/ask (1). If any is a model call")
+	assert.False(t, c.failed)
+}
