@@ -36,7 +36,7 @@ const PlaceholderKey = api.PlaceholderKey
 type Recorder struct {
 	// Paths are more path endings to treat as model calls, such as a gateway's
 	// "/llm/generate". Any POST to one is recorded, whatever its shape, and is
-	// matched by its body and its whole path. Never list the service under
+	// matched by its body, path and query. Never list the service under
 	// test: its answers would replay.
 	Paths []string
 }

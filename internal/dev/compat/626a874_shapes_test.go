@@ -20,6 +20,7 @@ var oddCalls = []struct{ name, path, request, reply string }{
 	{"cut in its reasoning", "/responses", `{"model":"m"}`, `{"status":"incomplete","incomplete_details":{"reason":"max_output_tokens"},"output":[]}`},
 	{"blocked", "/chat/completions", `{"model":"m"}`, `{"choices":[{"message":{"content":"Half"},"finish_reason":"content_filter: RECITATION"}]}`},
 	{"given up", "/chat/completions", `{"model":"n"}`, `{"choices":[{"message":{"content":"Half"},"finish_reason":"abort"}]}`},
+	{"an account in the model", "/chat/completions", `{"model":"arn:aws:bedrock:eu-west-1:123456789012:inference-profile/m"}`, `{"choices":[{"message":{"content":"Hi."},"finish_reason":"stop"}]}`},
 	{"Ollama's old route", "/api/embeddings", `{"model":"m","prompt":"a"}`, `{"embedding":[0.5,1]}`},
 	{
 		"late chunking", "/embeddings", `{"model":"m","late_chunking":true,"input":["a","b"]}`,

@@ -79,11 +79,22 @@ func withoutGeography(model string) string {
 	return model
 }
 
+// withGuardrail adds to a deployment what invoke takes in headers, and Converse in the body.
+func withGuardrail(deployment string, header http.Header) string {
+	for _, name := range []string{"Guardrailidentifier", "Guardrailversion", "Trace"} {
+		if value := header.Get("X-Amzn-Bedrock-" + name); value != "" {
+			deployment += " " + strings.ToLower(name) + "=" + value[strings.LastIndex(value, "/")+1:] // the end of an ARN
+		}
+	}
+	return deployment
+}
+
 func fitsConverse(c candidate) bool { return c.has("messages", "promptVariables") }
 
 // fitsInvoke cannot go by the body. Bedrock's IDs are vendor.model, or an ARN's type/name.
 func fitsInvoke(c candidate) bool {
-	return awsAccessKey(c.req) != "" || strings.ContainsAny(c.model, "./")
+	vendor, _, hasVendor := strings.Cut(c.model, ".")
+	return awsAccessKey(c.req) != "" || hasVendor && !strings.Contains(strings.TrimPrefix(vendor, "us-"), "-") || strings.Contains(c.model, "/")
 }
 
 func bedrockTask(model string) Task {
@@ -112,6 +123,8 @@ func readBedrock(s *summary, event gjson.Result) {
 		s.callsTool = s.callsTool || event.Get("start.toolUse").Exists() || event.Get("output.message.content.#(toolUse)").Exists()
 	}
 	s.end(event.Get("stopReason").Str)
+	s.refused = s.refused || event.Get("amazon-bedrock-guardrailAction").Str == "INTERVENED" ||
+		cmp.Or(event.Get("completionReason").Str, event.Get("results.0.completionReason").Str) == "CONTENT_FILTERED"
 
 	// inputTokens leaves out what the cache held or took.
 	read, written := sum(event, "usage.cacheReadInputTokens"), sum(event, "usage.cacheWriteInputTokens")

@@ -25,7 +25,8 @@ var cohere = provider{
 }
 
 func fitsRerank(c candidate) bool {
-	return c.model != "" && c.has("query") && c.members["documents"].IsArray()
+	named := c.model != "" || strings.HasPrefix(c.req.URL.Path, "/v1/rerank") // llama.cpp serves one model
+	return named && c.has("query") && c.members["documents"].IsArray()
 }
 
 func readRanking(s *summary, reply gjson.Result) {
@@ -57,6 +58,8 @@ func fitsCohereChat(c candidate) bool {
 func readCohereChat(s *summary, event gjson.Result) {
 	if kind := event.Get("type").Str; strings.HasPrefix(kind, "message-") || strings.HasPrefix(kind, "content-") || strings.HasPrefix(kind, "tool-") {
 		event, s.recognised = event.Get("delta"), true
+	} else if !event.Get("message").IsObject() && !s.route.anyReply {
+		return
 	}
 	s.write(event.Get("message.content.text"))
 	s.write(event.Get("message.content.#.text"))

@@ -4,10 +4,8 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // gatewayPrefix begins the operation of a route that the user has named.
@@ -46,25 +44,11 @@ func (p Paths) endingOf(req *http.Request) string {
 	return ""
 }
 
-var placeInPath = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`/(?:projects|locations|regions)/[^/]+|arn:aws[^/]*/`)
-})
-
-// PlaceOf returns where req goes, with no project, account or region. All of a provider's own hosts are one place.
-func PlaceOf(req *http.Request) string {
-	for _, p := range providers {
-		if matchesHost(p.hosts, req.URL.Hostname()) {
-			return p.hosts[0]
-		}
-	}
-	return strings.ToLower(req.URL.Host) + placeInPath().ReplaceAllString(req.URL.Path, "")
-}
-
 // gatewayTarget stands for the rest of a gateway's URL, which may be all that
 // names the model. It is a hash, since that may hold a key as well.
 func gatewayTarget(req *http.Request, ending string) string {
 	before := strings.TrimSuffix(strings.TrimRight(req.URL.Path, "/"), ending)
-	rest := placeInPath().ReplaceAllString(before, "") + req.URL.Query().Get("model")
+	rest := placeInPath().ReplaceAllString(before, "") + steering(req.URL.Query())
 	if rest == "" {
 		return ""
 	}

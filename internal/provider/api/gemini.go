@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -25,7 +26,7 @@ var gemini = provider{
 	keyFields: []string{"key", "x-goog-api-key"},
 	location: sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`("(?:model|modelVersion|cachedContent|cached_content|datastore|engine|ragCorpus|rag_corpus|` +
-			`promptTemplateName|responseTemplateName)"\s*:\s*")projects/[^/"]+/locations/[^/"]+/`)
+			`documentName|promptTemplateName|responseTemplateName)"\s*:\s*")projects/[^/"]+/locations/[^/"]+/`)
 	}),
 	routes: []route{
 		{op: "gemini/generate", ending: ":generateContent", modelIn: geminiModel, read: readGemini},
@@ -73,7 +74,7 @@ func publishedModel(path string) string {
 }
 
 func readGemini(s *summary, event gjson.Result) {
-	if event.Get("promptFeedback.blockReason").Str != "" {
+	if reason := event.Get("promptFeedback.blockReason"); reason.Str != "" || reason.Num != 0 {
 		s.end("safety")
 	}
 	for _, candidate := range event.Get("candidates").Array() {
@@ -84,7 +85,7 @@ func readGemini(s *summary, event gjson.Result) {
 			}
 			s.callsTool = s.callsTool || part.Get("functionCall").Exists()
 		}
-		reason := candidate.Get("finishReason").Str
+		reason := geminiFinishReason(candidate.Get("finishReason"))
 		s.end(reason)
 		switch {
 		case reason == "", reason == "STOP", reason == "MAX_TOKENS", reason == "CONTINUATION", reason == "FINISH_REASON_UNSPECIFIED":
@@ -101,6 +102,12 @@ func readGemini(s *summary, event gjson.Result) {
 		Cached: sum(counts, "cachedContentTokenCount"),
 		Output: sum(counts, "candidatesTokenCount", "thoughtsTokenCount"),
 	})
+}
+
+// geminiFinishReason also reads the numbers that Google's older clients ask for in place of names.
+func geminiFinishReason(reason gjson.Result) string {
+	names := []string{reason.Str, "STOP", "MAX_TOKENS", "OTHER"}
+	return names[min(max(int(reason.Num), 0), len(names)-1)]
 }
 
 func readGeminiEmbed(s *summary, reply gjson.Result) {
@@ -120,7 +127,8 @@ func readInteraction(s *summary, event gjson.Result) {
 	}
 	counts := event.Get("usage")
 	s.recognised = s.recognised || strings.HasPrefix(kind, "interaction.") || counts.Get("total_input_tokens").Exists() ||
-		event.Get("status").Exists() && (event.Get("steps").IsArray() || event.Get("outputs").IsArray() || event.Get("model").Exists())
+		event.Get("status").Exists() && (event.Get("steps").IsArray() || event.Get("outputs").IsArray()) ||
+		event.Get("model").Exists() && slices.Contains([]string{"queued", "in_progress", "failed", "cancelled"}, event.Get("status").Str)
 	s.model, s.stop = cmp.Or(s.model, event.Get("model").Str), cmp.Or(event.Get("status").Str, s.stop)
 	s.finished = s.finished || strings.HasPrefix(kind, "interaction.complete")
 	for _, path := range []string{"delta.text", "outputs.#.text", `steps.#(type=="model_output")#.content.#.text`} {

@@ -43,7 +43,8 @@ func fitsOllama(own string) func(candidate) bool {
 
 func readOllama(s *summary, event gjson.Result) {
 	done, message, response := event.Get("done"), event.Get("message"), event.Get("response")
-	if !done.IsBool() || !event.Get("model").Exists() && !message.IsObject() && !response.Exists() {
+	hasText, ends := message.IsObject() || response.Exists(), event.Get("done_reason").Exists() || event.Get("eval_count").Exists()
+	if !done.IsBool() || !ends && !hasText || done.Bool() && !ends && !event.Get("model").Exists() {
 		return
 	}
 	s.recognised, s.open = true, !done.Bool()

@@ -74,7 +74,7 @@ func Inspect(op Operation, status int, data []byte) Reply {
 		r.written = -1
 	}
 	r.Flaw, r.Broken = s.flaw()
-	if r.Foreign = s.route.commonPath && !s.recognised && r.Failure == nil; r.Foreign {
+	if r.Foreign = s.route.commonPath && (!s.recognised || s.ofService) && r.Failure == nil; r.Foreign {
 		r.Flaw = "is not in the shape of that API"
 	}
 	return r

@@ -44,7 +44,7 @@ func Describe(req *http.Request, body []byte, paths Paths) *http.Request {
 	asked.Operation, asked.Task, asked.Deployment = r.op, r.task, inPath
 	asked.Model = cmp.Or(strings.Clone(asked.members["model"].Str), inPath)
 	if r.modelIn != nil {
-		asked.Model, asked.Deployment = inPath, withoutGeography(inPath)
+		asked.Model, asked.Deployment = inPath, withGuardrail(withoutGeography(inPath), req.Header)
 	}
 	asked.IsCall = known && (r.fits == nil || NeedsKey(req.URL.Hostname()) || r.fits(candidate{asked.members, req, asked.Model}))
 	switch {
@@ -95,6 +95,9 @@ func Of(req *http.Request) Request {
 
 // MayBeService reports whether a service under test could have the request's path and shape.
 func (r Request) MayBeService() bool { return routeOf(r.Operation).commonPath }
+
+// ServiceAdvice is for such a request, when it is refused.
+const ServiceAdvice = "If the request goes to the service under test and not to a model, send it through an ordinary client."
 
 // FromEnvironment reports whether the request may take its endpoint and key from OpenAI's variables.
 func (r Request) FromEnvironment() bool {

@@ -122,14 +122,3 @@ func routeAt(req *http.Request) (r route, model string, ok bool) {
 func (op Operation) InFirstRelease() bool {
 	return op == Chat || op == Embeddings || op == Responses || op == Messages
 }
-
-// WithoutLocation returns a request or reply of op with no project, account or
-// region in the names of resources, so that a recording serves under any.
-func (op Operation) WithoutLocation(body []byte) []byte {
-	for _, p := range providers {
-		if p.location != nil && !op.InFirstRelease() {
-			body = p.location().ReplaceAll(body, []byte("$1"))
-		}
-	}
-	return body
-}

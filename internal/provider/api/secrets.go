@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -33,8 +34,12 @@ func holdsKey(name string) bool {
 // PlaceholderKey is for an SDK that insists on a key. A request that carries it is never sent.
 const PlaceholderKey = "ragtest-no-key"
 
-// HasPlaceholder reports whether req carries [PlaceholderKey].
-func HasPlaceholder(req *http.Request) bool { return slices.Contains(Credentials(req), PlaceholderKey) }
+// HasPlaceholder reports whether req carries [PlaceholderKey], under any name.
+func HasPlaceholder(req *http.Request) bool {
+	user, password, _ := req.BasicAuth()
+	values := slices.Concat(slices.Collect(maps.Values(req.Header))...)
+	return slices.ContainsFunc(append(values, req.URL.String(), user, password), func(value string) bool { return strings.Contains(value, PlaceholderKey) })
+}
 
 // Signed reports whether req carries a signature, which any change to it would break.
 func Signed(req *http.Request) bool { return signerOf(req) != "" }

@@ -22,6 +22,7 @@ type summary struct {
 	stop        string // the finish reason, in its provider's word
 
 	recognised bool // some part has the shape of a provider's reply
+	ofService  bool // some part has a member that a RAG service adds, and no provider
 	finished   bool // the provider's mark of the end was seen
 	open       bool // the last part says that more is to come
 	truncated  bool // the stream ends within an event
@@ -73,14 +74,15 @@ func (s *summary) add(data []byte) {
 	if s.route.read == nil {
 		s.readCompatible(data)
 	}
-	if s.route.op.InFirstRelease() {
+	if s.route.op == Chat || s.route.op == Embeddings {
 		return
 	}
 	event := gjson.ParseBytes(data)
-	if present([]byte(event.Get("error").Raw)) {
-		s.errorObject = data
-	}
+	s.ofService = s.ofService || members(event.Map()).has("answer", "sources", "contexts")
 	if s.route.read != nil {
+		if present([]byte(event.Get("error").Raw)) {
+			s.errorObject = data
+		}
 		s.route.read(s, event)
 		s.hasPayload = s.recognised
 	}
@@ -111,7 +113,7 @@ func (s *summary) readCompatible(data []byte) {
 		s.text.WriteString(o.Text)
 	}
 	s.hasPayload = s.hasPayload || data[0] == '{' && present(data)
-	s.recognised = s.recognised || o.Usage != nil && !s.route.anyReply
+	s.recognised = s.recognised || o.Model != "" && s.tokens != Tokens{} && !s.route.anyReply
 	o.openAIObject.addTo(s)
 	o.anthropicObject.addTo(s)
 

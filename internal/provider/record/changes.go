@@ -49,10 +49,8 @@ func addLeaves(found map[string]string, path string, value gjson.Result) {
 // changes describes how a request differs from a recorded one, a line each.
 func changes(recorded, asked identity) []string {
 	was, now := leaves(recorded), leaves(asked)
-	all := maps.Clone(was)
-	maps.Copy(all, now)
 	var lines []string
-	for _, path := range slices.Sorted(maps.Keys(all)) {
+	for _, path := range pathsOf(was, now) {
 		before, had := was[path]
 		after, has := now[path]
 		label := "  field " + safetext.Clip(path, 80)
@@ -106,4 +104,11 @@ func excerpt(text string, from, to int) string {
 		part += "…"
 	}
 	return safetext.Block(strconv.Quote(part))
+}
+
+// pathsOf returns the paths that are in either of two sets of leaves, in order.
+func pathsOf(was, now map[string]string) []string {
+	all := maps.Clone(was)
+	maps.Copy(all, now)
+	return slices.Sorted(maps.Keys(all))
 }

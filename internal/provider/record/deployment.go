@@ -11,6 +11,7 @@ import (
 
 	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/base/settings"
 	"github.com/ragtest/ragtest/internal/provider/api"
 )
 
@@ -55,23 +56,28 @@ func (x *exchange) anyDeployment() bool {
 	return x.asked.Deployment == "" && !x.mayAsk && x.asked.FromEnvironment()
 }
 
+// holds reports whether the folder has a file for id, and keeps it from being pruned.
+func (f *Folder) holds(id identity) bool {
+	return f.use(id.fileName()) == nil && exists(filepath.Join(f.dir, id.fileName()))
+}
+
 // locate returns the identity under which the folder has the reply to id, or
 // would have it, and keeps that file from being pruned.
 func (x *exchange) locate(id identity) (identity, error) {
 	f := x.Folder
+	if id.earlier != nil && x.mode != settings.Refresh && f.holds(*id.earlier) {
+		return *id.earlier, nil
+	}
 	if err := f.use(id.fileName()); err != nil {
 		return id, api.Errorf(modelcall.ErrFatal, "%w", err)
 	}
-	if !x.anyDeployment() || exists(filepath.Join(f.dir, id.fileName())) {
+	if !x.anyDeployment() || f.holds(id) {
 		return id, nil
 	}
 	located, asked := id, x.asked
 	for _, asked.Deployment = range f.deploymentNames() {
 		other := identify(asked, id.Attempt, id.Request)
-		if err := f.use(other.fileName()); err != nil {
-			return id, api.Errorf(modelcall.ErrFatal, "%w", err)
-		}
-		if !exists(filepath.Join(f.dir, other.fileName())) {
+		if !f.holds(other) {
 			continue
 		}
 		if located.Deployment != "" {

@@ -19,9 +19,7 @@ func (f *Folder) HoldsOtherShape(req *http.Request) bool {
 		return false
 	}
 	id := identify(asked, modelcall.Attempt(req.Context()), asked.Body)
-	_ = f.use(id.fileName()) // which puts back what was pruned
-	r, _ := f.load(id, false)
-	return r != nil
+	return f.holds(id) || id.earlier != nil && f.holds(*id.earlier)
 }
 
 // warnOfOtherShape is for a replay that [Folder.HoldsOtherShape] allowed.

@@ -98,7 +98,7 @@ func (b *batch) split(req *http.Request, entries []*inflight, reply api.Reply) (
 		if recordings[i] = answered[i]; signed {
 			recordings[i] = answered[b.places[entry.Key]]
 		}
-		recordings[i].identity, recordings[i].Model = entry.identity, reply.Model
+		recordings[i].identity = entry.identity
 	}
 	return recordings, nil
 }

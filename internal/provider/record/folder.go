@@ -32,9 +32,10 @@ type Folder struct {
 	dir   string // absolute, so that a later t.Chdir does not move it
 	shown string // dir as messages give it
 
-	flights  flights // by key
-	siblings *siblings
-	mocked   bool // no reply comes from the host that was asked
+	flights   flights // by key
+	siblings  *siblings
+	mocked    bool     // no reply comes from the host that was asked
+	listeners sync.Map // by port
 
 	refreshed     sync.Map     // the keys that this run has asked for anew
 	judgeFailures atomic.Int32 // replayed replies that a judge failed on

@@ -47,7 +47,7 @@ func (x *exchange) miss(id identity, recorded bool, damage error) error {
 	switch {
 	case reordered:
 	case x.asked.MayBeService():
-		lines = append(lines, "If it goes to the service under test and not to a model, send it through another client: a recorded answer would hide that service's failures.")
+		lines = append(lines, api.ServiceAdvice)
 	case x.asked.Task == api.Generate:
 		lines = append(lines, "A remote system whose answers vary cannot replay: save its answers and load them with evaltest.Answers.")
 	}

@@ -48,6 +48,9 @@ func (x *exchange) borrowOrAsk(entries []*inflight, from server) *failure {
 	for _, entry := range entries {
 		if entry.recording = x.Folder.borrow(entry.identity, from, x.batch != nil, x.mode == settings.Refresh); entry.recording == nil {
 			missing = append(missing, entry)
+		} else if entry.recording.Server == "" {
+			x.meter.Warn(fmt.Sprintf("embeddings of model %q were copied from another test, whose recordings name no server; "+
+				"if that test scripts its own, run this one with RAGTEST_MODE=refresh", x.asked.Model))
 		}
 	}
 	switch {
@@ -97,7 +100,7 @@ func (x *exchange) ask(entries []*inflight, from server) *failure {
 	}
 	for i, entry := range entries {
 		entry.recording, entry.fresh = recordings[i], true
-		entry.recording.Server = from
+		entry.recording.Server, entry.recording.Model = from, api.ModelWithoutLocation(reply.Model)
 	}
 	x.called, x.header = true, resp.Header
 	x.tokens += reply.Tokens.Input

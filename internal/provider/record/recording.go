@@ -45,10 +45,21 @@ type identity struct {
 	Deployment string          `json:"deployment,omitempty"`
 	Attempt    int             `json:"attempt,omitempty"`
 	Request    json.RawMessage `json:"request"`
+
+	earlier *identity // what the first release made of it, if that held a project or an account
 }
 
 func identify(asked api.Request, attempt int, body []byte) identity {
-	id := identity{Operation: asked.Operation, Deployment: asked.Deployment, Attempt: attempt, Request: canonical(asked.Operation.WithoutLocation(body))}
+	portable := api.WithoutLocation(body)
+	id := identifyAsItIs(asked, attempt, portable)
+	if asked.Operation.InFirstRelease() && len(portable) != len(body) {
+		id.earlier = new(identifyAsItIs(asked, attempt, body))
+	}
+	return id
+}
+
+func identifyAsItIs(asked api.Request, attempt int, body []byte) identity {
+	id := identity{Operation: asked.Operation, Deployment: asked.Deployment, Attempt: attempt, Request: canonical(body)}
 	// A deployment that repeats the body's model adds nothing, and a checkout
 	// with no endpoint could not know that the recording came from Azure.
 	if id.Deployment != "" && id.Deployment == id.askedModel() {
@@ -88,14 +99,14 @@ func isRecording(name string) bool {
 }
 
 func fromReply(id identity, reply api.Reply) *recording {
-	r := &recording{identity: id, Model: reply.Model}
+	r := &recording{identity: id}
 	switch {
 	case reply.IsBinary():
 		r.Binary = reply.Body
 	case reply.Stream != "":
-		r.Stream = strings.Split(string(id.Operation.WithoutLocation(reply.Body)), "\n")
+		r.Stream = strings.Split(string(api.WithoutLocation(reply.Body)), "\n")
 	default:
-		r.Reply = compact(id.Operation.WithoutLocation(reply.Body))
+		r.Reply = compact(api.WithoutLocation(reply.Body))
 	}
 	return r
 }

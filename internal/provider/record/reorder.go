@@ -3,7 +3,6 @@ package record
 import (
 	"hash/maphash"
 	"iter"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,34 +15,36 @@ var (
 	// joint matches what stands between two passages: a number such as [1], (1), 1.,
 	// Source 1: or <doc id="1">, a line break, a rule, or the end of a sentence.
 	joint = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)\[\pL* ?\d+\]|\(\d+\)|\pL+ #?\d+(?:\**:|$)|\b\d+[.):](?:\s|$)|</?\pL[^<>]*>|[\n|•。？！]|[-=#*~]{3,}|[.?!:;](?:\s|$)`)
+		return regexp.MustCompile(`(?m)\[\pL* ?\d+\]|\(\d+\)|\pL+ #?\d+(?:\**:| \(|$)|\b\d+[.):](?:\s|$)|</?\pL[^<>]*>|[\n|•。？！]|[-=#*~]{3,}|[.?!;](?:\s|$)`)
 	})
 )
 
 // onlyReordered reports whether the leaves of two requests differ in nothing but
 // the order of their passages. Nothing marks a context, so any passage counts.
 func onlyReordered(was, now map[string]string) bool {
-	before, after := map[string]string{}, map[string]string{} // by field, with the items of a list together
-	for _, path := range slices.Sorted(maps.Keys(was)) {
+	before, after := map[string][]string{}, map[string][]string{} // by field, with the items of a list together
+	for _, path := range pathsOf(was, now) {
 		if was[path] != now[path] {
 			field := listIndex().ReplaceAllString(path, "")
-			before[field] += was[path] + "\n"
-			after[field] += now[path] + "\n"
+			before[field], after[field] = append(before[field], was[path]), append(after[field], now[path])
 		}
 	}
-	for field := range before {
-		if !textReordered(before[field], after[field]) {
+	for field, items := range before {
+		if !sameItems(items, after[field]) && !textReordered(strings.Join(items, "\n"), strings.Join(after[field], "\n")) {
 			return false
 		}
 	}
-	return len(before) > 0 && len(was) == len(now)
+	return len(before) > 0
 }
 
 func textReordered(was, now string) bool {
+	// The first context may follow a word such as "Context:" on its line.
+	head, _ := commonEnds(was, now)
+	colon := max(strings.LastIndexAny(was[:head], ":："), 0)
 	a, b := passages(was), passages(now)
 	wordsOfA, wordsOfB := strings.Fields(strings.Join(a, " ")), strings.Fields(strings.Join(b, " "))
 	return !slices.Equal(wordsOfA, wordsOfB) && sameItems([]byte(was), []byte(now)) &&
-		(sameItems(a, b) || madeOfRuns(wordsOfA, wordsOfB) && madeOfRuns(wordsOfB, wordsOfA))
+		(sameItems(a, b) || sameItems(passages(was[colon:]), passages(now[colon:])) || madeOfRuns(wordsOfA, wordsOfB) && madeOfRuns(wordsOfB, wordsOfA))
 }
 
 // passages cuts text at its joints, and keeps only the words of each piece.

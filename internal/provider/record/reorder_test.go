@@ -32,7 +32,7 @@ var samplePassages = map[string][]string{
 var joins = [][2]string{
 	{"%[2]s", "\n"}, {"%[2]s", "\n\n"}, {"%[2]s", " "}, {"%[2]s", "\n---\n"}, {"%[2]s", " | "}, {"- %[2]s", "\n"}, {"<doc>%[2]s</doc>", ""},
 	{"[%d] %s", "\n\n"}, {"[%d] %s", "\n"}, {"[%d] %s", " "}, {"[%d] %s", "\n---\n"}, {"%d. %s", "\n"}, {"%d) %s", " "}, {"(%d) %s", " "},
-	{"Source %d: %s", "\n\n"}, {"Context %d:\n%s", "\n\n"}, {"### Document %d\n%s", "\n\n"}, {"<doc id=\"%d\">\n%s\n</doc>", "\n"},
+	{"Source %d: %s", "\n\n"}, {"Context %d:\n%s", "\n\n"}, {"Document %d (a.md): %s", "\n"}, {"### Document %d\n%s", "\n\n"}, {"<doc id=\"%d\">\n%s\n</doc>", "\n"},
 }
 
 func joined(join [2]string, contexts []string) string {
@@ -49,7 +49,7 @@ func reorderedBodies(was, now string) bool {
 
 func TestReorderedPrompts(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for _, frame := range []string{"%s", "Use only this. Context: %s Question: when?", "Rules:\n1. Be brief.\n2. Cite.\n\n%s\n\nWhen does it leave?"} {
+	for _, frame := range []string{"%s", "Use only this. Context: %s Question: when?", "资料：%s\n何时？", "Rules:\n1. Be brief.\n2. Cite.\n\n%s\n\nWhen does it leave?"} {
 		for kind, contexts := range samplePassages {
 			for _, join := range joins {
 				body := func(contexts []string) string {
@@ -85,6 +85,8 @@ func TestTheSameWordsAreNotAlwaysTheSameContexts(t *testing.T) {
 			assert.False(t, textReordered(joined(join, was), joined(join, now)), "%q %q", join, now)
 		}
 	}
+	assert.False(t, textReordered("[1] Open: Monday. Closed: Sunday.", "[1] Open: Sunday. Closed: Monday."))
+	assert.False(t, textReordered("Adults: 14 euros\nChildren: 8 euros", "Adults: 8 euros\nChildren: 14 euros"))
 }
 
 func TestReorderedLists(t *testing.T) {
@@ -98,6 +100,7 @@ func TestReorderedLists(t *testing.T) {
 	} {
 		assert.Equal(t, want, reorderedBodies(fmt.Sprintf(shape, "open", "shut"), fmt.Sprintf(shape, "shut", "open")), shape)
 	}
+	assert.True(t, reorderedBodies(`{"documents":[{"text":"a","title":"A"},{"text":"b"}]}`, `{"documents":[{"text":"b"},{"text":"a","title":"A"}]}`))
 	assert.False(t, reorderedBodies(`{"top_n":1,"documents":["a","b"]}`, `{"top_n":2,"documents":["b","a"]}`))
 	assert.False(t, reorderedBodies(`{"documents":["a","b"]}`, `{"top_n":2,"documents":["b","a"]}`))
 }

@@ -48,6 +48,9 @@ func (t costLayer) withinBudget(budget float64, userPrices api.Prices, req *http
 		if asked.Task == api.Rank {
 			advice += ", or " + perSearch(asked.Model)
 		}
+		if asked.MayBeService() {
+			advice += ". " + api.ServiceAdvice
+		}
 		return nil, api.Errorf(modelcall.ErrBudget, "RAGTEST_BUDGET is set, but model %q has no price in the list of %s; %s", asked.Model, api.PriceDate, advice)
 	}
 	reserved := reservation{

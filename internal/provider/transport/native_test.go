@@ -126,6 +126,9 @@ func TestRepliesThatAreNoAnswerAreNotRecorded(t *testing.T) {
 		"a blocked prompt":          {"Gemini", `{"promptFeedback":{"blockReason":"OTHER"}}`, refusal},
 		"a recitation":              {"Gemini", strings.Replace(geminiReply, "STOP", "RECITATION", 1), refusal},
 		"a new kind of block":       {"a Gemini stream", events(geminiPiece, strings.Replace(geminiReply, "STOP", "MODEL_ARMOR", 1)), refusal},
+		"a block, by its number":    {"Gemini", strings.Replace(geminiReply, `"STOP"`, "4", 1), refusal},
+		"a guardrail under invoke":  {"a Titan embedding", `{"outputText":"No.","amazon-bedrock-guardrailAction":"INTERVENED"}`, refusal},
+		"Titan's filter":            {"a Titan embedding", `{"results":[{"outputText":"No.","completionReason":"CONTENT_FILTERED"}]}`, refusal},
 		"a bad tool call":           {"Gemini", `{"candidates":[{"finishReason":"MALFORMED_FUNCTION_CALL"}]}`, failure},
 		"only thought":              {"Gemini", `{"candidates":[{"content":{"parts":[{"text":"Hm","thought":true}]},"finishReason":"MAX_TOKENS"}]}`, cut},
 		"no candidates":             {"Gemini", `{"modelVersion":"m"}`, "holds no answer"},
@@ -241,6 +244,34 @@ func TestTheModelInAPathIsPartOfTheKey(t *testing.T) {
 			assert.Equal(t, c.same, r.calls() == 1)
 		})
 	}
+}
+
+func TestAStreamWithNumbersForNamesIsRecorded(t *testing.T) {
+	r := newRig(t, fakeapi.Always(200, "["+geminiPiece+","+strings.Replace(geminiReply, `"STOP"`, "1", 1)+"]"))
+	r.ok(r.post(base+"/models/m:streamGenerateContent?$alt=json%3Benum-encoding=int", geminiRequest))
+	assert.Len(t, r.files(), 1)
+}
+
+func TestAGuardrailInAHeaderIsPartOfTheKey(t *testing.T) {
+	call := nativeCalls["Anthropic on Bedrock"]
+	r := newRig(t, call.provider(0)).withKey(apiKey)
+	for _, guardrail := range []string{"", "g1", "arn:aws:bedrock:eu-west-1:123456789012:guardrail/g1"} {
+		r.header.Set("X-Amzn-Bedrock-GuardrailIdentifier", guardrail)
+		r.ok(r.post(call.url, call.request))
+	}
+	assert.Equal(t, 2, r.calls())
+}
+
+func TestAnAccountInAChatsModelStaysOutOfTheRecording(t *testing.T) {
+	model := func(account string) string {
+		return "arn:aws:bedrock:eu-west-1:" + account + ":application-inference-profile/p"
+	}
+	r := newRig(t, fakeapi.Always(200, fakeapi.Chat(model("123456789012"), "Noon.")))
+	for _, account := range []string{"123456789012", "210987654321"} {
+		r.ok(r.post(chatURL, `{"model":"`+model(account)+`","messages":[]}`))
+	}
+	require.Equal(t, 1, r.calls())
+	assert.NotRegexp(t, "eu-west-1|123456789012", r.read(r.files()[0]))
 }
 
 func TestAProjectInABodyStaysOutOfTheRecording(t *testing.T) {

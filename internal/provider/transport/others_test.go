@@ -1,6 +1,7 @@
 package transport_test
 
 import (
+	"encoding/base64"
 	"net/http"
 	"strings"
 	"testing"
@@ -31,6 +32,8 @@ func TestAServiceWithAModelsPathIsAlwaysAsked(t *testing.T) {
 		{"/rerank", `{"query":"q","documents":["a"]}`},
 		{"/interactions", `{"input":"q"}`},
 		{"/model/rag/invoke", `{"input":"q"}`},
+		{"/model/rag-v1.2/invoke", `{"input":"q"}`},
+		{"/conversations/7/messages", `{"model":"m","text":"q"}`},
 		{"/v1/models/rag:predict", `{"instances":[{"content":"q"}]}`},
 		{"/api/pull", `{"model":"m"}`},
 		{"/v1/responses/input_tokens", `{"model":"m","input":"q"}`},
@@ -49,6 +52,8 @@ func TestAServiceThatTakesAModelsRequestIsKnownByItsReply(t *testing.T) {
 		for _, reply := range []string{
 			`{"answer":"Noon.","model":"m","sources":[]}`, `{"message":{"role":"assistant","content":"Noon."}}`,
 			"Noon.", events(`{"type":"text-delta","delta":"Noon."}`, "[DONE]"), `{"token":"No"}` + "\n" + `{"done":true}`,
+			`{"text":"Noon.","model":"m","done":true}`, `{"response":"Noon.","done":true}`, `{"text":"Noon.","finish_reason":"stop","usage":{"input_tokens":3}}`,
+			`{"model":"m","message":{"content":"Noon."},"done":true,"done_reason":"stop","sources":["a.md"]}`,
 		} {
 			r := newRig(t, fakeapi.Always(200, reply))
 			for range 2 {
@@ -57,6 +62,28 @@ func TestAServiceThatTakesAModelsRequestIsKnownByItsReply(t *testing.T) {
 			assert.Equal(t, modelcall.Usage{OtherRequests: 2}, r.meter.Read().Usage, path, reply)
 			assert.Empty(t, r.files(), path, reply)
 		}
+	}
+}
+
+func TestARetryDoesNotHideTheFailureOfAService(t *testing.T) {
+	bubble(t, "that takes a model's request", func(t *testing.T) {
+		r := newRig(t, &fakeapi.Provider{Script: func(w http.ResponseWriter, c fakeapi.Call) {
+			fakeapi.Send(w, []int{200, 500}[c.N%2], `{"text":"Noon."}`)
+		}})
+		assert.Equal(t, 500, r.post(service+"/api/chat", `{"model":"m","messages":[]}`).status)
+		assert.Equal(t, modelcall.Usage{OtherRequests: r.calls()}, r.meter.Read().Usage)
+	})
+}
+
+func TestThePlaceholderIsKnownUnderAnyName(t *testing.T) {
+	for name, value := range map[string]string{
+		"X-Gateway": api.PlaceholderKey, "X-Auth": "Token token=" + api.PlaceholderKey,
+		"Authorization": "Basic " + base64.StdEncoding.EncodeToString([]byte("api:"+api.PlaceholderKey)),
+	} {
+		r := newRig(t, &fakeapi.Provider{})
+		r.header.Set(name, value)
+		assert.ErrorIs(t, r.ask("q").err, modelcall.ErrMiss, name)
+		assert.Zero(t, r.calls())
 	}
 }
 
@@ -109,8 +136,8 @@ func TestAGatewaysRouteIsRecordedInAnyShape(t *testing.T) {
 
 			t.Setenv("RAGTEST_MODE", "replay")
 			later := r.rerun(&fakeapi.Provider{}).withPaths("/llm/run", "/other")
-			assert.Equal(t, reply, later.ok(later.post("https://elsewhere.test/v1/tenant-7/a/llm/run", `{"q":1}`)))
-			for _, path := range []string{"/tenant-7/b/llm/run", "/tenant-7/a/other", "/tenant-7/a/llm/run?model=b"} {
+			assert.Equal(t, reply, later.ok(later.post("https://elsewhere.test/v1/tenant-7/a/llm/run?key=another", `{"q":1}`)))
+			for _, path := range []string{"/tenant-7/b/llm/run", "/tenant-7/a/other", "/tenant-7/a/llm/run?size=b", "/projects/hr/tenant-7/a/llm/run"} {
 				assert.ErrorIs(t, later.post(base+path, `{"q":1}`).err, modelcall.ErrMiss, "the path may name the model")
 			}
 		})

@@ -29,8 +29,16 @@ type retryLayer struct{ next http.RoundTripper }
 func (t retryLayer) RoundTrip(req *http.Request) (*http.Response, error) {
 	ctx := req.Context()
 	var waited time.Duration
+	var failed *http.Response
+	var failedWith error
 	for tries, faults := 1, 0; ; tries++ {
 		resp, err := t.next.RoundTrip(req)
+		if tries > 1 && err == nil && api.ReplyOf(resp).Foreign {
+			// Only now does it show that this is a service, whose failure a retry must not hide.
+			modelcall.MeterOf(ctx).Add(modelcall.Usage{OtherRequests: tries})
+			return failed, failedWith
+		}
+		failed, failedWith = resp, err
 		if ctx.Err() != nil || !retryable(resp, err) {
 			return lastResult(req, resp, err, tries)
 		}

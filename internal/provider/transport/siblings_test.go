@@ -78,7 +78,7 @@ func TestWhichServersShareReplies(t *testing.T) {
 		{"http://127.0.0.1:65001/v1", keyless, false},
 		{"http://localhost:11434/v1", "http://localhost:11434/v1", true},
 		{"http://localhost:8080/v1", "http://localhost:8081/v1", false},
-		{"http://127.0.0.1:65001/v1", "http://127.0.0.1:65001/v1", true},
+		{base + "/projects/hr", base + "/projects/legal", false},
 		{"http://127.0.0.1:65001/v1", "http://127.0.0.1:65002/v1", false},
 	} {
 		a := newRig(t, &fakeapi.Provider{})
@@ -86,6 +86,20 @@ func TestWhichServersShareReplies(t *testing.T) {
 		for _, b := range []*rig{a.later().sibling("TestB"), a.sibling("TestB")} {
 			assert.Equal(t, c.shared, first == b.post(c.second+"/chat/completions", question("q")).body, c)
 		}
+	}
+}
+
+func TestARequestThatIsSteeredElsewhereSharesNothing(t *testing.T) {
+	for name, shared := range map[string]bool{"X-Gateway-Config": false, "X-Request-Id": true, "X-Stainless-Lang": true, "X-Gateway-Key": true} {
+		a := newRig(t, &fakeapi.Provider{})
+		first := a.ok(a.ask("q"))
+		for i, url := range []string{chatURL, keyless + "/chat/completions"} {
+			b := a.later().sibling(fmt.Sprint("Test", i))
+			b.header.Set(name, "new")
+			assert.Equal(t, shared, first == b.post(url, question("q")).body, name)
+		}
+		b := a.sibling("TestQuery")
+		assert.NotEqual(t, first, b.ok(b.post(chatURL+"?backend=other", question("q"))))
 	}
 }
 
@@ -99,6 +113,7 @@ func TestOfAnUnnamedServerOnlyVectorsAreCopied(t *testing.T) {
 	b := a.sibling("TestB")
 	b.ok(b.post(base+"/embeddings", corpus("one")))
 	assert.Equal(t, 2, a.calls())
+	assert.Contains(t, b.warnings(), "name no server")
 	b.ok(b.ask("q"))
 	assert.Equal(t, 3, a.calls())
 }
