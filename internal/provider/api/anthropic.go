@@ -10,7 +10,7 @@ const Messages Operation = "messages"
 var anthropic = provider{
 	hosts:       []string{"api.anthropic.com"},
 	keyFields:   []string{"x-api-key"},
-	routes:      []route{{op: Messages, ending: "/messages", fits: namesModelAnd("messages"), commonPath: true}},
+	routes:      []route{{op: Messages, ending: "/messages", fits: namesModelAnd("messages", "max_tokens"), commonPath: true}},
 	limitFields: []string{"max_tokens"},
 	lastEvents:  []string{"message_stop"},
 	stops:       map[string]Stop{"refusal": Refused, "max_tokens": Cut, "model_context_window_exceeded": Cut},

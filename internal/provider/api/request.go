@@ -58,6 +58,9 @@ func Describe(req *http.Request, body []byte, paths Paths) *http.Request {
 	case r.op == Responses && asked.members.has("conversation"):
 		asked.Caveat = "it names a conversation, whose earlier turns are at the server and not in the recording"
 	}
+	if !asked.Operation.InFirstRelease() {
+		asked.Model = cmp.Or(asked.Model, string(asked.Operation)) // so that it can be given a price
+	}
 	asked.MaxOutput = asked.members.maxOutput()
 	return asked.carriedBy(req, body)
 }

@@ -39,8 +39,8 @@ func atGateway(address string) string {
 func TestEveryAPIIsRetriedPricedRecordedAndReplayed(t *testing.T) {
 	t.Setenv("RAGTEST_PRICES", "m=1000000/2000000, acme.m=1000000/2000000")
 	for name, c := range nativeCalls {
-		for where, address := range map[string]string{"": c.url, " at a gateway": atGateway(c.url)} {
-			bubble(t, name+where, func(t *testing.T) {
+		for where, address := range map[string]string{"at the provider": c.url, "at a gateway": atGateway(c.url)} {
+			bubble(t, name+" "+where, func(t *testing.T) {
 				r := newRig(t, c.provider(1)).withKey(apiKey)
 				assert.Equal(t, c.reply, r.ok(r.post(address, c.request)))
 				assert.Equal(t, c.request, r.provider.Calls()[1].Text)
