@@ -20,6 +20,8 @@ func (x *exchange) miss(id identity, recorded bool, damage error) error {
 		why, how = "its key is evaltest.PlaceholderKey", "give the SDK a real key"
 	case x.asked.FromEnvironment():
 		how = "set OPENAI_API_KEY or OPENAI_BASE_URL"
+	case hasEndpoint(x.req):
+		how = "make sure that the server is up"
 	}
 	if recorded {
 		return api.Errorf(modelcall.ErrMiss, "RAGTEST_MODE=refresh needs an endpoint: %s", how)
