@@ -50,6 +50,9 @@ func (b *batch) identities(asked api.Request, attempt int) []identity {
 		fields[b.Field] = input
 		ids[i] = identify(asked, attempt, api.Marshal(fields))
 		b.places[ids[i].Key] = i
+		if earlier := ids[i].earlier; earlier != nil {
+			b.places[earlier.Key] = i
+		}
 	}
 	return ids
 }

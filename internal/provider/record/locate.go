@@ -65,7 +65,7 @@ func (f *Folder) holds(id identity) bool {
 // would have it, and keeps that file from being pruned.
 func (x *exchange) locate(id identity) (identity, error) {
 	f := x.Folder
-	if id.earlier != nil && x.mode != settings.Refresh && f.holds(*id.earlier) {
+	if id.earlier != nil && x.mode != settings.Refresh && !f.holds(id) && f.holds(*id.earlier) {
 		return *id.earlier, nil
 	}
 	if err := f.use(id.fileName()); err != nil {
