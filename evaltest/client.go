@@ -58,9 +58,9 @@ func (r Recorder) Client(t testing.TB) *http.Client {
 // Gemini, Vertex, Ollama, Bedrock, Cohere, Jina or Voyage, at any host.
 // [Recorder] adds routes. Other requests pass through, and are counted in the
 // log. Replies are saved in testdata/ragtest/<top-level test>/, to be
-// committed, and a reply that another test of the package has is copied. Any
-// other request is asked if it has a credential, or a host other than a
-// provider's default, unless it carries [PlaceholderKey]. Otherwise it fails
+// committed, and a reply that another test of the package has is copied. A
+// call with no recording is asked if it has a credential, or a host other than
+// a provider's default, unless it carries [PlaceholderKey]. Otherwise it fails
 // with an error that says what changed.
 //
 // These variables apply:

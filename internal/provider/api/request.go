@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -33,6 +34,18 @@ type requestKey struct{}
 func MayBeCall(req *http.Request, paths Paths) bool {
 	_, _, known := routeAt(req)
 	return known || paths.endingOf(req) != ""
+}
+
+// TakeBody reads and closes the body of req, for [Describe].
+func TakeBody(req *http.Request) ([]byte, error) {
+	var body bytes.Buffer // io.Copy fills it in one allocation; io.ReadAll takes several
+	if req.Body != nil {
+		defer req.Body.Close()
+		if _, err := io.Copy(&body, req.Body); err != nil {
+			return nil, fmt.Errorf("reading the request: %w", err)
+		}
+	}
+	return body.Bytes(), nil
 }
 
 // Describe returns a copy of req that carries body, and that [Of] can describe.

@@ -61,8 +61,9 @@ func (m members) get(path string) gjson.Result {
 // only reports whether m has no member but those named, with spaces between
 // them. A service's own members, such as a session's ID, tell it from a model.
 func (m members) only(names string) bool {
+	allowed := strings.Fields(names)
 	for name := range m {
-		if !slices.Contains(strings.Fields(names), name) {
+		if !slices.Contains(allowed, name) {
 			return false
 		}
 	}
@@ -106,12 +107,15 @@ func routeAt(req *http.Request) (r route, model string, ok bool) {
 		return route{}, "", false
 	}
 	for _, r := range routes() {
-		switch before, found := strings.CutSuffix(path, r.ending); {
-		case !found:
-		case r.modelIn == nil:
+		before, found := strings.CutSuffix(path, r.ending)
+		if !found {
+			continue
+		}
+		if r.modelIn == nil {
 			return r, azureDeployment(path), true
-		case r.modelIn(before) != "":
-			return r, r.modelIn(before), true
+		}
+		if model := r.modelIn(before); model != "" {
+			return r, model, true
 		}
 	}
 	return route{}, "", false

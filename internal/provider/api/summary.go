@@ -74,11 +74,11 @@ func (s *summary) add(data []byte) {
 	if s.route.read == nil {
 		s.readCompatible(data)
 	}
-	if s.route.op == Chat || s.route.op == Embeddings {
+	if !s.route.commonPath && !s.route.anyReply && s.route.read == nil {
 		return
 	}
 	event := gjson.ParseBytes(data)
-	s.ofService = s.ofService || members(event.Map()).has("answer", "sources", "contexts")
+	s.ofService = s.ofService || s.route.commonPath && members(event.Map()).has("answer", "sources", "contexts")
 	if s.route.read != nil {
 		if present([]byte(event.Get("error").Raw)) {
 			s.errorObject = data

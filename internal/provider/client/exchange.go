@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"slices"
@@ -74,9 +73,8 @@ func (x *exchange) unusable(problem string) error {
 
 // Do implements [openai.HTTPDoer].
 func (x *exchange) Do(req *http.Request) (*http.Response, error) {
-	var made bytes.Buffer // io.Copy fills it in one allocation; io.ReadAll takes several
-	_, err := io.Copy(&made, req.Body)
-	ctx, body := req.Context(), made.Bytes()
+	ctx := req.Context()
+	body, err := api.TakeBody(req)
 	if err == nil && x.rewrite != nil {
 		ctx, body, err = x.rewrite(ctx, body)
 	}

@@ -46,9 +46,8 @@ func addLeaves(found map[string]string, path string, value gjson.Result) {
 	}
 }
 
-// changes describes how a request differs from a recorded one, a line each.
-func changes(recorded, asked identity) []string {
-	was, now := leaves(recorded), leaves(asked)
+// changes describes how the leaves of a request differ from those of a recorded one, a line each.
+func changes(was, now map[string]string) []string {
 	var lines []string
 	for _, path := range pathsOf(was, now) {
 		before, had := was[path]

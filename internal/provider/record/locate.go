@@ -68,10 +68,11 @@ func (x *exchange) locate(id identity) (identity, error) {
 	if id.earlier != nil && x.mode != settings.Refresh && !f.holds(id) && f.holds(*id.earlier) {
 		return *id.earlier, nil
 	}
-	if err := f.use(id.fileName()); err != nil {
+	name := id.fileName()
+	if err := f.use(name); err != nil {
 		return id, api.Errorf(modelcall.ErrFatal, "%w", err)
 	}
-	if !x.anyDeployment() || f.holds(id) {
+	if !x.anyDeployment() || exists(filepath.Join(f.dir, name)) {
 		return id, nil
 	}
 	located, asked := id, x.asked

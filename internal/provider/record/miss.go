@@ -58,29 +58,31 @@ func (x *exchange) miss(id identity, recorded bool, damage error) error {
 
 // compare says how id differs from the recording that is most like it.
 func (x *exchange) compare(id identity) (lines []string, reordered bool) {
-	masked := id
-	masked.Request = safetext.MaskJSON(id.Request) // as a file would have it
-	now := leaves(masked)
+	now := leaves(id)
 	for _, name := range x.Folder.anagramsOf(id.Operation, now) {
-		if r, err := x.Folder.read(name); err == nil && onlyReordered(leaves(x.asAsked(r)), now) {
+		r, err := x.Folder.read(name)
+		if err != nil {
+			continue
+		}
+		if was := x.leavesAsAsked(r); onlyReordered(was, now) {
 			return append([]string{
 				fmt.Sprintf("It differs from %s only in the order of its passages, as when the same contexts come in another order.", name),
 				"Vector stores break ties at random: sort results of equal score by ID, so that every run sends one order.",
-			}, changes(x.asAsked(r), id)...), true
+			}, changes(was, now)...), true
 		}
 	}
-	near := x.Folder.nearestTo(id)
+	near := x.Folder.nearestTo(id.Operation, now)
 	if near == nil {
 		return []string{fmt.Sprintf("Nothing of its kind is recorded in %s yet.", x.Folder.shown)}, false
 	}
-	return append([]string{fmt.Sprintf("Against the nearest, %s:", near.fileName())}, changes(x.asAsked(near), id)...), false
+	return append([]string{fmt.Sprintf("Against the nearest, %s:", near.fileName())}, changes(x.leavesAsAsked(near), now)...), false
 }
 
-// asAsked returns the identity of r, less a deployment that the request could not name.
-func (x *exchange) asAsked(r *recording) identity {
+// leavesAsAsked returns the leaves of r, less a deployment that the request could not name.
+func (x *exchange) leavesAsAsked(r *recording) map[string]string {
 	id := r.identity
 	if x.anyDeployment() {
 		id.Deployment = ""
 	}
-	return id
+	return leaves(id)
 }

@@ -55,10 +55,10 @@ func (f *Folder) anagramsOf(op api.Operation, values map[string]string) []string
 	return f.indexOf(op).anagrams[sum]
 }
 
-func (f *Folder) nearestTo(id identity) *recording {
-	wanted := phrases(leaves(id))
+func (f *Folder) nearestTo(op api.Operation, values map[string]string) *recording {
+	wanted := phrases(values)
 	f.nearest.mu.Lock()
-	name := f.indexOf(id.Operation).best(wanted)
+	name := f.indexOf(op).best(wanted)
 	f.nearest.mu.Unlock()
 
 	if r, err := f.read(name); err == nil && len(r.Key) >= nameDigits {

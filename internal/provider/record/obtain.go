@@ -98,9 +98,10 @@ func (x *exchange) ask(entries []*inflight, from server) *failure {
 	} else if recordings, err = x.batch.split(req, entries, reply); err != nil {
 		return &failure{err: err}
 	}
+	model := api.ModelWithoutLocation(reply.Model)
 	for i, entry := range entries {
 		entry.recording, entry.fresh = recordings[i], true
-		entry.recording.Server, entry.recording.Model = from, api.ModelWithoutLocation(reply.Model)
+		entry.recording.Server, entry.recording.Model = from, model
 	}
 	x.called, x.header = true, resp.Header
 	x.tokens += reply.Tokens.Input

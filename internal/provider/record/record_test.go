@@ -43,7 +43,7 @@ func FuzzJSONHandling(f *testing.F) {
 		require.Equal(t, once, canonical(once))
 		require.Equal(t, []byte(once), compact(layout(nil, gjson.ParseBytes(once), 0)))
 		_, _ = decode(body)
-		require.NotEmpty(t, changes(identity{Request: once}, identity{}))
+		require.NotEmpty(t, changes(leaves(identity{Request: once}), leaves(identity{})))
 
 		var before, after any
 		if json.Unmarshal(body, &before) == nil {

@@ -95,10 +95,11 @@ var wordSeed = maphash.MakeSeed()
 // wordSum is a hash of a request's words that does not depend on their order.
 func wordSum(values map[string]string) (sum uint64) {
 	for path, text := range values {
+		if path == deploymentLeaf {
+			continue
+		}
 		for word := range words(text) {
-			if path != deploymentLeaf {
-				sum += maphash.String(wordSeed, word)
-			}
+			sum += maphash.String(wordSeed, word)
 		}
 	}
 	return sum

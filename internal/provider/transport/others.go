@@ -28,8 +28,7 @@ func (t *Transport) passThrough(req *http.Request) (*http.Response, error) {
 		}
 		return nil, err
 	}
-	meter.Add(modelcall.Usage{OtherRequests: 1})
-	t.noteOther(req)
+	t.countOther(meter, req)
 
 	resp, err := t.base.RoundTrip(req)
 	if err != nil || resp.StatusCode < http.StatusBadRequest || len(api.Credentials(req)) == 0 {
@@ -40,10 +39,11 @@ func (t *Transport) passThrough(req *http.Request) (*http.Response, error) {
 	return api.Respond(req, api.Reply{Status: resp.StatusCode, Body: api.SecretsOf(req).InErrors.Bytes(data)}, resp.Header), nil
 }
 
-func (t *Transport) noteOther(req *http.Request) {
+func (t *Transport) countOther(meter *modelcall.Meter, req *http.Request) {
+	meter.Add(modelcall.Usage{OtherRequests: 1})
+	to := target(req)
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	to := target(req)
 	if t.outcome.Others == nil {
 		t.outcome.Others = map[string]int{}
 	}

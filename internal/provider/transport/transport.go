@@ -14,9 +14,7 @@
 package transport
 
 import (
-	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"maps"
 	"net/http"
@@ -88,7 +86,7 @@ func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	api.HideCredentials(out)
 	next := t.passThrough
 	if api.MayBeCall(out, t.Paths) {
-		body, err := readBody(out)
+		body, err := api.TakeBody(out)
 		if err != nil {
 			return nil, err
 		}
@@ -117,17 +115,6 @@ func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	return nil, err
 }
 
-func readBody(req *http.Request) ([]byte, error) {
-	var body bytes.Buffer // io.Copy fills it in one allocation; io.ReadAll takes several
-	if req.Body != nil {
-		defer req.Body.Close()
-		if _, err := io.Copy(&body, req.Body); err != nil {
-			return nil, fmt.Errorf("reading the request: %w", err)
-		}
-	}
-	return body.Bytes(), nil
-}
-
 func (t *Transport) call(req *http.Request) (*http.Response, error) {
 	meter := modelcall.MeterOf(req.Context())
 	if meter == nil {
@@ -151,8 +138,7 @@ func (t *Transport) call(req *http.Request) (*http.Response, error) {
 	}
 	switch reply := api.ReplyOf(resp); {
 	case reply.Foreign:
-		meter.Add(modelcall.Usage{OtherRequests: 1})
-		t.noteOther(req)
+		t.countOther(meter, req)
 	case reply.Failure != nil && reply.Failure.Retryable(): // any other comes on every run, as does one that a caller falls back from
 		t.mu.Lock()
 		defer t.mu.Unlock()
