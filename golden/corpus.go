@@ -13,6 +13,7 @@ import (
 
 	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/load/dataset"
+	"github.com/ragtest/ragtest/internal/load/docfile"
 	"github.com/ragtest/ragtest/internal/load/htmltext"
 	"github.com/ragtest/ragtest/internal/load/textfile"
 	"github.com/ragtest/ragtest/strategies"
@@ -189,6 +190,10 @@ func (c Corpus) excluded(id string) bool {
 }
 
 func (w *walker) file(id string) {
+	if read := docfile.ReaderFor(strings.ToLower(path.Ext(id))); read != nil {
+		w.convert(id, read)
+		return
+	}
 	text, warning, err := textfile.Read(w.path(id))
 	if err != nil {
 		w.fail(id, err)
@@ -206,6 +211,23 @@ func (w *walker) file(id string) {
 		w.warnings = append(w.warnings, safetext.Line(w.path(id))+": "+warning)
 	}
 	w.docs, w.size = append(w.docs, doc), w.size+len(doc.Text)
+}
+
+// convert adds a file that is not stored as text.
+func (w *walker) convert(id string, read docfile.Reader) {
+	data, err := textfile.Bytes(w.path(id))
+	var content docfile.Content
+	if err == nil {
+		content, err = read(data)
+	}
+	if err != nil {
+		w.fail(id, err)
+		return
+	}
+	for _, warning := range content.Warnings {
+		w.warnings = append(w.warnings, safetext.Line(w.path(id))+": "+warning)
+	}
+	w.docs, w.size = append(w.docs, strategies.Document{ID: id, Text: content.Text, Meta: content.Meta}), w.size+len(content.Text)
 }
 
 // parseDocument makes a document of a file's text.
