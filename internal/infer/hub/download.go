@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ragtest/ragtest/internal/infer/progress"
+	"github.com/ragtest/ragtest/internal/base/progress"
 )
 
 // Missing returns how many bytes [Snapshot.Download] would fetch.

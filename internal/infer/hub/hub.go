@@ -18,8 +18,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/ragtest/ragtest/internal/base/progress"
 	"github.com/ragtest/ragtest/internal/base/safetext"
-	"github.com/ragtest/ragtest/internal/infer/progress"
 )
 
 // The files that every model has.

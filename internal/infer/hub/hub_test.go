@@ -17,8 +17,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/ragtest/ragtest/internal/base/progress"
 	"github.com/ragtest/ragtest/internal/dev/fakehub"
-	"github.com/ragtest/ragtest/internal/infer/progress"
 )
 
 const (

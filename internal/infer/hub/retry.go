@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/ragtest/ragtest/internal/infer/progress"
+	"github.com/ragtest/ragtest/internal/base/progress"
 )
 
 const (

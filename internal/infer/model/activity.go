@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/ragtest/ragtest/internal/infer/progress"
+	"github.com/ragtest/ragtest/internal/base/progress"
 )
 
 const (

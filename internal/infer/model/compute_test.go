@@ -17,10 +17,10 @@ import (
 
 	"github.com/ragtest/ragtest/internal/base/gotest"
 	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/base/progress"
 	"github.com/ragtest/ragtest/internal/dev/fakehub"
 	"github.com/ragtest/ragtest/internal/dev/testkit"
 	"github.com/ragtest/ragtest/internal/infer/hub"
-	"github.com/ragtest/ragtest/internal/infer/progress"
 )
 
 func numbered(n int) []string {

@@ -7,10 +7,10 @@ import (
 	"sync"
 
 	"github.com/ragtest/ragtest/internal/base/pool"
+	"github.com/ragtest/ragtest/internal/base/progress"
 	"github.com/ragtest/ragtest/internal/infer/encoder"
 	"github.com/ragtest/ragtest/internal/infer/hub"
 	"github.com/ragtest/ragtest/internal/infer/kernel"
-	"github.com/ragtest/ragtest/internal/infer/progress"
 	"github.com/ragtest/ragtest/internal/infer/tokenizer"
 )
 

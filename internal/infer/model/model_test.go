@@ -14,10 +14,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/base/progress"
 	"github.com/ragtest/ragtest/internal/dev/fakehub"
 	"github.com/ragtest/ragtest/internal/infer/encoder"
 	"github.com/ragtest/ragtest/internal/infer/hub"
-	"github.com/ragtest/ragtest/internal/infer/progress"
 	"github.com/ragtest/ragtest/internal/infer/tokenizer"
 )
 
