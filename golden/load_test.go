@@ -160,7 +160,7 @@ func TestRefusals(t *testing.T) {
 		"a template q.yaml":      {"- vars: {query: q}\n  assert: [{type: equals, value: '{{ x | trim }}'}]\n", "only promptfoo can fill in"},
 		"tests elsewhere q.yaml": {"tests: file://tests.csv\n", "load that file"},
 		"a file outside q.yaml":  {"- vars: {query: q, context: 'file://../notes.txt'}\n", "only files below"},
-		"a newer format q.yaml":  {"ragtest: 2\npairs: [{question: q}]\n", "upgrade ragtest"},
+		"a newer format q.yaml":  {"ragtest: 3\npairs: [{question: q}]\n", "upgrade ragtest"},
 		"no import q.xlsx":       {"PK", `import _ "github.com/ragtest/ragtest/golden/xlsx"`},
 		"Parquet q.parquet":      {"PAR1", "save it as .csv"},
 		"a pointer q.jsonl":      {"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"},

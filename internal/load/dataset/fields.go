@@ -135,7 +135,7 @@ func (l *loader) meta(values []syntax.Value) map[string]string {
 				continue
 			}
 		}
-		if !isPhrasesKey(c.name) {
+		if !isPhrasesKey(c.name) && (c.expectation == noExpectation || !l.version2) {
 			put(c.name, v)
 		}
 	}

@@ -18,6 +18,7 @@ type loader struct {
 	wantedPart string // the sheet or list that the user asked for
 
 	sheet       string // set for workbooks
+	version2    bool   // the file says that it is in version 2 of our own format
 	fromCells   bool   // the values are cells, so a list can only be spelt as text
 	rows        []syntax.Value
 	columns     map[string]*column // by name as written

@@ -8,14 +8,19 @@ import (
 	"github.com/ragtest/ragtest/internal/load/syntax"
 )
 
-// version is the newest version of our own format, which a file may state as "ragtest".
-const version = 1
+// version is the newest version of our own format, which a file or each of its lines
+// may state as "ragtest". Version 2 differs in that expectations do not go to Meta as well.
+const version = 2
 
 // fromValues finds the rows in the documents of a JSON or YAML file.
 func (l *loader) fromValues(roots []syntax.Value) {
 	for _, root := range roots {
-		if stated := root.Get("ragtest"); stated.Scalar() && stated.Text != strconv.Itoa(version) {
-			l.fail(stated.Line, "the file has format version %s, and this ragtest reads version %d; upgrade ragtest", quote(stated.Text), version)
+		switch stated := root.Get("ragtest"); {
+		case stated.Text == strconv.Itoa(version):
+			l.version2 = true
+			root.Items = slices.DeleteFunc(root.Items, func(m syntax.Value) bool { return m.Key == stated.Key })
+		case stated.Scalar() && stated.Text != "1":
+			l.fail(stated.Line, "the file has format version %s, and this ragtest reads up to version %d; upgrade ragtest", quote(stated.Text), version)
 			return
 		}
 		switch {
