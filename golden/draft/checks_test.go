@@ -1,0 +1,109 @@
+package draft
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ragtest/ragtest/strategies"
+)
+
+func lastFact(t *testing.T, text string) fact {
+	facts := newSource(strategies.Document{ID: "guide/library.md", Text: text}).facts
+	require.NotEmpty(t, facts)
+	return facts[len(facts)-1]
+}
+
+func TestChecks(t *testing.T) {
+	const (
+		english = "Ada Holm founded the town library in 1911. Members of the library may not borrow more than twelve books at any one time."
+		table   = "| Room | Seats | Hourly rent |\n|---|---|---|\n| Attic | 8 | 12 euros |\n| Cellar hall | 40 | 30 euros |"
+		german  = "Die Stadtbücherei wurde im Jahr 1911 von Ada Holm gegründet und liegt seither am alten Markt neben dem Rathaus. " +
+			"Mitglieder der Bücherei dürfen höchstens zwölf Bücher zur selben Zeit ausleihen und müssen sie nach vier Wochen zurückgeben."
+		chinese = "市图书馆由霍尔姆于1911年创办。图书馆的会员每次最多可以借阅十二本书。"
+	)
+	for _, c := range []struct {
+		text, question, answer string
+		want                   flaw
+	}{
+		{english, "What is the loan limit for a library member?", "twelve books", ""},
+		{english, "Who started the town's library?", "Ada Holm", ""},
+		{english, "How long does it take a member to borrow books?", "one time", ""},
+		{english, "Who founded the library after the passage of the act?", "Ada Holm", ""},
+		{english, "When did Ada Holm found her library?", "1911", ""},
+		{english, "According to the text, who founded the library?", "Ada Holm", pointsAtPassage},
+		{english, "Who is named in the passage as the library's founder?", "Ada Holm", pointsAtPassage},
+		{english, "Who founded the library, based on the provided context?", "Ada Holm", pointsAtPassage},
+		{english, "Which library founder is mentioned?", "Ada Holm", pointsAtPassage},
+		{english, "What is the loan limit in library.md?", "twelve books", pointsAtPassage},
+		{english, "When did she found the library?", "1911", noSubject},
+		{english, "Who founded this library?", "Ada Holm", noSubject},
+		{english, "Who founded it?", "Ada Holm", noSubject},
+		{english, "What is the capital of Peru?", "Lima", noSubject},
+		{english, "Who may not borrow more than twelve books at any one time?", "Members", copied},
+		{english, "Did Ada Holm start the library?", "Ada Holm", givenAway},
+		{english, "Did Ada Holm start the library?", "Yes", notBorneOut},
+		{english, "When was the library started?", "1912", notBorneOut},
+		{english, "Who started the library?", "Ada Berg", notBorneOut},
+		{english, "What is the library's rule on loans?", "Members may borrow more than twelve books at any one time.", notBorneOut},
+		{english, "Who started the library?", "I cannot tell.", notBorneOut},
+		{english, "Who started the library?", "", notBorneOut},
+		{english, "", "", nothingToAsk},
+		{english, "谁创办了图书馆？", "Ada Holm", otherLanguage},
+		{table, "What does an hour in the cellar hall cost?", "30 euros", ""},
+		{table, "What does an hour in the cellar hall cost?", "35 euros", notBorneOut},
+		{table, "What does an hour in the cellar hall cost?", "12 euros", notBorneOut},
+		{german, "Wer hat die Stadtbücherei ins Leben gerufen?", "Ada Holm", ""},
+		{german, "Wer hat laut Text die Stadtbücherei gegründet?", "Ada Holm", pointsAtPassage},
+		{german, "Who founded the Stadtbücherei?", "Ada Holm", otherLanguage},
+		{chinese, "市图书馆是哪一年建立的？", "1911年", ""},
+		{chinese, "根据文本，市图书馆是哪一年建立的？", "1911年", pointsAtPassage},
+		{chinese, "When was the library founded?", "1911", otherLanguage},
+	} {
+		assert.Equal(t, c.want, check(t, c.question, c.answer, lastFact(t, c.text)), "%s %s", c.question, c.answer)
+	}
+}
+
+func TestTheQuoteIsTheSentenceThatAnswers(t *testing.T) {
+	f := lastFact(t, "The museum opened in 1911 beside the river. The library was founded in 1911 as well. Both buildings were rebuilt after a fire.")
+	for question, want := range map[string]string{
+		"When did the museum open?":     "The museum opened in 1911 beside the river.",
+		"When was the library started?": "The library was founded in 1911 as well.",
+	} {
+		quotes, err := quotesFor(t.Context(), question, "1911", []fact{f})
+		require.NoError(t, err)
+		assert.Equal(t, want, quotes[0].text())
+	}
+}
+
+func TestOnlyStatementsAreFacts(t *testing.T) {
+	src := newSource(strategies.Document{ID: "a.mdx", Text: `---
+description: Front matter that is long enough to be a fact
+---
+import Tabs from '@theme/components/navigation/Tabs';
+
+# A heading that is long enough to be a fact
+
+Short. Is a question that is long enough a fact? The reading room stays open
+until nine on Thursdays. To renew a loan, run this command:
+
+` + "```\nrenew --all the loans that are due in the coming week\n```" + `
+
+- [A link to another page of the same manual](other.md)
+- Lost cards are replaced for a fee of five euros
+
+| Room | Seats |
+|---|---|
+| Cellar hall | 40 |
+`})
+	var facts []string
+	for _, f := range src.facts {
+		facts = append(facts, f.text())
+	}
+	assert.Equal(t, []string{
+		"The reading room stays open\nuntil nine on Thursdays.", "- Lost cards are replaced for a fee of five euros", "| Cellar hall | 40 |",
+	}, facts)
+	assert.Contains(t, src.facts[2].background(), "| Room | Seats |")
+	assert.Equal(t, "a.mdx > A heading that is long enough to be a fact", src.facts[0].title())
+}

@@ -1,0 +1,288 @@
+package draft
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/ragtest/ragtest/golden"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/base/pool"
+	"github.com/ragtest/ragtest/internal/base/progress"
+	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/eval/wording"
+	"github.com/ragtest/ragtest/internal/load/dataset"
+	"github.com/ragtest/ragtest/internal/provider/client"
+	"github.com/ragtest/ragtest/strategies"
+)
+
+// The bounds that keep a draft from looping.
+const (
+	triesPerQuestion = 3
+	spareTries       = 10
+	maxDroppedInARow = 30
+)
+
+// twoPassagesEvery is how many questions come to one that should need two passages.
+const twoPassagesEvery = 5
+
+// The marks on a drafted pair.
+const (
+	tagModelLabelled = "model-labelled"
+	tagTwoPassages   = "two-passages"
+	metaModel        = "drafted_by"
+)
+
+// A drafting is one run. It asks in rounds, and reads each round's replies in
+// the order of asking, so the result does not depend on which came first.
+type drafting struct {
+	writer writer
+	model  string
+	corpus *corpus
+	say    func(format string, args ...any)
+	clock  progress.Clock
+
+	asked   asked
+	taken   map[string]int  // questions by document, before this run
+	tried   map[string]bool // facts by key, in this run and earlier ones
+	used    map[string]bool // those, and the facts that are quoted or under way
+	pairs   []golden.Pair
+	tallies []*tally
+}
+
+// newDrafting prepares to add to the pairs that exist, from the facts that were not tried.
+func newDrafting(ctx context.Context, s Set, docs []strategies.Document, existing []golden.Pair, tried []string) (*drafting, error) {
+	d := &drafting{say: progress.Say, taken: map[string]int{}, tried: map[string]bool{}, used: map[string]bool{}}
+	var err error
+	if d.corpus, err = newCorpus(ctx, docs); err != nil {
+		return nil, err
+	}
+	if d.writer, err = newWriter(s); err != nil {
+		return nil, err
+	}
+	d.model = client.Request{API: s.API, Model: s.Model}.WithModel().Model
+	for _, key := range tried {
+		d.tried[key], d.used[key] = true, true
+	}
+	for _, p := range existing {
+		d.asked = append(d.asked, askedOf(p))
+		if facts := d.markQuoted(p); len(facts) > 0 {
+			d.taken[facts[0].ID]++
+		}
+	}
+	return d, nil
+}
+
+// key names a fact by its text, so that copies of it are asked about once,
+// and by the model, so that another model may try it again.
+func (d *drafting) key(f fact) string {
+	sum := sha256.Sum256([]byte(d.model + "\n" + oneLine(f.text())))
+	return hex.EncodeToString(sum[:6])
+}
+
+// keyFor sets apart the second use that each fact has.
+func (d *drafting) keyFor(f fact, unanswerable bool) string {
+	if unanswerable {
+		return "u" + d.key(f)
+	}
+	return d.key(f)
+}
+
+func (d *drafting) markQuoted(p golden.Pair) []fact {
+	facts := d.corpus.quotedBy(p)
+	for _, f := range facts {
+		d.used[d.key(f)] = true
+	}
+	return facts
+}
+
+// run drafts that many of each kind. Its error is for a draft that had to stop; falling short is none.
+func (d *drafting) run(ctx context.Context, answerable, unanswerable int) error {
+	d.clock = progress.Start()
+	d.say("drafting %s from %s with %s", wording.Count(answerable+unanswerable, "question"), wording.Count(len(d.corpus.sources), "document"), safetext.Line(d.model))
+	if err := d.draftKind(ctx, answerable, false); err != nil {
+		return err
+	}
+	return d.draftKind(ctx, unanswerable, true)
+}
+
+func (d *drafting) draftKind(ctx context.Context, wanted int, unanswerable bool) error {
+	if wanted <= 0 {
+		return nil
+	}
+	t := &tally{noun: "question", wanted: wanted, dropped: map[flaw]int{}}
+	taken := d.taken
+	if unanswerable {
+		t.noun, taken = "unanswerable question", nil
+	}
+	d.tallies = append(d.tallies, t)
+	spread := newSpread(d.corpus.sources, len(d.asked)+wanted, taken)
+	maxTries := triesPerQuestion*wanted + spareTries
+	twoPassageTries := 2 * (wanted / twoPassagesEvery)
+
+	for t.made < wanted && t.stopped == "" {
+		var round []*try
+		twoPassages := t.twoPassages
+		for len(round) < min(wanted-t.made, maxTries-t.tries, pool.DefaultWorkers) {
+			f, ok := spread.next(func(f fact) bool { return d.used[d.keyFor(f, unanswerable)] })
+			if !ok {
+				break
+			}
+			next := &try{facts: []fact{f}, unanswerable: unanswerable}
+			if !unanswerable && twoPassageTries > 0 && twoPassages < wanted/twoPassagesEvery {
+				if partner, ok := d.corpus.partner(f); ok {
+					next.facts, twoPassages, twoPassageTries = append(next.facts, partner), twoPassages+1, twoPassageTries-1
+				}
+			}
+			round, d.used[d.keyFor(f, unanswerable)] = append(round, next), true
+		}
+
+		stop := d.askAll(ctx, round, t)
+		for _, done := range round {
+			if !d.settle(done, t) {
+				spread.dropped(done.facts[0])
+			}
+		}
+		switch {
+		case stop != nil:
+			return stop
+		case t.made == wanted:
+		case t.triesSinceOne >= maxDroppedInARow:
+			t.stopped = fmt.Sprintf("the last %d were all dropped", t.triesSinceOne)
+		case t.tries == maxTries:
+			t.stopped = fmt.Sprintf("the limit is %d tries", maxTries)
+		case len(round) == 0:
+			t.stopped = "the documents have nothing more to ask about"
+		}
+	}
+	return nil
+}
+
+// errNotAsked is the outcome of a try that a stop cut short.
+var errNotAsked = errors.New("not asked")
+
+// askAll fills in the tries of a round, and returns any error that makes further calls pointless.
+// Calls in flight are left to end, since they are paid for.
+func (d *drafting) askAll(ctx context.Context, round []*try, t *tally) (stop error) {
+	var mu sync.Mutex
+	made, tries := t.made, t.tries
+	pool.Each(len(round), pool.DefaultWorkers, func(i int) {
+		pair, err := d.attempt(ctx, round[i])
+		mu.Lock()
+		defer mu.Unlock()
+		switch tries++; {
+		case err == nil:
+			made++
+		case ctx.Err() != nil:
+			stop, err = cmp.Or(stop, context.Cause(ctx)), errNotAsked
+		case modelcall.Blocks(err):
+			stop, err = cmp.Or(stop, err), errNotAsked
+		}
+		round[i].pair, round[i].err = pair, err
+		if stop == nil && d.clock.Due() {
+			d.say("drafting: %d of %s so far, from %d tries", made, wording.Count(t.wanted, t.noun), tries)
+		}
+	})
+	return stop
+}
+
+// A try is one request for a question, and what came of it.
+type try struct {
+	facts        []fact
+	unanswerable bool
+
+	pair golden.Pair
+	err  error
+}
+
+// attempt asks for a question, and checks all that does not depend on the other questions.
+func (d *drafting) attempt(ctx context.Context, t *try) (golden.Pair, error) {
+	job := askOne
+	if t.unanswerable {
+		job = askBeyond
+	} else if len(t.facts) > 1 {
+		job = askBoth
+	}
+	question, answer, err := d.writer.write(ctx, job, t.facts)
+	if err == nil {
+		err = checkQuestion(question, t.facts)
+	}
+	if err != nil {
+		return golden.Pair{}, err
+	}
+	p := golden.Pair{
+		ID: dataset.DeriveID(question), Question: question, Unanswerable: t.unanswerable,
+		Tags: []string{tagModelLabelled}, Meta: map[string]string{metaModel: d.model},
+	}
+	if t.unanswerable {
+		return p, d.checkUnanswerable(ctx, question, t.facts[0])
+	}
+	quotes, err := quotesFor(ctx, question, answer, t.facts)
+	if err != nil {
+		return golden.Pair{}, err
+	}
+	if len(quotes) > 1 {
+		p.Tags = append(p.Tags, tagTwoPassages)
+	}
+	p.ExpectedAnswer = answer
+	p.Evidence, err = d.corpus.evidence(quotes)
+	return p, err
+}
+
+// checkUnanswerable drops a question at any doubt, since a wrong label would fail a right answer.
+func (d *drafting) checkUnanswerable(ctx context.Context, question string, f fact) (err error) {
+	passages, answered := d.corpus.mayAnswer(question, f)
+	if !answered {
+		answered, err = d.writer.answered(ctx, question, passages)
+	}
+	if err == nil && answered {
+		return answeredElsewhere
+	}
+	return err
+}
+
+// settle keeps the pair of a try or counts why not, and reports whether it was kept.
+func (d *drafting) settle(done *try, t *tally) bool {
+	if errors.Is(done.err, errNotAsked) {
+		return false
+	}
+	if done.err == nil && !d.asked.add(done.pair) {
+		done.err = repeated
+	}
+	t.count(done.err)
+	if _, isFlaw := errors.AsType[flaw](done.err); isFlaw || done.err == nil {
+		d.tried[d.keyFor(done.facts[0], done.unanswerable)] = true
+	}
+	if done.err != nil {
+		return false
+	}
+	if len(done.pair.Evidence) > 1 {
+		t.twoPassages++
+	}
+	d.markQuoted(done.pair)
+	d.pairs = append(d.pairs, done.pair)
+	return true
+}
+
+// short reports whether there are fewer questions than were asked for.
+func (d *drafting) short() bool {
+	for _, t := range d.tallies {
+		if t.made < t.wanted {
+			return true
+		}
+	}
+	return false
+}
+
+func (d *drafting) summary() string {
+	var parts []string
+	for _, t := range d.tallies {
+		parts = append(parts, t.String())
+	}
+	return strings.Join(parts, "\n")
+}

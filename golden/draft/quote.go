@@ -1,0 +1,126 @@
+package draft
+
+import (
+	"context"
+	"slices"
+
+	"github.com/ragtest/ragtest/evaltest/judge"
+	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/score/refusal"
+	"github.com/ragtest/ragtest/internal/text/span"
+)
+
+// A quote is one or two sentences of a document. It is cut from the document,
+// and not copied by the model, so it cannot be misquoted.
+type quote struct {
+	*source
+	at span.Span
+}
+
+func (q quote) text() string { return q.at.Of(q.Text) }
+
+// withHead puts a table's head over a row, which says little without it.
+func (q quote) withHead() string { return q.headOver(q.at) + q.text() }
+
+const (
+	// minAnswerShare is how much of what an answer adds to its question the quotes must hold.
+	minAnswerShare = 0.75
+	// minOwnTerms is how many terms of a question and its answer a passage must supply alone, to be needed.
+	minOwnTerms = 2
+	// secondSentenceCost is the share of a question that a second sentence must add, to be quoted.
+	secondSentenceCost = 0.3
+)
+
+// quotesFor returns the sentences, among those that the model saw, that bear out
+// an answer. They come from two facts only if the pair draws on both.
+func quotesFor(ctx context.Context, question, answer string, facts []fact) ([]quote, error) {
+	asked := termsOf(question)
+	told := termsOf(answer).without(asked)
+	switch {
+	case answer == "" || safetext.HoldsKey(answer) || refusal.Classify(question, answer).Refuses():
+		return nil, notBorneOut
+	case len(told) == 0:
+		return nil, givenAway
+	}
+	var quotes []quote
+	for _, f := range facts {
+		quotes = append(quotes, bestQuote(f, asked, told))
+	}
+	choices := [][]quote{quotes}
+	if len(quotes) == 2 && !needsBoth(termsOf(question+"\n"+answer), facts, quotes) {
+		if fit(quotes[1], asked, told) > fit(quotes[0], asked, told) {
+			slices.Reverse(quotes)
+		}
+		choices = [][]quote{quotes[:1], quotes[1:]}
+	}
+	for _, choice := range choices {
+		if len(choice) == 1 && isAboutAnother(asked, choice[0], facts) {
+			continue
+		}
+		if ok, err := bearsOut(ctx, choice, question, answer, told); ok || err != nil {
+			return choice, err
+		}
+	}
+	return nil, notBorneOut
+}
+
+// bestQuote looks at the background too, since a model often asks about that.
+func bestQuote(f fact, asked, told termSet) quote {
+	shown := f.shown()
+	best, bestFit := quote{}, -1.0
+	for i, last := range slices.Backward(shown) {
+		for extra := range min(i+1, 2) {
+			q := quote{f.source, span.Span{Start: shown[i-extra].Start, End: last.End}}
+			if extra > 0 && f.headOver(last) != "" {
+				continue // a row does not go on from the one above
+			}
+			if fit := fit(q, asked, told) - secondSentenceCost*float64(extra); fit > bestFit {
+				best, bestFit = q, fit
+			}
+		}
+	}
+	return best
+}
+
+// fit puts the answer first, and tells the quotes that hold it apart by the question.
+func fit(q quote, asked, told termSet) float64 {
+	held := termsOf(q.withHead())
+	return 3*told.shareIn(held) + asked.shareIn(held)
+}
+
+// isAboutAnother reports whether a sentence outside the quote has all that the quote
+// has of the question, and much more. The answer then belongs to another subject.
+func isAboutAnother(asked termSet, q quote, facts []fact) bool {
+	missing := asked.without(termsOf(q.withHead()))
+	held := asked.without(missing)
+	for _, f := range facts {
+		for _, s := range f.shown() {
+			if other := termsOf(quote{f.source, s}.withHead()); held.countIn(other) == len(held) && missing.countIn(other) >= minOwnTerms {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func needsBoth(used termSet, facts []fact, quotes []quote) bool {
+	supplies := func(i, other int) bool {
+		return used.without(termsOf(facts[other].withContext())).countIn(termsOf(quotes[i].text())) >= minOwnTerms
+	}
+	return supplies(0, 1) && supplies(1, 0)
+}
+
+// bearsOut asks for the answer's words in the quotes, and for the offline judge
+// to find no changed number, name or negation among them.
+func bearsOut(ctx context.Context, quotes []quote, question, answer string, told termSet) (bool, error) {
+	var contexts []string
+	var all string
+	for _, q := range quotes {
+		contexts, all = append(contexts, q.withHead()), all+q.withHead()+"\n"
+	}
+	if told.shareIn(termsOf(all)) < minAnswerShare {
+		return false, nil
+	}
+	verdict, err := judge.Offline{}.Judge(ctx, judge.Sample{Question: question, Contexts: contexts, Generated: answer})
+	return !verdict.Hallucination, err
+}
