@@ -1,17 +1,15 @@
 // Package htmltext turns an HTML page into the text that a reader sees, with
 // headings, lists, tables and code blocks marked as in Markdown.
 //
-// It reads tokens and builds no tree, so time and memory are linear in the
-// input however the page is nested.
+// It lists the page's tokens and then reads them once, so time and memory are
+// linear in the input however the page is nested.
 package htmltext
 
 import (
-	"bytes"
 	"slices"
 	"strconv"
 	"strings"
 
-	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
 
@@ -23,164 +21,219 @@ type Page struct {
 
 // Parse converts a page.
 func Parse(source string) Page {
-	var c converter
-	z := html.NewTokenizer(strings.NewReader(source))
-	for {
-		kind := z.Next()
-		switch t := z.Token(); kind {
-		case html.ErrorToken:
-			c.closePre()
-			c.closeRow()
-			if c.page.Text = c.out.String(); c.page.Text != "" {
-				c.page.Text += "\n"
-			}
-			return c.page
-		case html.TextToken:
-			c.text(t.Data)
-		case html.StartTagToken:
+	c := converter{document: scan(source), padBudget: spanBudget(source), repeatBudget: spanBudget(source)}
+	c.tables = []table{{element: &c.tokens[0], row: 1}}
+	for c.at = 1; int(c.at) < len(c.tokens); c.at++ {
+		switch t := &c.tokens[c.at]; t.kind {
+		case textToken:
+			c.text(t)
+		case startTag:
 			c.open(t)
-		case html.SelfClosingTagToken:
-			z.NextIsNotRawText() // XHTML's <script/> has no end tag to wait for
-			c.open(t)
-			c.close(t.DataAtom)
-		case html.EndTagToken:
-			c.close(t.DataAtom)
+		case endTag:
+			c.close(t)
 		}
 	}
+	c.closePre()
+	c.closeRow()
+	if c.page.Text = c.out.String(); c.page.Text != "" {
+		c.page.Text += "\n"
+	}
+	return c.page
 }
 
 type converter struct {
+	document
 	writer
-	page        Page
-	hidden      atom.Atom // the open element whose content is not shown
-	hiddenDepth int       // how many of those are open
-	lists       []int     // the next number of each open list; -1 for bullets
-	inHeading   bool
-	pre         *bytes.Buffer
-	cells       int // in the open table row
-	rows        int // in the open table
+	page Page
+	at   int32 // the token being read
+
+	unshown      atom.Atom // the open one of unshownElements
+	unshownDepth int       // how many of those are open
+	blankUntil   int32     // text before this token is dropped
+	heading      *token
+	lists        []list
+	pre          *listing
+
+	joint     string // stands before the next text, if that touches the last
+	bracketed int32  // the superscript whose bracket is open
+
+	tables                  []table
+	cells                   int   // in the open row
+	rows                    int   // written since a table opened
+	flatUntil               int32 // tables and headings before this token are only text of a cell
+	escapePipes             bool
+	padBudget, repeatBudget int
 }
 
-func (c *converter) text(s string) {
+type list struct {
+	next int // the number of the next item
+	step int // 0 for bullets
+}
+
+func (c *converter) text(t *token) {
 	switch {
-	case c.hidden == atom.Title && c.page.Title == "":
-		c.page.Title = strings.Join(strings.Fields(s), " ")
-	case c.hiddenDepth > 0:
+	case c.unshown == atom.Title && c.page.Title == "":
+		c.page.Title = strings.Join(strings.Fields(t.data), " ")
+	case c.unshownDepth > 0:
 	case c.pre != nil:
-		c.pre.WriteString(s)
+		c.codeText(t)
+	default:
+		c.show(t.data)
+	}
+}
+
+// show writes text of the page.
+func (c *converter) show(s string) {
+	if c.at < c.blankUntil {
+		return
+	}
+	if c.joint != "" && c.tail() != "" {
+		s = c.joint + s
+	}
+	switch c.joint = ""; {
+	case c.pre != nil:
+		c.pre.text(s)
+	case c.escapePipes:
+		c.words(strings.ReplaceAll(s, "|", `\|`))
 	default:
 		c.words(s)
 	}
 }
 
-func (c *converter) open(t html.Token) {
-	a := t.DataAtom
+func (c *converter) open(e *token) {
+	a := e.atom
 	// As in a browser, an svg that was never closed ends where the page goes on.
-	if c.hidden == atom.Svg && slices.Contains([]atom.Atom{atom.P, atom.Div, atom.H1, atom.H2, atom.H3, atom.Li, atom.Table}, a) {
-		c.hidden, c.hiddenDepth = 0, 0
+	if c.unshown == atom.Svg && slices.Contains([]atom.Atom{atom.P, atom.Div, atom.H1, atom.H2, atom.H3, atom.Li, atom.Table}, a) {
+		c.unshown, c.unshownDepth = 0, 0
 	}
 	switch {
-	case c.hiddenDepth > 0:
-		if a == c.hidden {
-			c.hiddenDepth++
+	case c.unshownDepth > 0:
+		if a == c.unshown {
+			c.unshownDepth++
 		}
-	case slices.Contains(hiddenElements, a):
-		c.hidden, c.hiddenDepth = a, 1
-	case c.pre != nil:
-		if a == atom.Br {
-			c.pre.WriteByte('\n')
-		}
+	case c.leftOut(e), c.readFormula(c.at):
+		c.at = e.end - 1
+	case slices.Contains(unshownElements, a):
+		c.unshown, c.unshownDepth = a, 1
 	default:
-		c.openShown(t)
+		if c.blanked(e) {
+			c.blankUntil = max(c.blankUntil, e.end)
+		}
+		if e.traits.has(raised | lowered) {
+			c.openRaised(c.at)
+		}
+		if c.pre != nil {
+			c.openInCode(c.at)
+		} else {
+			c.openShown(e)
+		}
 	}
 }
 
-func (c *converter) openShown(t html.Token) {
-	switch a := t.DataAtom; a {
-	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
-		c.closeRow() // a table with headings in it lays out the page
+func (c *converter) openShown(e *token) {
+	switch a := e.atom; {
+	case c.flattens(a):
+		c.gap(space)
+	case isHeading(a) && c.inDataCell():
+		c.flatUntil = e.end
+		c.gap(space)
+	case isHeading(a):
+		c.breakRow()
 		c.gap(paragraph)
-		c.marker, c.inHeading = strings.Repeat("#", int(t.Data[1]-'0'))+" ", true
-	case atom.Ul, atom.Ol, atom.Menu:
+		c.marker, c.heading = strings.Repeat("#", int(e.data[1]-'0'))+" ", e
+	case isList(a):
 		c.blockGap()
-		next := -1
-		if a == atom.Ol {
-			next = 1
-			if n, err := strconv.Atoi(attr(t, "start")); err == nil && n >= 0 {
-				next = n
-			}
-		}
-		c.lists = append(c.lists, next)
-	case atom.Li:
-		c.item()
-	case atom.Table:
-		c.separate(a)
-		c.rows = 0
-	case atom.Td, atom.Th:
-		c.cell()
-	case atom.Pre:
-		c.pre = new(bytes.Buffer)
-	case atom.Br:
+		c.lists = append(c.lists, c.newList(c.at))
+	case a == atom.Li:
+		c.item(e)
+	case a == atom.Table:
+		c.openTable(c.at)
+	case a == atom.Tr:
+		c.openRow()
+	case isCell(a):
+		c.openCell(c.at)
+	case a == atom.Pre:
+		c.openPre(0)
+	case a == atom.Br:
 		c.breakOrSpace(line)
-	case atom.Sup:
-		c.superscript = true
-	case atom.Img:
-		c.words(" " + attr(t, "alt") + " ")
+	case a == atom.Img:
+		c.show(" " + e.value + " ")
+	case c.isBareReading(e):
+		c.show("(")
 	default:
-		c.separate(a)
+		c.separate(e)
 	}
 }
 
-func (c *converter) close(a atom.Atom) {
-	switch {
-	case c.hiddenDepth > 0:
-		if a == c.hidden {
-			if c.hiddenDepth--; c.hiddenDepth == 0 {
-				c.hidden = 0
+func (c *converter) close(t *token) {
+	a := t.atom
+	if c.unshownDepth > 0 {
+		if a == c.unshown {
+			if c.unshownDepth--; c.unshownDepth == 0 {
+				c.unshown = 0
 			}
 		}
 		return
-	case c.pre != nil && a != atom.Pre:
+	}
+	e := t // a stray end tag stands for itself
+	if parent := &c.tokens[t.parent]; parent.end == t.end && parent.data == t.data {
+		e = parent
+	}
+	if e.traits.has(raised | lowered) {
+		c.closeRaised(t.parent)
+	}
+	if c.pre != nil && a != atom.Pre && t.end != c.pre.end {
+		c.pre.lineEnded = c.pre.lineEnded || isBlock(a)
 		return
 	}
-	switch a {
-	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
-		c.marker, c.inHeading = "", false
+	c.closePre()
+	switch {
+	case c.flattens(a):
+		c.gap(space)
+	case isHeading(a):
+		c.marker, c.heading = "", nil
 		c.gap(paragraph)
-	case atom.Ul, atom.Ol, atom.Menu:
+	case isList(a):
 		c.lists, c.marker = c.lists[:max(len(c.lists)-1, 0)], ""
 		c.blockGap()
-	case atom.Pre:
-		c.closePre()
-	case atom.Sup:
-		c.superscript = false
+	case a == atom.Table:
+		c.closeTable(e)
+	case a == atom.Tr:
+		c.closeRow()
+	case c.isBareReading(e):
+		c.show(")")
 	default:
-		c.separate(a)
+		c.separate(e)
 	}
+}
+
+// flattens reports whether a would break the row of the cell that it is in.
+func (c *converter) flattens(a atom.Atom) bool {
+	return c.at < c.flatUntil && (isHeading(a) || isCell(a) || isRowGroup(a) || a == atom.Tr || a == atom.Table)
+}
+
+// isBareReading reports whether e is the reading over a word, with no brackets of its own.
+func (c *converter) isBareReading(e *token) bool {
+	return e.atom == atom.Rt && e.holds.has(words) && c.tokens[e.end-1].atom == atom.Rt && c.tokens[e.previous].atom != atom.Rp
 }
 
 // separate separates the text on either side of a tag that is not inline.
-func (c *converter) separate(a atom.Atom) {
-	switch a {
-	case atom.P, atom.Div, atom.Section, atom.Article, atom.Aside, atom.Header, atom.Footer, atom.Main, atom.Nav,
-		atom.Blockquote, atom.Figure, atom.Figcaption, atom.Address, atom.Details, atom.Summary, atom.Dl, atom.Dt,
-		atom.Hr, atom.Form, atom.Fieldset, atom.Legend, atom.Caption, atom.Center, atom.Dialog, atom.Hgroup:
+func (c *converter) separate(e *token) {
+	switch a := e.atom; {
+	case slices.Contains(paragraphElements, a):
 		c.blockGap()
-	case atom.Table:
-		c.closeRow()
-		c.gap(paragraph)
-	case atom.Tr:
-		c.closeRow()
-	case atom.Dd, atom.Option:
+	case isRowGroup(a):
+		c.closeRowGroup()
+	case a == atom.Dd, a == atom.Option:
 		c.breakOrSpace(line)
-	case atom.Button, atom.Label, atom.Textarea:
+	case a == atom.Button, a == atom.Label, a == atom.Textarea, e.traits.has(block):
 		c.gap(space)
 	}
 }
 
 // breakOrSpace is a break that headings and table rows, which are one line, make a space.
 func (c *converter) breakOrSpace(g gap) {
-	if c.inHeading || c.cells > 0 {
+	if c.heading != nil || c.cells > 0 {
 		g = space
 	}
 	c.gap(g)
@@ -195,75 +248,42 @@ func (c *converter) blockGap() {
 	}
 }
 
-func (c *converter) item() {
+func (c *converter) newList(i int32) list {
+	e := &c.tokens[i]
+	if e.atom != atom.Ol {
+		return list{}
+	}
+	l := list{next: 1, step: 1}
+	if e.traits.has(reversed) {
+		l = list{step: -1}
+		for child := range c.children(i) {
+			if c.tokens[child].atom == atom.Li {
+				l.next++
+			}
+		}
+	}
+	if e.number != unset {
+		l.next = int(e.number)
+	}
+	return l
+}
+
+func (c *converter) item(e *token) {
 	c.breakOrSpace(line)
 	last := len(c.lists) - 1
 	c.marker = "- "
-	if last >= 0 && c.lists[last] >= 0 {
-		c.marker = strconv.Itoa(c.lists[last]) + ". "
-		c.lists[last]++
+	if last >= 0 && c.lists[last].step != 0 {
+		l := &c.lists[last]
+		if e.number != unset {
+			l.next = int(e.number)
+		}
+		c.marker = strconv.Itoa(l.next) + ". "
+		l.next += l.step
 	}
 	if c.cells == 0 {
 		c.marker = strings.Repeat("   ", min(max(last, 0), 8)) + c.marker
 	}
-}
-
-func (c *converter) cell() {
-	if c.cells++; c.cells == 1 {
-		c.gap(line)
+	if c.at < c.blankUntil { // or the text after it would take the marker
+		c.marker = ""
 	}
-	c.gap(space)
-	c.marker = ""
-	c.pendingCells++
-}
-
-func (c *converter) closeRow() {
-	if c.cells == 0 {
-		return
-	}
-	if c.marker = ""; c.pendingCells < c.cells { // the row has text
-		c.words(" |")
-		if c.rows++; c.rows == 1 {
-			c.gap(line)
-			c.write(strings.Repeat("| --- ", c.cells) + "|")
-		}
-	}
-	c.cells, c.pendingCells = 0, 0
-	c.gap(line)
-}
-
-func (c *converter) closePre() {
-	if c.pre == nil {
-		return
-	}
-	code := strings.Trim(c.pre.String(), "\n")
-	c.pre = nil
-	if c.inHeading || c.cells > 0 || strings.TrimSpace(code) == "" {
-		c.words(" " + code + " ")
-		return
-	}
-	// The fence keeps a comment in the code from reading as a heading.
-	longest, run := 2, 0
-	for i := range len(code) {
-		if run++; code[i] != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
-	}
-	fence := strings.Repeat("`", longest+1)
-	c.marker = ""
-	c.gap(paragraph)
-	c.write(fence + "\n" + code + "\n" + fence)
-	c.gap(paragraph)
-}
-
-var hiddenElements = []atom.Atom{atom.Script, atom.Style, atom.Template, atom.Title, atom.Svg, atom.Noscript, atom.Iframe, atom.Noembed, atom.Noframes}
-
-func attr(t html.Token, key string) string {
-	for _, a := range t.Attr {
-		if a.Key == key {
-			return a.Val
-		}
-	}
-	return ""
 }

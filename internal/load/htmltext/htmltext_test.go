@@ -44,13 +44,15 @@ func TestOddMarkupLosesNoText(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add(page)
+	f.Add(`<table><tr><th rowspan=0 colspan=2>a|<td class=gutter><pre>1</pre><td hidden><h2><a href=#>¶</a></h2><table></table><tbody>`)
+	f.Add(`<s>1</s>2<sup>n-1</sup><math><mfrac><mn>1</mn><mi>é</mi></mfrac></math><script type=math/tex>x</script><pre><div>a</div>`)
 	f.Fuzz(func(t *testing.T, source string) {
 		if !utf8.ValidString(source) || strings.Contains(source, "\x00") {
 			return
 		}
 		text := htmltext.Parse(source).Text
 		require.True(t, utf8.ValidString(text))
-		require.LessOrEqual(t, len(text), 20*len(source))
+		require.LessOrEqual(t, len(text), 20*len(source)+80<<10, "spans may add a fixed amount")
 		shown := htmltext.Parse("<p>" + html.EscapeString(source)).Text
 		require.Equal(t, strings.Fields(source), strings.Fields(shown))
 	})

@@ -19,7 +19,7 @@ type writer struct {
 	pending      gap
 	marker       string // of a heading or list item
 	pendingCells int    // table cells opened since the last text
-	superscript  bool   // a superscript has just opened
+	cellStart    int    // where the text of the latest cell begins in out
 }
 
 func (w *writer) gap(g gap) { w.pending = max(w.pending, g) }
@@ -27,15 +27,14 @@ func (w *writer) gap(g gap) { w.pending = max(w.pending, g) }
 func (w *writer) write(s string) {
 	if w.out.Len() > 0 {
 		w.out.WriteString([...]string{"", " ", "\n", "\n\n"}[w.pending])
-		// Run together, 10<sup>6</sup> would read as 106.
-		if last := w.out.String()[w.out.Len()-1]; w.superscript && isDigit(last) && (isDigit(s[0]) || s[0] == '-') {
-			w.out.WriteByte('^')
-		}
 	}
-	w.out.WriteString(strings.Repeat("| ", w.pendingCells))
+	if w.pendingCells > 0 {
+		w.out.WriteString(strings.Repeat("| ", w.pendingCells))
+		w.cellStart = w.out.Len()
+	}
 	w.out.WriteString(w.marker)
 	w.out.WriteString(s)
-	w.pending, w.marker, w.pendingCells, w.superscript = none, "", 0, false
+	w.pending, w.marker, w.pendingCells = none, "", 0
 }
 
 // words writes s with its white space collapsed, as a browser shows it.
@@ -53,5 +52,3 @@ func (w *writer) words(s string) {
 		s = s[n+1:]
 	}
 }
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
