@@ -11,6 +11,9 @@ import (
 // question, in any language and with no setting. Words in the chunks around it
 // count in part, so it expects each document's chunks together and in order.
 //
+// It finds getUserById from "user by id" and the reverse, and tells C from C# and
+// C++. Such names leave the ranking alone for a question that touches none.
+//
 // A chunk that shares no word with the question or its history is never
 // returned. Ties go to the earlier chunk, and a search with a larger k extends
 // the same ranking.

@@ -1,6 +1,7 @@
 package bm25
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/ragtest/ragtest/internal/search/conversation"
@@ -21,13 +22,10 @@ func (x *Index) SearchAfter(earlier []conversation.Turn, question string, k int,
 	if len(earlier) == 0 {
 		return x.Search(question, k, w)
 	}
-	asked := conversation.Asked(question)
-	own := x.parse(asked, w)
-	telling := x.parse(slices.DeleteFunc(asked, func(t terms.QuestionTerm) bool { return t.Minor }), w)
-	var added []queryTerm
-	for _, t := range conversation.AddedTerms(question, earlier) {
-		added = append(added, scaled(x.parse([]terms.QuestionTerm{{Term: t.Term}}, w), earlierWeight*t.Weight)...)
-	}
+	asked, names := conversation.Asked(question), x.namesIn(question)
+	own := x.parse(asked, names, w)
+	telling := x.parse(slices.DeleteFunc(asked, func(t terms.QuestionTerm) bool { return t.Minor }), names, w)
+	added := x.parseEarlier(earlier, question, w)
 	if len(telling) > 0 && len(added) > 0 {
 		added = scaled(added, min(1, earlierLimit*x.best(telling, 1, w)[0].Score/x.best(added, 1, w)[0].Score))
 	}
@@ -40,6 +38,21 @@ func (x *Index) SearchAfter(earlier []conversation.Turn, question string, k int,
 		}
 	}
 	return found
+}
+
+// parseEarlier returns the terms that the earlier turns add to a question.
+func (x *Index) parseEarlier(earlier []conversation.Turn, question string, w Weights) []queryTerm {
+	var added []queryTerm
+	merged := askedNames{postings: map[string][]posting{}}
+	for _, turn := range slices.Backward(earlier) { // the weightiest has the last word
+		names := x.namesIn(turn.Text)
+		maps.Copy(merged.postings, names.postings)
+		added = append(added, scaled(names.added, earlierWeight*turn.Weight)...)
+	}
+	for _, t := range conversation.AddedTerms(question, earlier) {
+		added = append(added, scaled(x.parse([]terms.QuestionTerm{{Term: t.Term}}, merged, w), earlierWeight*t.Weight)...)
+	}
+	return added
 }
 
 func scaled(queryTerms []queryTerm, by float32) []queryTerm {

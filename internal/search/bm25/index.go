@@ -32,8 +32,10 @@ func (p posting) count() float32 { return float32(p & maxCount) }
 
 // Index is safe for concurrent use. Passages are known by their position.
 type Index struct {
-	ids          map[string]int32 // a term's place in starts
-	starts       []int            // where each term's postings begin, and then where the last's end
+	ids          map[string]int32           // a term's place in starts
+	pairs        map[terms.Pair]int32       // the same for two parts of a camelCase name
+	signed       map[terms.SignedName]int32 // and for a name such as C#
+	starts       []int                      // where each term's postings begin, and then where the last's end
 	postings     []posting
 	lexicon      *terms.Lexicon
 	scale        []float32 // what one occurrence is worth in each passage, given its length
@@ -43,6 +45,14 @@ type Index struct {
 
 // postingsOf returns the postings of a term, in passage order.
 func (x *Index) postingsOf(id int32) []posting { return x.postings[x.starts[id]:x.starts[id+1]] }
+
+// lookUp returns the postings of a key in one of the index's maps, if it is there.
+func lookUp[K comparable](x *Index, ids map[K]int32, key K) []posting {
+	if id, ok := ids[key]; ok {
+		return x.postingsOf(id)
+	}
+	return nil
+}
 
 // longestHeading is how many bytes of a heading are indexed. It is read again
 // for each passage under it, and a stray rule can make one of a whole page.
@@ -60,7 +70,10 @@ func New(ctx context.Context, chunks []strategies.Chunk) (*Index, error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	b := builder{Index: &Index{ids: map[string]int32{}}, seed: maphash.MakeSeed(), byWordHash: map[uint64]int32{}}
+	b := builder{
+		Index: &Index{ids: map[string]int32{}, pairs: map[terms.Pair]int32{}, signed: map[terms.SignedName]int32{}},
+		seed:  maphash.MakeSeed(), byWordHash: map[uint64]wordIDs{}, namePairs: [][]int32{nil},
+	}
 	var section int32
 	for i, c := range chunks {
 		if err := ctx.Err(); err != nil {
@@ -71,7 +84,7 @@ func New(ctx context.Context, chunks []strategies.Chunk) (*Index, error) {
 		}
 		b.add(c)
 		b.section = append(b.section, section)
-		if len(b.section) > maxItems || len(b.ids) > maxItems {
+		if len(b.section) > maxItems || len(b.usages) > maxItems {
 			return nil, fmt.Errorf("a BM25 index holds at most %d chunks, and as many distinct words", maxItems)
 		}
 	}
@@ -90,12 +103,18 @@ type builder struct {
 	seed maphash.Seed
 	// byWordHash has the term of each word as written, so that it is stemmed once.
 	// A hash stands for the word, which spares a cache miss on every lookup.
-	byWordHash map[uint64]int32
-	usages     []usage  // by term
-	current    []uint32 // the passage being read: postings, but with a term for the passage
+	byWordHash map[uint64]wordIDs
+	namePairs  [][]int32 // the pairs of each camelCase word; the first is empty, for all other words
+	usages     []usage   // by term
+	current    []uint32  // the passage being read: postings, but with a term for the passage
 	perPassage [][]uint32
 	lengths    []int
 	words      int // the sum of lengths
+}
+
+type wordIDs struct {
+	term  int32
+	pairs int32 // a place in namePairs
 }
 
 type usage struct {
@@ -113,36 +132,59 @@ func (b *builder) add(c strategies.Chunk) {
 	b.words += length
 }
 
-// count adds the words of text to the current passage and returns their number.
+// count adds the words and names of text to the current passage, and returns the number of words.
 func (b *builder) count(text string) int {
 	words := 0
 	for word := range terms.Words(text) {
 		words++
-		id := uint32(b.idOf(word))
-		switch u := &b.usages[id]; {
-		case int(u.place) >= len(b.current) || b.current[u.place]>>countBits != id:
-			u.passages, u.place = u.passages+1, int32(len(b.current))
-			b.current = append(b.current, id<<countBits|1)
-		case b.current[u.place]&maxCount < maxCount:
-			b.current[u.place]++
+		ids := b.idsOf(word)
+		b.countOne(ids.term)
+		for _, id := range b.namePairs[ids.pairs] {
+			b.countOne(id)
 		}
+	}
+	for name := range terms.SignedNames(text) {
+		b.countOne(assign(b, b.signed, name))
 	}
 	return words
 }
 
-func (b *builder) idOf(word string) int32 {
-	hash := maphash.String(b.seed, word)
-	if id, ok := b.byWordHash[hash]; ok {
-		return id
+func (b *builder) countOne(id int32) {
+	switch u := &b.usages[id]; {
+	case int(u.place) >= len(b.current) || b.current[u.place]>>countBits != uint32(id):
+		u.passages, u.place = u.passages+1, int32(len(b.current))
+		b.current = append(b.current, uint32(id)<<countBits|1)
+	case b.current[u.place]&maxCount < maxCount:
+		b.current[u.place]++
 	}
-	term := terms.Term(word)
-	id, ok := b.ids[term]
+}
+
+func (b *builder) idsOf(word string) wordIDs {
+	hash := maphash.String(b.seed, word)
+	ids, ok := b.byWordHash[hash]
+	if ok {
+		return ids
+	}
+	// With the keys copied, lookups stay in a few pages and not all over the corpus.
+	ids.term = assign(b, b.ids, strings.Clone(terms.Term(word)))
+	var pairs []int32
+	for _, pair := range terms.NamePairs(word) {
+		pairs = append(pairs, assign(b, b.pairs, pair))
+	}
+	if len(pairs) > 0 {
+		ids.pairs, b.namePairs = int32(len(b.namePairs)), append(b.namePairs, pairs)
+	}
+	b.byWordHash[hash] = ids
+	return ids
+}
+
+// assign returns the ID of a key in one of the index's maps, and gives a new key the next.
+func assign[K comparable](b *builder, ids map[K]int32, key K) int32 {
+	id, ok := ids[key]
 	if !ok {
 		id = int32(len(b.usages))
-		// With the keys copied, lookups stay in a few pages and not all over the corpus.
-		b.ids[strings.Clone(term)], b.usages = id, append(b.usages, usage{})
+		ids[key], b.usages = id, append(b.usages, usage{})
 	}
-	b.byWordHash[hash] = id
 	return id
 }
 
@@ -163,7 +205,7 @@ func (b *builder) invert() {
 			b.postings[*start] = posting(passage)<<countBits | posting(c&maxCount)
 		}
 	}
-	b.perPassage, b.byWordHash = nil, nil
+	b.perPassage, b.byWordHash, b.namePairs = nil, nil, nil
 }
 
 func (b *builder) weighLengths() {

@@ -41,14 +41,11 @@ type relatedPostings struct {
 	share    float32
 }
 
-// parse returns the terms that match anything.
-func (x *Index) parse(question []terms.QuestionTerm, w Weights) []queryTerm {
+// parse returns the terms that match anything, and then those that names add.
+func (x *Index) parse(question []terms.QuestionTerm, names askedNames, w Weights) []queryTerm {
 	var parsed []queryTerm
 	for _, asked := range question {
-		var c queryTerm
-		if id, ok := x.ids[asked.Term]; ok {
-			c.own = x.postingsOf(id)
-		}
+		c := queryTerm{own: x.postingsFor(&names, asked.Term)}
 		c.size = len(c.own)
 		passages := float32(len(c.own))
 		if !asked.Minor && w.Related > 0 {
@@ -69,7 +66,7 @@ func (x *Index) parse(question []terms.QuestionTerm, w Weights) []queryTerm {
 			parsed = append(parsed, c)
 		}
 	}
-	return parsed
+	return append(parsed, names.added...)
 }
 
 // idf is the inverse document frequency of a term in that many passages. It

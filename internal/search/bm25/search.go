@@ -23,7 +23,7 @@ const (
 // passage order. Each holds a term of the question or a related one. A larger
 // k extends the same ranking. k must be positive.
 func (x *Index) Search(question string, k int, w Weights) []int32 {
-	return passagesOf(x.best(x.parse(terms.Question(question), w), k, w))
+	return passagesOf(x.best(x.parse(terms.Question(question), x.namesIn(question), w), k, w))
 }
 
 // best returns the k best passages for some terms, which it sorts by weight.

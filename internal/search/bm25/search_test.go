@@ -90,7 +90,7 @@ func TestLargerKExtendsTheRanking(t *testing.T) {
 	require.NoError(t, err)
 	const question = "0 1 2 3 4 5 6 7 8 9 10 11 12"
 	size := 0
-	for _, c := range x.parse(terms.Question(question), Default()) {
+	for _, c := range x.parse(terms.Question(question), askedNames{}, Default()) {
 		size += c.size
 	}
 	require.Greater(t, size, postingBudget, "some terms must go unread")
