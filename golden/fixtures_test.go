@@ -114,7 +114,7 @@ func TestLayoutsOfPublicSets(t *testing.T) {
 		Question string `json:"first_question"`
 		Answer   string `json:"first_answer"`
 	}](t, "testdata/layouts/expected.json")
-	require.Len(t, cases, 3)
+	require.Len(t, cases, 4)
 	for _, c := range cases {
 		pairs := golden.Pairs(t, filepath.Join("testdata/layouts", c.File))
 		require.Len(t, pairs, c.Pairs, c.File)

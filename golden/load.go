@@ -114,7 +114,7 @@ func pairsFrom(path string, rows []dataset.Pair) []Pair {
 	file := origin.In(path)
 	pairs := make([]Pair, len(rows))
 	for i, row := range rows {
-		question := file.Record(row.ID, row.Question, row.Line, row.Unread)
+		question := file.Record(row.ID, row.Question, row.Line, origin.Notes{Unread: row.Unread, EarlierReading: row.EarlierReading})
 		pairs[i] = Pair{
 			ID: row.ID, Question: question, ExpectedAnswer: row.Expected, Tags: row.Tags, Meta: row.Meta,
 			Accept: row.Accept, Unanswerable: row.Unanswerable, Sources: row.Sources,

@@ -164,6 +164,9 @@ func (c *Comparison) comparable(was Question, q *run.Question) metric.Scores {
 // predates reports whether the metric has another meaning in the reference,
 // which was written before the pair's being unanswerable, or its other fields, were read.
 func (ref *Reference) predates(was Question, q *run.Question, m metric.Name) bool {
+	if m.Def().Needs == metric.Evidence {
+		return ref.predatesEvidence(was, q.Pair)
+	}
 	if ref.knowsExpects(was) || m.Def().Source != metric.Judged {
 		return false
 	}

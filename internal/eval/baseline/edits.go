@@ -14,6 +14,7 @@ import (
 	"github.com/ragtest/ragtest/internal/eval/run"
 	"github.com/ragtest/ragtest/internal/eval/terminal"
 	"github.com/ragtest/ragtest/internal/eval/wording"
+	"github.com/ragtest/ragtest/internal/load/dataset"
 )
 
 // Edits is how a golden set differs from a baseline's, by ID.
@@ -39,7 +40,21 @@ func (ref *Reference) Edits(r *run.Result) (e Edits) {
 
 // edited reports whether p, of the same ID, is another question. Version 1 has no places.
 func (ref *Reference) edited(was Question, p golden.Pair) bool {
-	return was.Pair != pairHash(p) || was.Places != "" && was.Places != placesHash(p) || ref.knowsExpects(was) && was.Expects != expectsHash(p)
+	return was.Pair != pairHash(p) && !ref.predatesEvidence(was, p) || was.Places != "" && was.Places != placesHash(p) || ref.knowsExpects(was) && was.Expects != expectsHash(p)
+}
+
+// predatesEvidence reports whether the first release stored p without the evidence in Chroma's layout, which it did not read.
+func (ref *Reference) predatesEvidence(was Question, p golden.Pair) bool {
+	p.Evidence = nil
+	return ref.Version == 1 && was.Pair == pairHash(p) && len(dataset.References(p.Meta)) > 0
+}
+
+// EditedSinceFirstRelease returns the edited questions of r, if the reference has that release's format.
+func (ref *Reference) EditedSinceFirstRelease(r *run.Result) []*run.Question {
+	return r.Where(func(q *run.Question) bool {
+		was, ok := ref.byID[q.Pair.ID]
+		return ok && ref.Version == 1 && ref.edited(was, q.AskedPair())
+	})
 }
 
 func (ref *Reference) knowsExpects(was Question) bool {

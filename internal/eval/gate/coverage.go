@@ -78,7 +78,7 @@ func (c *Coverage) Gaps(r *run.Result) (sentences []string) {
 	}
 	unread := make([]string, len(r.Questions))
 	for i, q := range r.Questions {
-		unread[i] = origin.Unread(q.Pair.ID, q.Pair.Question)
+		unread[i] = origin.NotesOf(q.Pair.ID, q.Pair.Question).Unread
 	}
 	for _, warning := range wording.Distinct(unread) {
 		sentences = append(sentences, "An expectation was not checked, because it was not read: "+warning)

@@ -17,6 +17,7 @@ type column struct {
 	filled   bool   // some row has a value in it
 	sample   string // the text of the first such value
 	allLists bool   // every cell spells a list
+	alsoMeta bool   // it has a role, and goes to Meta as well
 
 	expectation     expectation
 	warnings        int  // about its values
@@ -77,8 +78,25 @@ func (l *loader) assignRoles() bool {
 			c.meaning = meaning{}
 		}
 	}
+	if !l.vocab.answers {
+		l.assignTruth()
+		l.assignReferences()
+	}
 	l.assignExpectations()
 	return true
+}
+
+// valuesOf yields the values of a column that are not blank.
+func (l *loader) valuesOf(c *column) iter.Seq[syntax.Value] {
+	return func(yield func(syntax.Value) bool) {
+		for _, row := range l.rows {
+			for _, v := range row.Items {
+				if l.columns[v.Key] == c && !v.Blank() && !yield(v) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func (l *loader) findColumn(match func(*column) bool) *column {
@@ -178,6 +196,9 @@ func (l *loader) byNumber(a, b syntax.Value) int {
 // row has different values in them.
 func (l *loader) addToRecord(rec *record, v syntax.Value) {
 	c := l.columns[v.Key]
+	if c.alsoMeta {
+		rec.values[other] = append(rec.values[other], v)
+	}
 	have := rec.values[c.role]
 	if c.role == other || len(have) == 0 {
 		rec.values[c.role] = append(have, v)

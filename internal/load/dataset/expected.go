@@ -140,7 +140,7 @@ func (l *loader) checkAnswered(rows []pairRow) {
 			answered++
 		}
 	}
-	if answered == 0 {
+	if answered == 0 || l.dropPartialTruth(rows) {
 		return
 	}
 	for i, row := range rows {

@@ -31,6 +31,7 @@ type loader struct {
 	unlistedProblems   int
 	warnings           []string
 	unread             string // the first warning of an expectation that was left out
+	earlierReading     string // how the first release read the expected answers, if that differs
 	readErr            error
 	reportedConflicts  map[[2]string]bool
 	meanings           map[string]meaning // a cache, by name as written

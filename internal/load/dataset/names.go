@@ -158,6 +158,8 @@ func (v vocabulary) meaning(name string) meaning {
 	}
 	m := meaningOf(key)
 	switch {
+	case name == assertionKey && isAssertionColumn(v.named[expected]):
+		return m
 	case v.named[m.role] != "", !v.answers && m.role >= generated, v.namedExpectation(name, key) != noExpectation:
 		return meaning{}
 	case !v.answers:

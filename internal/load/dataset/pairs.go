@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -29,7 +30,8 @@ type Pair struct {
 	Sources                     map[string]int
 	MustContain, MustNotContain []string
 
-	Unread string // the first warning of an expectation that was left out, anywhere in the file
+	Unread         string // the first warning of an expectation that was left out, anywhere in the file
+	EarlierReading string // how the first release read the file's expected answers, if that differs
 }
 
 // Pairs reads a golden set.
@@ -65,12 +67,15 @@ func (l *loader) pairs() ([]Pair, []string, error) {
 	l.checkAnswered(rows)
 	l.countUnlistedWarnings()
 	if err := l.err(); err != nil {
+		if l.earlierReading != "" && slices.ContainsFunc(rows, func(r pairRow) bool { return r.lacksAnswer && !r.Unanswerable }) {
+			err = fmt.Errorf("%w\n%s", err, l.earlierReading)
+		}
 		return nil, nil, err
 	}
 	pairs := make([]Pair, len(rows))
 	for i, row := range rows {
 		pairs[i] = row.Pair
-		pairs[i].Unread = l.unread
+		pairs[i].Unread, pairs[i].EarlierReading = l.unread, l.earlierReading
 	}
 	return pairs, l.warnings, nil
 }

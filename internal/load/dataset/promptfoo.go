@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -191,7 +192,7 @@ func (l *loader) fromPromptfooRow(row syntax.Value) syntax.Value {
 				v = syntax.Value{Kind: syntax.Object, Key: "metadata", Line: v.Line, Items: []syntax.Value{v.WithKey(strings.TrimSuffix(name, "[]"))}}
 			}
 			fields = append(fields, l.include(v))
-		} else if answer, ok := assertedAnswer(v.Text); ok {
+		} else if answer, ok := l.cellAnswer(v.Text); ok {
 			v.Text = answer
 			answers = append(answers, v)
 		} else {
@@ -207,6 +208,21 @@ func (l *loader) fromPromptfooRow(row syntax.Value) syntax.Value {
 	}
 	row.Items = l.withAnswer(fields, answers, vars)
 	return row
+}
+
+// newerAssertion matches the kinds of assertion that the first release took for answers.
+var newerAssertion = regexp.MustCompile(`^\s*(not-)?(agent-rubric|skill-used|tool-call-f1|rouge-[ls]|trajectory:[a-z]+(-[a-z]+)+|promptfoo:redteam:[\w:-]+)(\([\d.]+\))?(:|\s*$)`)
+
+// cellAnswer is [assertedAnswer] for all kinds of assertion. A user who names the
+// column as the expected answer gets the first release's reading.
+func (l *loader) cellAnswer(cell string) (string, bool) {
+	if newerAssertion.MatchString(cell) && !isAssertionColumn(l.vocab.named[expected]) {
+		if l.vocab.named[expected] == "" {
+			l.noteEarlierReading("took assertions such as agent-rubric and trajectory:tool-used for expected answers", "__expected")
+		}
+		return "", false
+	}
+	return assertedAnswer(cell)
 }
 
 // assertedAnswer reads "factuality:text", "similar(0.8):text" or bare text.

@@ -13,10 +13,16 @@ import (
 	"sync"
 )
 
+// Notes is what a gate may have to say of a pair's file.
+type Notes struct {
+	Unread         string // a warning that it has an expectation which was left out
+	EarlierReading string // how the first release read its expected answers, if that differs
+}
+
 type place struct {
 	path     string
 	line     int
-	unread   string // a warning that the file has an expectation which was left out
+	notes    Notes
 	question string // kept alive, so that no other text gets its address
 }
 
@@ -41,17 +47,17 @@ func In(path string) File {
 
 // Record notes the line on which a pair starts. It returns this file's copy of
 // the question, which the pair must hold.
-func (f File) Record(id, question string, line int, unread string) string {
+func (f File) Record(id, question string, line int, notes Notes) string {
 	mu.Lock()
 	defer mu.Unlock()
 	k := key(id, question)
 	known := places[k]
 	if i := slices.IndexFunc(known, func(p place) bool { return p.path == f.path && p.question == question }); i >= 0 {
-		known[i].line, known[i].unread = line, unread
+		known[i].line, known[i].notes = line, notes
 		return known[i].question
 	}
 	question = strings.Clone(question)
-	places[k] = append(known, place{f.path, line, unread, question})
+	places[k] = append(known, place{f.path, line, notes, question})
 	return question
 }
 
@@ -62,10 +68,10 @@ func Lookup(id, question string) (absPath string, line int, ok bool) {
 	return p.path, p.line, ok
 }
 
-// Unread returns the warning, if any, that the pair's file has an expectation which was left out.
-func Unread(id, question string) string {
+// NotesOf returns those of the pair's file, if it is known.
+func NotesOf(id, question string) Notes {
 	p, _ := find(id, question)
-	return p.unread
+	return p.notes
 }
 
 func find(id, question string) (place, bool) {

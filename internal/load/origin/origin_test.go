@@ -23,11 +23,11 @@ func TestLookupTellsFilesApart(t *testing.T) {
 		dir := t.TempDir()
 		t.Chdir(dir)
 		id := dir // the table outlives a test
-		first := origin.In("first.csv").Record(id, question, 2, "")
+		first := origin.In("first.csv").Record(id, question, 2, origin.Notes{})
 		assert.Equal(t, filepath.Join(dir, "first.csv:2"), where(id, strings.Clone(question)))
 
-		second := origin.In("second.csv").Record(id, question, 7, "")
-		again := origin.In("first.csv").Record(id, question, 3, "")
+		second := origin.In("second.csv").Record(id, question, 7, origin.Notes{})
+		again := origin.In("first.csv").Record(id, question, 3, origin.Notes{})
 		t.Chdir(t.TempDir())
 		assert.Equal(t, []string{question, question}, []string{first, second})
 		assert.Equal(t, filepath.Join(dir, "second.csv:7"), where(id, second))
@@ -38,6 +38,6 @@ func TestLookupTellsFilesApart(t *testing.T) {
 }
 
 func TestTheIDAndTheQuestionDoNotRunTogether(t *testing.T) {
-	origin.In("q.csv").Record("a", "bc", 2, "")
+	origin.In("q.csv").Record("a", "bc", 2, origin.Notes{})
 	assert.Equal(t, "nowhere", where("ab", "c"))
 }
