@@ -17,6 +17,7 @@ type Suite struct {
 	// Pairs are the questions. One without an ID gets one from its question.
 	Pairs []golden.Pair
 	// Docs is the corpus. If it is set, all evidence and sources must be found in it.
+	// A question whose evidence is not is left unasked, and fails the run and every gate.
 	Docs []strategies.Document
 	// Judge scores each answer. Nil means only the metrics that need no judge.
 	Judge judge.Judge
@@ -27,8 +28,8 @@ type Suite struct {
 	// systems of a Compare. Zero means 64.
 	Concurrency int
 	// AllowFailed is how many of a system's questions may error. It never
-	// covers more than half of them, a missing recording, a spent budget or a
-	// run that was stopped.
+	// covers more than half of them, a missing recording, a spent budget, a
+	// run that was stopped or evidence that is not in Docs.
 	AllowFailed int
 
 	// Scorers are checks of your own, each a metric under its name. One returns
@@ -43,8 +44,9 @@ func (s Suite) Pipeline(c strategies.Chunker) *rag.Pipeline {
 }
 
 // Evaluate scores a system without a test. A question's own error is in the
-// Result. The error is for a bad set-up, or for a run that was stopped by ctx,
-// a bad key or a spent budget; a stopped run also returns what it has.
+// Result. The error is for a bad set-up, for evidence that is not in Docs, or for
+// a run that was stopped by ctx, a bad key or a spent budget. If the questions
+// were put all the same, it also returns what it has, on which no gate passes.
 func (s Suite) Evaluate(ctx context.Context, system System) (*Result, error) {
 	record, err := s.record().Evaluate(ctx, system)
 	if record == nil {
@@ -55,7 +57,8 @@ func (s Suite) Evaluate(ctx context.Context, system System) (*Result, error) {
 
 // Run evaluates a system, with one subtest per question, and logs its scores.
 // A test's runs are named run1, run2 and so on. Run fails the test only on a
-// bad set-up or on more errors than AllowFailed: scores are for gates to judge.
+// bad set-up, on evidence that is not in Docs or on more errors than AllowFailed:
+// scores are for gates to judge.
 func (s Suite) Run(t *testing.T, system System) *Result {
 	t.Helper()
 	name := session.Of(t).NextRunName(t)

@@ -137,7 +137,8 @@ func rightAnswers(pairs []golden.Pair, docs []strategies.Document) ([]Sample, er
 // contextsOf returns the passages that hold a pair's evidence.
 func contextsOf(pair golden.Pair, corpus *evidence.Corpus, texts map[string]string) ([]string, error) {
 	var contexts []string
-	for _, e := range pair.Evidence {
+	quotes, _ := corpus.QuotesOf(pair) // a quote with several occurrences gets no surroundings
+	for _, e := range quotes {
 		target, err := corpus.Resolve([]golden.Evidence{e})
 		if err != nil {
 			return nil, err

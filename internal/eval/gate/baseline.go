@@ -137,6 +137,9 @@ func (f baselineFile) earlierJudgeNote(c *baseline.Comparison) string {
 func failForEdits(o Outcome, c *baseline.Comparison, edits string, advice ...string) Outcome {
 	f := cmp.Or(asFailure(o.Err), &failure{r: c.Result})
 	f.ofSet, f.advice = []string{c.Reference.Label + " has other questions: " + edits}, advice
+	for _, q := range c.Reference.EditedSinceFirstRelease(c.Result) {
+		f.advice = append(f.advice, earlierReading(q, "If it wrote the baseline, that is why the questions count as edited."))
+	}
 	o.Err = f
 	return o
 }

@@ -114,6 +114,9 @@ func (f *failure) shown() []*run.Question {
 		if len(shown) == shownQuestions {
 			break
 		}
+		if q.Stale() { // its reason has said it all
+			continue
+		}
 		if q.Err == nil || !slices.ContainsFunc(shown, func(s *run.Question) bool { return sameTrouble(s.Err, q.Err) }) {
 			shown = append(shown, q)
 		}

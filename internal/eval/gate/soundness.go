@@ -8,10 +8,12 @@ import (
 	"strings"
 
 	"github.com/ragtest/ragtest/internal/base/metric"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/base/settings"
 	"github.com/ragtest/ragtest/internal/eval/run"
 	"github.com/ragtest/ragtest/internal/eval/terminal"
 	"github.com/ragtest/ragtest/internal/eval/wording"
+	"github.com/ragtest/ragtest/internal/load/origin"
 )
 
 // Unsound returns why no gate may pass on the result, or nil.
@@ -81,8 +83,11 @@ func blankVerdict(r *run.Result, flag metric.Name, given func() []metric.Name) e
 	return nil
 }
 
-// TooManyErrors returns nil if AllowFailed covers the questions that errored.
+// TooManyErrors returns nil if AllowFailed covers the questions that errored, and none of the suite is stale.
 func TooManyErrors(r *run.Result) error {
+	if r.Facts.HasStale() {
+		return failForStale(r)
+	}
 	switch facts := r.Facts; {
 	case r.ErrorsAllowed():
 		return nil
@@ -103,6 +108,28 @@ func TooManyErrors(r *run.Result) error {
 	}
 }
 
+// earlierReading explains, for a file whose expected answers are now read otherwise, why what was stored no longer fits.
+func earlierReading(q *run.Question, consequence string) string {
+	if note := origin.NotesOf(q.Pair.ID, q.Pair.Question).EarlierReading; note != "" {
+		return note + " " + consequence
+	}
+	return ""
+}
+
+// failForStale also reports the errors of the other questions, which mending the quotes will not end.
+func failForStale(r *run.Result) error {
+	rest := r.Narrow(r.Where(func(q *run.Question) bool { return !q.Stale() })...)
+	rest.Facts = r.Facts.WithoutStale()
+	f := cmp.Or(asFailure(TooManyErrors(rest)), &failure{})
+	f.r, f.suspects = r, append(f.suspects, r.Where((*run.Question).Stale)...)
+	stale := r.Facts.StaleErrors()
+	f.causes = append(f.causes, stale...)
+	for _, err := range stale {
+		f.ofSet = append(f.ofSet, err.Error())
+	}
+	return f
+}
+
 func nothingMeasured(r *run.Result) error {
 	return failForErrors(r, terminal.ErrorCount(r)+", so nothing was measured")
 }
@@ -116,6 +143,9 @@ func failForErrors(r *run.Result, line string) error {
 	f := &failure{r: r, lines: []string{line}, suspects: append(r.Where((*run.Question).Blocked), others...)}
 	for _, q := range f.suspects {
 		f.causes = append(f.causes, q.Err)
+		if errors.Is(q.Err, modelcall.ErrMiss) {
+			f.advice = append(f.advice, earlierReading(q, "If it made the recordings, that is why they are missed."))
+		}
 	}
 	return f
 }

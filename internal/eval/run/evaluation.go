@@ -29,8 +29,8 @@ type Batch struct {
 	done    atomic.Int64 // questions
 }
 
-// Evaluate scores one system outside a test. A stopped run returns its error
-// along with what it has.
+// Evaluate scores one system outside a test. A run that was stopped, or has
+// stale questions, returns its error along with what it has.
 func (s Suite) Evaluate(ctx context.Context, system System) (*Result, error) {
 	p, err := s.Plan()
 	if err != nil {
@@ -48,11 +48,14 @@ func (s Suite) Evaluate(ctx context.Context, system System) (*Result, error) {
 		}
 	})
 	r := e.Result(Test{})
-	if len(r.Errored()) > 0 {
+	if len(r.Errored()) > 0 || p.HasStale() {
 		modelcall.NoteUnmade()
 	}
 	if e.setUpErr != nil {
 		return nil, e.setUpErr
+	}
+	if p.HasStale() {
+		return r, errors.Join(append(p.StaleErrors(), r.Facts.Stopped)...)
 	}
 	return r, r.Facts.Stopped
 }
@@ -167,10 +170,14 @@ func (e *Evaluation) SetUpErr() error { return e.setUpErr }
 // a stopped batch or a failed set-up.
 func (e *Evaluation) Ask(i int) (q *Question, own bool) {
 	b := e.batch
+	defer b.done.Add(1)
+	if err := b.staleByPair[i]; err != nil {
+		e.answers[i] = &answered{Question: Question{Pair: b.Pairs[i], Err: err}}
+		return &e.answers[i].Question, true
+	}
 	e.setUp.Do(e.index)
 	b.slots <- struct{}{}
 	defer func() { <-b.slots }()
-	defer b.done.Add(1)
 
 	a := &answered{Question: Question{Pair: b.Pairs[i], Err: e.setUpErr}}
 	e.answers[i], q = a, &a.Question
@@ -273,7 +280,7 @@ func (e *Evaluation) Result(test Test) *Result {
 	seen := e.meter.Read()
 	facts := &Facts{
 		Plan: *e.batch.Plan, Test: test, Chunks: e.chunks, Evidence: map[string][]evidence.Place{}, Details: map[string]Detail{},
-		Models: seen.Models, JudgeModels: e.judgeModels.Read().Models, Warnings: seen.Warnings,
+		Models: seen.Models, JudgeModels: e.judgeModels.Read().Models, Warnings: slices.Concat(e.batch.warnings, seen.Warnings),
 	}
 	r := &Result{Name: e.name, JudgeID: e.batch.judgeID, Usage: seen.Usage, Facts: facts}
 	for _, a := range e.answers {

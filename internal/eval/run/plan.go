@@ -45,6 +45,9 @@ type Plan struct {
 	Corpus  *evidence.Corpus
 	Targets []evidence.Target // by pair
 
+	stale        []error // in the suite's order
+	staleByPair  map[int]error
+	warnings     []string
 	judgeID      string
 	sourcesErr   error // why the pairs' sources are no more than a note; see checkSources
 	refusalTexts map[string]bool
@@ -74,8 +77,8 @@ func (s Suite) prepare(problems []error) (*Plan, error) {
 	p.Scorers = maps.Clone(s.Scorers)
 	problems = append(problems, p.findEvidence()...)
 	problems = slices.Concat(problems, p.checkSources(), checkExpectations(p.Pairs))
-	if err := JoinProblems(problems, ProblemsShown); err != nil {
-		return nil, err
+	if err := JoinProblems(problems, ProblemsShown); err != nil || p.mostlyStale() {
+		return nil, errors.Join(err, errors.Join(p.StaleErrors()...))
 	}
 	if s.Judge != nil {
 		p.judgeID = cmp.Or(s.Judge.ID(), fmt.Sprintf("%T", s.Judge))
@@ -155,15 +158,25 @@ func (p *Plan) findEvidence() []error {
 		seen[d.ID] = true
 	}
 	p.Corpus = evidence.NewCorpus(slices.Clone(p.Docs))
-	p.Targets = make([]evidence.Target, len(p.Pairs))
+	p.Targets, p.staleByPair = make([]evidence.Target, len(p.Pairs)), map[int]error{}
+	var warnings []error
 	for i, pair := range p.Pairs {
 		if len(pair.Evidence) == 0 {
 			continue
 		}
+		quotes, warning := p.Corpus.QuotesOf(pair)
+		if warning != "" {
+			warnings = append(warnings, pairError{pair.ID, errors.New(warning)})
+		}
 		var err error
-		if p.Targets[i], err = p.Corpus.Resolve(pair.Evidence); err != nil {
+		if p.Targets[i], err = p.Corpus.Resolve(quotes); errors.Is(err, evidence.ErrStale) {
+			p.noteStale(i, err)
+		} else if err != nil {
 			problems = append(problems, pairError{pair.ID, err})
 		}
+	}
+	if len(warnings) > 0 {
+		p.warnings = []string{JoinProblems(warnings, 1).Error()}
 	}
 	return problems
 }
@@ -184,11 +197,15 @@ const ProblemsShown = 10
 
 // JoinProblems joins at most most problems, and counts the rest.
 func JoinProblems(problems []error, most int) error {
+	return errors.Join(firstProblems(problems, most)...)
+}
+
+func firstProblems(problems []error, most int) []error {
 	problems = slices.DeleteFunc(problems, func(err error) bool { return err == nil })
 	if extra := len(problems) - most; extra > 0 {
 		problems = append(problems[:most], fmt.Errorf("and %d more", extra))
 	}
-	return errors.Join(problems...)
+	return problems
 }
 
 // IsNil also sees a nil pointer or function inside an interface.

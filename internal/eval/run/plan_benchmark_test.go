@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/ragtest/ragtest/evaltest/rag"
 	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/eval/run"
 	"github.com/ragtest/ragtest/strategies"
@@ -49,7 +50,7 @@ func BenchmarkStaleEvidence(b *testing.B) {
 				suite := staleSuite(500*scale, bc.docSize, bc.repeated, bc.stale)
 				for b.Loop() {
 					_, err := suite.Plan()
-					require.ErrorContains(b, err, fmt.Sprintf("and %d more", len(suite.Pairs)-run.ProblemsShown))
+					require.ErrorContains(b, err, fmt.Sprintf("and %d more", len(suite.Pairs)-3))
 				}
 			})
 		}
@@ -90,4 +91,26 @@ func staleSuite(questions, docSize int, repeated bool, stale func(doc string, wo
 		}
 	}
 	return suite
+}
+
+// BenchmarkSomeStaleEvidence words the error of every stale question, as a report does, when 40% of them are.
+func BenchmarkSomeStaleEvidence(b *testing.B) {
+	for _, scale := range []int{1, 10} {
+		b.Run(fmt.Sprintf("%dx", scale), func(b *testing.B) {
+			n := 0
+			suite := staleSuite(500*scale, 10_000, false, func(_ string, words []string) golden.Evidence {
+				if n++; n%5 < 2 {
+					words[6] = "17"
+				}
+				return golden.Evidence{Text: strings.Join(words, " ")}
+			})
+			for b.Loop() {
+				r, err := suite.Evaluate(b.Context(), &rag.Pipeline{Docs: suite.Docs[:1], Chunker: strategies.Recursive{}})
+				require.Error(b, err)
+				for _, q := range r.Errored() {
+					require.NotEmpty(b, q.Err.Error())
+				}
+			}
+		})
+	}
 }

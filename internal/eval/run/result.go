@@ -103,7 +103,7 @@ func (r *Result) Evaluated() []*Question {
 // ErrorsAllowed reports whether AllowFailed covers the questions that errored.
 func (r *Result) ErrorsAllowed() bool {
 	errored := r.Errored()
-	return r.Facts.Stopped == nil && len(errored) <= r.Facts.AllowFailed && !r.mostErrored() && !slices.ContainsFunc(errored, (*Question).Blocked)
+	return r.Facts.Stopped == nil && !r.Facts.HasStale() && len(errored) <= r.Facts.AllowFailed && !r.mostErrored() && !slices.ContainsFunc(errored, (*Question).Blocked)
 }
 
 // mostErrored reports errors on more than half of the questions. A small shard

@@ -87,10 +87,17 @@ func reportErrors(t *testing.T, histories []*History) {
 		case !told[cause]:
 			t.Error("\n" + err.Error())
 		case r.Facts.Stopped == nil:
-			t.Errorf("%s: %s, as above", safetext.Line(r.Name), terminal.ErrorCount(r))
+			t.Errorf("%s: %s, as above", safetext.Line(r.Name), whyUnsound(r))
 		}
 		told[cause] = true
 	}
+}
+
+func whyUnsound(r *run.Result) string {
+	if r.Facts.HasStale() {
+		return "some evidence is not in Suite.Docs"
+	}
+	return terminal.ErrorCount(r)
 }
 
 const progressEvery = 2 * time.Second

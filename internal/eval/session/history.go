@@ -62,6 +62,8 @@ func (h *History) Check(ctx context.Context, s *gate.Subject, gates []gate.Gate)
 	switch invalid, strict, unsound := gate.Validate(gates), gate.Strict(gate.LeftOut(s.Result)), gate.Unsound(s.Result); {
 	case invalid != nil:
 		outcomes = []gate.Outcome{{Name: "set-up", Err: invalid}}
+	case s.Facts.HasStale(): // in a shard too, and whichever system the filter picked
+		outcomes = []gate.Outcome{{Name: "all gates", Err: unsound}}
 	case strict != nil:
 		outcomes = []gate.Outcome{{Name: "all gates", Err: strict}}
 	case s.Facts.Shard.Partial():
@@ -125,7 +127,7 @@ func (h *History) FailureText(t testing.TB, r *run.Result, err error) string {
 	shown := h.errorsReported && h.t == t
 	h.mu.Unlock()
 	if shown {
-		return fmt.Sprintf("%s: no gate can pass: %s, as above", safetext.Line(r.Name), terminal.ErrorCount(r))
+		return fmt.Sprintf("%s: no gate can pass: %s, as above", safetext.Line(r.Name), whyUnsound(r))
 	}
 	return err.Error()
 }

@@ -32,11 +32,22 @@ type Corpus struct {
 	numbers map[string]int
 	index   func() *locate.Index // not built while every offset is given and right
 	names   func() *nameIndex    // not built while every ID is spelled as in docs
+
+	runeOffsets sync.Map // by document; see byteOffset
+	renderings  []rendering
+	quoted      quotedPlaces
+	isRendered  bool // it is one of another's renderings
 }
 
 // NewCorpus returns a corpus of docs, which must not change afterwards. Without
 // documents, passages are matched against the quotes themselves.
 func NewCorpus(docs []strategies.Document) *Corpus {
+	c := newCorpus(docs)
+	c.addRenderings()
+	return c
+}
+
+func newCorpus(docs []strategies.Document) *Corpus {
 	c := &Corpus{docs: docs, numbers: make(map[string]int, len(docs))}
 	for i := len(docs) - 1; i >= 0; i-- {
 		c.numbers[docs[i].ID] = i
@@ -91,7 +102,13 @@ func (c *Corpus) Layout(all []strategies.Chunk) *Layout {
 			l.chunks = append(l.chunks, claimed)
 			continue
 		}
-		pieces, _ := c.locatePieces(p, locate.Fold(p.Text), claimed)
+		text := locate.Fold(p.Text)
+		pieces, _ := c.locatePieces(p, text, claimed)
+		if !isWhole(pieces, p) {
+			if whole := c.renderedPiece(p, text, claimed); whole != nil {
+				pieces = whole
+			}
+		}
 		for _, piece := range pieces {
 			l.chunks = append(l.chunks, c.nextOccurrence(piece, l.chunks))
 		}

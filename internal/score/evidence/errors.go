@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,7 +14,29 @@ import (
 	"github.com/ragtest/ragtest/internal/text/locate"
 )
 
-// The errors about quotes continue a sentence that starts with "evidence".
+// ErrStale marks a quote that the documents may have held before they were edited.
+var ErrStale = errors.New("its evidence is not in Docs")
+
+// quoteError is about one of a question's quotes. Its cause continues a sentence that starts with "evidence".
+type quoteError struct {
+	number, of int
+	cause      error
+}
+
+func (e quoteError) Unwrap() error { return e.cause }
+
+func (e quoteError) Error() string {
+	if e.of > 1 {
+		return fmt.Sprintf("evidence %d of %d %v", e.number, e.of, e.cause)
+	}
+	return "evidence " + e.cause.Error()
+}
+
+type staleError struct{ error }
+
+func (staleError) Is(target error) bool { return target == ErrStale }
+
+func stale(word func() error) error { return staleError{lazily(word)} }
 
 // lazyError is worded when it is first printed. Advice can take a search of the
 // whole corpus, and of thousands of stale quotes only a few are shown.
@@ -33,8 +56,25 @@ func (c *Corpus) where(p locate.Place) string {
 	return fmt.Sprintf("%s line %d", show(doc.ID), 1+strings.Count(doc.Text[:p.Start], "\n"))
 }
 
-func (c *Corpus) unknownDoc(q golden.Evidence) error {
-	return fmt.Errorf("%s names the document %s, which is not in Docs; closest IDs: %s", show(q.Text), show(q.Doc), c.closestIDs(q.Doc))
+func (c *Corpus) unknownDoc(q quote) error {
+	problem := fmt.Sprintf("%s names the document %s, which is not in Docs; closest IDs: %s", show(q.given), show(q.doc), c.closestIDs(q.doc))
+	if p, ok := c.elsewhere(q); ok {
+		return fmt.Errorf("%s. It may have been renamed, since the quote is in %s:%s", problem, c.where(p), c.toPaste(p, q.hasStart))
+	}
+	if p, ok := c.replacement(q, locate.Anywhere); ok {
+		return fmt.Errorf("%s. It may have been renamed and edited; %s", problem, c.offer(q, p))
+	}
+	return fmt.Errorf("%s. It may have been removed, since no other has a passage that resembles the quote", problem)
+}
+
+// elsewhere returns an occurrence of q in any document, by preference in one of a like name.
+func (c *Corpus) elsewhere(q quote) (locate.Place, bool) {
+	r, err := c.resolve(golden.Evidence{Text: q.given})
+	if err != nil {
+		return locate.Place{}, false
+	}
+	likeness := func(p locate.Place) float64 { return locate.Similarity([]byte(q.doc), []byte(c.docs[p.Doc].ID)) }
+	return slices.MaxFunc(r.at, func(a, b locate.Place) int { return cmp.Compare(likeness(a), likeness(b)) }), true
 }
 
 // closestIDs lists the IDs that most resemble id. It reads all of them.
@@ -77,18 +117,27 @@ func showIDs(ids []string) string {
 
 func (c *Corpus) notFound(q quote) error {
 	problem := show(q.given) + " is not in Docs"
+	p, near := c.replacement(q, q.scope)
 	if q.doc != "" {
 		problem = show(q.given) + " is not in " + show(q.doc)
-		if at, _, _ := c.occurrences(q, locate.Anywhere); len(at) > 0 {
-			return fmt.Errorf("%s, but it is in %s", problem, c.where(at[0]))
+		moved, ok := c.elsewhere(q)
+		switch {
+		case ok && near: // the other document may only have an old copy
+			return fmt.Errorf("%s, but it is in %s; if it did not move there, %s", problem, c.where(moved), c.offer(q, p))
+		case ok:
+			return fmt.Errorf("%s, but it is in %s:%s", problem, c.where(moved), c.toPaste(moved, q.hasStart))
+		case !near:
+			p, near = c.replacement(q, locate.Anywhere)
 		}
 	}
-	p, ok := c.index().Nearest(q.text, q.scope)
-	if !ok {
+	if !near {
 		return fmt.Errorf("%s, and no passage there resembles it", problem)
 	}
-	nearest := p.Of(c.docs[p.Doc].Text)
-	return fmt.Errorf("%s; the nearest passage is in %s: %s%s", problem, c.where(p), show(nearest), lateDifference(q.given, nearest))
+	return fmt.Errorf("%s; %s", problem, c.offer(q, p))
+}
+
+func (c *Corpus) offer(q quote, p locate.Place) string {
+	return fmt.Sprintf("the nearest passage is in %s%s:%s", c.where(p), lateDifference(q.given, p.Of(c.docs[p.Doc].Text)), c.toPaste(p, q.hasStart))
 }
 
 // lateDifference shows where two texts part, if they do so beyond what [show] prints.

@@ -50,6 +50,7 @@ func (c *Corpus) Measure(t Target, retrieved []strategies.Chunk) Measurement {
 			hitLen += all - v.runeCount(doc, v.missing(locate.Place{Doc: doc, Span: s})...)
 		}
 	}
+	retrievedLen = v.droppedMarkup // since hitLen counts it
 	for _, p := range retrieved {
 		retrievedLen += utf8.RuneCountInString(p.Text)
 	}
@@ -114,6 +115,9 @@ type coverage struct {
 	matched      []locate.Place // parts of the evidence found by comparing it with other text
 	rewordedEnds []locate.Place // empty places at which a match ends although its passage does not
 	held         []held         // which passage holds what
+
+	reformatted   []int // the passages, from 0, that the documents do not hold whole
+	droppedMarkup int   // the code points of the source that passages lack because they are rendered
 }
 
 // held is a place that the passage at a rank, from 1, holds.
@@ -154,6 +158,13 @@ func point(doc, offset int) locate.Place {
 }
 
 func (c *Corpus) newCoverage(quotes []quote, passages []strategies.Chunk) *coverage {
+	v := c.cover(quotes, passages)
+	v.addRendered(passages)
+	return v
+}
+
+// cover is [Corpus.newCoverage] for the text of c alone.
+func (c *Corpus) cover(quotes []quote, passages []strategies.Chunk) *coverage {
 	v := &coverage{Corpus: c, quotes: quotes, held: make([]held, 0, len(passages))}
 	var ambiguous []ambiguousPiece
 	var weak []held
@@ -166,6 +177,9 @@ func (c *Corpus) newCoverage(quotes []quote, passages []strategies.Chunk) *cover
 		}
 		text := locate.Fold(p.Text)
 		pieces, scope := c.locatePieces(p, text, claimed)
+		if !isWhole(pieces, p) {
+			v.reformatted = append(v.reformatted, i)
+		}
 		for _, piece := range pieces {
 			if len(piece.At) == 1 {
 				v.addLocated(v.noteRewordedEnds(piece.At[0], piece.Reworded), rank)
@@ -174,6 +188,9 @@ func (c *Corpus) newCoverage(quotes []quote, passages []strategies.Chunk) *cover
 			}
 		}
 		weak = append(weak, v.matchUnlocated(p, rank, text, pieces)...)
+		if len(c.docs) == 0 {
+			weak = append(weak, v.matchRendered(p, rank)...)
+		}
 	}
 	// The longest go first, so that a short piece can be placed by its neighbours.
 	slices.SortStableFunc(ambiguous, func(a, b ambiguousPiece) int { return b.Text.Len() - a.Text.Len() })
@@ -195,8 +212,8 @@ func (v *coverage) occurrencesAt(q quote, places []locate.Place) []locate.Place 
 			continue
 		}
 		limit := len(all) + maxListed
-		for o := range v.index().Find(q.text, p) {
-			if v.fit(q, o) >= q.fit {
+		for o, fit := range q.in.find(q, p) {
+			if fit >= q.fit {
 				all = append(all, o)
 			}
 			if len(all) == limit {
@@ -216,7 +233,8 @@ func (v *coverage) source(doc int) string {
 }
 
 // missing returns the parts of o that were not retrieved. Blank text beside a
-// retrieved part does not count as missing, since chunkers trim it.
+// retrieved part does not count as missing, since chunkers trim it, and nor does
+// markup that the quote lacks too.
 func (v *coverage) missing(o locate.Place) []span.Span {
 	var held []span.Span
 	for _, places := range [][]locate.Place{v.located, v.matched} {
@@ -229,7 +247,9 @@ func (v *coverage) missing(o locate.Place) []span.Span {
 	if len(held) == 0 {
 		return []span.Span{o.Span}
 	}
-	return slices.DeleteFunc(o.Minus(span.Union(held)), func(gap span.Span) bool { return locate.Blank(gap.Of(v.source(o.Doc))) })
+	return slices.DeleteFunc(o.Minus(span.Union(held)), func(gap span.Span) bool {
+		return locate.Blank(gap.Of(v.source(o.Doc))) || v.isMarkup(locate.Place{Doc: o.Doc, Span: gap})
+	})
 }
 
 func (v *coverage) runeCount(doc int, spans ...span.Span) int {

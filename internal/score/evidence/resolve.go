@@ -22,9 +22,11 @@ type Target struct {
 }
 
 type quote struct {
-	doc   string // as given
-	text  *locate.Text
-	given string
+	doc      string // as given
+	text     *locate.Text
+	given    string
+	hasStart bool
+	in       *Corpus // that holds it: the source, or one of its renderings; nil without documents
 	// at lists the occurrences that count, in order. Without documents, each quote
 	// is a document of its own, numbered by its position in the Target.
 	at []locate.Place
@@ -34,22 +36,25 @@ type quote struct {
 	fit   locate.Fit
 }
 
+func (q quote) isRendered() bool { return q.in != nil && q.in.isRendered }
+
 // maxListed is the most occurrences of a quote that are kept. Others are looked
 // for around what was retrieved.
 const maxListed = 16
 
-// Resolve finds quotes in the documents. The error names each quote that is
-// not there and shows the nearest passage, which is looked for only if the
-// error is printed.
+// Resolve finds quotes in the documents, as they are written or as they are shown.
+// The error names each quote that is not there, and is [ErrStale] if an edit of the
+// documents can explain one. It shows the passage that most likely replaced
+// each, which is looked for only if the error is printed.
 func (c *Corpus) Resolve(quotes []golden.Evidence) (Target, error) {
 	var t Target
 	var errs []error
 	for i, q := range quotes {
 		resolved, err := c.resolve(q)
-		if err != nil && len(quotes) > 1 {
-			errs = append(errs, lazily(func() error { return fmt.Errorf("evidence %d of %d %w", i+1, len(quotes), err) }))
-		} else if err != nil {
-			errs = append(errs, lazily(func() error { return fmt.Errorf("evidence %w", err) }))
+		if err != nil {
+			errs = append(errs, quoteError{i + 1, len(quotes), err})
+		} else {
+			c.quoted.add(resolved.at)
 		}
 		t.quotes = append(t.quotes, resolved)
 	}
@@ -63,7 +68,15 @@ func (c *Corpus) Resolve(quotes []golden.Evidence) (Target, error) {
 }
 
 func (c *Corpus) resolve(q golden.Evidence) (quote, error) {
-	r := quote{doc: q.Doc, text: locate.Fold(q.Text), given: q.Text, scope: c.scope(q.Doc)}
+	r, err := c.resolveAsIs(q)
+	if errors.Is(err, ErrStale) && (q.Doc == "" || r.scope != locate.Anywhere) {
+		return c.resolveRendered(q, r, err)
+	}
+	return r, err
+}
+
+func (c *Corpus) resolveAsIs(q golden.Evidence) (quote, error) {
+	r := quote{doc: q.Doc, text: locate.Fold(q.Text), given: q.Text, hasStart: q.Start != nil, in: c, scope: c.scope(q.Doc)}
 	switch {
 	case r.text.Len() == 0:
 		return r, errors.New("has no text: quote the passage that answers the question")
@@ -72,7 +85,7 @@ func (c *Corpus) resolve(q golden.Evidence) (quote, error) {
 	case len(c.docs) == 0:
 		return r, nil
 	case q.Doc != "" && r.scope == locate.Anywhere:
-		return r, lazily(func() error { return c.unknownDoc(q) })
+		return r, stale(func() error { return c.unknownDoc(r) })
 	}
 
 	if q.Start != nil && q.Doc != "" {
@@ -82,7 +95,7 @@ func (c *Corpus) resolve(q golden.Evidence) (quote, error) {
 	}
 	r.at, r.fit, r.more = c.occurrences(r, r.scope)
 	if len(r.at) == 0 {
-		return r, lazily(func() error { return c.notFound(r) })
+		return r, stale(func() error { return c.notFound(r) })
 	}
 	if q.Start == nil {
 		return r, nil
@@ -95,7 +108,7 @@ func (c *Corpus) resolve(q golden.Evidence) (quote, error) {
 	}
 	if len(at) == 0 {
 		start := *q.Start
-		return r, lazily(func() error { return c.wrongStart(r, start) })
+		return r, stale(func() error { return c.wrongStart(r, start) })
 	}
 	r.at, r.more = at, false
 	return r, nil
@@ -116,12 +129,12 @@ func (c *Corpus) startingAt(q quote, doc, start int) []locate.Place {
 	if start >= len(text) {
 		return nil
 	}
-	if strings.HasPrefix(text[start:], q.given) {
+	if !c.isRendered && strings.HasPrefix(text[start:], q.given) {
 		return []locate.Place{{Doc: doc, Span: span.Span{Start: start, End: start + len(q.given)}}}
 	}
 	rest := locate.Trim(text, span.Span{Start: start, End: len(text)})
-	for p := range c.index().Find(q.text, locate.Place{Doc: doc, Span: span.Span{Start: rest.Start, End: rest.Start + 1}}) {
-		if locate.Trim(text, p.Span).Start == rest.Start && c.fit(q, p) >= locate.InsideWord {
+	for p, fit := range c.find(q, locate.Place{Doc: doc, Span: span.Span{Start: rest.Start, End: rest.Start + 1}}) {
+		if locate.Trim(text, p.Span).Start == rest.Start && fit >= locate.InsideWord {
 			return []locate.Place{p}
 		}
 	}
@@ -132,8 +145,8 @@ func (c *Corpus) startingAt(q quote, doc, start int) []locate.Place {
 // the number itself if the documents have it, and not a part of "13080".
 func (c *Corpus) occurrences(q quote, scope locate.Place) (at []locate.Place, best locate.Fit, more bool) {
 	best = locate.InsideWord
-	for p := range c.index().Find(q.text, scope) {
-		switch fit := c.fit(q, p); {
+	for p, fit := range c.find(q, scope) {
+		switch {
 		case fit > best:
 			at, best, more = append(at[:0], p), fit, false
 		case fit == best && len(at) < maxListed:
@@ -147,10 +160,6 @@ func (c *Corpus) occurrences(q quote, scope locate.Place) (at []locate.Place, be
 	}
 	slices.SortFunc(at, byPosition)
 	return at, best, more
-}
-
-func (c *Corpus) fit(q quote, p locate.Place) locate.Fit {
-	return locate.FitAt(c.docs[p.Doc].Text, p.Span, q.given)
 }
 
 func byPosition(a, b locate.Place) int {

@@ -29,6 +29,9 @@ func Fold(s string) *Text {
 	return &Text{s, folded, checkpoints}
 }
 
+// String returns the text as it was given.
+func (t *Text) String() string { return t.src }
+
 // Len is the length of the folded form, which is 0 for text that shows nothing.
 func (t *Text) Len() int { return len(t.folded) }
 

@@ -3,7 +3,7 @@
 // Markdown emphasis removed, a heading put in front, or passages joined.
 //
 // Both sides are folded to a form without those differences ([Text]) and
-// compared as bytes. Results are byte offsets into the original text.
+// compared as bytes. A [Rendering] first overwrites the rest of the markup. Results are byte offsets into the original text.
 package locate
 
 import (

@@ -14,6 +14,11 @@ const (
 // Nearest returns the passage in scope that most resembles text, if any shares
 // even three characters with it.
 func (x *Index) Nearest(text *Text, scope Place) (Place, bool) {
+	return x.NearestExcept(text, scope, func(Place) bool { return false })
+}
+
+// NearestExcept is [Index.Nearest] among the passages that skip does not rule out.
+func (x *Index) NearestExcept(text *Text, scope Place, skip func(Place) bool) (Place, bool) {
 	needle, window := text.folded, x.window(scope, 0)
 	var best span.Span
 	bestScore := 0.0
@@ -27,7 +32,7 @@ func (x *Index) Nearest(text *Text, scope Place) (Place, bool) {
 				s := span.Span{Start: max(at-offset, x.starts[doc]), End: min(at-offset+len(needle), x.starts[doc+1]-1)}
 				if !tried[s.Start] {
 					tried[s.Start] = true
-					if score := Similarity(needle, x.folded[s.Start:s.End]); score > bestScore {
+					if score := Similarity(needle, x.folded[s.Start:s.End]); score > bestScore && !skip(x.place(s)) {
 						best, bestScore = s, score
 					}
 				}
@@ -77,4 +82,24 @@ func Similarity(a, b []byte) float64 {
 		}
 	}
 	return 2 * float64(common) / float64(len(a)+len(b)-2)
+}
+
+// Resemblance returns the shares, from 0 to 1, of a and of b that the other has too.
+// It counts runs of a few bytes, which unrelated texts seldom share.
+func Resemblance(a, b *Text) (ofA, ofB float64) {
+	n := min(4, a.Len(), b.Len())
+	if n == 0 {
+		return 0, 0
+	}
+	unmatched, common := map[string]int{}, 0.0
+	for i := range a.Len() - n + 1 {
+		unmatched[string(a.folded[i:i+n])]++
+	}
+	for i := range b.Len() - n + 1 {
+		if run := b.folded[i : i+n]; unmatched[string(run)] > 0 {
+			unmatched[string(run)]--
+			common++
+		}
+	}
+	return common / float64(a.Len()-n+1), common / float64(b.Len()-n+1)
 }

@@ -26,6 +26,7 @@ func TestWholeProcess(t *testing.T) {
 		"a gate with nothing to compare":      filteredGates,
 		"what is left unchecked":              unchecked,
 		"errors":                              errorsFailWithoutAGate,
+		"a stale quote":                       staleQuote,
 		"deadline":                            deadline,
 	} {
 		t.Run(name, func(t *testing.T) {

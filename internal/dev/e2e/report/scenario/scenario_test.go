@@ -139,6 +139,7 @@ func TestTwice(t *testing.T) {
 func TestEnding(t *testing.T) {
 	suite, end := handbook(t), os.Getenv("SCENARIO_END")
 	if end == "refused" {
+		suite.Pairs = suite.Pairs[:1]
 		suite.Pairs[0].Evidence[0].Text = "<b>Nothing like this</b> is in the handbook."
 	}
 	evaltest.Assert(t, suite.Run(t, suite.Pipeline(strategies.Recursive{})), evaltest.AtLeast(evaltest.EvidenceRecall, 0.5))
