@@ -19,7 +19,7 @@ import (
 // rendering is the corpus in one [locate.Rendering].
 type rendering struct {
 	corpus func() *Corpus // built when a quote needs it; nil if it has nothing new to find
-	quoted atomic.Bool    // some quote was found in it
+	used   atomic.Bool    // some quote was found in it
 }
 
 func (c *Corpus) addRenderings() {
@@ -59,7 +59,7 @@ func (c *Corpus) resolveRendered(q golden.Evidence, inSource quote, err error) (
 		}
 		r, renderedErr := rendered.resolveAsIs(golden.Evidence{Doc: q.Doc, Text: how.Quote(q.Text), Start: q.Start})
 		if r.given = q.Text; renderedErr == nil {
-			c.renderings[i].quoted.Store(true)
+			c.renderings[i].used.Store(true)
 			return r, nil
 		} else if len(inSource.at) == 0 && len(r.at) > 0 { // only its start is wrong
 			inSource, err = r, renderedErr
@@ -171,7 +171,7 @@ func (v *coverage) matchRendered(p strategies.Chunk, rank int) (weak []held) {
 // renderedPiece returns a chunk as one piece, if a rendering that is quoted holds all of it.
 func (c *Corpus) renderedPiece(p strategies.Chunk, text *locate.Text, claimed locate.Place) []locate.Piece {
 	for i := range c.renderings {
-		if r := &c.renderings[i]; r.quoted.Load() {
+		if r := &c.renderings[i]; r.used.Load() {
 			if pieces, _ := r.corpus().locatePieces(p, text, claimed); isWhole(pieces, p) {
 				return pieces
 			}
