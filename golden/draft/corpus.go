@@ -13,7 +13,6 @@ import (
 	"github.com/ragtest/ragtest/internal/load/textfile"
 	"github.com/ragtest/ragtest/internal/score/evidence"
 	"github.com/ragtest/ragtest/internal/search/bm25"
-	"github.com/ragtest/ragtest/internal/text/sentence"
 	"github.com/ragtest/ragtest/internal/text/span"
 	"github.com/ragtest/ragtest/strategies"
 )
@@ -103,23 +102,18 @@ func (s *source) factsIn(part span.Span) []fact {
 	return s.facts[from:max(from, to)]
 }
 
-// maxUnansweredShare is the most of a question that one sentence of the corpus may hold.
+// maxUnansweredShare is the most of a question that one passage of the corpus may hold.
 const maxUnansweredShare = 0.8
 
 // mayAnswer returns the texts in which to look for an answer to a question that
-// was written about f, and whether one of their sentences has nearly all its words.
-func (c *corpus) mayAnswer(question string, f fact) (texts []string, surely bool) {
+// was written about f, and whether one of them has nearly all its words.
+func (c *corpus) mayAnswer(question string, f fact) (texts []string, likely bool) {
 	texts = []string{f.withContext()}
 	for _, passage := range c.search(question, searchDepth) {
 		texts = append(texts, strings.Join(append(slices.Clip(passage.Headings), passage.Text), "\n"))
 	}
 	asked := termsOf(question)
-	for _, text := range texts {
-		for _, s := range sentence.Split(text) {
-			surely = surely || asked.shareIn(termsOf(s.Of(text))) > maxUnansweredShare
-		}
-	}
-	return texts, surely
+	return texts, slices.ContainsFunc(texts, func(text string) bool { return asked.shareIn(termsOf(text)) > maxUnansweredShare })
 }
 
 // evidence returns quotes as a suite will look for them, once it has found them so.
@@ -141,7 +135,8 @@ func (c *corpus) evidence(quotes []quote) ([]golden.Evidence, error) {
 
 // quotedBy returns the facts that a pair's evidence touches. A stale quote touches none.
 func (c *corpus) quotedBy(p golden.Pair) (facts []fact) {
-	if target, err := c.quoted.Resolve(p.Evidence); err == nil {
+	quotes, _ := c.quoted.QuotesOf(p)
+	if target, err := c.quoted.Resolve(quotes); err == nil {
 		for _, place := range c.quoted.Measure(target, nil).Evidence {
 			facts = append(facts, c.byID[place.Doc].factsIn(place.Span)...)
 		}

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -125,6 +126,10 @@ func (s Set) update(t testing.TB, file setFile, docs []strategies.Document) erro
 		t.Logf("warning: %s", safetext.Line(warning))
 	}
 	switch {
+	case errors.Is(err, modelcall.ErrMiss): // the rest of its text is about requests that have changed
+		cause, _, _ := strings.Cut(err.Error(), "\n")
+		return fmt.Errorf("%s\nTo draft the %s, set OPENAI_API_KEY or OPENAI_BASE_URL, and run:\n  %s",
+			cause, wording.Count(answerable+unanswerable, "missing question"), gotest.Update(t.Name()))
 	case err != nil:
 		return fmt.Errorf("%w\nRecorded replies replay for free, so this goes on where it stopped:\n  %s", err, gotest.Update(t.Name()))
 	case len(d.pairs) == 0 && !file.exists:

@@ -216,4 +216,7 @@ func TestAStoppedDraftResumesForFree(t *testing.T) {
 	require.NoError(t, os.Remove("q.yaml"))
 	t.Setenv("OPENAI_BASE_URL", "")
 	assert.Equal(t, want, attempt("").pairs, "with no endpoint")
+
+	require.NoError(t, golden.Save("q.yaml", want[1:]))
+	assert.Regexp(t, `no endpoint is set.\s+To draft the 1 missing question, set OPENAI_API_KEY`, attempt("").fatal)
 }

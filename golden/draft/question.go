@@ -52,7 +52,7 @@ var pointer = regexp.MustCompile(`(?i)` + strings.Join([]string{
 	`\bthe (?:passage|excerpt|snippet)s?(?:$|\PL+(?:$|[^o\PL]|o[^f]))`,
 	`\bthe (?:given|provided|above|preceding|first|second|two) (?:text|context|passage|excerpt|fact|information)s?\b`,
 	`\bthe (?:text|document|article|author|fact|section|paragraph) (?:says?|states?|mentions?|describes?|discuss(?:es)?|suggests?|refers?)\b`,
-	`\b(?:is|are|was|were) (?:\w+ )?(?:mentioned|discussed)[,?.]|\b(?:mentioned|described|listed|shown) (?:above|below|here)\b|\baforementioned\b|\babove-mentioned\b`,
+	`\b(?:is|are|was|were) (?:\w+ )?(?:mentioned|discussed)[,?.]|\b(?:mentioned|described|listed|shown) (?:above|below|here)\b|\b(?:mentioned|described|discussed|stated) by the (?:author|text)\b|\baforementioned\b|\babove-mentioned\b`,
 	`\b(?:laut|gemäß|im|in dem|in diesem|aus dem|des) (?:dem |diesem )?(?:obigen )?(?:text|textes|abschnitt|auszug|absatz|kontext|dokument)\b|\b(?:laut|in) (?:der|dieser) passage\b|\bdem text zufolge|\boben genannt`,
 	`\b(?:selon|d['’]après|dans) (?:le |ce |cet |l['’])(?:texte|passage|extrait|document|paragraphe)\b`,
 	`\b(?:según|en|de acuerdo con) (?:el|este) (?:texto|pasaje|fragmento|documento|párrafo)\b`,
