@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/ragtest/ragtest/internal/base/pool"
+	"github.com/ragtest/ragtest/internal/search/extractive"
 	"github.com/ragtest/ragtest/strategies"
 )
 
@@ -32,6 +33,9 @@ type Pipeline struct {
 	building chan struct{} // non-nil while a caller builds; closed when it stops
 	built    *built
 	closed   bool
+
+	listDocs sync.Once
+	docs     extractive.Documents
 }
 
 // built is the lasting outcome of chunking and indexing.
@@ -56,13 +60,21 @@ func (p *Pipeline) Answer(ctx context.Context, q Query) (Answer, error) {
 	if err != nil {
 		return Answer{}, err
 	}
-	answerer := cmp.Or[Answerer](p.Answerer, Extractive{})
 	// The answerer gets a copy, so that it cannot reorder what is scored.
-	text, err := answerer.Generate(ctx, q, slices.Clone(contexts))
+	text, err := p.generate(ctx, q, slices.Clone(contexts))
 	if err != nil {
 		return Answer{Contexts: contexts}, fmt.Errorf("rag: answering: %w", err)
 	}
 	return Answer{Text: text, Contexts: contexts}, nil
+}
+
+func (p *Pipeline) generate(ctx context.Context, q Query, chunks []strategies.Chunk) (string, error) {
+	switch p.Answerer.(type) {
+	case nil, Extractive, *Extractive:
+		p.listDocs.Do(func() { p.docs = extractive.NewDocuments(p.Docs) })
+		return quoteBest(ctx, q, chunks, p.docs)
+	}
+	return p.Answerer.Generate(ctx, q, chunks)
 }
 
 // Search returns at most k chunks for q, best first, whatever TopK is.

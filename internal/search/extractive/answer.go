@@ -19,10 +19,14 @@ const (
 	longestList  = 8    // sentences quoted after a colon
 )
 
-// Answer returns the slice of one passage that best answers question, or "" if
-// none shares a telling word with it. Passages come best first. The earlier
+// Answer returns the slice of one chunk that best answers question, or "" if
+// none shares a telling word with it. Chunks come best first. The earlier
 // turns choose among the matches of a question that does not stand alone.
-func Answer(question string, earlier []conversation.Turn, passages []strategies.Chunk) string {
+//
+// Front matter and imports are never quoted. docs, which may be nil, tells where
+// they are in a chunk that was cut from the middle of them.
+func Answer(question string, earlier []conversation.Turn, chunks []strategies.Chunk, docs Documents) string {
+	passages, ranks := docs.quotable(chunks)
 	asked := terms.Question(question)
 	var subject [][]float32
 	if len(earlier) > 0 && !conversation.StandsAlone(question) {
@@ -34,7 +38,7 @@ func Answer(question string, earlier []conversation.Turn, passages []strategies.
 	var passage, at int
 	for i, lines := range read {
 		for j, l := range lines {
-			score := l.score(weights) / float32(1+float32(rankPenalty*float32(i)))
+			score := l.score(weights) / float32(1+float32(rankPenalty*float32(ranks[i])))
 			if subject != nil {
 				score *= 1 + subject[i][j]
 			}

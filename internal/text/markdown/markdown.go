@@ -1,4 +1,5 @@
-// Package markdown finds the headings and blocks of a Markdown text, as byte offsets.
+// Package markdown finds the headings, blocks, front matter and MDX statements of
+// a Markdown text, as byte offsets.
 package markdown
 
 import (
@@ -202,7 +203,8 @@ func (b *builder) lineEnd(i int) int {
 }
 
 // frontMatterLen returns the length of leading YAML or TOML front matter, which
-// would otherwise parse as a rule and a heading.
+// would otherwise parse as a rule and a heading. Stored chunk boundaries hang on
+// its rule, so it does not follow [FrontMatterOf].
 func frontMatterLen(text string) int {
 	fence, n, keyed := "", 0, false
 	for raw := range strings.Lines(text) {
