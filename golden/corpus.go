@@ -1,21 +1,10 @@
 package golden
 
 import (
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path"
-	"path/filepath"
-	"slices"
-	"strings"
 	"testing"
 
-	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/load/corpus"
 	"github.com/ragtest/ragtest/internal/load/dataset"
-	"github.com/ragtest/ragtest/internal/load/docfile"
-	"github.com/ragtest/ragtest/internal/load/htmltext"
-	"github.com/ragtest/ragtest/internal/load/textfile"
 	"github.com/ragtest/ragtest/strategies"
 )
 
@@ -24,9 +13,10 @@ import (
 //
 // Text is decoded to UTF-8 with LF line ends, so offsets are the same on every
 // checkout. HTML becomes its visible text with Markdown headings, and its title
-// goes to Meta["title"]. The error names each file that is not text; leave such
-// files out with [Corpus]. An encoding that is not Unicode is noted through the
-// standard log package.
+// goes to Meta["title"]. Markdown stays as it is, and the fields of its front
+// matter also go to Meta. The error names the files that are not text; leave such
+// files out with [Corpus]. An encoding that is not Unicode, and styles or scripts
+// among the documents, are noted through the standard log package.
 //
 // path may also be a .jsonl file with a document on each line, as BEIR's
 // corpus.jsonl: {"_id": …, "title": …, "text": …}, or with "id" and "content".
@@ -42,69 +32,68 @@ func Docs(t testing.TB, path string) []strategies.Document {
 // Corpus reads a folder that holds more than documents.
 type Corpus struct {
 	// Exclude lists files and folders to leave out, as patterns of [path.Match].
-	// One with a slash matches the path below the folder; one without, any name.
-	// In a JSONL file, the IDs are taken for such paths.
+	// One with a slash matches the path below the folder, and there ** stands for
+	// any number of folders; one without matches any name. In a JSONL file, the
+	// IDs are taken for such paths.
 	Exclude []string
+
+	// Include lists the only files and folders to read, as patterns like those of
+	// Exclude, which wins. Empty means all. A pattern that matches nothing is noted
+	// in the log, and it is an error if no document is left.
+	Include []string
+
+	// Site reads a Hugo, Docusaurus, MkDocs or Sphinx tree, source or built, as its
+	// readers see it. It leaves out assets, settings, themes, drafts, generated pages
+	// and a build whose source is there, and logs what it left out. Pages become plain
+	// Markdown, with no front matter, imports, tags or menus, and with their code
+	// unchanged. A title in the front matter becomes the heading of a page that opens
+	// with none.
+	//
+	// A file or folder whose path Include spells out is read wherever it lies. In a
+	// JSONL file, each text is read as a page, and as Markdown unless its ID or its
+	// start says otherwise.
+	Site bool
+
+	// Readers holds the readers of other formats by extension, such as ".odt", in
+	// any case and with or without the dot. They win over the built-in ones, and
+	// Site does not change their text. They are not used on the rows of a JSONL file.
+	Readers map[string]Reader
 }
 
-// LoadDocs is the function [LoadDocs] without the excluded files.
+// Reader returns the text of a whole file, in UTF-8. It is called for one file at a
+// time. An error, a panic or no text fails the loading, with the file's name.
+type Reader func(data []byte) (text string, err error)
+
+// LoadDocs is the function [LoadDocs] with the settings of c.
 func (c Corpus) LoadDocs(path string) ([]strategies.Document, error) {
-	docs, warnings, err := c.load(path)
-	logWarnings(warnings)
-	return docs, err
+	loaded, err := c.load(path)
+	if err != nil {
+		return nil, err
+	}
+	logWarnings(append(loaded.Warnings, loaded.Notes...))
+	return documentsFrom(loaded.Docs), nil
 }
 
-// Docs is the function [Docs] without the excluded files.
+// Docs is the function [Docs] with the settings of c.
 func (c Corpus) Docs(t testing.TB, path string) []strategies.Document {
 	t.Helper()
-	docs, warnings, err := c.load(path)
+	loaded, err := c.load(path)
 	if err != nil {
 		t.Fatalf("cannot load the documents:\n%v", err)
 	}
-	logWarningsTo(t, warnings)
-	return docs
+	logWarningsTo(t, loaded.Warnings)
+	for _, note := range loaded.Notes {
+		t.Logf("note: %s", note)
+	}
+	return documentsFrom(loaded.Docs)
 }
 
-func (c Corpus) load(dir string) (docs []strategies.Document, warnings []string, err error) {
-	for _, pattern := range c.Exclude {
-		if _, err := path.Match(pattern, ""); err != nil {
-			return nil, nil, fmt.Errorf("golden.Corpus.Exclude has %q: %w", pattern, err)
-		}
+func (c Corpus) load(path string) (corpus.Corpus, error) {
+	readers := make(map[string]func([]byte) (string, error), len(c.Readers))
+	for ext, read := range c.Readers {
+		readers[ext] = read
 	}
-	info, err := os.Stat(dir)
-	if err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", dir, textfile.Cause(err))
-	}
-	if !info.IsDir() {
-		return c.loadJSONL(dir)
-	}
-	w := walker{Corpus: c, root: dir}
-	w.folder(".", []fs.FileInfo{info})
-	switch {
-	case w.size > maxCorpus || w.entries > maxEntries:
-		return nil, nil, fmt.Errorf("%s: holds more than the limit of %d GiB of text or %d files", dir, maxCorpus>>30, maxEntries)
-	case len(w.errs) > 0:
-		return nil, nil, fmt.Errorf("%w\nconvert such files to text, or leave them out with golden.Corpus{Exclude: …}", errors.Join(w.errs...))
-	case len(w.docs) == 0:
-		return nil, nil, fmt.Errorf("%s: holds no documents", dir)
-	}
-	slices.SortFunc(w.docs, func(a, b strategies.Document) int { return strings.Compare(a.ID, b.ID) })
-	return w.docs, w.warnings, nil
-}
-
-func (c Corpus) loadJSONL(file string) (docs []strategies.Document, warnings []string, err error) {
-	if ext := strings.ToLower(filepath.Ext(file)); ext != ".jsonl" && ext != ".ndjson" {
-		return nil, nil, fmt.Errorf("%s: is a file, not a folder of documents or a .jsonl file of them", file)
-	}
-	rows, warnings, err := dataset.Documents(file)
-	if err != nil {
-		return nil, nil, err
-	}
-	rows = slices.DeleteFunc(rows, func(d dataset.Document) bool { return c.excludesPath(d.ID) })
-	if len(rows) == 0 {
-		return nil, nil, fmt.Errorf("%s: holds no documents", file)
-	}
-	return documentsFrom(rows), warnings, nil
+	return corpus.Load(path, corpus.Options{Include: c.Include, Exclude: c.Exclude, Site: c.Site, Readers: readers})
 }
 
 func documentsFrom(rows []dataset.Document) []strategies.Document {
@@ -113,147 +102,4 @@ func documentsFrom(rows []dataset.Document) []strategies.Document {
 		docs[i] = strategies.Document{ID: row.ID, Text: row.Text, Meta: row.Meta}
 	}
 	return docs
-}
-
-const (
-	maxCorpus  = 1 << 30
-	maxEntries = 1_000_000
-)
-
-type walker struct {
-	Corpus
-	root          string
-	docs          []strategies.Document
-	warnings      []string
-	errs          []error
-	size, entries int
-}
-
-func (w *walker) path(id string) string { return filepath.Join(w.root, filepath.FromSlash(id)) }
-
-func (w *walker) fail(id string, err error) {
-	w.errs = append(w.errs, fmt.Errorf("%s: %w", safetext.Line(w.path(id)), textfile.Cause(err)))
-}
-
-// folder follows links, which filepath.WalkDir would pass over unannounced.
-func (w *walker) folder(id string, parents []fs.FileInfo) {
-	entries, err := os.ReadDir(w.path(id))
-	if err != nil {
-		w.fail(id, err)
-	}
-	for _, entry := range entries {
-		id := path.Join(id, entry.Name())
-		if w.entries++; w.size > maxCorpus || w.entries > maxEntries {
-			return
-		}
-		if hidden(entry.Name()) || w.excluded(id) {
-			continue
-		}
-		switch info, err := os.Stat(w.path(id)); {
-		case err != nil:
-			w.fail(id, err)
-		case !info.IsDir():
-			w.file(id)
-		case slices.ContainsFunc(parents, func(p fs.FileInfo) bool { return os.SameFile(p, info) }):
-			w.fail(id, errors.New("links to a folder that contains it"))
-		default:
-			w.folder(id, append(parents, info))
-		}
-	}
-}
-
-// hidden also covers what Windows, macOS and Office leave in a folder unseen.
-func hidden(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || name == "__MACOSX" ||
-		strings.EqualFold(name, "Thumbs.db") || strings.EqualFold(name, "desktop.ini")
-}
-
-// excludesPath reports whether an ID, or a folder that it names, is excluded.
-func (c Corpus) excludesPath(id string) bool {
-	for end := len(id); end > 0; end = strings.LastIndexByte(id[:end], '/') {
-		if c.excluded(id[:end]) {
-			return true
-		}
-	}
-	return false
-}
-
-func (c Corpus) excluded(id string) bool {
-	return slices.ContainsFunc(c.Exclude, func(pattern string) bool {
-		pattern, name := strings.TrimSuffix(pattern, "/"), id
-		if !strings.Contains(pattern, "/") {
-			name = path.Base(id)
-		}
-		matched, _ := path.Match(strings.TrimPrefix(pattern, "./"), name) // LoadDocs checked the patterns
-		return matched
-	})
-}
-
-func (w *walker) file(id string) {
-	if read := docfile.ReaderFor(strings.ToLower(path.Ext(id))); read != nil {
-		w.convert(id, read)
-		return
-	}
-	text, warning, err := textfile.Read(w.path(id))
-	if err != nil {
-		w.fail(id, err)
-		return
-	}
-	if id == "corpus.jsonl" {
-		w.warnings = append(w.warnings, safetext.Line(w.path(id))+": is read as one document; for one to a line, load the file itself")
-	}
-	doc, err := parseDocument(id, text)
-	if err != nil {
-		w.fail(id, err)
-		return
-	}
-	if warning != "" {
-		w.warnings = append(w.warnings, safetext.Line(w.path(id))+": "+warning)
-	}
-	w.docs, w.size = append(w.docs, doc), w.size+len(doc.Text)
-}
-
-// convert adds a file that is not stored as text.
-func (w *walker) convert(id string, read docfile.Reader) {
-	data, err := textfile.Bytes(w.path(id))
-	var content docfile.Content
-	if err == nil {
-		content, err = read(data)
-	}
-	if err != nil {
-		w.fail(id, err)
-		return
-	}
-	for _, warning := range content.Warnings {
-		w.warnings = append(w.warnings, safetext.Line(w.path(id))+": "+warning)
-	}
-	w.docs, w.size = append(w.docs, strategies.Document{ID: id, Text: content.Text, Meta: content.Meta}), w.size+len(content.Text)
-}
-
-// parseDocument makes a document of a file's text.
-func parseDocument(id, text string) (strategies.Document, error) {
-	doc := strategies.Document{ID: id, Text: text}
-	ext := strings.ToLower(filepath.Ext(id))
-	if ext == ".svg" {
-		return doc, errors.New("is an image, not text")
-	}
-	if !isHTML(ext, text) {
-		return doc, nil
-	}
-	page := htmltext.Parse(text)
-	if page.Text == "" && strings.TrimSpace(text) != "" {
-		return doc, errors.New("is a page that shows no text without running its scripts")
-	}
-	if page.Title != "" {
-		doc.Meta = map[string]string{"title": page.Title}
-	}
-	doc.Text = page.Text
-	return doc, nil
-}
-
-func isHTML(ext, text string) bool {
-	const doctype = "<!doctype html"
-	text = strings.TrimSpace(text)
-	start := strings.ToLower(text[:min(len(text), len(doctype))])
-	return ext == ".html" || ext == ".htm" || ext == ".xhtml" || ext != ".md" && (start == doctype || strings.HasPrefix(start, "<html"))
 }

@@ -35,8 +35,12 @@
 // Where it cannot tell what a column holds it returns an error, and [Columns]
 // settles the matter. [LoadBEIR] reads a retrieval benchmark with its corpus.
 //
+// [LoadDocs] reads a folder of documents. [Corpus] chooses among its files, adds
+// readers of other formats, and reads a documentation site as its readers see it.
+//
 // Files may be UTF-8 or UTF-16, with any line ends, and at most 256 MiB. Any other
 // encoding, such as Windows-1252, is guessed, and the log names the guess.
 // The wording of errors is for people and may change.
-// docs/golden-sets.md lists every layout, rule and limit.
+// docs/golden-sets.md lists every layout, rule and limit, and docs/corpora.md
+// does so for documents.
 package golden

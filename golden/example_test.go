@@ -3,6 +3,7 @@ package golden_test
 import (
 	"fmt"
 	"log"
+	"strings"
 
 	"github.com/ragtest/ragtest/golden"
 )
@@ -51,4 +52,27 @@ func ExampleCorpus() {
 	}
 	fmt.Println(len(docs), docs[0].ID)
 	// Output: 1 loans.md
+}
+
+func ExampleCorpus_site() {
+	docs, err := golden.Corpus{Site: true}.LoadDocs("testdata/site")
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%s %q %v\n", docs[0].ID, docs[0].Text, docs[0].Meta)
+	// Output: docs/loans.md "# Loans\n\nWarning:\n\nA late book costs 20 cents a day.\n" map[owner:front desk title:Loans]
+}
+
+func ExampleReader() {
+	firstLine := func(data []byte) (string, error) {
+		line, _, _ := strings.Cut(string(data), "\n")
+		return line, nil
+	}
+	corpus := golden.Corpus{Include: []string{"*.md"}, Readers: map[string]golden.Reader{".md": firstLine}}
+	docs, err := corpus.LoadDocs("testdata/library")
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(docs[0].Text)
+	// Output: # Loans
 }

@@ -1,0 +1,97 @@
+package site
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// size is how much an element shows.
+type size struct {
+	text, linked int // bytes
+	hasTitle     bool
+	isPruned     bool
+}
+
+// prune removes the menus, sidebars and footers below parent, and returns the size of the rest.
+// isOutside says that parent is not within a page's main content or an article.
+func prune(parent *html.Node, isOutside bool) (total size) {
+	for _, n := range slices.Collect(parent.ChildNodes()) {
+		var own size
+		switch {
+		case n.Type == html.TextNode:
+			own.text = len(strings.TrimSpace(n.Data))
+		case n.Type != html.ElementNode, n.DataAtom == atom.Script, n.DataAtom == atom.Style, n.DataAtom == atom.Svg:
+		default:
+			own = prune(n, isOutside && !slices.Contains(contentElements, n.DataAtom) && attr(n, "role") != "main")
+			if isLink(n) {
+				own.linked = own.text
+			}
+			own.hasTitle = own.hasTitle || n.DataAtom == atom.H1 && own.linked < own.text
+			if surrounds(n, own, isOutside) {
+				parent.RemoveChild(n)
+				own = size{isPruned: true}
+			}
+		}
+		total = size{total.text + own.text, total.linked + own.linked, total.hasTitle || own.hasTitle, total.isPruned || own.isPruned}
+	}
+	return total
+}
+
+var (
+	contentElements = []atom.Atom{atom.Main, atom.Article, atom.Section}
+	menuRoles       = []string{"navigation", "search", "banner", "contentinfo", "menu", "menubar"}
+
+	// The classes of the common themes for what is never a page's own text.
+	themeClasses = strings.Fields(`headerlink hash-link viewcode-link footnote-backref toctree-wrapper sphinxsidebar rst-footer-buttons
+		md-content__button md-source-file md-feedback md-top md-sidebar md-clipboard md-tags
+		theme-doc-toc-mobile theme-doc-toc-desktop theme-doc-version-badge theme-doc-version-banner theme-edit-this-page theme-last-updated
+		td-page-meta td-page-meta__lastmod td-toc feedback--title feedback--question feedback--answer feedback--response
+		book-menu book-toc book-header`)
+
+	// A class or ID with such a word is a hint only: pages are also written about menus.
+	menuWord = regexp.MustCompile(`(?i)(?:^|[\s_-])(?:nav|navbar|navigation|menu|sidebar|breadcrumbs?|toc|tableofcontents|pagination|pager|related|skip|edit|prev|next|footer)(?:[\s_-]|$)`)
+	editLink = regexp.MustCompile(`(?i)^(?:edit (?:this page|on \w+)|improve this page|view page source|skip to (?:main )?content|back to top)`)
+)
+
+// surrounds reports whether an element of that size is part of the site rather than of the page.
+func surrounds(n *html.Node, own size, isOutside bool) bool {
+	mostlyLinks := 2*own.linked >= own.text && own.linked > 0
+	switch a := n.DataAtom; {
+	case a == atom.Nav, hasClass(n, themeClasses...), slices.Contains(menuRoles, attr(n, "role")) && !own.hasTitle:
+		return true
+	case own.hasTitle, slices.Contains(contentElements, a):
+		return false
+	case a == atom.Footer: // but not the source of a quotation, or footnotes
+		return n.Parent.DataAtom != atom.Blockquote && n.Parent.DataAtom != atom.Figure && find(n, isFootnotes) == nil && !isFootnotes(n)
+	case a == atom.Button:
+		return strings.Contains(strings.ToLower(attr(n, "class")+attr(n, "aria-label")+attr(n, "title")), "copy")
+	case a == atom.Header:
+		return isOutside
+	case a == atom.Aside:
+		return mostlyLinks && !isFootnotes(n) && !hasClass(n, "admonition", "note")
+	case a == atom.A && own.text < 40 && editLink.MatchString(textOf(n)):
+		return true
+	case a != atom.Div && a != atom.Ul && a != atom.Ol && a != atom.A:
+		return false
+	}
+	return isOutside && (hasClass(n, "footer", "site-footer") || attr(n, "id") == "footer") ||
+		mostlyLinks && !hasClass(n, "section") && menuWord.MatchString(attr(n, "class")+" "+attr(n, "id"))
+}
+
+func isFootnotes(n *html.Node) bool {
+	return strings.Contains(attr(n, "class"), "footnote") || strings.Contains(attr(n, "class"), "citation")
+}
+
+func textOf(parent *html.Node) string {
+	var text strings.Builder
+	for n := range parent.Descendants() {
+		if n.Type == html.TextNode {
+			text.WriteString(n.Data)
+		}
+	}
+	return strings.TrimSpace(text.String())
+}
