@@ -177,9 +177,10 @@ func TestSiteTellsGeneratedPagesByTheirText(t *testing.T) {
 		"git/tags/index.html":   `<h1>Tags</h1><p>A tag gives a name to one <a href="/c">commit</a>.</p><p>Push them with the tags option.</p>`,
 		"api/print.html":        "<h1>print</h1><p>Writes its arguments to the screen.</p>",
 		"api/search/index.html": `<h1>Search</h1><section id="search-results"><p>Ten come at once.</p></section>`,
+		"api/research.html":     `<input name="q"><p>We time each crossing.</p>`,
 		"api/jinja.html":        `<p>Write <code>{% extends "a.html" %}</code>.</p>`,
 	}))
-	assert.Equal(t, []string{"api/jinja.html", "api/print.html", "api/search/index.html", "git/tags/index.html", "index.html", "post/index.html"}, docIDs(docs))
+	assert.Equal(t, []string{"api/jinja.html", "api/print.html", "api/research.html", "api/search/index.html", "git/tags/index.html", "index.html", "post/index.html"}, docIDs(docs))
 }
 
 func TestSiteAndIncludeApplyToTheRowsOfJSONL(t *testing.T) {

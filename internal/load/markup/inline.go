@@ -79,7 +79,7 @@ func (c *markdownConverter) inline(text string) string {
 
 // takesAttributes tells "[Buy](a.md){ .button }" and "# Fees {#fees}" from braces in prose or mathematics.
 func takesAttributes(before, list, after string) bool {
-	switch {
+	switch after = strings.TrimLeft(after, " \t"); {
 	case strings.HasPrefix(list, "{:"), strings.HasSuffix(before, "`"), strings.HasSuffix(before, "]"), strings.HasSuffix(before, "*"),
 		strings.HasSuffix(before, ")"), strings.HasSuffix(before, ":"):
 		return true

@@ -39,7 +39,7 @@ var markdownCases = map[string]conversion{
 		want:   "Note: Fees\n\nPay now.\n\nGo\n\n´´´go\nif a {\n    <b>\n}\n´´´\n\nTip:\n\nFold.\n\nEnd.",
 	},
 	"a box in a list":  {source: "1. Go.\n\n    !!! warning\n        Slowly.\n\n2. Stop.", want: "1. Go.\n\n    Warning:\n\n    Slowly.\n\n2. Stop."},
-	"attribute lists":  {source: "# Fees {#fees}\n[Buy](a.md){ .button target=_blank }\n{: .lead }\n\n[TOC]", want: "# Fees\n[Buy](a.md)"},
+	"attribute lists":  {source: "# Fees {#fees} \n[Buy](a.md){ .button target=_blank }\n{: .lead }\n\n[TOC]", want: "# Fees\n[Buy](a.md)"},
 	"snippets":         {source: "A.\n\n--8<-- \"b.md\"\n\n::: pkg.mod\n    options:\n      x: 1", want: "A.", unexpanded: "include, ::: pkg"},
 	"shortcodes":       {source: "{{% alert title=\"Mind\" color=\"warning\" %}}\nSee [fees]({{< ref \"fees.md\" >}}) in {{< param city >}}.\n{{% /alert %}}", want: "Warning: Mind\nSee [fees](fees.md) in Oban."},
 	"a figure":         {source: "{{< figure src=\"a.png\" caption=\"The pier\" >}}\n\n{{< youtube x1 >}}", want: "The pier", unexpanded: "{{< youtube >}}"},

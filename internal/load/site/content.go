@@ -31,8 +31,8 @@ func isTemplate(source string) bool {
 	return (strings.Contains(source, "{%") || strings.Contains(source, "{{")) && !codeElement.MatchString(source) && templateTag.MatchString(source)
 }
 
-// longestRedirect is the most text, in bytes, of a page that only sends its reader on.
-const longestRedirect = 400
+// longestStub is the most text, in bytes, of a page that only redirects or searches.
+const longestStub = 400
 
 func mainContent(source string) content {
 	root, err := html.Parse(strings.NewReader(source))
@@ -55,11 +55,13 @@ func mainContent(source string) content {
 	for inner := soleMain(body); inner != nil; inner = soleMain(inner) {
 		c.main = inner
 	}
-	c.isSearch = find(c.main, isSearchPart) != nil || strings.Contains(source, "searchindex.js") && strings.Contains(source, "searchtools.js")
 	labelTabs(c.main)
 	c.size = prune(c.main, c.main == body)
 	c.isTrimmed = c.size.isPruned || c.main != body
-	c.isRedirect = refreshes && c.size.text < longestRedirect
+	if c.size.text < longestStub {
+		c.isRedirect = refreshes
+		c.isSearch = find(c.main, isSearchPart) != nil || strings.Contains(source, "searchindex.js") && strings.Contains(source, "searchtools.js")
+	}
 	for n := range c.main.Descendants() {
 		if isEntry(n) {
 			c.entries++

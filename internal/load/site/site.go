@@ -118,7 +118,7 @@ func (s *Site) readHTML(id, source string, isSource bool) (htmltext.Page, Reason
 		return htmltext.Page{}, Machinery
 	}
 	content := mainContent(source)
-	if content.isRedirect || content.isSearch && strings.Contains(strings.ToLower(id), "search") {
+	if content.isRedirect || content.isSearch && path.Base(routeOf(id)) == "search" {
 		return htmltext.Page{}, Generated
 	}
 	page := htmltext.Parse(content.html)
