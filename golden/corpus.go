@@ -32,9 +32,9 @@ func Docs(t testing.TB, path string) []strategies.Document {
 // Corpus reads a folder that holds more than documents.
 type Corpus struct {
 	// Exclude lists files and folders to leave out, as patterns of [path.Match].
-	// One with a slash matches the path below the folder, and there ** stands for
-	// any number of folders; one without matches any name. In a JSONL file, the
-	// IDs are taken for such paths.
+	// One with a slash matches the path below the folder; one without, any name.
+	// In a JSONL file, the IDs are taken for such paths. If Include or Site is
+	// set, ** stands for any number of folders.
 	Exclude []string
 
 	// Include lists the only files and folders to read, as patterns like those of

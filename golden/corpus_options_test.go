@@ -32,9 +32,14 @@ func TestIncludeAndExcludeShareTheirPatterns(t *testing.T) {
 	} {
 		included := docIDs(golden.Corpus{Include: []string{pattern}}.Docs(t, dir))
 		assert.Equal(t, strings.Fields(want), included, pattern)
-		assert.ElementsMatch(t, strings.Fields(all), append(included, docIDs(golden.Corpus{Exclude: []string{pattern}}.Docs(t, dir))...), pattern)
+		assert.ElementsMatch(t, strings.Fields(all), append(included, docIDs(golden.Corpus{Include: []string{"*"}, Exclude: []string{pattern}}.Docs(t, dir))...), pattern)
 	}
 	assert.Equal(t, []string{"docs/a.md"}, docIDs(golden.Corpus{Include: []string{"./docs"}, Exclude: []string{"api"}}.Docs(t, dir)))
+}
+
+func TestExcludeAloneReadsTwoStarsAsOne(t *testing.T) {
+	dir := folder(t, filesNamed("a.md docs/a.md docs/api/a.md"))
+	assert.Equal(t, []string{"a.md", "docs/api/a.md"}, docIDs(golden.Corpus{Exclude: []string{"**/a.md"}}.Docs(t, dir)))
 }
 
 func TestAnIncludeThatMatchesNothingIsNamed(t *testing.T) {

@@ -44,7 +44,8 @@ type Evidence struct {
 // A value that may not be what its author meant, such as a YAML answer with a
 // comment after it, is noted through the standard log package. So is an encoding
 // that is not Unicode, and a value that cannot be read as one of the fields from
-// Accept to MustNotContain. The columns of those fields go to Meta as well.
+// Accept to MustNotContain. The columns of those fields go to Meta as well,
+// except in a file that [Save] wrote.
 func Load(path string) ([]Pair, error) { return Columns{}.Load(path) }
 
 // Pairs is [Load] for tests: notes go to the test's log, and an error ends the test.

@@ -48,7 +48,7 @@ type loader struct {
 // Load reads the documents at path.
 func Load(path string, o Options) (c Corpus, err error) {
 	l := loader{root: path}
-	if l.filter, err = newFilter(o.Include, o.Exclude); err != nil {
+	if l.filter, err = newFilter(o); err != nil {
 		return Corpus{}, err
 	}
 	if l.readers, err = newUserReaders(o.Readers); err != nil {

@@ -21,22 +21,33 @@ type pattern struct {
 
 const anyFolders = "**"
 
-func newFilter(include, exclude []string) (f *filter, err error) {
+func newFilter(o Options) (f *filter, err error) {
 	f = &filter{}
-	if f.include, err = parsePatterns("Include", include); err != nil {
+	if f.include, err = parsePatterns("Include", o.Include, anyFolders); err != nil {
 		return nil, err
 	}
-	f.exclude, err = parsePatterns("Exclude", exclude)
+	// Exclude alone was released with ** as path.Match reads it, and snapshots hang on what it leaves.
+	twoStars := "*"
+	if o.Site || len(o.Include) > 0 {
+		twoStars = anyFolders
+	}
+	f.exclude, err = parsePatterns("Exclude", o.Exclude, twoStars)
 	return f, err
 }
 
-func parsePatterns(field string, texts []string) (patterns []pattern, err error) {
+// parsePatterns reads each ** between slashes as twoStars.
+func parsePatterns(field string, texts []string, twoStars string) (patterns []pattern, err error) {
 	for _, text := range texts {
 		if _, err := path.Match(text, ""); err != nil {
 			return nil, fmt.Errorf("golden.Corpus.%s has %q: %w", field, text, err)
 		}
 		trimmed := strings.TrimSuffix(text, "/")
 		parts := splitPattern(strings.TrimPrefix(trimmed, "./"))
+		for i, part := range parts {
+			if part == anyFolders {
+				parts[i] = twoStars
+			}
+		}
 		if !strings.Contains(trimmed, "/") {
 			parts = []string{anyFolders, trimmed}
 		}
