@@ -8,17 +8,15 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
-	"path"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
+
+	"github.com/ragtest/ragtest/internal/load/ooxml"
 )
 
-// Limits on what a workbook may expand to.
+// Limits on what a workbook may expand to, beside ooxml.UnzipLimit.
 const (
-	minUnzipped   = 32 << 20 // allowed whatever the ratio
-	maxUnzipped   = 256 << 20
-	maxRatio      = 100 // of unzipped to zipped
 	maxText       = 256 << 20
 	maxCells      = 5_000_000 // with the empty ones above and to the left of others
 	maxSheetTags  = 4 * maxCells
@@ -43,9 +41,6 @@ type archive struct {
 	cells, text int   // in the sheets so far
 }
 
-// unzipLimit is the size that a workbook may expand to.
-func unzipLimit(zipped int) int64 { return min(max(maxRatio*int64(zipped), minUnzipped), maxUnzipped) }
-
 func inspect(data []byte, options excelize.Options) ([]*sheetFacts, error) {
 	parts, err := unzip(data, options)
 	if err != nil {
@@ -63,7 +58,7 @@ func inspect(data []byte, options excelize.Options) ([]*sheetFacts, error) {
 
 // unzip has excelize expand a workbook within its limits, without parsing it.
 func unzip(data []byte, options excelize.Options) (map[string][]byte, error) {
-	if bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")) {
+	if ooxml.IsCompoundFile(data) {
 		return nil, errors.New("the workbook has a password or is in the old .xls format; save it as a plain .xlsx")
 	}
 	z, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
@@ -76,21 +71,17 @@ func unzip(data []byte, options excelize.Options) (map[string][]byte, error) {
 	}
 	parts := map[string][]byte{}
 	for name, content := range files {
-		parts[partName(name)] = content
+		parts[ooxml.PartName(name)] = content
 	}
 	if len(parts) < len(z.File) {
 		return nil, damaged(errors.New("two of its parts have one name"))
 	}
 	for _, f := range z.File { // excelize ignores checksums
-		if f.CRC32 != 0 && f.CRC32 != crc32.ChecksumIEEE(parts[partName(f.Name)]) {
+		if f.CRC32 != 0 && f.CRC32 != crc32.ChecksumIEEE(parts[ooxml.PartName(f.Name)]) {
 			return nil, damaged(fmt.Errorf("%.60q: %w", f.Name, zip.ErrChecksum))
 		}
 	}
 	return parts, nil
-}
-
-func partName(name string) string {
-	return strings.ToLower(strings.TrimPrefix(path.Clean(strings.ReplaceAll(name, `\`, "/")), "/"))
 }
 
 const sharedStrings = "xl/sharedstrings.xml"
@@ -150,14 +141,7 @@ func (a *archive) eachElement(part, name string, visit func(xml.StartElement) er
 	})
 }
 
-func attr(e xml.StartElement, name string) string {
-	for _, a := range e.Attr {
-		if a.Name.Local == name {
-			return a.Value
-		}
-	}
-	return ""
-}
+func attr(e xml.StartElement, name string) string { return ooxml.Attr(e.Attr, name) }
 
 func (a *archive) measureStrings() error {
 	var start int64
@@ -189,7 +173,7 @@ func (a *archive) sheets() (sheets []*sheetFacts, err error) {
 		if !strings.HasPrefix(target, "/") {
 			target = "xl/" + target
 		}
-		targets[attr(e, "Id")] = partName(target)
+		targets[attr(e, "Id")] = ooxml.PartName(target)
 		return nil
 	})
 	if err != nil {

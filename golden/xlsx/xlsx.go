@@ -18,6 +18,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/ragtest/ragtest/golden"
+	"github.com/ragtest/ragtest/internal/load/ooxml"
 )
 
 func init() {
@@ -26,7 +27,7 @@ func init() {
 }
 
 func read(data []byte) (sheets []golden.Sheet, err error) {
-	limit := unzipLimit(len(data))
+	limit := ooxml.UnzipLimit(len(data))
 	options := excelize.Options{
 		UnzipSizeLimit:    limit,
 		UnzipXMLSizeLimit: limit, // so that no part goes to a temporary file

@@ -50,9 +50,13 @@ func (e *Evaluation) searchDeeper(system indexed, query rag.Query) ([]strategies
 }
 
 func describe(d evidence.Diagnosis, searched bool) string {
+	page := ""
+	if d.Page > 0 {
+		page = fmt.Sprintf(" (%s, page %d)", clipStart(d.Doc, 60), d.Page)
+	}
 	switch d.Stage {
 	case evidence.Cut:
-		return fmt.Sprintf(`evidence cut by a chunk boundary: "%s" ✂ "%s"`, clipStart(d.Before, 36), safetext.Clip(d.After, 36))
+		return fmt.Sprintf(`evidence cut by a chunk boundary: "%s" ✂ "%s"%s`, clipStart(d.Before, 36), safetext.Clip(d.After, 36), page)
 	case evidence.Missed:
 		where := ""
 		switch {
@@ -63,9 +67,9 @@ func describe(d evidence.Diagnosis, searched bool) string {
 		case searched:
 			where = fmt.Sprintf(" (no rank in the top %d)", rankDepth)
 		}
-		return fmt.Sprintf(`evidence not retrieved%s: "%s"`, where, safetext.Clip(d.Quote, 50))
+		return fmt.Sprintf(`evidence not retrieved%s: "%s"%s`, where, safetext.Clip(d.Quote, 50), page)
 	case evidence.Retrieved:
-		return "evidence retrieved, so look at the step that writes the answer"
+		return "evidence retrieved" + page + ", so look at the step that writes the answer"
 	default:
 		return ""
 	}

@@ -1,7 +1,13 @@
 // Package docfile lists the readers of documents that are not stored as text.
 package docfile
 
-import "sync"
+import (
+	"bytes"
+	"errors"
+	"sync"
+
+	"github.com/ragtest/ragtest/internal/load/docx"
+)
 
 // Content is what a reader finds in a file.
 type Content struct {
@@ -15,8 +21,24 @@ type Reader func(data []byte) (Content, error)
 
 var (
 	mu      sync.RWMutex
-	readers = map[string]Reader{}
+	readers = map[string]Reader{
+		".docx": readWord, ".docm": readWord, ".dotx": readWord, ".dotm": readWord,
+		".pdf": refusePDF, // until golden/pdf is imported
+	}
 )
+
+func readWord(data []byte) (Content, error) {
+	doc, err := docx.Read(data)
+	content := Content{Text: doc.Text, Warnings: doc.Warnings}
+	if doc.Title != "" {
+		content.Meta = map[string]string{"title": doc.Title}
+	}
+	return content, err
+}
+
+func refusePDF([]byte) (Content, error) {
+	return Content{}, errors.New(`is a PDF; to read it, add: import _ "github.com/ragtest/ragtest/golden/pdf"`)
+}
 
 // Register adds the reader for an extension in lower case, such as ".pdf".
 func Register(ext string, read Reader) {
@@ -29,5 +51,18 @@ func Register(ext string, read Reader) {
 func ReaderFor(ext string) Reader {
 	mu.RLock()
 	defer mu.RUnlock()
-	return readers[ext]
+	read := readers[ext]
+	if read == nil {
+		return nil
+	}
+	return func(data []byte) (Content, error) {
+		// No reader could tell these from a damaged file.
+		switch {
+		case len(data) == 0:
+			return Content{}, errors.New("is empty")
+		case bytes.HasPrefix(data, []byte("version https://git-lfs.")):
+			return Content{}, errors.New("is a Git LFS pointer (run git lfs pull)")
+		}
+		return read(data)
+	}
 }

@@ -14,6 +14,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/editorconfig-checker/editorconfig-checker/v3/pkg/encoding"
+
+	"github.com/ragtest/ragtest/internal/load/ooxml"
 )
 
 // MaxSize is the size of the largest file that is read, in bytes.
@@ -75,6 +77,9 @@ var ErrNotText = errors.New("is not text")
 // Decode returns data as UTF-8 with LF line ends and no byte order mark. There is a
 // warning if the text may be misread: its encoding was guessed, or it is damaged.
 func Decode(data []byte) (text, warning string, err error) {
+	if ooxml.IsCompoundFile(data) {
+		return "", "", fmt.Errorf("%w but an Office file in an old format, such as .doc, or with a password; save it as a plain .docx or .xlsx", ErrNotText)
+	}
 	decoded, name, err := encoding.Decode(data)
 	if err != nil {
 		return "", "", fmt.Errorf("%w in an encoding that can be read (%w); save it as UTF-8", ErrNotText, err)

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/ragtest/ragtest/internal/load/docfile"
 	"github.com/ragtest/ragtest/internal/text/locate"
 	"github.com/ragtest/ragtest/internal/text/span"
 	"github.com/ragtest/ragtest/strategies"
@@ -32,6 +33,9 @@ type Diagnosis struct {
 	Rank int
 	// Dropped marks missed evidence that no chunk of the layout holds any of.
 	Dropped bool
+	// Doc and Page say where Quote starts, if it is in a document with pages. Otherwise Page is 0.
+	Doc  string
+	Page int
 }
 
 // Diagnose names the stage at which evidence was lost. Without a layout, a cut
@@ -43,28 +47,41 @@ func (c *Corpus) Diagnose(t Target, retrieved []strategies.Chunk, layout *Layout
 	}
 	v := c.newCoverage(t.quotes, retrieved)
 	missed := -1
-	for i, o := range v.bestOccurrences() {
+	best := v.bestOccurrences()
+	for i, o := range best {
 		if len(v.missing(o)) == 0 {
 			continue
 		}
 		text := v.source(o.Doc)
 		o.Span = locate.Trim(text, o.Span)
 		if at, ok := v.findCut(t.quotes[i], o, layout); ok {
-			return Diagnosis{Stage: Cut, Quote: t.quotes[i].given, Before: clipStart(text[o.Start:at]), After: clipEnd(text[at:o.End])}
+			return c.withPage(o, Diagnosis{Stage: Cut, Quote: t.quotes[i].given, Before: clipStart(text[o.Start:at]), After: clipEnd(text[at:o.End])})
 		}
 		if missed < 0 {
 			missed = i
 		}
 	}
 	if missed < 0 {
-		return Diagnosis{Stage: Retrieved, Quote: t.quotes[0].given}
+		return c.withPage(best[0], Diagnosis{Stage: Retrieved, Quote: t.quotes[0].given})
 	}
-	d := Diagnosis{Stage: Missed, Quote: t.quotes[missed].given}
+	d := c.withPage(best[missed], Diagnosis{Stage: Missed, Quote: t.quotes[missed].given})
 	if deeper != nil {
 		d.Rank = c.rank(t, missed, deeper())
 	}
 	if q := t.quotes[missed]; d.Rank == 0 && layout != nil && len(c.docs) > 0 && !q.more {
 		d.Dropped = !slices.ContainsFunc(q.at, func(o locate.Place) bool { return len(layout.overlapping(o)) > 0 })
+	}
+	return d
+}
+
+// withPage adds the page on which o starts, if its document has pages.
+func (c *Corpus) withPage(o locate.Place, d Diagnosis) Diagnosis {
+	if len(c.docs) == 0 {
+		return d
+	}
+	doc := c.docs[o.Doc]
+	if d.Page = docfile.PageAt(doc.Text, doc.Meta, locate.Trim(doc.Text, o.Span).Start); d.Page > 0 {
+		d.Doc = doc.ID
 	}
 	return d
 }

@@ -1,0 +1,139 @@
+package pdftext
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+)
+
+// pageNumberPattern matches "7", "- 7 -", "vii", "Page 7 of 9" and "7/9".
+var pageNumberPattern = regexp.MustCompile(`(?i)^[-–—\[ ]*(?:(?:page|p\.|seite|página|pagina|strona|sida|side|стр\.|第) ?)?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:/|of|von|de|sur|di|van|z|av|из) ?\d{1,4})?[-–—\] 页頁]*$`)
+
+var numberPattern = regexp.MustCompile(`\d+`)
+
+// edge is the first or last lines of a page, where a gap sets them apart.
+type edge struct {
+	lines []int // indexes into the page's
+	keys  [][]repeat
+}
+
+// repeat is what a running line has in common with its like on other pages.
+type repeat struct {
+	text   string // without the number that counts pages
+	offset int    // of that number from the page's own
+	top    bool
+}
+
+// removeMargins takes running headers, footers, page numbers and turned text
+// out of the pages, where they would break sentences. But for page numbers,
+// each text is returned once, with the page that first has it.
+func removeMargins(lines [][]line, pages []Page, body style) (margins [][]line) {
+	edges := make([][]edge, len(lines))
+	seenOn := map[repeat]int{}
+	for i := range lines {
+		edges[i] = findEdges(lines[i], body)
+		onPage := map[repeat]bool{}
+		for _, e := range edges[i] {
+			for _, key := range slices.Concat(e.keys...) {
+				if !onPage[key] {
+					onPage[key] = true
+					seenOn[key]++
+				}
+			}
+		}
+	}
+	margins = make([][]line, len(lines))
+	kept := map[repeat]bool{}
+	for i := range lines {
+		running := map[int]repeat{}
+		for _, e := range edges[i] {
+			e.findRunning(lines[i], pages[i].Height, body, seenOn, running)
+		}
+		var rest []line
+		for j, l := range lines[i] {
+			key, isRunning := running[j]
+			if l.turned {
+				key, isRunning = repeat{text: l.text}, true
+			}
+			switch {
+			case !isRunning:
+				rest = append(rest, l)
+			case !kept[key] && (l.turned || !pageNumberPattern.MatchString(l.text)):
+				margins[i] = append(margins[i], l)
+			}
+			if isRunning {
+				kept[key] = true
+			}
+		}
+		lines[i] = rest
+	}
+	return margins
+}
+
+// findRunning adds those of the edge's lines that run from page to page.
+func (e edge) findRunning(lines []line, height float64, body style, seenOn map[repeat]int, running map[int]repeat) {
+	const margin = 0.09 // of the page's height: just under an inch
+	keys := make([]repeat, len(e.lines))
+	numbered := false
+	for n, j := range e.lines {
+		keys[n] = slices.MaxFunc(e.keys[n], func(a, b repeat) int { return seenOn[a] - seenOn[b] })
+		if text := lines[j].text; pageNumberPattern.MatchString(text) {
+			countsPages := keys[n].text != text && seenOn[keys[n]] > 1
+			// A number that no other page bears out must be alone, and be this page's or a Roman one.
+			number := numberPattern.FindString(text)
+			numbered = numbered || countsPages || len(e.lines) == 1 && (number == "" || number == strconv.Itoa(lines[j].page+1))
+		}
+	}
+	for n, j := range e.lines {
+		l := lines[j]
+		outside := l.baseline < margin*height || l.baseline > (1-margin)*height || l.size < 0.95*body.size
+		if numbered || outside && seenOn[keys[n]] > 1 {
+			running[j] = keys[n]
+		}
+	}
+}
+
+func findEdges(lines []line, body style) (edges []edge) {
+	const maxBaselines, maxLines = 3, 12
+	var order []int
+	for i, l := range lines {
+		if !l.turned {
+			order = append(order, i)
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return int(math.Round(lines[a].baseline) - math.Round(lines[b].baseline)) })
+	for _, top := range []bool{true, false} {
+		for n, baselines := 1, 1; n < len(order) && n <= maxLines && baselines <= maxBaselines; n++ {
+			last, next := lines[order[n-1]], lines[order[n]]
+			if last.size > headingRatio*body.size {
+				break
+			}
+			if math.Abs(next.baseline-last.baseline) > 1.25*body.leading*body.size {
+				e := edge{lines: slices.Clone(order[:n])}
+				for _, j := range e.lines {
+					e.keys = append(e.keys, repeats(lines[j], top))
+				}
+				edges = append(edges, e)
+				break
+			}
+			if !next.isBeside(last) {
+				baselines++
+			}
+		}
+		slices.Reverse(order)
+	}
+	return edges
+}
+
+// repeats returns a key for the line as it is, and one for each number in it that may count pages.
+func repeats(l line, top bool) []repeat {
+	const maxNumbers = 6
+	keys := []repeat{{text: l.text, top: top}}
+	for _, at := range numberPattern.FindAllStringIndex(l.text, maxNumbers) {
+		if n, err := strconv.Atoi(l.text[at[0]:at[1]]); err == nil {
+			keys = append(keys, repeat{l.text[:at[0]] + "#" + l.text[at[1]:], n - l.page, top})
+		}
+	}
+	return keys
+}

@@ -1,0 +1,98 @@
+// Package pdftext finds the paragraphs, headings, lists, tables and footnotes in
+// words that are placed on pages, and writes them as Markdown.
+//
+// Words are taken in the order in which they are drawn, which is nearly always
+// the order of reading. Distances are in points, or in ems: multiples of the font size.
+package pdftext
+
+import (
+	"math"
+)
+
+// Page is a page's words, in the order in which they are drawn.
+type Page struct {
+	Height float64
+	Words  []Word
+}
+
+// Word is text with no space in it, in one size and on one baseline.
+type Word struct {
+	Text        string
+	Left, Right float64
+	Baseline    float64 // down from the top of the page
+	Size        float64
+	Bold, Mono  bool
+	Attached    bool // no space comes before it
+	Turned      bool // it runs in another direction than the page's text, as a watermark does
+}
+
+// Markdown returns the text of pages, and the offset in it at which each ends.
+func Markdown(pages []Page) (text string, pageEnds []int) {
+	lines := make([][]line, len(pages))
+	for i, p := range pages {
+		lines[i] = splitLines(p.Words, i)
+	}
+	body := bodyStyle(lines)
+	margins := removeMargins(lines, pages, body)
+	b := builder{body: body}
+	for i := range pages {
+		b.addPage(arrange(lines[i], body), margins[i])
+	}
+	w := writer{hyphens: newHyphens(b.blocks), headingSizes: headingSizes(b.blocks)}
+	w.blocks(b.blocks)
+	for len(w.pageEnds) < len(pages) {
+		w.pageEnds = append(w.pageEnds, w.out.Len())
+	}
+	return w.out.String(), w.pageEnds
+}
+
+// style is how most of a document's text is set.
+type style struct {
+	size       float64
+	leading    float64 // from one baseline of a paragraph to the next, in ems
+	bold, mono bool
+}
+
+func bodyStyle(pages [][]line) style {
+	sizes, leadings := tally{}, tally{}
+	var all, bold, mono int
+	for _, lines := range pages {
+		for i, l := range lines {
+			sizes[roundSize(l.size)] += len(l.text)
+			all += len(l.text)
+			if l.bold {
+				bold += len(l.text)
+			}
+			if l.mono {
+				mono += len(l.text)
+			}
+			// Only a sentence that goes on shows that two lines are one paragraph.
+			if i > 0 && sameSize(lines[i-1].size, l.size) && startsLower(l.text) && l.isBelow(lines[i-1], maxLeading) {
+				leadings[math.Round(20*(l.baseline-lines[i-1].baseline)/l.size)/20]++
+			}
+		}
+	}
+	const mostly = 0.9
+	return style{
+		size: sizes.commonest(1), leading: leadings.commonest(usualLeading),
+		bold: 2*bold > all, mono: float64(mono) > mostly*float64(all),
+	}
+}
+
+const (
+	usualLeading = 1.3
+	maxLeading   = 2.6 // double spacing
+)
+
+type tally map[float64]int
+
+// commonest returns the least of the commonest values, or otherwise.
+func (t tally) commonest(otherwise float64) float64 {
+	best, most := otherwise, 0
+	for value, n := range t {
+		if n > most || n == most && value < best {
+			best, most = value, n
+		}
+	}
+	return best
+}
