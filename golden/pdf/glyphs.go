@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"unicode"
 	"unicode/utf16"
 
@@ -42,42 +43,65 @@ func (r *reader) glyphs(ref requests.Page) ([]glyph, error) {
 	if r.charsRead += count.Count; count.Count > r.pageChars || r.charsRead > r.chars {
 		return nil, limitError(fmt.Sprintf("has more than the limit of %d characters on a page or %d in all", r.pageChars, r.chars))
 	}
-	var glyphs []glyph
-	var last glyph // that was not white space
-	for i := range count.Count {
+	glyphs := make([]glyph, max(count.Count, 0))
+	for i := range glyphs {
 		char, err := r.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: text, Index: i})
 		if err != nil {
 			return nil, err
 		}
-		g := glyph{char: rune(char.Unicode)}
-		if n := len(glyphs) - 1; n >= 0 && utf16.IsSurrogate(glyphs[n].char) && utf16.IsSurrogate(g.char) {
-			glyphs[n].char = utf16.DecodeRune(glyphs[n].char, g.char)
-			continue
-		}
-		if !unicode.IsSpace(g.char) {
-			if g, err = r.place(text, i, g.char, last); err != nil {
-				return nil, err
-			}
-			last = g
-		}
-		glyphs = append(glyphs, g)
+		glyphs[i].char = rune(char.Unicode)
+	}
+	if err := r.place(text, glyphs); err != nil {
+		return nil, err
 	}
 	_, err = r.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: text})
-	return glyphs, err
+	return joinSurrogates(glyphs), err
 }
 
-// place finds where a character is. Asking for its font is slow, so that is
-// done only where the height shows that the font or the line has changed.
-func (r *reader) place(text references.FPDF_TEXTPAGE, index int, char rune, last glyph) (glyph, error) {
-	box, err := r.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: text, Index: index})
-	if err != nil {
-		return glyph{}, err
+// place sets the boxes and fonts. Every call to PDFium is slow, so the letters
+// inside a word take the box of the one before, and a font is asked for only at
+// the end of a line, after a gap, or where the height changes.
+func (r *reader) place(text references.FPDF_TEXTPAGE, glyphs []glyph) error {
+	isLetter := func(i int) bool {
+		return 0 <= i && i < len(glyphs) && unicode.In(glyphs[i].char, unicode.Latin, unicode.Cyrillic, unicode.Greek)
 	}
-	g := glyph{char: char, box: box.Rect, font: last.font}
-	if last.font == nil || g.box.Top != last.box.Top || g.box.Bottom != last.box.Bottom || g.box.Left > last.box.Right+1 {
-		g.font, err = r.font(text, index)
+	var last glyph
+	for i := range glyphs {
+		g := &glyphs[i]
+		if unicode.IsSpace(g.char) {
+			continue
+		}
+		if g.box, g.font = last.box, last.font; isLetter(i-1) && isLetter(i) && isLetter(i+1) {
+			continue
+		}
+		box, err := r.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: text, Index: i})
+		if err != nil {
+			return err
+		}
+		g.box = box.Rect
+		afterGap := !isLetter(i-1) && g.box.Left-last.box.Right > (g.box.Top-g.box.Bottom)/2
+		endsLine := i+1 == len(glyphs) || slices.ContainsFunc(glyphs[i+1:min(i+3, len(glyphs))], func(g glyph) bool { return g.char == '\r' })
+		if g.font == nil || afterGap || endsLine || g.box.Top != last.box.Top || g.box.Bottom != last.box.Bottom {
+			if g.font, err = r.font(text, i); err != nil {
+				return err
+			}
+		}
+		last = *g
 	}
-	return g, err
+	return nil
+}
+
+// joinSurrogates makes one glyph of the two that PDFium has for a character such as an emoji.
+func joinSurrogates(glyphs []glyph) []glyph {
+	joined := glyphs[:0]
+	for _, g := range glyphs {
+		if n := len(joined) - 1; n >= 0 && utf16.IsSurrogate(joined[n].char) && utf16.IsSurrogate(g.char) {
+			joined[n].char = utf16.DecodeRune(joined[n].char, g.char)
+		} else {
+			joined = append(joined, g)
+		}
+	}
+	return joined
 }
 
 var (

@@ -8,8 +8,9 @@
 // the user's cache folder unless RAGTEST_CACHE is off.
 //
 // The text has headings, lists and tables marked as in Markdown. The title goes
-// to Meta["title"]. Meta["page_ends"] lists the byte offset at which each page
-// ends, such as "1200,2650", and lets a diagnosis name the page of the evidence.
+// to Meta["title"]. Meta["page_ends"] gives the byte offset at which the text
+// of each page ends, as in "1:1200,2:2650", and lets a diagnosis name the page of
+// the evidence.
 //
 // A file that is locked, is damaged or has no text is an error. A warning names
 // the pages that have no text, as in a partly scanned file.
@@ -56,8 +57,8 @@ func (l limits) read(data []byte) (docfile.Content, error) {
 	for i, p := range f.pages {
 		pages[i] = p.Page
 	}
-	text, ends := pdftext.Markdown(pages)
-	content := docfile.Content{Text: text, Meta: map[string]string{docfile.PageEndsKey: docfile.FormatPageEnds(ends)}, Warnings: f.warnings()}
+	text, spans := pdftext.Markdown(pages)
+	content := docfile.Content{Text: text, Meta: map[string]string{docfile.PageEndsKey: docfile.FormatPageEnds(spans)}, Warnings: f.warnings()}
 	if title := mdblock.OneLine(f.title); title != "" {
 		content.Meta["title"] = title
 	}

@@ -2,6 +2,7 @@ package pdf
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -17,6 +18,8 @@ const lineEndHyphen = '\x02'
 // newPage groups glyphs into words, and turns the page so that most of them run from left to right.
 func newPage(glyphs []glyph, box structs.FPDF_FS_RECTF) page {
 	var p page
+	mendRightToLeft(glyphs)
+	mendSizes(glyphs)
 	readable := unmappedLooksReadable(glyphs)
 	angle := mainAngle(glyphs)
 	_, _, top, bottom := turn(box, angle)
@@ -46,18 +49,22 @@ func newPage(glyphs []glyph, box structs.FPDF_FS_RECTF) page {
 			continue
 		}
 		p.chars, p.guessed = p.chars+1, p.guessed || g.font.unmapped
-		own := float64(degrees(g.font.angle)) * math.Pi / 180
+		own := angle
+		if degrees(g.font.angle) != degrees(angle) {
+			own = g.font.angle
+		}
 		left, right, _, _ := turn(g.box, own)
 		sin, cos := math.Sincos(own)
 		next := pdftext.Word{
-			Left: left, Right: right, Baseline: g.font.x*sin - g.font.y*cos - top, Size: max(g.font.size, 1),
-			Bold: g.font.bold, Mono: g.font.mono, Attached: !spaced, Turned: degrees(g.font.angle) != degrees(angle),
+			Left: left, Right: right, Baseline: g.font.x*sin - g.font.y*cos - top, Size: g.font.size,
+			Bold: g.font.bold, Mono: g.font.mono, Attached: !spaced, Turned: own != angle,
 		}
 		if text.Len() == 0 || !continues(word, next) {
 			endWord()
 			word = next
 		}
 		word.Left, word.Right = min(word.Left, left), max(word.Right, right)
+		word.Bold = word.Bold && next.Bold
 		text.WriteString(s)
 		if spaced = g.char == lineEndHyphen; spaced {
 			endWord()
@@ -67,10 +74,36 @@ func newPage(glyphs []glyph, box structs.FPDF_FS_RECTF) page {
 	return p
 }
 
+// mendSizes goes by the width of the letters where a font has its own unit of size, as old TeX's bitmaps do.
+func mendSizes(glyphs []glyph) {
+	const leastSize, letterWidth = 2, 0.5 // in points, and in ems
+	var fonts []*font
+	width := 0.0
+	for _, g := range glyphs {
+		if g.font != nil && g.font.size < leastSize {
+			fonts, width = append(fonts, g.font), width+float64(g.box.Right-g.box.Left)
+		}
+	}
+	for _, f := range fonts {
+		f.size = max(math.Round(width/float64(len(fonts))/letterWidth), 1)
+	}
+}
+
+// mendRightToLeft turns round the Arabic and Hebrew words that PDFium left in the order of drawing.
+func mendRightToLeft(glyphs []glyph) {
+	for start, end := 0, 0; start < len(glyphs); start = end + 1 {
+		for end = start; end < len(glyphs) && unicode.In(glyphs[end].char, unicode.Arabic, unicode.Hebrew) && !unicode.IsDigit(glyphs[end].char); {
+			end++
+		}
+		if word := glyphs[start:end]; len(word) > 1 && degrees(word[0].font.angle) == 0 && word[0].box.Left < word[len(word)-1].box.Left {
+			slices.Reverse(word)
+		}
+	}
+}
+
 func continues(word, next pdftext.Word) bool {
 	near := word.Size / 10
-	return math.Abs(word.Baseline-next.Baseline) < near && math.Abs(word.Size-next.Size) < near && word.Turned == next.Turned &&
-		next.Left < word.Right+word.Size && next.Right > word.Left-word.Size
+	return math.Abs(word.Baseline-next.Baseline) < near && math.Abs(word.Size-next.Size) < near && word.Turned == next.Turned
 }
 
 // spell returns the text of a glyph, and whether it is known. alone means that it has white space on both sides.

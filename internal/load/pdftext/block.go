@@ -22,7 +22,7 @@ const (
 type block struct {
 	kind  blockKind
 	lines []line
-	rows  []row
+	grid
 }
 
 func (b block) last() line { return b.lines[len(b.lines)-1] }
@@ -34,16 +34,27 @@ type builder struct {
 	open   int // blocks[:open] ends with the last one that is no aside
 }
 
-func (b *builder) addPage(flows []flow, margins []line) {
+func (b *builder) addPage(lines, margins []line) {
+	if b.open > 0 && b.blocks[b.open-1].kind == table {
+		lines = b.blocks[b.open-1].resume(lines)
+	}
 	var asides []block
-	for _, f := range flows {
+	for _, l := range joinBeside(margins) {
+		if isHeader := !l.turned && len(lines) > 0 && l.baseline < lines[0].baseline; isHeader {
+			b.blocks = append(b.blocks, block{kind: aside, lines: []line{l}})
+		} else {
+			asides = append(asides, block{kind: aside, lines: []line{l}})
+		}
+	}
+	var notes []block
+	for _, f := range arrange(lines, b.body) {
 		if f.rows != nil {
-			b.addTable(f.rows)
+			b.add(block{kind: table, grid: f.grid})
 			continue
 		}
 		blocks := b.split(f.lines)
-		notes := b.footnotesStart(blocks)
-		for i, next := range blocks[:notes] {
+		end := b.footnotesStart(blocks)
+		for i, next := range blocks[:end] {
 			if i == 0 && b.open > 0 && goesOn(b.blocks[b.open-1], next) {
 				next.lines[0].wrapped = true
 				b.blocks[b.open-1].lines = append(b.blocks[b.open-1].lines, next.lines...)
@@ -51,38 +62,25 @@ func (b *builder) addPage(flows []flow, margins []line) {
 			}
 			b.add(next)
 		}
-		asides = append(asides, blocks[notes:]...)
-	}
-	for _, l := range joinBeside(margins) {
-		asides = append(asides, block{lines: []line{l}})
-	}
-	for _, a := range asides {
-		b.blocks = append(b.blocks, block{kind: aside, lines: a.lines})
-	}
-}
-
-func (b *builder) add(next block) {
-	b.blocks = append(b.blocks, next)
-	b.open = len(b.blocks)
-}
-
-// addTable joins a table to its first part on the page before.
-func (b *builder) addTable(rows []row) {
-	if b.open > 0 {
-		above := &b.blocks[b.open-1]
-		if n := len(above.rows); n > 0 && above.rows[n-1].page < rows[0].page && len(above.rows[0].cells) == len(rows[0].cells) {
-			if above.rows[0].text() == rows[0].text() {
-				above.rows = append(above.rows, rows[1:]...)
-				return
-			}
-			if !rows[0].isBold() {
-				above.rows = append(above.rows, rows...)
-				return
-			}
+		for _, note := range blocks[end:] {
+			note.lines[0].text = gluedMarkPattern.ReplaceAllString(note.lines[0].text, "$1 $2")
+			notes = append(notes, block{kind: aside, lines: note.lines})
 		}
 	}
-	b.add(block{kind: table, rows: rows})
+	b.blocks = append(append(b.blocks, notes...), asides...)
 }
+
+// add lets a list go on ahead of the asides of the page before.
+func (b *builder) add(next block) {
+	if b.open == 0 || next.kind != listItem || b.blocks[b.open-1].kind != listItem || len(b.blocks)-b.open > maxWaiting {
+		b.open = len(b.blocks)
+	}
+	b.blocks = slices.Insert(b.blocks, b.open, next)
+	b.open++
+}
+
+// maxWaiting is the most asides that wait for the end of a list.
+const maxWaiting = 20
 
 // goesOn reports whether next, at the top of a column, is the rest of the block before it.
 func goesOn(before, next block) bool {
@@ -96,12 +94,15 @@ func goesOn(before, next block) bool {
 	return sameSize(last.size, first.size) && !endsSentence(last.text) && (startsLower(first.text) || last.full && last.bold == first.bold)
 }
 
-var notePattern = regexp.MustCompile(`^(?:\d{1,3}\.? ?\pL|[*†‡§¹²³⁴-⁹])`)
+var (
+	notePattern      = regexp.MustCompile(`^(?:\d{1,3}\.? ?\pL|[*†‡§¹²³⁴-⁹])`)
+	gluedMarkPattern = regexp.MustCompile(`^(\d+)(\p{Lu}\p{Ll})`)
+)
 
 // footnotesStart returns the index of the first of the footnotes that end a flow, or len(blocks).
 func (b *builder) footnotesStart(blocks []block) int {
 	start := len(blocks)
-	for i := len(blocks) - 1; i >= 0 && blocks[i].lines[0].size < 0.95*b.body.size; i-- {
+	for i := len(blocks) - 1; i >= 0 && blocks[i].lines[0].size < smallRatio*b.body.size; i-- {
 		if first := blocks[i].lines[0]; first.raisedStart || notePattern.MatchString(first.text) {
 			start = i
 		}
@@ -176,9 +177,9 @@ func markFull(lines, column []line) {
 		}
 		// Without hyphenation, a typesetter leaves more room to even out a ragged edge.
 		if !endsSentence(l.text) {
-			next += all.width() / 10
+			next += all.width() / 6
 		}
-		lines[i].full = l.right-l.left > minWidth*l.size && l.right+next > all.right && !strings.Contains(l.text, leader)
+		lines[i].full = l.right-l.left > minWidth*l.size && l.right+next > all.right && !l.hasLeader
 	}
 }
 
@@ -192,7 +193,7 @@ func (b *builder) startsBlock(before, rest []line) bool {
 		return false
 	case !b.body.mono && (first.mono || l.mono) && (!above.full || ended):
 		return true
-	case l.raisedStart && l.size < 0.95*b.body.size:
+	case l.size < smallRatio*b.body.size && (l.raisedStart || ended && notePattern.MatchString(l.text)):
 		return true
 	case markerPattern.MatchString(l.text): // or a sentence wraps before "12." or a dash
 		return inList || ended || !above.full || strings.HasPrefix(l.text, "•")
@@ -208,8 +209,11 @@ func (b *builder) startsBlock(before, rest []line) bool {
 	return indented || !above.full && (above.wrapped || l.full && len(rest) > 1 && startsLower(rest[1].text))
 }
 
-// headingRatio is how much larger than the body a heading's font is, unless it is bold.
-const headingRatio = 1.15
+// Font sizes, as multiples of the body's.
+const (
+	headingRatio = 1.15 // a heading is larger, unless it is bold
+	smallRatio   = 0.95 // a footnote is smaller
+)
 
 var captionPattern = regexp.MustCompile(`^(?i:table|figure|fig\.) ?\d`)
 
@@ -221,10 +225,10 @@ func (b *builder) kindOf(lines []line) blockKind {
 		length, bold = length+utf8.RuneCountInString(l.text), bold && l.bold
 	}
 	large := first.size > headingRatio*b.body.size && length <= maxLength
-	bold = bold && first.size > 0.95*b.body.size && length <= maxBoldLength && !strings.HasSuffix(last.text, ".") && !captionPattern.MatchString(first.text)
+	bold = bold && first.size > smallRatio*b.body.size && length <= maxBoldLength && !strings.HasSuffix(last.text, ".") && !captionPattern.MatchString(first.text)
 	switch {
 	case (large || bold) && len(lines) <= maxLines && strings.ContainsFunc(first.text, unicode.IsLetter) &&
-		!bulletPattern.MatchString(first.text) && !strings.Contains(last.text, leader):
+		!bulletPattern.MatchString(first.text) && !last.hasLeader:
 		return heading
 	case isCode(lines, b.body):
 		return code

@@ -5,12 +5,14 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/ragtest/ragtest/internal/text/tokens"
 )
 
 const softHyphen = "\u00ad"
 
 // hyphens tells a hyphen that only breaks a word at a line's end from one that
-// belongs to the word. With no dictionary, it goes by how the document spells words elsewhere.
+// belongs to the word. It goes first by how the document spells the word elsewhere.
 type hyphens struct {
 	words       map[string]bool // in lower case; also each two neighbours in a hyphenated word
 	breaksWords bool            // the document seems to be set with hyphenation
@@ -88,31 +90,35 @@ func firstPart(word string) string {
 
 func lastPart(word string) string { return strings.ToLower(word[strings.LastIndex(word, "-")+1:]) }
 
-// English words that nearly always take a hyphen at the start or the end of a compound.
-var (
-	compoundStarts = strings.Fields("well self non half high low long short full first second third two three four five twenty thirty world cross real open")
-	compoundEnds   = strings.Fields("based known free level specific related friendly driven oriented term scale owned defined called party wide up")
-	conjunctions   = strings.Fields("and or und oder bzw")
-)
+var conjunctions = strings.Fields("and or und oder bzw")
 
 // belongs reports whether the hyphen between two halves is part of the word.
 func (h hyphens) belongs(halves [2]string) bool {
 	left, right := lastPart(halves[0]), firstPart(halves[1])
 	end, _ := utf8.DecodeLastRuneInString(halves[0])
 	start, _ := utf8.DecodeRuneInString(halves[1])
+	acronym := unicode.IsUpper(end) && !isUpper(halves[1]) // "IPCC-Vorstand"
 	switch {
-	case !unicode.IsLetter(end) || !unicode.IsLetter(start), unicode.IsUpper(end) != unicode.IsUpper(start) && len(left) > 2, unicode.IsLower(end) && unicode.IsUpper(start):
+	case !unicode.IsLetter(end) || !unicode.IsLetter(start), acronym, unicode.IsLower(end) && unicode.IsUpper(start):
 		return true
-	case h.words[left+"-"+right]:
+	case h.words[left+"-"+right], utf8.RuneCountInString(left) == 1:
 		return true
-	case h.words[left+right]:
+	case h.words[left+right], isCommonWord(left + right):
 		return false
-	case !h.breaksWords, utf8.RuneCountInString(left) == 1, slices.Contains(compoundStarts, left), slices.Contains(compoundEnds, right):
+	case !h.breaksWords, left == "non":
 		return true
 	}
 	const shortest = 4 // shorter words are syllables too
 	compound := strings.Contains(halves[0]+halves[1], "-")
-	return h.words[left] && h.words[right] && (compound || min(len(left), len(right)) >= shortest)
+	return isCommonWord(left) && isCommonWord(right) && (compound || startsLower(halves[0]) && min(len(left), len(right)) >= shortest)
+}
+
+func isUpper(s string) bool { return s == strings.ToUpper(s) }
+
+// isCommonWord uses a tokenizer's vocabulary as a dictionary, mostly of English.
+func isCommonWord(word string) bool {
+	const longest = 30
+	return len(word) <= longest && tokens.Count(" "+word) == 1
 }
 
 // unwrap returns each line's text with what joins it to the next.
@@ -132,17 +138,18 @@ func (h hyphens) ending(text string, next line) string {
 	if !next.wrapped {
 		return text + "\n"
 	}
+	if strings.HasSuffix(strings.TrimSuffix(text, "-"), softHyphen) {
+		return strings.TrimSuffix(text, "-")
+	}
 	end, size := utf8.DecodeLastRuneInString(text)
 	start, _ := utf8.DecodeRuneInString(next.text)
 	halves, broken := brokenWord(text, next.text)
 	switch {
-	case broken && string(end) == softHyphen:
-		return text
 	case broken && slices.Contains(conjunctions, halves[1]) && !h.words[lastPart(halves[0])+halves[1]]: // "pre- and post-war"
 		return text + " "
 	case broken && !h.belongs(halves):
 		return text[:len(text)-size]
-	case broken, isUnspaced(end) || isUnspaced(start), strings.ContainsRune("–—/", end) && !strings.HasSuffix(text[:len(text)-size], " "):
+	case broken, isUnspaced(end) || isUnspaced(start), strings.ContainsRune("-–—/", end) && !strings.HasSuffix(text[:len(text)-size], " "):
 		return text
 	}
 	return text + " "

@@ -3,7 +3,6 @@ package pdftext
 import (
 	"math"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -30,8 +29,9 @@ type line struct {
 	size                  float64
 	firstWidth            float64 // of its first word
 	page                  int     // from 0
-	bold, mono            bool    // all of it
+	bold, mono            bool    // all of it, or for mono nearly all
 	turned                bool
+	hasLeader             bool // a row of dots, as in a table of contents
 	raisedStart           bool // it starts with a raised mark, as a footnote does
 	full                  bool // it seems to end for lack of room
 	wrapped               bool // it goes on from the line before it
@@ -73,7 +73,7 @@ func gap(a, b Word) float64 {
 	return (max(a.Left, b.Left) - min(a.Right, b.Right)) / max(a.Size, b.Size)
 }
 
-// splitAtGaps parts the words on a baseline, but leaves a list's marker with its text.
+// splitAtGaps parts the words on a baseline, but leaves a list's marker or a section's number with its text.
 func splitAtGaps(words []Word) (parts [][]Word) {
 	const markerGap = 4
 	start := 0
@@ -82,6 +82,8 @@ func splitAtGaps(words []Word) (parts [][]Word) {
 		switch {
 		case i == start+1 && markerPattern.MatchString(words[start].Text+" ") && (start == 0 || words[start].Text == "•"):
 			limit = markerGap
+		case i == 1 && words[0].Bold && words[1].Bold && sectionPattern.MatchString(words[0].Text+" "+words[1].Text):
+			limit = markerGap / 2
 		case words[i].Mono && words[i-1].Mono: // one space is 0.6 em
 			limit = 1
 		}
@@ -96,21 +98,21 @@ var leaderPattern = regexp.MustCompile(`(?: ?[.·]){6,} ?`)
 
 func newLine(words []Word, page int) line {
 	first := words[0]
-	main := slices.MaxFunc(words, func(a, b Word) int { return len(a.Text) - len(b.Text) })
-	if largest := slices.MaxFunc(words, func(a, b Word) int { return int(a.Size - b.Size) }); isRaised(main, largest) {
-		main = largest
-	}
+	main := mainWord(words)
 	l := line{
 		left: first.Left, right: first.Right, baseline: main.Baseline, size: main.Size, firstWidth: first.Right - first.Left,
-		page: page, bold: true, mono: true, turned: first.Turned, raisedStart: isRaised(first, main),
+		page: page, bold: true, turned: first.Turned, raisedStart: isRaised(first, main),
 	}
 	if r, _ := utf8.DecodeRuneInString(first.Text); isUnspaced(r) {
 		l.firstWidth = 2 * first.Size // punctuation takes a character to the next line with it
 	}
 	var text strings.Builder
+	mono := 0
 	for i, w := range words {
 		l.left, l.right = min(l.left, w.Left), max(l.right, w.Right)
-		l.bold, l.mono = l.bold && w.Bold, l.mono && w.Mono
+		if l.bold = l.bold && w.Bold; w.Mono {
+			mono += len(w.Text) + 1
+		}
 		// PDFium sees a space wherever the baseline changes.
 		const touching = 0.12 // ems
 		if i > 0 && math.Abs(w.Baseline-words[i-1].Baseline) > w.Size/10 && gap(words[i-1], w) < touching {
@@ -125,14 +127,26 @@ func newLine(words []Word, page int) line {
 		}
 		text.WriteString(w.Text)
 	}
-	if l.text = text.String(); strings.Count(l.text, ".")+strings.Count(l.text, "·") > 5 {
-		l.text = leaderPattern.ReplaceAllString(l.text, leader)
+	l.mono = float64(mono) > mostly*float64(text.Len())
+	if l.text = text.String(); !l.mono && leaderPattern.MatchString(l.text) {
+		l.text, l.hasLeader = strings.TrimSpace(leaderPattern.ReplaceAllString(l.text, " … ")), true
 	}
 	return l
 }
 
-// leader stands for the row of dots in a table of contents.
-const leader = " … "
+// mainWord returns the word that gives a line its size and baseline. Code and
+// raised marks are set smaller than the text around them.
+func mainWord(words []Word) Word {
+	main := words[0]
+	for _, w := range words[1:] {
+		switch {
+		case isRaised(w, main):
+		case isRaised(main, w), main.Mono && !w.Mono && len(w.Text) > 1, main.Mono == w.Mono && len(w.Text) > len(main.Text):
+			main = w
+		}
+	}
+	return main
+}
 
 func isRaised(w, beside Word) bool {
 	return w.Size < 0.9*beside.Size && w.Baseline < beside.Baseline-0.15*beside.Size
@@ -146,6 +160,7 @@ func joinBeside(lines []line) (joined []line) {
 		for end = start + 1; end < len(lines) && lines[end].isBeside(lines[end-1]); end++ {
 			next := lines[end]
 			l.left, l.right, l.bold, l.mono = min(l.left, next.left), max(l.right, next.right), l.bold && next.bold, l.mono && next.mono
+			l.hasLeader = l.hasLeader || next.hasLeader
 			if texts = append(texts, next.text); len(next.text) > len(longest.text) {
 				longest = next
 			}
@@ -159,8 +174,9 @@ func joinBeside(lines []line) (joined []line) {
 const bullets = `[-–*•◦▪▫■□●○◆◇‣⁃·►▶➢➤]`
 
 var (
-	bulletPattern = regexp.MustCompile(`^(?:` + bullets + ` |[•◦▪●‣])`)
-	markerPattern = regexp.MustCompile(`^(?:[•◦▪●‣]|(?:` + bullets + `|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4})[.)]|\[\d{1,3}\]) )`)
+	bulletPattern  = regexp.MustCompile(`^(?:` + bullets + ` |[•◦▪●‣])`)
+	sectionPattern = regexp.MustCompile(`^[\dA-Z]\d?(?:\.\d+)*\.? \pL`)
+	markerPattern  = regexp.MustCompile(`^(?:[•◦▪●‣]|(?:` + bullets + `|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4})[.)]|\[\d{1,3}\]) )`)
 )
 
 func roundSize(size float64) float64 { return math.Round(2*size) / 2 }
@@ -173,7 +189,7 @@ func startsLower(s string) bool {
 }
 
 func endsSentence(s string) bool {
-	r, _ := utf8.DecodeLastRuneInString(strings.TrimRight(s, `"'”’»)」』）`))
+	r, _ := utf8.DecodeLastRuneInString(strings.TrimRight(s, `"'”“’»«)」』）`))
 	return r == ':' || unicode.Is(unicode.Sentence_Terminal, r)
 }
 

@@ -12,7 +12,7 @@ var pageNumberPattern = regexp.MustCompile(`(?i)^[-–—\[ ]*(?:(?:page|p\.|sei
 
 var numberPattern = regexp.MustCompile(`\d+`)
 
-// edge is the first or last lines of a page, where a gap sets them apart.
+// edge is the first or last lines of a page, where a gap or a smaller font sets them apart.
 type edge struct {
 	lines []int // indexes into the page's
 	keys  [][]repeat
@@ -26,8 +26,8 @@ type repeat struct {
 }
 
 // removeMargins takes running headers, footers, page numbers and turned text
-// out of the pages, where they would break sentences. But for page numbers,
-// each text is returned once, with the page that first has it.
+// out of the pages, where they would break sentences. But for page numbers and
+// repeats of a heading, each text is returned once, with the page that first has it.
 func removeMargins(lines [][]line, pages []Page, body style) (margins [][]line) {
 	edges := make([][]edge, len(lines))
 	seenOn := map[repeat]int{}
@@ -44,7 +44,7 @@ func removeMargins(lines [][]line, pages []Page, body style) (margins [][]line) 
 		}
 	}
 	margins = make([][]line, len(lines))
-	kept := map[repeat]bool{}
+	kept, headings := map[repeat]bool{}, map[string]bool{}
 	for i := range lines {
 		running := map[int]repeat{}
 		for _, e := range edges[i] {
@@ -59,7 +59,10 @@ func removeMargins(lines [][]line, pages []Page, body style) (margins [][]line) 
 			switch {
 			case !isRunning:
 				rest = append(rest, l)
-			case !kept[key] && (l.turned || !pageNumberPattern.MatchString(l.text)):
+				if l.bold || l.size > headingRatio*body.size {
+					headings[l.text] = true
+				}
+			case !kept[key] && !headings[l.text] && (l.turned || !pageNumberPattern.MatchString(l.text)):
 				margins[i] = append(margins[i], l)
 			}
 			if isRunning {
@@ -87,7 +90,7 @@ func (e edge) findRunning(lines []line, height float64, body style, seenOn map[r
 	}
 	for n, j := range e.lines {
 		l := lines[j]
-		outside := l.baseline < margin*height || l.baseline > (1-margin)*height || l.size < 0.95*body.size
+		outside := l.baseline < margin*height || l.baseline > (1-margin)*height || l.size < smallRatio*body.size
 		if numbered || outside && seenOn[keys[n]] > 1 {
 			running[j] = keys[n]
 		}
@@ -109,7 +112,8 @@ func findEdges(lines []line, body style) (edges []edge) {
 			if last.size > headingRatio*body.size {
 				break
 			}
-			if math.Abs(next.baseline-last.baseline) > 1.25*body.leading*body.size {
+			smaller := last.size < 0.9*next.size && !next.isBeside(last)
+			if smaller || math.Abs(next.baseline-last.baseline) > 1.25*body.leading*body.size {
 				e := edge{lines: slices.Clone(order[:n])}
 				for _, j := range e.lines {
 					e.keys = append(e.keys, repeats(lines[j], top))

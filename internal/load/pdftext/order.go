@@ -10,7 +10,7 @@ import (
 type flow struct {
 	box
 	lines []line
-	rows  []row
+	grid
 }
 
 // arrange parts a page's lines into flows, in the order of reading.
@@ -22,10 +22,10 @@ func arrange(lines []line, body style) (flows []flow) {
 		for _, r := range rows {
 			taken += r.lines
 		}
-		if len(rows) > 1 && !isCode(lines[i:i+taken], body) {
+		if len(rows) > 1 && !isCode(lines[i:i+taken], body) && !isStretched(rows) {
 			if columns := findColumns(rows); columns != nil {
 				fit(rows, columns)
-				flows = append(appendFlows(flows, lines[start:i]), gridFlows(rows)...)
+				flows = append(appendFlows(flows, lines[start:i]), gridFlows(grid{columns, rows})...)
 				i += taken
 				start = i
 				continue
@@ -45,10 +45,11 @@ func isCode(lines []line, body style) bool {
 	return !body.mono && !slices.ContainsFunc(lines, func(l line) bool { return !l.mono })
 }
 
-// gridFlows returns rows as a table, or as the columns of text that they are.
-func gridFlows(rows []row) (flows []flow) {
+// gridFlows returns a grid as a table, or as the columns of text that it is.
+func gridFlows(g grid) (flows []flow) {
+	rows := g.rows
 	if !isProse(rows) {
-		return []flow{{box: rows[0].union(rows[len(rows)-1].box), rows: rows}}
+		return []flow{{box: rows[0].union(rows[len(rows)-1].box), grid: g}}
 	}
 	for column := range rows[0].cells {
 		var lines []line

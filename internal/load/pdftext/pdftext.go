@@ -7,6 +7,8 @@ package pdftext
 
 import (
 	"math"
+
+	"github.com/ragtest/ragtest/internal/load/docfile"
 )
 
 // Page is a page's words, in the order in which they are drawn.
@@ -26,8 +28,8 @@ type Word struct {
 	Turned      bool // it runs in another direction than the page's text, as a watermark does
 }
 
-// Markdown returns the text of pages, and the offset in it at which each ends.
-func Markdown(pages []Page) (text string, pageEnds []int) {
+// Markdown returns the text of pages, and which stretch of it is from which page.
+func Markdown(pages []Page) (text string, spans []docfile.PageSpan) {
 	lines := make([][]line, len(pages))
 	for i, p := range pages {
 		lines[i] = splitLines(p.Words, i)
@@ -36,14 +38,12 @@ func Markdown(pages []Page) (text string, pageEnds []int) {
 	margins := removeMargins(lines, pages, body)
 	b := builder{body: body}
 	for i := range pages {
-		b.addPage(arrange(lines[i], body), margins[i])
+		b.addPage(lines[i], margins[i])
 	}
 	w := writer{hyphens: newHyphens(b.blocks), headingSizes: headingSizes(b.blocks)}
 	w.blocks(b.blocks)
-	for len(w.pageEnds) < len(pages) {
-		w.pageEnds = append(w.pageEnds, w.out.Len())
-	}
-	return w.out.String(), w.pageEnds
+	w.turnTo(-1)
+	return w.out.String(), w.spans
 }
 
 // style is how most of a document's text is set.
@@ -72,7 +72,6 @@ func bodyStyle(pages [][]line) style {
 			}
 		}
 	}
-	const mostly = 0.9
 	return style{
 		size: sizes.commonest(1), leading: leadings.commonest(usualLeading),
 		bold: 2*bold > all, mono: float64(mono) > mostly*float64(all),
@@ -82,6 +81,7 @@ func bodyStyle(pages [][]line) style {
 const (
 	usualLeading = 1.3
 	maxLeading   = 2.6 // double spacing
+	mostly       = 0.9
 )
 
 type tally map[float64]int

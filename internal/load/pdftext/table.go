@@ -30,7 +30,7 @@ func findRow(lines []line) (row, bool) {
 	first := lines[0]
 	r := row{box: first.box(), cells: []cell{{first.box(), lines[:1]}}, page: first.page, lines: 1}
 	for ; r.lines < len(lines) && len(r.cells) <= maxColumns; r.lines++ {
-		l, n := lines[r.lines], len(r.cells)
+		above, l, n := lines[r.lines-1], lines[r.lines], len(r.cells)
 		c := &r.cells[n-1]
 		leading := 2.1 // between the paragraphs of a cell
 		if n == 1 {
@@ -38,20 +38,21 @@ func findRow(lines []line) (row, bool) {
 		}
 		if l.left > c.right && l.baseline < r.bottom+l.size && l.baseline > r.top-maxCellLines*l.size/2 {
 			r.cells = append(r.cells, cell{l.box(), lines[r.lines : r.lines+1]})
-		} else if len(c.lines) < maxCellLines && l.isBelow(lines[r.lines-1], leading) && (n == 1 || l.left > r.cells[n-2].right) {
+		} else if len(c.lines) < maxCellLines && l.isBelow(above, leading) && sameSize(l.size, above.size) && (n == 1 || l.left > r.cells[n-2].right) {
 			c.box, c.lines = c.union(l.box()), c.lines[:len(c.lines)+1]
 		} else {
 			break
 		}
 		r.box = r.union(l.box())
 	}
-	return r, len(r.cells) > 1 && r.isLevel(first.size)
+	isContents := slices.ContainsFunc(lines[:r.lines], func(l line) bool { return l.hasLeader })
+	return r, len(r.cells) > 1 && r.isLevel(first.size) && !isContents
 }
 
 // isLevel reports whether the first cell is level with the second at the top or in the middle, or starts below it.
 func (r row) isLevel(size float64) bool {
 	a, b := r.cells[0], r.cells[1]
-	return a.top > b.top-0.6*size || math.Abs(a.top+a.bottom-b.top-b.bottom) < size
+	return a.top > b.top-0.6*size || math.Abs(a.top+a.bottom-b.top-b.bottom) < size/2
 }
 
 // findRows returns the rows, one under the other, that lines start with.
@@ -100,7 +101,7 @@ func findColumns(rows []row) (columns []box) {
 	// A row with a cell across columns is allowed, but is no sign of a table.
 	aligned := 0
 	for _, r := range rows {
-		if !slices.ContainsFunc(r.cells, func(c cell) bool { return len(overlapped(columns, c.box)) > 1 }) {
+		if r.isUnder(columns) {
 			aligned++
 		}
 	}
@@ -137,6 +138,30 @@ func fit(rows []row, columns []box) {
 	}
 }
 
+// isStretched recognises justified lines in a narrow column: single words,
+// evenly spread up to one right edge, that do not all start as names or numbers do.
+func isStretched(rows []row) bool {
+	const maxSpace = 6 // ems
+	lower := false
+	for _, r := range rows {
+		if size := r.cells[0].lines[0].size; math.Abs(r.right-rows[0].right) > size/2 || r.gapBefore(1) > maxSpace*size {
+			return false
+		}
+		for i, c := range r.cells {
+			l := c.lines[0]
+			if strings.Contains(l.text, " ") || i > 0 && math.Abs(r.gapBefore(i)-r.gapBefore(1)) > l.size/3 {
+				return false
+			}
+			lower = lower || startsLower(l.text)
+		}
+	}
+	return lower
+}
+
+func (r row) gapBefore(cell int) float64 {
+	return r.cells[cell].lines[0].left - r.cells[cell-1].lines[0].right
+}
+
 // isProse recognises columns of text that were drawn across the page, line by
 // line: each has long lines, and many of them start within a sentence.
 func isProse(rows []row) bool {
@@ -156,6 +181,52 @@ func isProse(rows []row) bool {
 		}
 	}
 	return true
+}
+
+// grid is a table.
+type grid struct {
+	columns []box
+	rows    []row
+}
+
+// resume takes the rest of the table from the start of the next page, and returns the other lines.
+func (g *grid) resume(lines []line) []line {
+	// The page may have ended within a cell.
+	for last := g.rows[len(g.rows)-1]; len(lines) > 0; lines = lines[1:] {
+		l := lines[0]
+		under := overlapped(g.columns, l.box())
+		if _, isRow := findRow(lines); isRow || len(under) != 1 || under[0] == 0 {
+			break
+		}
+		c := &last.cells[under[0]]
+		if len(c.lines) == 0 || !sameSize(c.lines[0].size, l.size) || math.Abs(c.lines[0].left-l.left) > l.size {
+			break
+		}
+		l.wrapped = true
+		c.lines = append(c.lines, l)
+	}
+	rows := findRows(lines)
+	taken := 0
+	for _, r := range rows {
+		if taken += r.lines; len(r.cells) > len(g.columns) || !r.isUnder(g.columns) {
+			return lines
+		}
+	}
+	switch {
+	case len(rows) == 0:
+	case rows[0].text() == g.rows[0].text(): // the header again
+		rows = rows[1:]
+	case rows[0].isBold(): // another table's
+		return lines
+	}
+	fit(rows, g.columns)
+	g.rows = append(g.rows, rows...)
+	return lines[taken:]
+}
+
+// isUnder reports whether no cell runs across columns.
+func (r row) isUnder(columns []box) bool {
+	return !slices.ContainsFunc(r.cells, func(c cell) bool { return len(overlapped(columns, c.box)) > 1 })
 }
 
 func (r row) text() string {

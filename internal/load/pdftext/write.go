@@ -4,12 +4,14 @@ import (
 	"math"
 	"strings"
 
+	"github.com/ragtest/ragtest/internal/load/docfile"
 	"github.com/ragtest/ragtest/internal/load/mdblock"
 )
 
 type writer struct {
 	out          strings.Builder
-	pageEnds     []int
+	spans        []docfile.PageSpan
+	page         int // being written
 	hyphens      hyphens
 	headingSizes []float64 // largest first
 	indents      []float64 // of the open lists
@@ -38,11 +40,12 @@ func (w *writer) blocks(blocks []block) {
 	}
 }
 
-// turnTo notes that what is written next is from a page. It never turns back.
+// turnTo notes that what is written next is from a page.
 func (w *writer) turnTo(page int) {
-	for len(w.pageEnds) < page {
-		w.pageEnds = append(w.pageEnds, w.out.Len())
+	if n := len(w.spans); page != w.page && w.out.Len() > 0 && (n == 0 || w.spans[n-1].End < w.out.Len()) {
+		w.spans = append(w.spans, docfile.PageSpan{Page: w.page + 1, End: w.out.Len()})
 	}
+	w.page = page
 }
 
 func (w *writer) prose(b block) {
