@@ -34,9 +34,9 @@ func build(catalog string, pages ...string) []byte {
 		out.String(), len(objects)+1, xref.String(), out.Len())
 }
 
-// lines draws lines of 12 points from a position downward.
-func lines(x, y int, texts ...string) string {
-	return fmt.Sprintf("BT /F 12 Tf 14 TL %d %d Td (%s) Tj ET\n", x, y, strings.Join(texts, ") Tj T* ("))
+// lines draws lines of 12 points from a height downward.
+func lines(y int, texts ...string) string {
+	return fmt.Sprintf("BT /F 12 Tf 14 TL 72 %d Td (%s) Tj ET\n", y, strings.Join(texts, ") Tj T* ("))
 }
 
 const (

@@ -21,7 +21,7 @@ import (
 )
 
 const (
-	maxMemory    = 1 << 30
+	maxMemory    = 512 << 20
 	wasmPageSize = 64 << 10
 )
 

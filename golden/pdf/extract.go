@@ -68,7 +68,7 @@ func explain(err error) error {
 		return errors.New("is damaged")
 	}
 	// PDFium traps when it runs out of memory, and the error is a stack trace.
-	return fmt.Errorf("is damaged, or unpacks past the limit of %d GiB of memory", maxMemory>>30)
+	return fmt.Errorf("is damaged, or unpacks past the limit of %d MiB of memory", maxMemory>>20)
 }
 
 type reader struct {

@@ -15,8 +15,8 @@
 // A file that is locked, is damaged or has no text is an error. A warning names
 // the pages that have no text, as in a partly scanned file.
 //
-// A file may have 5,000 pages, and take 1 GiB of memory, 20 seconds for any one
-// page and 5 minutes in all.
+// A file may have 5,000 pages, and take 512 MiB of PDFium's memory, 20 seconds
+// for any one page and 5 minutes in all.
 package pdf
 
 import (
@@ -58,6 +58,9 @@ func (l limits) read(data []byte) (docfile.Content, error) {
 		pages[i] = p.Page
 	}
 	text, spans := pdftext.Markdown(pages)
+	if text == "" {
+		return docfile.Content{}, errors.New("has no text but page numbers; if it is a scan, run OCR on it")
+	}
 	content := docfile.Content{Text: text, Meta: map[string]string{docfile.PageEndsKey: docfile.FormatPageEnds(spans)}, Warnings: f.warnings()}
 	if title := mdblock.OneLine(f.title); title != "" {
 		content.Meta["title"] = title

@@ -75,28 +75,28 @@ func TestDiagnosisNamesThePage(t *testing.T) {
 }
 
 func TestText(t *testing.T) {
-	text := lines(72, 700, "The fee is 308 crowns.")
+	text := lines(700, "The fee is 308 crowns.")
 	for name, c := range map[string]struct {
 		data          []byte
 		want, warning string
 	}{
 		"only an owner password": {data: fixture(t, "owner-password.pdf"), want: "The gate code is 4417.\n"},
 		"padded at its end":      {data: append(build("", text), make([]byte, 5000)...), want: "The fee is 308 crowns.\n"},
-		"a ligature":             {data: build("", lines(72, 700, `The of\256ce`)), want: "The office\n"},
+		"a ligature":             {data: build("", lines(700, `The of\256ce`)), want: "The office\n"},
 		"hyphens": {
-			data: build("", lines(72, 700, "Here is some infor-", "mation on a well-", "known port.")),
+			data: build("", lines(700, "Here is some infor-", "mation on a well-", "known port.")),
 			want: "Here is some information on a well-known port.\n",
 		},
 		"a bold heading":  {data: build("", "BT /B 12 Tf 72 714 Td (Fees) Tj ET\n"+text), want: "# Fees\n\nThe fee is 308 crowns.\n"},
 		"a bold start":    {data: build("", "BT /B 12 Tf 72 730 Td (Fees ) Tj /F 12 Tf (are due) Tj ET\n"+text), want: "Fees are due\n\nThe fee is 308 crowns.\n"},
-		"set on its side": {data: build("", "0 1 -1 0 612 0 cm\n"+lines(72, 500, "The fee is", "due today.")), want: "The fee is due today.\n"},
+		"set on its side": {data: build("", "0 1 -1 0 612 0 cm\n"+lines(500, "The fee is", "due today.")), want: "The fee is due today.\n"},
 		"a watermark": {
-			data: build("", lines(72, 700, "The fee is")+"BT /F 60 Tf .7 .7 -.7 .7 200 300 Tm (DRAFT) Tj ET\n"+lines(72, 686, "due today.")),
+			data: build("", lines(700, "The fee is")+"BT /F 60 Tf .7 .7 -.7 .7 200 300 Tm (DRAFT) Tj ET\n"+lines(686, "due today.")),
 			want: "The fee is due today.\n\nDRAFT\n",
 		},
-		"a scan with a text layer": {data: build("", scan+"3 Tr\n"+lines(72, 700, strings.Repeat("word ", 21)+"end")), want: strings.Repeat("word ", 21) + "end\n"},
+		"a scan with a text layer": {data: build("", scan+"3 Tr\n"+lines(700, strings.Repeat("word ", 21)+"end")), want: strings.Repeat("word ", 21) + "end\n"},
 		"partly scanned":           {data: build("", scan, text, scan, scan), want: "The fee is 308 crowns.\n", warning: "little or no text on pages 1, 3-4;"},
-		"a scan with a stamp":      {data: build("", scan+lines(72, 20, "Scanned by Acme")), want: "Scanned by Acme\n", warning: "little or no text on page 1;"},
+		"a scan with a stamp":      {data: build("", scan+lines(20, "Scanned by Acme")), want: "Scanned by Acme\n", warning: "little or no text on page 1;"},
 		"partly blank":             {data: build("", text, ""), want: "The fee is 308 crowns.\n", warning: "nothing on page 2"},
 		"partly garbled":           {data: build("", text, garbled), want: "The fee is 308 crowns.\n", warning: "no Unicode map on page 2"},
 		"a form":                   {data: build("/AcroForm << /Fields [] >>", text), want: "The fee is 308 crowns.\n", warning: "is a form"},
@@ -123,7 +123,8 @@ func TestUnreadableFilesAreNamed(t *testing.T) {
 		"has text that cannot be read":   build("", garbled),
 		"is damaged: it is cut short":    sound[:len(sound)/2],
 		"is damaged\n":                   []byte("%PDF-1.7\nnothing\n%%EOF"),
-		"is damaged (at page 2)":         []byte(strings.Replace(string(build("", lines(72, 700, "One"))), "/Count 1 /Kids [4 0 R ]", "/Count 2 /Kids [4 0 R ]", 1)),
+		"is damaged (at page 2)":         []byte(strings.Replace(string(build("", lines(700, "One"))), "/Count 1 /Kids [4 0 R ]", "/Count 2 /Kids [4 0 R ]", 1)),
+		"has no text but page numbers":   build("", lines(760, "1")+lines(20, "1"), lines(760, "2")+lines(20, "2")),
 		"is not a PDF":                   []byte("<html>Sign in</html>"),
 		"is empty":                       nil,
 		"is a Git LFS pointer":           []byte("version https://git-lfs.github.com/spec/v1\n"),
@@ -143,7 +144,7 @@ func TestUnreadableFilesAreNamed(t *testing.T) {
 }
 
 func TestLimitsOnText(t *testing.T) {
-	data := build("", lines(72, 700, "0123456789"), lines(72, 700, "0123456789"))
+	data := build("", lines(700, "0123456789"), lines(700, "0123456789"))
 	l := defaultLimits
 	l.chars = 20
 	_, err := l.read(data)
@@ -157,7 +158,7 @@ func TestLimitsOnText(t *testing.T) {
 }
 
 func TestASlowFileIsStoppedAndHarmsNoOther(t *testing.T) {
-	slow, sound := build("", strings.Repeat(lines(72, 700, "x"), 100_000)), fixture(t, "writer.pdf")
+	slow, sound := build("", strings.Repeat(lines(700, "x"), 100_000)), fixture(t, "writer.pdf")
 	want, err := defaultLimits.read(sound)
 	require.NoError(t, err)
 	perPage, perFile := defaultLimits, defaultLimits
@@ -243,7 +244,7 @@ func TestPublicDocuments(t *testing.T) {
 }
 
 func BenchmarkRead(b *testing.B) {
-	page := lines(72, 720, slices.Repeat([]string{"the harbour office is open from six in the morning until the last ferry"}, 45)...)
+	page := lines(720, slices.Repeat([]string{"the harbour office is open from six in the morning until the last ferry"}, 45)...)
 	for _, pages := range []int{10, 100} {
 		data := build("", slices.Repeat([]string{page}, pages)...)
 		b.Run(fmt.Sprint(pages, " pages"), func(b *testing.B) {

@@ -13,14 +13,14 @@ import (
 	"github.com/ragtest/ragtest/internal/load/ooxml"
 )
 
-// maxTags bounds the memory that the parts take as trees.
-const maxTags = 5_000_000
+// maxElements bounds the memory that the parts take as trees.
+const maxElements = 3_000_000
 
 // archive unzips only the parts that are read, so images count toward no limit.
 type archive struct {
 	files           map[string]*zip.File
 	limit, unzipped int64
-	tags            int
+	elements        int
 }
 
 func openArchive(data []byte) (*archive, error) {
@@ -114,8 +114,8 @@ func (a *archive) tree(name string) (*node, error) {
 	if err != nil {
 		return nil, damaged(name, err)
 	}
-	if a.tags += bytes.Count(content, []byte("<")); a.tags > maxTags {
-		return nil, fmt.Errorf("has more than the limit of %d million XML tags", maxTags/1_000_000)
+	if a.elements += bytes.Count(content, []byte("<")) - bytes.Count(content, []byte("</")); a.elements > maxElements {
+		return nil, fmt.Errorf("has more than the limit of %d million XML elements", maxElements/1_000_000)
 	}
 	root, err := parseTree(content)
 	if err != nil && !errors.Is(err, errTooDeep) {

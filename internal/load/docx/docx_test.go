@@ -198,8 +198,8 @@ func TestZipBombs(t *testing.T) {
 	testkit.SkipUnderRace(t)
 	_, err := docx.Read(zipped(t, parts(p(strings.Repeat(" ", 33<<20)))))
 	assert.ErrorContains(t, err, "expands past the limit of 32 MiB")
-	_, err = docx.Read(zipped(t, parts(strings.Repeat("<p/>", 5_000_000))))
-	assert.ErrorContains(t, err, "limit of 5 million XML tags")
+	_, err = docx.Read(zipped(t, parts(strings.Repeat("<p/>", 3_000_000))))
+	assert.ErrorContains(t, err, "limit of 3 million XML elements")
 }
 
 func checkRead(t *testing.T, data []byte) {

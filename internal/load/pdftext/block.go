@@ -113,7 +113,8 @@ func (b *builder) footnotesStart(blocks []block) int {
 // split parts the lines of a column into blocks.
 func (b *builder) split(lines []line) (blocks []block) {
 	for start, end := 0, 0; start < len(lines); start = end {
-		for end = start + 1; end < len(lines) && b.isClose(lines[end-1], lines[end]); end++ {
+		for end = start + 1; end < len(lines) && b.isClose(lines[end-1], lines[end]); {
+			end++
 		}
 		blocks = append(blocks, b.splitClose(lines[start:end], lines)...)
 	}

@@ -29,6 +29,7 @@ type row struct {
 func findRow(lines []line) (row, bool) {
 	first := lines[0]
 	r := row{box: first.box(), cells: []cell{{first.box(), lines[:1]}}, page: first.page, lines: 1}
+gather:
 	for ; r.lines < len(lines) && len(r.cells) <= maxColumns; r.lines++ {
 		above, l, n := lines[r.lines-1], lines[r.lines], len(r.cells)
 		c := &r.cells[n-1]
@@ -36,12 +37,13 @@ func findRow(lines []line) (row, bool) {
 		if n == 1 {
 			leading = 1.6 // less, as the first cell may be the end of the text above
 		}
-		if l.left > c.right && l.baseline < r.bottom+l.size && l.baseline > r.top-maxCellLines*l.size/2 {
+		switch {
+		case l.left > c.right && l.baseline < r.bottom+l.size && l.baseline > r.top-maxCellLines*l.size/2:
 			r.cells = append(r.cells, cell{l.box(), lines[r.lines : r.lines+1]})
-		} else if len(c.lines) < maxCellLines && l.isBelow(above, leading) && sameSize(l.size, above.size) && (n == 1 || l.left > r.cells[n-2].right) {
+		case len(c.lines) < maxCellLines && l.isBelow(above, leading) && sameSize(l.size, above.size) && (n == 1 || l.left > r.cells[n-2].right):
 			c.box, c.lines = c.union(l.box()), c.lines[:len(c.lines)+1]
-		} else {
-			break
+		default:
+			break gather
 		}
 		r.box = r.union(l.box())
 	}
