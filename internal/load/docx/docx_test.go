@@ -20,7 +20,11 @@ func zipped(t testing.TB, parts map[string]string) []byte {
 	var out bytes.Buffer
 	z := zip.NewWriter(&out)
 	for name, content := range parts {
-		w, err := z.Create(name)
+		header := &zip.FileHeader{Name: name}
+		if len(content) > 1<<20 { // deflating the others would only slow the fuzzer
+			header.Method = zip.Deflate
+		}
+		w, err := z.CreateHeader(header)
 		require.NoError(t, err)
 		_, err = w.Write([]byte(content))
 		require.NoError(t, err)
