@@ -113,9 +113,9 @@ func newLine(words []Word, page int) line {
 		if l.bold = l.bold && w.Bold; w.Mono {
 			mono += len(w.Text) + 1
 		}
-		// PDFium sees a space wherever the baseline changes.
+		// PDFium sees a space wherever the baseline changes, and before some hyphens.
 		const touching = 0.12 // ems
-		if i > 0 && math.Abs(w.Baseline-words[i-1].Baseline) > w.Size/10 && gap(words[i-1], w) < touching {
+		if i > 0 && gap(words[i-1], w) < touching && (math.Abs(w.Baseline-words[i-1].Baseline) > w.Size/10 || w.Text == softHyphen || w.Text == "-") {
 			w.Attached = true
 		}
 		switch {

@@ -54,10 +54,11 @@ func TestOnePage(t *testing.T) {
 		"a number that wraps": {
 			body("The fee for a night is set out in table", "12. It is paid on arrival."), "The fee for a night is set out in table 12. It is paid on arrival.",
 		},
-		"a list":        {body("•   Pay the fee", "    at once", "    ◦   in cash", "•   Leave"), "- Pay the fee at once\n   - in cash\n- Leave"},
-		"no heading":    {body("# of berths: 40"), `\# of berths: 40`},
-		"contents":      {body("Fees . . . . . . . .   3", "Rules . . . . . . .    12"), "Fees … 3\nRules … 12"},
-		"an empty cell": {body("Berth   Night   Week", "Buoy            500", "Quay    a|b     900"), "| Berth | Night | Week |\n| --- | --- | --- |\n| Buoy | | 500 |\n| Quay | a\\|b | 900 |"},
+		"a hyphen drawn apart": {slices.Concat(body("Be sym"), set(102, 100, 10, "\u00ad"), set(72, 112, 10, "pathetic.")), "Be sympathetic."},
+		"a list":               {body("•   Pay the fee", "    at once", "    ◦   in cash", "•   Leave"), "- Pay the fee at once\n   - in cash\n- Leave"},
+		"no heading":           {body("# of berths: 40"), `\# of berths: 40`},
+		"contents":             {body("Fees . . . . . . . .   3", "Rules . . . . . . .    12"), "Fees … 3\nRules … 12"},
+		"an empty cell":        {body("Berth   Night   Week", "Buoy            500", "Quay    a|b     900"), "| Berth | Night | Week |\n| --- | --- | --- |\n| Buoy | | 500 |\n| Quay | a\\|b | 900 |"},
 		"justified text": {
 			body("The fee is paid at the port of", "arrival    between    midnight", "without    further    reminder"),
 			"The fee is paid at the port of arrival between midnight without further reminder",
