@@ -45,7 +45,7 @@ func (l *loader) failuresError() error {
 			documents = append(documents, f)
 		}
 	}
-	advice := "convert such files to text, give them one of Corpus.Readers, or leave them out with golden.Corpus{Exclude: …}"
+	advice := "to load the rest, leave such files out with golden.Corpus{Exclude: …}; for another format, add to Corpus.Readers"
 	if len(assets) > 0 && l.site == nil {
 		advice += "\n" + useSite + ", which leaves out its assets"
 	}
