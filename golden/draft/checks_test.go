@@ -21,6 +21,9 @@ func TestChecks(t *testing.T) {
 		table   = "| Room | Seats | Hourly rent |\n|---|---|---|\n| Attic | 8 | 12 euros |\n| Cellar hall | 40 | 30 euros |"
 		german  = "Die Stadtbücherei wurde im Jahr 1911 von Ada Holm gegründet und liegt seither am alten Markt neben dem Rathaus. " +
 			"Mitglieder der Bücherei dürfen höchstens zwölf Bücher zur selben Zeit ausleihen und müssen sie nach vier Wochen zurückgeben."
+		fines   = "A late book costs 20 cents a day at every branch. A late film costs 90 cents a day at every branch."
+		struck  = "The season ticket costs ~~60 euros~~ 45 euros for adults. Children pay half of the price of a season ticket."
+		specs   = "- Battery life up to 14 hours on a single charge\n- Bright 13 inch display, 500 nits, true colour, low glare\n- Weight 1.2 kg including battery, stand, pen\n- Memory 16 GB, storage 512 GB, two fast ports\n- Battery: 58 Wh"
 		chinese = "市图书馆由霍尔姆于1911年创办。图书馆的会员每次最多可以借阅十二本书。"
 	)
 	for _, c := range []struct {
@@ -54,6 +57,16 @@ func TestChecks(t *testing.T) {
 		{table, "What does an hour in the cellar hall cost?", "30 euros", ""},
 		{table, "What does an hour in the cellar hall cost?", "35 euros", notBorneOut},
 		{table, "What does an hour in the cellar hall cost?", "12 euros", notBorneOut},
+		{table, "What does an hour in the attic cost?", "30 euros", notBorneOut},
+		{fines, "What is the daily fine for a late film?", "90 cents", ""},
+		{fines, "What is the daily fine for a late film?", "20 cents", notBorneOut},
+		{struck, "What is the price of a season ticket?", "60 euros", notBorneOut},
+		{specs, "What is the capacity of the battery?", "58 Wh", ""},
+		{"Q: Do you ship to Canada?\n\nA: Yes, for $15.", "What does delivery to Canada cost?", "$15", ""},
+		{english, "According to the text when was the library started?", "1911", pointsAtPassage},
+		{german, "Wann wurde er gegründet?", "1911", noSubject},
+		{german, "Quand la Stadtbücherei a-t-elle été fondée ?", "1911", otherLanguage},
+		{chinese, "他是哪一年创办图书馆的？", "1911年", noSubject},
 		{german, "Wer hat die Stadtbücherei ins Leben gerufen?", "Ada Holm", ""},
 		{german, "Wer hat laut Text die Stadtbücherei gegründet?", "Ada Holm", pointsAtPassage},
 		{german, "Who founded the Stadtbücherei?", "Ada Holm", otherLanguage},

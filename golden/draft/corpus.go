@@ -54,12 +54,22 @@ func newCorpus(ctx context.Context, docs []strategies.Document) (*corpus, error)
 		src := newSource(doc)
 		c.sources, c.byID[doc.ID], c.passages = append(c.sources, src), src, append(c.passages, passages...)
 	}
-	if !slices.ContainsFunc(c.sources, func(s *source) bool { return len(s.facts) > 0 }) {
+	if len(c.withoutFacts()) == len(docs) {
 		return nil, errors.New("the documents have no sentence to ask about; code, headings, links and sentences of a few words do not count")
 	}
 	var err error
 	c.index, err = bm25.New(ctx, c.passages)
 	return c, err
+}
+
+// withoutFacts returns the IDs of the documents that can get no question.
+func (c *corpus) withoutFacts() (ids []string) {
+	for _, s := range c.sources {
+		if len(s.facts) == 0 {
+			ids = append(ids, s.ID)
+		}
+	}
+	return ids
 }
 
 func (c *corpus) search(query string, k int) (found []strategies.Chunk) {
@@ -117,12 +127,12 @@ func (c *corpus) mayAnswer(question string, f fact) (texts []string, likely bool
 }
 
 // evidence returns quotes as a suite will look for them, once it has found them so.
-// Text that several documents hold names none, since any copy answers the question.
+// A quote that a copy of its page holds too names no document, since either answers the question.
 func (c *corpus) evidence(quotes []quote) ([]golden.Evidence, error) {
 	var all []golden.Evidence
 	for _, q := range quotes {
 		e := golden.Evidence{Doc: q.ID, Text: textfile.Newlines(q.text())}
-		if len(c.quoted.DocsOf(strategies.Chunk{Text: e.Text})) > 1 {
+		if slices.ContainsFunc(c.quoted.DocsOf(strategies.Chunk{Text: e.Text}), func(id string) bool { return q.isCopiedIn(c.byID[id]) }) {
 			e.Doc = ""
 		}
 		all = append(all, e)

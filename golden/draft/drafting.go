@@ -28,6 +28,12 @@ const (
 	maxDroppedInARow = 30
 )
 
+// A provider may refuse the odd sentence. More failed calls than this are an outage, which stops a draft.
+const (
+	minFailedCalls     = 3
+	triesPerFailedCall = 10
+)
+
 // twoPassagesEvery is how many questions come to one that should need two passages.
 const twoPassagesEvery = 5
 
@@ -49,15 +55,15 @@ type drafting struct {
 
 	asked   asked
 	taken   map[string]int  // questions by document, before this run
-	tried   map[string]bool // facts by key, in this run and earlier ones
-	used    map[string]bool // those, and the facts that are quoted or under way
+	tried   map[string]bool // by [use.key]: the facts that later runs should leave alone too
+	started map[string]bool // those that this run has asked about
 	pairs   []golden.Pair
 	tallies []*tally
 }
 
 // newDrafting prepares to add to the pairs that exist, from the facts that were not tried.
 func newDrafting(ctx context.Context, s Set, docs []strategies.Document, existing []golden.Pair, tried []string) (*drafting, error) {
-	d := &drafting{say: progress.Say, taken: map[string]int{}, tried: map[string]bool{}, used: map[string]bool{}}
+	d := &drafting{say: progress.Say, taken: map[string]int{}, tried: map[string]bool{}, started: map[string]bool{}}
 	var err error
 	if d.corpus, err = newCorpus(ctx, docs); err != nil {
 		return nil, err
@@ -67,7 +73,7 @@ func newDrafting(ctx context.Context, s Set, docs []strategies.Document, existin
 	}
 	d.model = client.Request{API: s.API, Model: s.Model}.WithModel().Model
 	for _, key := range tried {
-		d.tried[key], d.used[key] = true, true
+		d.tried[key] = true
 	}
 	for _, p := range existing {
 		d.asked = append(d.asked, askedOf(p))
@@ -78,25 +84,39 @@ func newDrafting(ctx context.Context, s Set, docs []strategies.Document, existin
 	return d, nil
 }
 
-// key names a fact by its text, so that copies of it are asked about once,
-// and by the model, so that another model may try it again.
-func (d *drafting) key(f fact) string {
-	sum := sha256.Sum256([]byte(d.model + "\n" + oneLine(f.text())))
+// A use is what has become of a fact. With the fact, it makes a key.
+type use string
+
+const (
+	usedForAnswerable   use = "answerable"
+	usedForUnanswerable use = "unanswerable"
+)
+
+func useFor(unanswerable bool) use {
+	if unanswerable {
+		return usedForUnanswerable
+	}
+	return usedForAnswerable
+}
+
+// inVainBy is for a try that was dropped, which another model may make again.
+func (u use) inVainBy(model string) use { return u + " " + use(model) }
+
+// key is the same for copies of a page, so that they are asked about once. Files hold it, so it must not change.
+func (u use) key(f fact) string {
+	sum := sha256.Sum256([]byte(string(u) + "\n" + f.subjectAt(f.at().Start) + "\n" + oneLine(f.text())))
 	return hex.EncodeToString(sum[:6])
 }
 
-// keyFor sets apart the second use that each fact has.
-func (d *drafting) keyFor(f fact, unanswerable bool) string {
-	if unanswerable {
-		return "u" + d.key(f)
-	}
-	return d.key(f)
+func (d *drafting) isUsed(f fact, u use) bool {
+	return d.started[u.key(f)] || d.tried[u.key(f)] || d.tried[u.inVainBy(d.model).key(f)]
 }
 
+// markQuoted keeps the sentences that a pair quotes from getting another question.
 func (d *drafting) markQuoted(p golden.Pair) []fact {
 	facts := d.corpus.quotedBy(p)
 	for _, f := range facts {
-		d.used[d.key(f)] = true
+		d.tried[usedForAnswerable.key(f)] = true
 	}
 	return facts
 }
@@ -129,7 +149,7 @@ func (d *drafting) draftKind(ctx context.Context, wanted int, unanswerable bool)
 		var round []*try
 		twoPassages := t.twoPassages
 		for len(round) < min(wanted-t.made, maxTries-t.tries, pool.DefaultWorkers) {
-			f, ok := spread.next(func(f fact) bool { return d.used[d.keyFor(f, unanswerable)] })
+			f, ok := spread.next(func(f fact) bool { return d.isUsed(f, useFor(unanswerable)) })
 			if !ok {
 				break
 			}
@@ -139,7 +159,7 @@ func (d *drafting) draftKind(ctx context.Context, wanted int, unanswerable bool)
 					next.facts, twoPassages, twoPassageTries = append(next.facts, partner), twoPassages+1, twoPassageTries-1
 				}
 			}
-			round, d.used[d.keyFor(f, unanswerable)] = append(round, next), true
+			round, d.started[useFor(unanswerable).key(f)] = append(round, next), true
 		}
 
 		stop := d.askAll(ctx, round, t)
@@ -152,6 +172,8 @@ func (d *drafting) draftKind(ctx context.Context, wanted int, unanswerable bool)
 		case stop != nil:
 			return stop
 		case t.made == wanted:
+		case t.dropped[callFailed] >= minFailedCalls && t.dropped[callFailed]*triesPerFailedCall > t.tries:
+			return fmt.Errorf("%d of %d calls failed, first with: %w", t.dropped[callFailed], t.tries, t.firstFailure)
 		case t.triesSinceOne >= maxDroppedInARow:
 			t.stopped = fmt.Sprintf("the last %d were all dropped", t.triesSinceOne)
 		case t.tries == maxTries:
@@ -255,12 +277,15 @@ func (d *drafting) settle(done *try, t *tally) bool {
 		done.err = repeated
 	}
 	t.count(done.err)
-	if _, isFlaw := errors.AsType[flaw](done.err); isFlaw || done.err == nil {
-		d.tried[d.keyFor(done.facts[0], done.unanswerable)] = true
-	}
+	u := useFor(done.unanswerable)
 	if done.err != nil {
+		// A failed call or a garbled reply says nothing about the fact.
+		if why, isFlaw := errors.AsType[flaw](done.err); isFlaw && why != unreadable && why != cutOff {
+			d.tried[u.inVainBy(d.model).key(done.facts[0])] = true
+		}
 		return false
 	}
+	d.tried[u.key(done.facts[0])] = true
 	if len(done.pair.Evidence) > 1 {
 		t.twoPassages++
 	}
@@ -283,6 +308,9 @@ func (d *drafting) summary() string {
 	var parts []string
 	for _, t := range d.tallies {
 		parts = append(parts, t.String())
+	}
+	if ids := d.corpus.withoutFacts(); len(ids) > 0 {
+		parts = append(parts, "no sentence to ask about in "+safetext.Line(wording.IDs(ids)))
 	}
 	return strings.Join(parts, "\n")
 }

@@ -2,6 +2,7 @@ package draft
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,6 +19,7 @@ import (
 // Sizes of a fact and its background. Weights are those of [locate.Weight], about one for each letter.
 const (
 	minFactWeight       = 25
+	minShortFactWeight  = 3
 	maxFactBytes        = 1200
 	maxBackgroundWeight = 300
 	maxBackgroundBytes  = 1200
@@ -50,7 +52,7 @@ func newSource(doc strategies.Document) *source {
 			}
 		}
 		for i := opening; i < len(s.sentences); i++ {
-			if s.statesSomething(s.sentences[i]) {
+			if s.statesSomething(i) {
 				s.facts = append(s.facts, fact{s, i, s.backgroundStart(i, opening), number})
 			}
 		}
@@ -82,17 +84,24 @@ func (s *source) isText(at span.Span) bool {
 	head, inTable := s.tableHead(at)
 	text := at.Of(s.Text)
 	return (!unbroken || inTable && !head.Overlaps(at)) && len(text) <= maxFactBytes && locate.Weight(text) > 0 &&
-		utf8.ValidString(text) && !safetext.HoldsKey(text)
+		utf8.ValidString(text) && !safetext.HoldsKey(text) && !withdrawn.MatchString(text)
 }
+
+// withdrawn matches the marks of struck text and of comments, which no longer hold or are not shown.
+var withdrawn = regexp.MustCompile(`~~|</?(?:del|s|strike)>|<!--|-->`)
 
 // notProse matches links, which fill menus, and the markup of templates and MDX.
 var notProse = regexp.MustCompile(`\[[^\]]*\]\([^)]*\)|https?://\S+|<[^>]*>|\{[{%][^}]*\}+|^(?:import|export|\.\.) .*`)
 
-func (s *source) statesSomething(at span.Span) bool {
-	text := at.Of(s.Text)
+// figure matches a number that is not a list item's.
+var figure = regexp.MustCompile(`\pL.*\d`)
+
+func (s *source) statesSomething(i int) bool {
+	text := s.sentences[i].Of(s.Text)
 	least := minFactWeight
-	if _, inTable := s.tableHead(at); inTable {
-		least /= 3 // the head says the rest
+	// A table's head, a label or the question before says the rest.
+	if s.headOver(s.sentences[i]) != "" || figure.MatchString(text) || i > 0 && isQuestion(s.sentences[i-1].Of(s.Text)) {
+		least = minShortFactWeight
 	}
 	return locate.Weight(notProse.ReplaceAllString(text, "")) >= least && !isQuestion(text) && !strings.HasSuffix(text, ":")
 }
@@ -117,6 +126,11 @@ func (f fact) text() string { return f.at().Of(f.Text) }
 // shown returns the sentences that the model sees: the background, and then the fact.
 func (f fact) shown() []span.Span { return f.sentences[f.first : f.sentence+1] }
 
+// around returns the fact, and up to n sentences on each side.
+func (f fact) around(n int) []span.Span {
+	return f.sentences[max(f.sentence-n, 0):min(f.sentence+n+1, len(f.sentences))]
+}
+
 // background is what leads up to the fact, which tells what "he" or a table's cell stands for.
 func (f fact) background() string {
 	return strings.TrimSpace(f.headOver(f.shown()[0]) + f.Text[f.shown()[0].Start:f.at().Start])
@@ -134,6 +148,11 @@ func (s *source) headOver(at span.Span) string {
 func (f fact) title() string {
 	parts := append([]string{cmp.Or(f.Meta["title"], f.ID)}, f.outline.HeadingsBefore(f.at().Start)...)
 	return safetext.Clip(strings.Join(slices.Compact(parts), " > "), 300)
+}
+
+// subjectAt tells what the text at an offset is about, in a way that copies of a page in other folders share.
+func (s *source) subjectAt(offset int) string {
+	return strings.Join(append([]string{path.Base(s.ID), s.Meta["title"]}, s.outline.HeadingsBefore(offset)...), "\n")
 }
 
 // withContext is all that the model sees of the fact.

@@ -91,12 +91,17 @@ func isMissing(path string) bool {
 	return errors.Is(err, fs.ErrNotExist)
 }
 
+const askAgain = "Try a better Model; if the server was at fault, RAGTEST_MODE=refresh replaces its recorded replies."
+
 func (s Set) update(t testing.TB, file setFile, docs []strategies.Document) error {
 	t.Helper()
 	existing, err := file.pairs()
 	answerable, unanswerable := s.missingFrom(existing)
-	if err != nil || answerable+unanswerable == 0 {
-		return err
+	if err != nil {
+		return fmt.Errorf("%w\nMend the file, or delete it to draft the set anew", err)
+	}
+	if answerable+unanswerable == 0 {
+		return nil
 	}
 	tried, err := file.tried()
 	if err != nil {
@@ -104,7 +109,7 @@ func (s Set) update(t testing.TB, file setFile, docs []strategies.Document) erro
 	}
 	// Before anything is paid for, see that the file can take it.
 	trial := golden.Pair{ID: dataset.DeriveID(file.path), Question: "?", ExpectedAnswer: "!", Evidence: []golden.Evidence{{Text: "!"}}}
-	if _, err := file.with([]golden.Pair{trial}); err != nil {
+	if _, err := file.textFor([]golden.Pair{trial}); err != nil {
 		return err
 	}
 
@@ -133,12 +138,10 @@ func (s Set) update(t testing.TB, file setFile, docs []strategies.Document) erro
 	case err != nil:
 		return fmt.Errorf("%w\nRecorded replies replay for free, so this goes on where it stopped:\n  %s", err, gotest.Update(t.Name()))
 	case len(d.pairs) == 0 && !file.exists:
-		return errors.New("every one was dropped")
+		return errors.New("every one was dropped. " + askAgain)
 	case d.short():
+		t.Logf("warning: the draft is short. %s", askAgain)
 		actions.WarnUnchecked(t, "The draft of "+file.path+" is short: "+d.summary())
-	}
-	if len(d.pairs) == 0 {
-		return nil
 	}
 	if err := file.add(d.pairs, slices.Sorted(maps.Keys(d.tried))); err != nil {
 		return err
@@ -168,9 +171,9 @@ func (f setFile) tried() ([]string, error) {
 	return readTried(f.path + triedSuffix)
 }
 
-// with returns what the file would hold with drafted pairs added. It looks at the
+// textFor returns what to write at the file's end for drafted pairs. It looks at the
 // file anew, which the user may have edited or made during a long draft.
-func (f setFile) with(pairs []golden.Pair) ([]byte, error) {
+func (f setFile) textFor(pairs []golden.Pair) ([]byte, error) {
 	rows := make([]dataset.Pair, len(pairs))
 	for i, p := range pairs {
 		rows[i] = dataset.Pair{ID: p.ID, Question: p.Question, Expected: p.ExpectedAnswer, Unanswerable: p.Unanswerable, Tags: p.Tags, Meta: p.Meta}
@@ -181,16 +184,30 @@ func (f setFile) with(pairs []golden.Pair) ([]byte, error) {
 	if isMissing(f.path) {
 		return dataset.Encode(f.path, rows)
 	}
-	return dataset.Append(f.path, rows)
+	return dataset.Addition(f.path, rows)
 }
 
 func (f setFile) add(pairs []golden.Pair, tried []string) error {
-	data, err := f.with(pairs)
-	if err == nil {
+	data, err := f.textFor(pairs)
+	switch {
+	case err != nil:
+	case isMissing(f.path):
 		err = atomicfile.Write(f.path, data)
+	default:
+		err = appendTo(f.path, data)
 	}
-	if err == nil {
-		err = writeTried(f.path+triedSuffix, tried)
+	if err != nil {
+		return err
 	}
-	return err
+	return writeTried(f.path+triedSuffix, tried)
+}
+
+// appendTo keeps the file's own bytes, its mode, and any link to it.
+func appendTo(path string, data []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	return errors.Join(err, file.Close())
 }

@@ -95,7 +95,7 @@ func TestTopUpKeepsWhatIsThere(t *testing.T) {
 	for file, text := range map[string]string{
 		"list.yaml":    own,
 		"windows.yml":  strings.ReplaceAll(own+"\n", "\n", "\r\n"),
-		"wrapped.yaml": "ragtest: 1\npairs:\n    " + strings.ReplaceAll(own, "\n", "\n    ") + "\n# The end.\n",
+		"wrapped.yaml": "\ufeffragtest: 1\nowners:\n- desk\npairs:\n    " + strings.ReplaceAll(own, "\n", "\n    ") + "\n# The end.\n",
 		"rows.JSONL":   `{"question": "What is the cheapest fare?", "expected_answer": "101 euros", "evidence": ["` + quote + `"]}`,
 	} {
 		t.Run(file, func(t *testing.T) {
@@ -119,10 +119,12 @@ func TestTopUpKeepsWhatIsThere(t *testing.T) {
 func TestTopUpIsRefusedBeforeAnyCall(t *testing.T) {
 	for file, c := range map[string]struct{ text, want string }{
 		"sheet.csv":       {"question,answer\nWhen?,At 9.\n", "only a .yaml or .jsonl"},
-		"no-answers.yaml": {"- question: When?\n", "has expected answers"},
+		"no-answers.yaml": {"- question: When?\n", `"expected_answer" in each`},
 		"flow.yaml":       {"[{question: 'When?', expected_answer: At 9.}]\n", "own format"},
 		"other-keys.yaml": {"- query: When?\n  answer: At 9.\n", "own format"},
 		"not-last.yaml":   {"pairs:\n- question: When?\n  expected_answer: At 9.\nragtest: 1\n", "ends the file"},
+		"latin1.yaml":     {"- question: Wie gro\xdf?\n  expected_answer: Klein.\n", "is not UTF-8"},
+		"emptied.yaml":    {"ragtest: 2\npairs:\n", "delete it to draft the set anew"},
 		"broken.yaml":     {"- question: 'When?\n", "broken.yaml, line"},
 	} {
 		t.Run(file, func(t *testing.T) {
@@ -143,10 +145,12 @@ func TestADeletedPairDoesNotComeBack(t *testing.T) {
 	first := pairsOf(t, set, "q.yaml", docs).pairs
 	require.NoError(t, golden.Save("q.yaml", first[:2]))
 
-	second := pairsOf(t, set, "q.yaml", docs).pairs
+	other := set
+	other.Model = "another"
+	second := pairsOf(t, other, "q.yaml", docs).pairs
 	require.Len(t, second, 4)
 	for _, p := range second[2:] {
-		assert.NotContains(t, first, p)
+		assert.False(t, slices.ContainsFunc(first, func(old golden.Pair) bool { return old.ID == p.ID }))
 	}
 	byDoc, _ := places(second, docs)
 	assert.Len(t, byDoc, 4, "the documents that lost a question get one")
@@ -168,6 +172,25 @@ func TestTheListOfTriedSentences(t *testing.T) {
 	o := pairsOf(t, setOn(scripted(sound), 4, 0), "q.yaml", docs)
 	assert.Len(t, o.pairs, 2, "it lists two of the three sentences")
 	assert.Contains(t, o.log, "made 1 of 3 questions")
+}
+
+func TestATopUpThatAddsNothingGoesOnNextTime(t *testing.T) {
+	updating(t)
+	docs := harbours(2, 2, 20)
+	require.NoError(t, golden.Save("q.yaml", []golden.Pair{{Question: "When?", ExpectedAnswer: "At 9."}}))
+	model := scripted(func(request) string { return reply("", "") })
+	for range 2 {
+		assert.Contains(t, pairsOf(t, setOn(model, 2, 0), "q.yaml", docs).log, "the draft is short")
+	}
+	assert.Len(t, distinctRequests(model), 2*13)
+}
+
+func distinctRequests(model *fakeapi.Provider) (bodies []string) {
+	for _, c := range model.Calls() {
+		bodies = append(bodies, c.Text)
+	}
+	slices.Sort(bodies)
+	return slices.Compact(bodies)
 }
 
 func TestNoFileIsWrittenOfNothing(t *testing.T) {
@@ -205,12 +228,7 @@ func TestAStoppedDraftResumesForFree(t *testing.T) {
 	assert.NotEmpty(t, model.Calls())
 	assert.Equal(t, want, attempt("").pairs)
 
-	var bodies []string
-	for _, c := range model.Calls() {
-		bodies = append(bodies, c.Text)
-	}
-	slices.Sort(bodies)
-	assert.Len(t, slices.Compact(bodies), len(model.Calls()), "no request was paid for twice")
+	assert.Len(t, distinctRequests(model), len(model.Calls()), "no request was paid for twice")
 
 	server.Close()
 	require.NoError(t, os.Remove("q.yaml"))

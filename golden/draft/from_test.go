@@ -151,8 +151,8 @@ func TestFromReadsRepliesInOtherDress(t *testing.T) {
 
 func TestTwoFactsThatGiveAQuestionOnOne(t *testing.T) {
 	pairs, err := setOn(scripted(func(r request) string {
-		r.kind, r.fares = "one", r.fares[len(r.fares)-1:]
-		return sound(r)
+		first, last := r.fares[0], r.fares[len(r.fares)-1]
+		return reply(fmt.Sprintf("How much is a trip to %s on %s, unlike %s to %s?", last[2], last[1], first[1], first[2]), last[3])
 	}), 10, 0).From(t.Context(), harbours(6, 2, 10))
 	require.NoError(t, err)
 	for _, p := range pairs {
@@ -188,13 +188,25 @@ func TestUnanswerableIsCheckedAgainstTheWholeCorpus(t *testing.T) {
 	}
 }
 
-func TestTextThatTwoDocumentsHoldNamesNeither(t *testing.T) {
+func TestOnlyCopiesOfAPageShareAQuote(t *testing.T) {
 	docs := harbours(1, 1, 2)
 	model := scripted(sound)
-	pairs, _ := setOn(model, 4, 0).From(t.Context(), append(docs, strategies.Document{ID: "copy.md", Text: docs[0].Text}))
+	pairs, _ := setOn(model, 4, 0).From(t.Context(), append(docs, strategies.Document{ID: "v1/" + docs[0].ID, Text: docs[0].Text + "Old."}))
 	require.Len(t, pairs, 2)
 	assert.Len(t, model.Calls(), 2)
 	assert.Empty(t, pairs[0].Evidence[0].Doc)
+
+	const warranty = "\n\nThe warranty lasts for two years from the day of delivery."
+	pairs, err := setOn(scripted(func(r request) string {
+		return reply(fmt.Sprintf("How long is the %s under warranty?", strings.Fields(r.user)[3]), "two years")
+	}), 3, 0).From(t.Context(), []strategies.Document{
+		{ID: "a.md", Text: "# Kettle" + warranty}, {ID: "b.md", Text: "# Toaster" + warranty}, {ID: "menu.md", Text: "[Kettle](a.md)"},
+	})
+	assert.ErrorContains(t, err, "no sentence to ask about in menu.md")
+	require.Len(t, pairs, 2)
+	for _, p := range pairs {
+		assert.Equal(t, map[bool]string{true: "a.md", false: "b.md"}[strings.Contains(p.Question, "Kettle")], p.Evidence[0].Doc)
+	}
 }
 
 func TestDocumentsAndExamplesStayData(t *testing.T) {
@@ -217,7 +229,7 @@ func TestFromStops(t *testing.T) {
 	assert.LessOrEqual(t, len(badKey.Calls()), 64)
 
 	_, err = setOn(fakeapi.Always(http.StatusInternalServerError, `{"error":{"message":"on fire"}}`), 5, 0).From(t.Context(), docs)
-	assert.ErrorContains(t, err, "25  the call failed, first with: ")
+	assert.ErrorContains(t, err, "the draft was stopped: 5 of 5 calls failed")
 	assert.ErrorContains(t, err, "on fire")
 
 	ctx, cancel := context.WithCancel(t.Context())

@@ -40,9 +40,9 @@ var (
 		json.RawMessage(answerSchema),
 	}
 	askBoth = task{
-		purpose + "Write one question that takes both facts to answer, by comparing them or by leading from one to the other, " +
+		purpose + "Write one question that takes both facts to answer, by comparing them or by asking for a detail of each, " +
 			"as a person who has never seen the documents would ask it, and its answer." +
-			answerRule + "facts." + rules + questionAndAnswer,
+			answerRule + "first fact, and a few from the second." + rules + questionAndAnswer,
 		json.RawMessage(answerSchema),
 	}
 	askBeyond = task{

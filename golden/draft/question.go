@@ -20,7 +20,7 @@ func checkQuestion(question string, facts []fact) error {
 	for _, f := range facts {
 		shown += f.withContext() + "\n"
 	}
-	switch subject := termsOf(question); {
+	switch {
 	case locate.Weight(question) == 0:
 		return nothingToAsk
 	case utf8.RuneCountInString(question) > maxQuestionChars || safetext.HoldsKey(question):
@@ -29,7 +29,7 @@ func checkQuestion(question string, facts []fact) error {
 		return otherLanguage
 	case pointsAtText(question, facts):
 		return pointsAtPassage
-	case lacksSubject(question) || subject.shareIn(termsOf(shown)) == 0:
+	case lacksSubject(question) || !termsOf(question).touches(termsOf(shown)):
 		return noSubject
 	case copiesWording(question, shown):
 		return copied
@@ -48,12 +48,13 @@ func isQuestion(text string) bool {
 var pointer = regexp.MustCompile(`(?i)` + strings.Join([]string{
 	`\b(?:according to|based on|as per|(?:mentioned|stated|described|discussed|listed|given|provided|referred to) (?:in|by)) ` +
 		`(?:the |these |both )(?:\w+ )?(?:text|context|document|article|section|paragraph|sentence|fact|information|background|table|page|author)s?(?:[,?.]| (?:provided|given|above))`,
-	`\b(?:in|from|of) the (?:text|context|fact|background|article|paragraph|document)s?[,?.]`,
+	`\b(?:according to|based on) the (?:text|context|document|article|paragraph|fact)s?\b`,
+	`\b(?:in|from) the (?:text|context|fact|background|article|paragraph|document)s?(?:[,?.]| (?:provided|given|above))`,
 	`\bthe (?:passage|excerpt|snippet)s?(?:$|\PL+(?:$|[^o\PL]|o[^f]))`,
 	`\bthe (?:given|provided|above|preceding|first|second|two) (?:text|context|passage|excerpt|fact|information)s?\b`,
 	`\bthe (?:text|document|article|author|fact|section|paragraph) (?:says?|states?|mentions?|describes?|discuss(?:es)?|suggests?|refers?)\b`,
 	`\b(?:is|are|was|were) (?:\w+ )?(?:mentioned|discussed)[,?.]|\b(?:mentioned|described|listed|shown) (?:above|below|here)\b|\b(?:mentioned|described|discussed|stated) by the (?:author|text)\b|\baforementioned\b|\babove-mentioned\b`,
-	`\b(?:laut|gemäß|im|in dem|in diesem|aus dem|des) (?:dem |diesem )?(?:obigen )?(?:text|textes|abschnitt|auszug|absatz|kontext|dokument)\b|\b(?:laut|in) (?:der|dieser) passage\b|\bdem text zufolge|\boben genannt`,
+	`\b(?:laut|gemäß|im|in dem|in diesem|aus dem|des) (?:dem |diesem )?(?:obigen )?(?:text|textes|abschnitt|auszug|absatz|kontext)\b|\blaut (?:dem )?dokument\b|\b(?:laut|in) (?:der|dieser) passage\b|\bdem text zufolge|\boben genannt`,
 	`\b(?:selon|d['’]après|dans) (?:le |ce |cet |l['’])(?:texte|passage|extrait|document|paragraphe)\b`,
 	`\b(?:según|en|de acuerdo con) (?:el|este) (?:texto|pasaje|fragmento|documento|párrafo)\b`,
 	`根据(?:这段|上述|以上|该|所给)?(?:文本|文章|短文|段落|材料|内容|文字|信息|事实)|(?:^|[^\p{Han}]|在)文中|文中(?:提|所|说)|上文|本文|这段(?:话|文字)|上述|该段落`,
@@ -68,9 +69,9 @@ func pointsAtText(question string, facts []fact) bool {
 }
 
 var (
-	pronouns       = wordSet("he him his she her they them their its")
-	demonstratives = wordSet("this these dieser diese dieses diesem diesen")
-	auxiliaries    = wordSet("many much long often old has have had can could will would should")
+	pronouns       = wordSet("he him his she her they them their its er ihn ihm 他 她 它")
+	demonstratives = wordSet("this these dieser diese dieses diesem diesen ce cet cette ces")
+	auxiliaries    = wordSet("many much long often old has have had can could will would should wurde war ist hat hatte viel viele")
 )
 
 func wordSet(words string) map[string]bool {
@@ -84,7 +85,7 @@ func wordSet(words string) map[string]bool {
 // lacksSubject reports whether a question has "this", or a pronoun before any word that it could stand for.
 func lacksSubject(question string) bool {
 	named, hasIt := 0, false
-	for word := range terms.Words(question) {
+	for word := range terms.Words(strings.ReplaceAll(question, "-ce", "")) { // French asks with "est-ce"
 		switch lower := strings.ToLower(word); {
 		case demonstratives[lower], pronouns[lower] && named == 0:
 			return true

@@ -3,6 +3,7 @@ package draft
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/internal/base/safetext"
@@ -22,11 +23,25 @@ func (q quote) text() string { return q.at.Of(q.Text) }
 // withHead puts a table's head over a row, which says little without it.
 func (q quote) withHead() string { return q.headOver(q.at) + q.text() }
 
+// isCopiedIn reports whether another document says the same of the same subject.
+func (q quote) isCopiedIn(other *source) bool {
+	at := strings.Index(other.Text, q.text())
+	return other != q.source && at >= 0 && (other.Text == q.Text || other.subjectAt(at) == q.subjectAt(q.at.Start))
+}
+
+// isLike reports whether two sentences say the same kind of thing, as rows of a table or two prices in a row do.
+func (q quote) isLike(other quote) bool {
+	return q.headOver(q.at) != "" && other.headOver(other.at) != "" || termsOf(q.text()).overlap(termsOf(other.text())) >= minLikeOverlap
+}
+
 const (
 	// minAnswerShare is how much of what an answer adds to its question the quotes must hold.
 	minAnswerShare = 0.75
-	// minOwnTerms is how many terms of a question and its answer a passage must supply alone, to be needed.
-	minOwnTerms = 2
+	// minOwnShare is how much of it each of two passages must supply alone, to be needed.
+	minOwnShare    = 0.2
+	minLikeOverlap = 0.4
+	// rivalReach is how many sentences on each side of a fact may be what a question is really about.
+	rivalReach = 8
 	// secondSentenceCost is the share of a question that a second sentence must add, to be quoted.
 	secondSentenceCost = 0.3
 )
@@ -47,7 +62,7 @@ func quotesFor(ctx context.Context, question, answer string, facts []fact) ([]qu
 		quotes = append(quotes, bestQuote(f, asked, told))
 	}
 	choices := [][]quote{quotes}
-	if len(quotes) == 2 && !needsBoth(termsOf(question+"\n"+answer), facts, quotes) {
+	if len(quotes) == 2 && !needsBoth(told, facts, quotes) {
 		if fit(quotes[1], asked, told) > fit(quotes[0], asked, told) {
 			slices.Reverse(quotes)
 		}
@@ -71,8 +86,8 @@ func bestQuote(f fact, asked, told termSet) quote {
 	for i, last := range slices.Backward(shown) {
 		for extra := range min(i+1, 2) {
 			q := quote{f.source, span.Span{Start: shown[i-extra].Start, End: last.End}}
-			if extra > 0 && f.headOver(last) != "" {
-				continue // a row does not go on from the one above
+			if extra > 0 && (quote{f.source, last}).isLike(quote{f.source, shown[i-1]}) {
+				continue // it does not go on from the one before
 			}
 			if fit := fit(q, asked, told) - secondSentenceCost*float64(extra); fit > bestFit {
 				best, bestFit = q, fit
@@ -89,13 +104,16 @@ func fit(q quote, asked, told termSet) float64 {
 }
 
 // isAboutAnother reports whether a sentence outside the quote has all that the quote
-// has of the question, and much more. The answer then belongs to another subject.
+// has of the question, and more. The answer then belongs to another subject.
+// One word more is enough between sentences that are alike.
 func isAboutAnother(asked termSet, q quote, facts []fact) bool {
 	missing := asked.without(termsOf(q.withHead()))
 	held := asked.without(missing)
 	for _, f := range facts {
-		for _, s := range f.shown() {
-			if other := termsOf(quote{f.source, s}.withHead()); held.countIn(other) == len(held) && missing.countIn(other) >= minOwnTerms {
+		for _, s := range f.around(rivalReach) {
+			rival := quote{f.source, s}
+			theirs := termsOf(rival.withHead())
+			if more := missing.countIn(theirs); held.countIn(theirs) == len(held) && (more > 0 && q.isLike(rival) || more > 1 && slices.Contains(f.shown(), s)) {
 				return true
 			}
 		}
@@ -103,9 +121,11 @@ func isAboutAnother(asked termSet, q quote, facts []fact) bool {
 	return false
 }
 
-func needsBoth(used termSet, facts []fact, quotes []quote) bool {
+// needsBoth goes by the answer alone. A question may borrow words from a passage that it does not need.
+func needsBoth(told termSet, facts []fact, quotes []quote) bool {
 	supplies := func(i, other int) bool {
-		return used.without(termsOf(facts[other].withContext())).countIn(termsOf(quotes[i].text())) >= minOwnTerms
+		own := told.without(termsOf(facts[other].withContext())).countIn(termsOf(quotes[i].text()))
+		return float64(own) >= minOwnShare*float64(len(told))
 	}
 	return supplies(0, 1) && supplies(1, 0)
 }

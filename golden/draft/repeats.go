@@ -19,10 +19,12 @@ func askedOf(p golden.Pair) askedPair {
 	return askedPair{p.ID, termsOf(p.Question), termsOf(p.ExpectedAnswer), p.Evidence}
 }
 
-// Questions repeat each other from this overlap, or from the lower one if their answers agree.
+// Pairs are the same from these overlaps of their questions and answers.
 const (
-	sameQuestionOverlap = 0.8
-	sameAnswerOverlap   = 0.5
+	sameQuestionOverlap = 0.7
+	sameAnswerOverlap   = 0.6
+	// sameUnanswerableOverlap is higher, with no answer to go by.
+	sameUnanswerableOverlap = 0.8
 )
 
 // add notes p, unless it repeats an earlier pair.
@@ -37,9 +39,9 @@ func (a *asked) add(p golden.Pair) bool {
 
 func (p askedPair) repeats(earlier askedPair) bool {
 	overlap := p.question.overlap(earlier.question)
-	if p.id == earlier.id || overlap >= sameQuestionOverlap {
+	if p.id == earlier.id || overlap == 1 || overlap >= sameUnanswerableOverlap && (len(p.answer) == 0 || len(earlier.answer) == 0) {
 		return true
 	}
 	sameQuotes := len(p.evidence) > 0 && slices.Equal(p.evidence, earlier.evidence)
-	return (sameQuotes || overlap >= sameAnswerOverlap) && p.answer.overlap(earlier.answer) >= sameQuestionOverlap
+	return (sameQuotes || overlap >= sameQuestionOverlap) && p.answer.overlap(earlier.answer) >= sameAnswerOverlap
 }

@@ -40,6 +40,13 @@ func (s termSet) shareIn(other termSet) float64 {
 	return float64(s.countIn(other)) / float64(max(len(s), 1))
 }
 
+// touches reports whether the sets have a term in common, or two forms of one word.
+func (s termSet) touches(other termSet) bool {
+	return slices.ContainsFunc(s, func(a string) bool {
+		return slices.ContainsFunc(other, func(b string) bool { return a == b || terms.Relatedness(a, b) > 0 })
+	})
+}
+
 // overlap is the share of the terms of either that both hold.
 func (s termSet) overlap(other termSet) float64 {
 	both := s.countIn(other)

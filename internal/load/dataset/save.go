@@ -45,39 +45,42 @@ func Encode(path string, pairs []Pair) ([]byte, error) {
 	return []byte(text), nil
 }
 
-// Append returns the golden set at path with more pairs at its end. Its own
-// lines stay, comments included, and it is refused if any of its pairs would change.
-func Append(path string, more []Pair) ([]byte, error) {
+// Addition returns the bytes that add pairs to the end of the golden set at path.
+// It is refused if they would not load so, or would change a pair that is there.
+func Addition(path string, more []Pair) ([]byte, error) {
 	isYAML, err := writesYAML(path)
-	if err != nil {
+	if err != nil || len(more) == 0 {
 		return nil, err
 	}
 	data, err := textfile.Bytes(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	if !utf8.Valid(data) || bytes.Contains(data, []byte{0}) {
+		return nil, fmt.Errorf("%s: is not UTF-8; save it so, to add pairs to it", path)
+	}
 	before, err := pairsIn(path, data)
 	if err != nil {
 		return nil, err
 	}
-	text, _, _ := textfile.Decode(data) // it has just loaded
-	if !strings.HasSuffix(text, "\n") {
-		text += "\n"
-	}
+	text := textfile.Newlines(strings.TrimPrefix(string(data), "\ufeff"))
 	var added string
 	if isYAML {
-		added = yamlItemsOf(more, listIndent(text))
+		added = yamlItemsOf(more, itemIndent(text, before[0].Line))
 	} else {
 		added = jsonLinesOf(more, statedVersion(text))
 	}
 	if err := safetext.RefuseKey(added); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	if text += added; bytes.Contains(data, []byte("\r\n")) {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
+	if !strings.HasSuffix(text, "\n") {
+		added = "\n" + added
+	}
+	if bytes.Contains(data, []byte("\r\n")) {
+		added = strings.ReplaceAll(added, "\n", "\r\n")
 	}
 
-	after, err := pairsIn(path, []byte(text))
+	after, err := pairsIn(path, append(data, added...))
 	want := slices.Concat(before, more)
 	for i := len(before); i < min(len(want), len(after)); i++ {
 		want[i].Meta = after[i].Meta // a file of version 1 repeats some fields there
@@ -86,9 +89,10 @@ func Append(path string, more []Pair) ([]byte, error) {
 		err = compareLoaded(want, after)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: pairs can be added only to a list in ragtest's own format that ends the file, and has expected answers. With them: %w", path, err)
+		return nil, fmt.Errorf("%s: pairs can be added only to a list in ragtest's own format that ends the file, "+
+			`and has "question" and "expected_answer" in each. With them it would fail so: %w`, path, err)
 	}
-	return []byte(text), nil
+	return []byte(added), nil
 }
 
 func writesYAML(path string) (bool, error) {
@@ -103,10 +107,11 @@ func writesYAML(path string) (bool, error) {
 
 var listItem = regexp.MustCompile(`(?m)^( *)-\s`)
 
-// listIndent returns what stands before the items of a YAML file's first list.
-func listIndent(text string) string {
-	if match := listItem.FindStringSubmatch(text); match != nil {
-		return match[1]
+// itemIndent returns what stands before the dash of the list item that starts on a line, or just above it.
+func itemIndent(text string, line int) string {
+	lines := strings.SplitAfterN(text, "\n", line+1)
+	if matches := listItem.FindAllStringSubmatch(strings.Join(lines[:min(line, len(lines))], ""), -1); matches != nil {
+		return matches[len(matches)-1][1]
 	}
 	return ""
 }
@@ -192,7 +197,7 @@ func compareLoaded(written, loaded []Pair) error {
 			got := got.FieldByIndex(field.Index)
 			bothEmpty := (want.Kind() == reflect.Slice || want.Kind() == reflect.Map) && want.Len()+got.Len() == 0
 			if !bothEmpty && !reflect.DeepEqual(want.Interface(), got.Interface()) {
-				return fmt.Errorf("the %s of pair %s would load as %s, and not as %s", field.Name, quote(p.ID), quote(fmt.Sprint(got)), quote(fmt.Sprint(want)))
+				return fmt.Errorf("the %s of pair %s would load as %.100q, and not as %.100q", field.Name, quote(p.ID), safetext.Mask(fmt.Sprint(got)), safetext.Mask(fmt.Sprint(want)))
 			}
 		}
 	}
