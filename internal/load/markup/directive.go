@@ -17,12 +17,15 @@ type directive struct {
 
 var optionPattern = regexp.MustCompile(`^:([\w-]+):(?:\s+(.*))?$`)
 
+// Any other field at the top of a box is its text.
+var boxOptions = words("class name label title icon open collapsible")
+
 // newDirective takes the options from the top of body.
 func newDirective(name, argument string, body []string) directive {
 	d := directive{name: strings.ToLower(name), argument: strings.TrimSpace(argument), options: map[string]string{}, body: dedent(body)}
 	for len(d.body) > 0 {
 		m := optionPattern.FindStringSubmatch(d.body[0])
-		if m == nil {
+		if m == nil || (admonitions[d.name] || d.name == "admonition" || versionLabels[d.name] != "") && !boxOptions[m[1]] {
 			break
 		}
 		more := indentedBy(1, d.body[1:])
@@ -82,6 +85,8 @@ func (o *output) directive(d directive, convert func([]string)) {
 		d.argument = d.options["alt"]
 	case wrapperDirectives[withoutDomain(d.name)]:
 		d.argument = ""
+	case strings.HasPrefix(d.name, "http:"):
+		d.argument = strings.ToUpper(withoutDomain(d.name)) + " " + d.argument
 	case admonitions[d.name]:
 		d.argument = label(strings.Replace(d.name, "seealso", "see also", 1), d.argument)
 	case versionLabels[d.name] != "":

@@ -5,19 +5,17 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
 )
 
 const (
+	codeSpan   = "```.+?```|``.+?``|`[^`]+`"
 	quoted     = `"[^"]*"|'[^']*'`
 	expression = `\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}` // JavaScript, three levels deep
 	attribute  = `(?:[#.][A-Za-z_][\w:.-]*|[\w-]+=(?:"[^"]*"|'[^']*'|[^\s{}]+))`
 )
 
 // Each alternative but the first, which stays as it is, is a group.
-var inlinePattern = regexp.MustCompile("(?s)```.+?```|``.+?``|`[^`]+`|\\\\[<`]" +
+var inlinePattern = regexp.MustCompile("(?s)" + codeSpan + "|\\\\[<`]" +
 	"|(\\{[a-z][\\w:-]*\\}`[^`]+`)" +
 	`|(<!--.*?-->|\{/\*.*?\*/\})` +
 	`|(\{\{[<%].*?[>%]\}\})` +
@@ -34,18 +32,62 @@ const (
 	spaceGroup
 )
 
+var (
+	codeSpanPattern = regexp.MustCompile(codeSpan)
+	tableRule       = regexp.MustCompile(`(?m)^[ \t>]*\|?(?: *:?-+:? *\|)+(?: *:?-+:?)? *$`)
+)
+
+func withoutCode(line string) string {
+	return replaceMatches(codeSpanPattern, line, func(string, []int) string { return "" })
+}
+
+// gap is a space that is needed only between words. Unicode keeps this character for such private use.
+const gap = "\uFDD0"
+
+func closeGaps(line string) string {
+	if !strings.Contains(line, gap) {
+		return line
+	}
+	text := strings.TrimLeft(line, " \t")
+	var parts []string
+	for part := range strings.SplitSeq(text, gap) {
+		if !isBlank(part) {
+			parts = append(parts, strings.TrimSpace(part))
+		}
+	}
+	return line[:len(line)-len(text)] + strings.Join(parts, " ")
+}
+
+// alignTags takes the indent from the inner tags of a block of HTML, whose text would read as code.
+func alignTags(lines []string) []string {
+	first := strings.TrimLeft(lines[0], " \t")
+	if !strings.HasPrefix(first, "<") {
+		return lines
+	}
+	aligned := slices.Clone(lines)
+	for i, line := range lines {
+		if text := strings.TrimLeft(line, " \t"); strings.HasPrefix(text, "<") {
+			aligned[i] = strings.TrimSuffix(lines[0], first) + text
+		}
+	}
+	return aligned
+}
+
 // prose writes a paragraph without its tags, shortcodes and comments.
 func (c *markdownConverter) prose(lines []string) {
 	if len(lines) == 0 {
 		return
 	}
-	source := strings.Join(lines, "\n")
+	source := strings.Join(alignTags(lines), "\n")
 	text := c.inline(source)
-	for line := range strings.SplitSeq(text, "\n") {
-		switch {
-		case text == source:
+	if text == source {
+		for line := range strings.SplitSeq(text, "\n") {
 			c.line(line)
-		case !isBlank(line):
+		}
+		return
+	}
+	for line := range strings.SplitSeq(text, "\n") {
+		if line = closeGaps(line); !isBlank(line) {
 			c.line(strings.TrimRight(line, " "))
 		}
 	}
@@ -55,48 +97,74 @@ func (c *markdownConverter) inline(text string) string {
 	if !strings.ContainsAny(text, "<{") {
 		return text
 	}
-	return replaceMatches(inlinePattern, text, func(text string, at []int) string {
-		before, shown := text[:at[0]], text[at[0]:at[1]]
-		is := func(group int) bool { return at[2*group] >= 0 }
-		switch {
-		case is(roleGroup) && !strings.HasSuffix(before, "$"):
-			role, content, _ := strings.Cut(shown[1:len(shown)-1], "}`")
-			shown = roleText(role, content)
-		case is(commentGroup):
-			shown = ""
-		case is(shortcodeGroup):
-			shown = c.shortcode(shown)
-		case is(tagGroup):
-			shown = c.tag(shown)
-		case is(attributesGroup) && takesAttributes(before, shown, text[at[1]:]):
-			shown = ""
-		case is(spaceGroup):
-			shown = " "
+	isTable := strings.Contains(text, "|") && tableRule.MatchString(text)
+	return replaceMatches(inlinePattern, c.withoutHidden(text), func(text string, at []int) string {
+		shown := c.shown(text, at)
+		if isTable && shown != text[at[0]:at[1]] { // a row is one line
+			return strings.ReplaceAll(shown, "\n", gap)
 		}
 		return shown
 	})
 }
 
+// shown returns what readers see of a match of inlinePattern.
+func (c *markdownConverter) shown(text string, at []int) string {
+	before, source, after := text[:at[0]], text[at[0]:at[1]], text[at[1]:]
+	switch is := func(group int) bool { return at[2*group] >= 0 }; {
+	case is(roleGroup) && !strings.HasSuffix(before, "$"):
+		role, content, _ := strings.Cut(source[1:len(source)-1], "}`")
+		return roleText(role, content)
+	case is(commentGroup), is(attributesGroup) && takesAttributes(before, source, after):
+		return ""
+	case is(shortcodeGroup):
+		return c.shortcode(source, after)
+	case is(tagGroup):
+		return c.tag(before, source, after)
+	case is(spaceGroup):
+		return " "
+	}
+	return source
+}
+
+// gapBefore keeps a closed box, such as a tab, apart from the next.
+func gapBefore(after string) string {
+	if strings.HasPrefix(after, "{{") || strings.HasPrefix(after, "<") {
+		return gap
+	}
+	return ""
+}
+
+var (
+	linkEnd      = regexp.MustCompile(`\](?:\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\])$`)
+	styleOrLabel = regexp.MustCompile(`[{\s](?:[.#]|(?:id|class|style|title|data-[\w-]+)=)`)
+)
+
+// longestLink is how far back, in bytes, the start of a link's address is looked for.
+const longestLink = 500
+
 // takesAttributes tells "[Buy](a.md){ .button }" and "# Fees {#fees}" from braces in prose or mathematics.
 func takesAttributes(before, list, after string) bool {
 	switch after = strings.TrimLeft(after, " \t"); {
-	case strings.HasPrefix(list, "{:"), strings.HasSuffix(before, "`"), strings.HasSuffix(before, "]"), strings.HasSuffix(before, "*"),
-		strings.HasSuffix(before, ")"), strings.HasSuffix(before, ":"):
+	case strings.HasPrefix(list, "{:"), linkEnd.MatchString(before[max(len(before)-longestLink, 0):]):
+		return true
+	case !styleOrLabel.MatchString(list):
+		return false
+	case strings.ContainsAny(before[max(len(before)-1, 0):], "`]*:"):
 		return true
 	case after != "" && after[0] != '\n':
 		return false
 	}
 	line := before[strings.LastIndexByte(before, '\n')+1:]
-	return strings.HasPrefix(line, "#") || isBlank(line) && strings.ContainsAny(strings.TrimLeft(list, "{ ")[:1], ".#")
+	return strings.HasPrefix(line, "#") || isBlank(line)
 }
 
-var argumentPattern = regexp.MustCompile("(?:([\\w-]+)\\s*=\\s*)?(?:\\{?(?:\"((?:[^\"\\\\]|\\\\.)*)\"|'([^']*)'|`([^`]*)`)\\}?|" + expression + `|([^\s"']+))`)
+var argumentPattern = regexp.MustCompile("(?:([\\w-]+)\\s*=\\s*)?(?:\\{?(?:\"((?:[^\"\\\\]|\\\\.)*)\"|'([^']*)'|`([^`]*)`)\\}?|\\{(-?[\\d.]+|true|false)\\}|" + expression + `|([^\s"']+))`)
 
-// arguments splits those of a tag or shortcode. An expression has no value.
+// arguments splits those of a tag or shortcode. An expression has no value, unless it is a literal.
 func arguments(text string) (named map[string]string, positional []string) {
 	named = map[string]string{}
 	for _, m := range argumentPattern.FindAllStringSubmatch(text, -1) {
-		if value := strings.ReplaceAll(m[2], `\"`, `"`) + m[3] + m[4] + m[5]; m[1] != "" {
+		if value := strings.ReplaceAll(m[2], `\"`, `"`) + m[3] + m[4] + m[5] + m[6]; m[1] != "" {
 			named[m[1]] = value
 		} else {
 			positional = append(positional, value)
@@ -122,14 +190,14 @@ var (
 )
 
 // shortcode returns what readers see of one of Hugo's.
-func (c *markdownConverter) shortcode(source string) string {
+func (c *markdownConverter) shortcode(source, after string) string {
 	inner := strings.Trim(source[3:len(source)-3], " \t\n-")
 	if example, escaped := strings.CutPrefix(inner, "/*"); escaped {
 		return source[:3] + strings.TrimSuffix(example, "*/") + source[len(source)-3:]
 	}
 	named, positional := arguments(strings.TrimSuffix(inner, "/"))
 	if len(positional) == 0 || inner[0] == '/' {
-		return ""
+		return gapBefore(after)
 	}
 	name, first, shown := positional[0], "", shownArguments(named)
 	if len(positional) > 1 {
@@ -155,63 +223,6 @@ func (c *markdownConverter) shortcode(source string) string {
 	case shown == "" && !c.closed[name]:
 		c.notExpanded("{{< " + name + " >}}")
 	case shown != "" && c.closed[name]:
-		shown += " "
-	}
-	return shown
-}
-
-var (
-	voidTags   = words("br hr img wbr")
-	blockTags  = words("p div ul ol dl dt dd table tr thead tbody details summary section blockquote figure figcaption hr h1 h2 h3 h4 h5 h6 li")
-	pairedMark = map[string]string{"code": "`", "del": "~~", "s": "~~", "strike": "~~"}
-	menuTags   = words("DocCardList TOCInline")
-)
-
-// tag returns what readers see of an HTML or JSX tag. One that the page never
-// closes is text, such as List<String> or <your-key>.
-func (c *markdownConverter) tag(source string) string {
-	inner, closes := strings.CutPrefix(source[1:len(source)-1], "/")
-	inner, alone := strings.CutSuffix(inner, "/")
-	name := strings.Fields(inner)[0]
-	named, _ := arguments(inner[len(name):])
-	switch {
-	case !alone && !c.closed[name] && !voidTags[name] && name != "li" && name != "p":
-		return source
-	case pairedMark[name] != "":
-		return pairedMark[name]
-	case name == "br":
-		return " "
-	case closes && (name == "td" || name == "th"):
-		return " | "
-	case closes && blockTags[name]:
-		return "\n"
-	case closes, menuTags[name]:
-		return ""
-	case name == "img":
-		return html.UnescapeString(named["alt"])
-	case name == "sup":
-		return "^"
-	case name == "li":
-		return "\n- "
-	case blockTags[name] && name[0] == 'h' && name != "hr":
-		return "\n" + strings.Repeat("#", int(name[1]-'0')) + " "
-	case blockTags[name]:
-		return "\n"
-	case atom.Lookup([]byte(name)) != 0:
-		return ""
-	}
-	shown := html.UnescapeString(shownArguments(named))
-	switch {
-	case name == "TabItem":
-		shown = cmp.Or(shown, named["value"])
-	case admonitions[strings.ToLower(name)]:
-		shown = label(name, shown)
-	case admonitions[named["type"]]:
-		shown = label(named["type"], shown)
-	case alone && shown == "":
-		c.notExpanded("<" + name + ">")
-	}
-	if shown != "" && !alone {
 		shown += " "
 	}
 	return shown

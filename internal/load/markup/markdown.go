@@ -11,21 +11,57 @@ import (
 // Markdown converts the Markdown of Hugo, Docusaurus, MkDocs or MyST, after its
 // front matter, which has those fields. Links and emphasis stay as they are.
 func Markdown(text string, fields map[string]string, isMDX bool) Page {
-	c := markdownConverter{
-		fields: fields, closed: closedNames(text),
-		isMDX:  isMDX || len(markdown.Statements(text, false)) > 0,
-		isMyST: mystPattern.MatchString(text),
+	isMDX = isMDX || importsComponents(text)
+	convert := func(paired map[string]bool) *markdownConverter {
+		c := &markdownConverter{
+			fields: fields, closed: closedNames(text), unended: map[string]bool{}, isMDX: isMDX, isMyST: mystPattern.MatchString(text),
+			tags: tags{paired: paired, ended: map[string]bool{}},
+		}
+		c.blocks(strings.Split(text, "\n"))
+		return c
 	}
-	c.blocks(strings.Split(text, "\n"))
+	// Only a reading tells which end tags are in code, and those close nothing.
+	c := convert(closedNames(text))
+	for name, isEnded := range c.ended {
+		if !isEnded && c.paired[name] {
+			return convert(c.ended).page()
+		}
+	}
 	return c.page()
+}
+
+var (
+	themeImport   = regexp.MustCompile(`["']@(?:theme|site|docusaurus)\b`)
+	componentName = regexp.MustCompile(`\b[A-Z]\w*`)
+	componentLine = regexp.MustCompile(`(?m)^ {0,3}<([A-Z]\w*)`)
+)
+
+// importsComponents tells MDX in a .md file from a page that quotes an import.
+func importsComponents(text string) bool {
+	imports := markdown.Statements(text, false)
+	if len(imports) == 0 {
+		return false
+	}
+	used := map[string]bool{}
+	for _, m := range componentLine.FindAllStringSubmatch(text, -1) {
+		used[m[1]] = true
+	}
+	for _, at := range imports {
+		if themeImport.MatchString(at.Of(text)) || slices.ContainsFunc(componentName.FindAllString(at.Of(text), -1), func(name string) bool { return used[name] }) {
+			return true
+		}
+	}
+	return isBlank(text[:imports[0].Start])
 }
 
 // A markdownConverter goes by lines, since no one parser reads all the dialects:
 // to CommonMark, the body of a MkDocs box is code.
 type markdownConverter struct {
 	output
+	tags
 	fields        map[string]string
 	closed        map[string]bool // the tags and shortcodes that the page closes somewhere
+	unended       map[string]bool // those whose end was looked for in vain
 	isMDX, isMyST bool
 }
 
@@ -73,7 +109,7 @@ func (c *markdownConverter) blocks(lines []string) {
 			items = append(items, len(marker))
 		}
 		if n == 0 {
-			if i++; strings.HasPrefix(line, "#") { // a heading ends its paragraph
+			if i += 1 + c.commentLines(lines[i:]); strings.HasPrefix(line, "#") { // a heading ends its paragraph
 				c.prose(lines[from:i])
 				from = i
 			}

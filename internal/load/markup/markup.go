@@ -138,6 +138,12 @@ func label(kind, title string) string {
 	return strings.TrimSpace(strings.ToUpper(kind[:1]) + kind[1:] + ": " + title)
 }
 
+// digitsMeet reports whether two texts would run together into another number.
+func digitsMeet(before, after string) bool {
+	isDigit := func(c byte) bool { return '0' <= c && c <= '9' }
+	return before != "" && after != "" && isDigit(before[len(before)-1]) && isDigit(after[0])
+}
+
 func isBlank(line string) bool { return strings.TrimSpace(line) == "" }
 
 func trimBlank(lines []string) []string {

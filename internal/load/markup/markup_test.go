@@ -48,6 +48,31 @@ var markdownCases = map[string]conversion{
 	"Docsy's code tab": {source: "{{< tab header=\"Page\" lang=\"html\" >}}\n<b>x</b>\n{{< /tab >}}", want: "Page\n\n´´´html\n<b>x</b>\n´´´"},
 	"HTML":             {source: "<h2>Fees</h2>\n<del>$60</del> $45 a m<sup>2</sup><br>net\n\n<style>\na {}\n\n</style>", want: "## Fees\n~~$60~~ $45 a m^2 net"},
 	"an HTML table":    {source: "<table>\n<tr><th>A</th><th>B</th></tr>\n<tr><td>1</td><td>2</td></tr>\n</table>", want: "| A | B |\n| --- | --- |\n| 1 | 2 |"},
+	"a table with an empty line": {
+		source: "<table>\n<tr><th>A</th><th>B</th></tr>\n\n<tr><td rowspan=\"2\">Pro</td><td>1</td></tr>\n<tr><td>2</td></tr>\n</table>",
+		want:   "| A | B |\n| --- | --- |\n| Pro | 1 |\n| Pro | 2 |",
+	},
+	"markup in a table": {
+		source: "<table>\n  <tr>\n    <td>/users/{id}</td>\n    <td>`<b>` <your-key> {{< param city >}}</td>\n  </tr>\n</table>",
+		want:   "| /users/{id} | `<b>` <your-key> Oban |\n| --- | --- |",
+	},
+	"code in a table": {source: "<table>\n  <tr>\n    <td>Run</td>\n    <td>\n\n```\na\n  b\n```\n\n</td></tr></table>", want: "Run |\n\n```\na\n  b\n```\n\n |"},
+	"blocks in a row": {
+		source: "a | b\n--|--\n<ul><li>SSO</li><li>Audit</li></ul> | <p>1</p>\n<details><summary>x</summary>y</details> | 2",
+		want:   "a | b\n--|--\n- SSO - Audit | 1\nx y | 2",
+	},
+	"indices":  {source: "101<sub>2</sub>, H<sub>2</sub>O, 2<sup>n+1</sup>, 10<sup>3</sup>5", want: "101_2, H2O, 2^(n+1), 10^3 5"},
+	"numbers":  {source: "<ol start=\"3\"><li>A<ul><li>B</li></ul></li><li>C</li><li value=\"9\">D</li></ol>", want: "3. A\n- B\n4. C\n9. D"},
+	"hidden":   {source: "A<span style=\"display:none\">x<span>y</span>z</span>.\n\n<div hidden>\n\nold\n\n</div>\n\n<div class=\"tab\" hidden>B.</div>", want: "A.\n\nB."},
+	"revealed": {source: "<button>Show</button>\n<p hidden>A.</p>", want: "Show\nA."},
+	"tabs on a line": {
+		source: "{{< tab \"Linux\" >}}10{{< /tab >}}{{< tab \"Mac\" >}}20{{< /tab >}}\n\n<Tab title=\"A\">1</Tab><Tab title=\"B\">2</Tab>",
+		want:   "Linux 10 Mac 20\n\nA 1 B 2",
+	},
+	"a parameter":         {source: "<ParamField path=\"limit\" type=\"integer\" default={20} required>Max rows.</ParamField>", want: "limit (integer, required, default: 20) Max rows."},
+	"a later import":      {source: "# A\n\nimport B from './b';\n\n<B>Text.</B>", want: "# A\n\nText."},
+	"a comparison":        {source: "If a<b and c>d, <b>stop</b>.", want: "If a<b and c>d, stop."},
+	"comments that go on": {source: "A<!-- x\n\ny -->.\n\n<!-- a --> <!-- b\n\nc -->\n\n<!-- d\n--> <!-- e\n\nf -->\nB.", want: "A.\n\nB."},
 	"MyST": {
 		source: "(fees)=\n# Fees\n% hidden\n\n´´´{note}\n:class: x\nSee {ref}´the list <list>´ and {py:func}´~a.pay´.\n´´´\n\n:::{toctree}\na\n:::\n\n´´´{code-block} go\n---\nlinenos: true\n---\n<b></b>\n´´´\n\n´´´{eval-rst}\n.. automodule:: a\n´´´",
 		want:   "# Fees\n\nNote:\nSee the list and ´pay´.\n\n´´´go\n<b></b>\n´´´", unexpanded: "automodule",
@@ -75,6 +100,10 @@ func TestMarkdownLeavesProseAndCodeAlone(t *testing.T) {
 		"Write ´<b>x</b>´, ´´{{< a >}} ´ <!-- b -->´´ or \\<b>.",
 		"A List<String>, <your-key>, <input>, <https://example.com>, and 1 < 2 > 0.",
 		"Use {name}, {{ var }}, x_{i=1} or { a=b }. Twice  \nover.",
+		"Set <name>, then ssh <user>@<host>. A List<String>, or `</String>`.\n\n```xml\n<user><name></name></user>\n```\n\n    </host>",
+		"Add:\n\nimport React from \"react\";\n\nThen:\n\n    <div>code</div>",
+		"$f(x){a=1}$, $\\sqrt[3]{x=8}$ and a colour (ours){#ff0000}.\n\n# Use {retries=3}",
+		"Open with <!--.\n\n# Closing\n\nUse -->.",
 		"import duty is 5%, and\nexport PATH=/bin",
 		"Title\n=====\n\n| a | b |\n|:--|--:|\n\n---\n\n!important",
 	} {
@@ -96,6 +125,9 @@ var rstCases = map[string]conversion{
 	"a figure":      {source: ".. figure:: a.png\n   :width: 9\n\n   The pier.", want: "The pier."},
 	"a list table":  {source: ".. list-table:: Fares\n   :header-rows: 1\n\n   * - To\n     - Fare\n   * - Skye\n     - 4\n       pounds", want: "Fares\n\n| To | Fare |\n| --- | --- |\n| Skye | 4 pounds |"},
 	"a drawn table": {source: "==== ====\nTo   Fare\n==== ====\nSkye 4\n==== ====", want: "==== ====\nTo   Fare\n==== ====\nSkye 4\n==== ===="},
+	"a box's field": {source: ".. warning::\n   :class: big\n   :Important: never reboot.", want: "Warning:\n:Important: never reboot."},
+	"a request":     {source: ".. http:get:: /users\n\n.. http:delete:: /users", want: "GET /users\n\nDELETE /users"},
+	"escaped space": {source: "H\\ :sub:`2`\\ O, 101\\ :sub:`2`, ``a\\ b`` and C:\\ too", want: "H2O, 101_2, `a\\ b` and C:\\ too"},
 	"includes":      {source: ".. literalinclude:: a.py\n\n.. autoclass:: A\n   :members:\n\n   Own words.", want: "Own words.", unexpanded: "literalinclude, autoclass"},
 }
 
@@ -125,6 +157,7 @@ func BenchmarkConvert(b *testing.B) {
 	for name, unit := range map[string]string{
 		"page":     ticks(markdownCases["MkDocs boxes"].source + "\n\n" + markdownCases["JSX tabs"].source + "\n\n" + rstCases["inline"].source + "\n\n"),
 		"unclosed": ticks("<table>\n<pre>\n{{< code >}}\n\n    ´´´a\n\nexport const a = {\n\n"),
+		"comments": "a --> <!-- b\n",
 		"nested":   "!!! note\n  .. note::\n",
 	} {
 		for _, size := range []int{100_000, 1_000_000} {

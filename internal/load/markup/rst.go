@@ -123,10 +123,11 @@ var rstInlinePattern = regexp.MustCompile("(?s)``(.+?)``" + // 1: code
 	"|`[^`]+`" +
 	`|\|([^|\s][^|\n]*)\|_{0,2}` + // 5: a replacement
 	`|\[#?([\w-]*)\]_` + // 6: a footnote's mark
-	`|(^|[\s(])([\pL\d][\pL\d.-]*)_([\s.,;:)]|$)`) // 7, 8, 9: a link of one word
+	`|(^|[\s(])([\pL\d][\pL\d.-]*)_([\s.,;:)]|$)` + // 7, 8, 9: a link of one word
+	`|(\\\s)`) // 10: an escaped space, which joins markup to a word
 
 func (c *rstConverter) inline(text string) string {
-	if !strings.ContainsAny(text, "`|_") {
+	if !strings.ContainsAny(text, "`|_\\") {
 		return text
 	}
 	return replaceMatches(rstInlinePattern, text, func(text string, at []int) string {
@@ -135,6 +136,10 @@ func (c *rstConverter) inline(text string) string {
 		switch {
 		case group(1) != "" && !strings.Contains(group(1), "`"):
 			shown = "`" + group(1) + "`"
+		case strings.HasPrefix(group(2), "sub") && digitsMeet(strings.TrimSuffix(text[:at[0]], `\ `), group(3)):
+			shown = "_" + group(3)
+		case group(10) != "" && (strings.ContainsAny(text[max(at[0]-1, 0):at[0]], "`*|_") || strings.ContainsAny(text[at[1]:min(at[1]+1, len(text))], ":`*|[")):
+			shown = ""
 		case group(2) != "":
 			shown = roleText(group(2), group(3))
 		case group(4) != "":
