@@ -55,7 +55,13 @@ func TestSiteReadsEachPageOnce(t *testing.T) {
 		"Sphinx, apart":         {pages: "source/index.rst", others: "source/conf.py build/html/index.html"},
 		"Sphinx, built":         {pages: "index.html errors/404.html", others: "genindex.html py-modindex.html _sources/index.rst.txt _modules/a.html searchindex.js"},
 		"no settings":           {pages: "docs/a.md docs/b/index.md layouts/grid.md", others: "docs/a.html public/index.html public/a/index.html public/b/index.html"},
-		"an unrelated build":    {pages: "a.md index.md public/index.html public/b.html", others: "public/page/2/index.html public/de/404.html"},
+		"an unrelated build":    {pages: "a.md index.md public/index.html public/b.html", others: "public/page/2/index.html public/de/404.html public/de/sitemap.xml"},
+		"an ordinary public":    {pages: "internal/leave.md public/leave.html public/press.md", others: "a.css"},
+		"pages beside copies":   {pages: "a.md b.md public/c.html public/d.md", others: "public/a.html public/b.html"},
+		"an ordinary content":   {pages: "handbook.md content/a.md data/b.md layouts/c.md public/d.md", others: "config.json"},
+		"Hugo's old settings":   {pages: "content/a.md", others: "README.md public/a.html", settings: map[string]string{"config.toml": "baseURL = '/'"}},
+		"articles on 404":       {pages: "kb/404.md docs/403.md docs/404.md", others: "404.html"},
+		"a plugin's folder":     {pages: "docs/a.md", others: "other/b.md", settings: map[string]string{"mkdocs.yml": "plugins:\n  - a:\n      docs_dir: other\n"}},
 		"the build by choice":   {pages: "site/index.html", others: "mkdocs.yml site/404.html", include: []string{"site"}, settings: filesNamed("docs/index.md")},
 		"files by choice":       {pages: "README.md docs/a.md docs/b.csv notes/c.md", others: "mkdocs.yml docs/a.css", include: []string{"README.md", "docs", "*.csv", "notes/*.md"}},
 	} {
@@ -141,13 +147,17 @@ func TestSiteReadsTheMainContentOfABuiltPage(t *testing.T) {
 	const text = "# Fees\n\nPay at the pier.\n"
 	const links = `<ul><li><a href="/">Home</a><li><a href="/b">Boats</a></ul>`
 	for name, c := range map[string]struct{ body, want string }{
-		"main":            {`<p>Cookies</p><main><nav>Up</nav><div class="breadcrumbs">` + links + `</div>` + own + `<a href="/e">Edit this page</a><footer>© Acme</footer></main>`, text},
-		"a role":          {`<div class="side">` + links + `</div><div role="main">` + own + `</div>`, text},
-		"no mark":         {`<header>Acme</header><div id="sidebar">` + links + `</div>` + own + `<aside>` + links + `</aside><div class="footer">© Acme</div>`, text},
-		"title above":     {`<h1>Fees</h1><p>Acme</p><main><p>Pay at the pier.</p></main>`, text},
-		"Docusaurus":      {`<main><article><span>Version 2</span><div class="theme-doc-markdown"><header>` + own + `</header><button aria-label="Copy code">Copy</button></div></article></main>`, text},
-		"a page on menus": {`<main>` + own + `<section id="menu"><a href="/s">Soup</a></section><div class="menu">Tea is free.</div></main>`, text + "\nSoup\n\nTea is free.\n"},
-		"boxes":           {`<main>` + own + `<aside class="sidebar">Dogs go free.</aside><blockquote>Fine.<footer>Ann</footer></blockquote></main>`, text + "\nDogs go free.\n\nFine.\n\nAnn\n"},
+		"main":                {`<p>Cookies</p><main><nav>Up</nav><div class="breadcrumbs">` + links + `</div>` + own + `<a href="/e">Edit this page</a><footer>© Acme</footer></main>`, text},
+		"a role":              {`<div class="side">` + links + `</div><div role="main">` + own + `</div>`, text},
+		"no mark":             {`<header>Acme</header><div id="sidebar">` + links + `</div>` + own + `<aside>` + links + `</aside><div class="footer">© Acme</div>`, text},
+		"title above":         {`<h1>Fees</h1><p>Acme</p><main><p>Pay at the pier.</p></main>`, text},
+		"Docusaurus":          {`<main><article><span>Version 2</span><div class="theme-doc-markdown"><header>` + own + `</header><button aria-label="Copy code">Copy</button></div></article></main>`, text},
+		"a page on menus":     {`<main>` + own + `<section id="menu"><a href="/s">Soup</a></section><div class="menu">Tea is free.</div></main>`, text + "\nSoup\n\nTea is free.\n"},
+		"boxes":               {`<main>` + own + `<aside class="sidebar">Dogs go free.</aside><blockquote>Fine.<footer>Ann</footer></blockquote></main>`, text + "\nDogs go free.\n\nFine.\n\nAnn\n"},
+		"a card":              {`<main>` + own + `<div><footer>$45 per month</footer></div></main>`, text + "\n$45 per month\n"},
+		"a card with no main": {own + `<div><header>Pro</header><footer>$45</footer></div><footer>Acme</footer>`, text + "\nPro\n\n$45\n"},
+		"dishes":              {`<main>` + own + `<ul class="menu"><li><a href="/s">Tomato soup</a> $5</ul></main>`, text + "\n- Tomato soup $5\n"},
+		"next steps":          {`<main>` + own + `<div id="next-steps">Then <a href="/s">board the boat</a>.</div><aside>Or <a href="/b">take the bus</a>.</aside></main>`, text + "\nThen board the boat.\n\nOr take the bus.\n"},
 		"tabs": {
 			`<main><ul role="tablist"><li role="tab">Bus<li role="tab">Boat</ul><div><div role="tabpanel">£1</div><div role="tabpanel" hidden>£4</div></div></main>`,
 			"Bus\n\n£1\n\nBoat\n\n£4\n",
@@ -169,6 +179,7 @@ func TestSiteTellsGeneratedPagesByTheirText(t *testing.T) {
 		"tags/index.html":       `<h1>Tags</h1><a href="boats/">Boats</a>`,
 		"blog/index.html":       "<h1>Blog</h1>" + entry + entry,
 		"_print/index.html":     "<h1>All</h1>" + post,
+		"all.html":              "<h1>Everything</h1>" + post + post,
 		"old/index.html":        `<meta http-equiv="Refresh" content="0; url=/post/">Redirecting…`,
 		"search.html":           `<h1>Search</h1><p>Turn on JavaScript.</p><div id="search-results"></div>`,
 		"theme/base.html":       `{% extends "a.html" %}<p>Acme</p>`,
@@ -181,6 +192,29 @@ func TestSiteTellsGeneratedPagesByTheirText(t *testing.T) {
 		"api/jinja.html":        `<p>Write <code>{% extends "a.html" %}</code>.</p>`,
 	}))
 	assert.Equal(t, []string{"api/jinja.html", "api/print.html", "api/research.html", "api/search/index.html", "git/tags/index.html", "index.html", "post/index.html"}, docIDs(docs))
+}
+
+func TestSiteKeepsPagesThatOnlyLookGenerated(t *testing.T) {
+	const buy = `<a href="/buy">Buy</a>`
+	files := map[string]string{
+		"limits.html":      "<p>The maximum upload size is 10 MB for each file.</p>",
+		"changes.html":     `<h2><a href="/2">v2</a></h2><p>The maximum upload size is 50 MB for each file.</p><h2><a href="/3">v3</a></h2>`,
+		"plans.html":       "<article><h2>Basic</h2><p>$10</p>" + buy + "</article><article><h2>Pro</h2><p>$45</p></article>",
+		"cards.html":       `<article><a href="/a"><p>$10</p></a></article><article><a href="/b"><p>$45</p></a></article>`,
+		"faq.html":         "<article><h2>Can I cancel?</h2>Yes.</article><article><h2>Do you ship?</h2>No.</article>" + buy,
+		"support.html":     `<h2><a href="/2">v2</a></h2><p>Until May 2026</p><h2><a href="/3">v3</a></h2><p>Until May 2027</p>`,
+		"series/x100.html": "<table><tr><td>Weight<td>478 g</table>" + buy,
+		"api/all.html":     "<h1>all</h1><p>Waits.</p>",
+		"merge.html":       "<p>Write {{ .Name }} or {% if paid %} where the name goes.</p>",
+	}
+	assert.Equal(t, slices.Sorted(maps.Keys(files)), docIDs(golden.Corpus{Site: true}.Docs(t, folder(t, files))))
+}
+
+func TestARowsTextIsNotLost(t *testing.T) {
+	file := write(t, "docs.jsonl", `{"id": "Node.js", "text": "A runtime."}
+{"id": "app.js", "text": "go();"}
+{"id": 1, "text": "", "content": "Real."}`)
+	assert.Equal(t, []strategies.Document{{ID: "Node.js", Text: "A runtime.\n"}, {ID: "1", Text: "Real.\n"}}, golden.Corpus{Site: true}.Docs(t, file))
 }
 
 func TestSiteAndIncludeApplyToTheRowsOfJSONL(t *testing.T) {

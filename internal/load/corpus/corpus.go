@@ -92,7 +92,7 @@ func (l *loader) readJSONL() (err error) {
 		case !l.filter.takes(row.ID):
 		case l.site == nil:
 			l.Docs = append(l.Docs, row)
-		case site.KindOf(row.ID).IsAsset() && l.filter.named(row.ID) != row.ID:
+		case site.IsAssetRow(row.ID, row.Text) && l.filter.named(row.ID) != row.ID:
 			l.site.LeaveOut(row.ID, site.Asset)
 		default:
 			l.addSiteRow(row)

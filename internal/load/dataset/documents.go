@@ -60,9 +60,20 @@ func (l *loader) jsonLines() []syntax.Value {
 	return rows
 }
 
+// bodyOf returns the member that holds a row's text. An empty one gives way to another.
+func bodyOf(row syntax.Value) syntax.Value {
+	keys := []string{"text", "content", "contents", "pagecontent", "body"}
+	for _, key := range keys {
+		if body := member(row, key); !body.Blank() {
+			return body
+		}
+	}
+	return member(row, keys...)
+}
+
 func (l *loader) document(row syntax.Value) (d Document, ok bool) {
 	name := member(row, "id", "docid", "documentid", "corpusid", "queryid", "qid")
-	body := member(row, "text", "content", "contents", "pagecontent", "body")
+	body := bodyOf(row)
 	title := member(row, "title")
 	d = Document{Line: int(row.Line), ID: strings.TrimSpace(name.Text), Text: textfile.Newlines(body.Text)}
 	switch {

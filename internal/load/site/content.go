@@ -22,11 +22,11 @@ type content struct {
 }
 
 var (
-	templateTag = regexp.MustCompile(`\{%-? *(?:extends|block|include|import|macro|if|for|set)\b|\{\{-? *(?:define|partial|block|range|with|if|\.[A-Z])`)
+	templateTag = regexp.MustCompile(`(?m)^[ \t]*(?:\{%-? *(?:extends|block|include|import|macro|if|for|set)|\{\{-? *(?:define|partial|block|range|with|if))\b|<title>\s*\{[{%]`)
 	codeElement = regexp.MustCompile(`<(?:pre|code)\b|name=["']?generator`)
 )
 
-// isTemplate tells a layout from a page, which may show a layout as an example.
+// isTemplate tells a layout from a page, which may show a layout as an example or name a tag in a sentence.
 func isTemplate(source string) bool {
 	return (strings.Contains(source, "{%") || strings.Contains(source, "{{")) && !codeElement.MatchString(source) && templateTag.MatchString(source)
 }

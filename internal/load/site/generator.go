@@ -75,7 +75,8 @@ func (f folder) first(paths ...string) string {
 
 func (f folder) has(paths ...string) bool { return f.first(paths...) != "" }
 
-var folderSetting = regexp.MustCompile(`(?m)^\s*"?(docs_dir|site_dir|contentDir|publishDir)"?\s*[:=]\s*["']?([^"'#\n]+)`)
+// An indented key, outside JSON, is a plugin's or a language's.
+var folderSetting = regexp.MustCompile(`(?m)^(?:\s*")?(docs_dir|site_dir|contentDir|publishDir)"?\s*[:=]\s*["']?([^"'#\n]+)`)
 
 // setting returns the folder that a file of settings gives for key, or "". It
 // does not parse the file, which may need the generator's own tags and variables.
@@ -109,7 +110,7 @@ func (f folder) project() (p project, ok bool) {
 	}
 	settings := f.first("hugo.toml", "hugo.yaml", "hugo.yml", "hugo.json", "config.toml", "config.yaml", "config.yml", "config.json")
 	isNamed := strings.HasPrefix(settings, "hugo.") || f.has("config/_default")
-	if !isNamed && (!f.has("content") || settings == "" && !f.has("layouts", "archetypes")) {
+	if !isNamed && (!f.has("content") || !f.looksLikeHugo(settings)) {
 		return project{}, false
 	}
 	return project{
@@ -117,6 +118,14 @@ func (f folder) project() (p project, ok bool) {
 		machinery: []string{"layouts", "themes", "archetypes", "assets", "data", "i18n", "resources", "config", "_vendor"},
 		topIsPage: !f.has(cmp.Or(f.setting(settings, "contentDir"), "content"), "public"),
 	}, true
+}
+
+var hugoSetting = regexp.MustCompile(`(?i)\b(?:baseURL|languageCode|contentDir|publishDir)"?\s*[:=]`)
+
+// looksLikeHugo looks for more than names that any folder may have, such as config.json.
+func (f folder) looksLikeHugo(settings string) bool {
+	text, _, _ := textfile.Read(filepath.Join(f.path, settings)) // missing or unreadable: the folders decide
+	return hugoSetting.MatchString(text) || f.has("archetypes/default.md", "layouts/_default", "layouts/partials", "layouts/shortcodes")
 }
 
 // isBuilt reports whether the folder is the top of a generator's output.

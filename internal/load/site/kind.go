@@ -63,6 +63,11 @@ func KindOf(id string) Kind {
 // IsAsset reports whether files of the kind are part of how a site looks or works.
 func (k Kind) IsAsset() bool { return k == Media || k == WebAsset }
 
+var assetText = regexp.MustCompile(`^\s*<(?:\?xml|svg)|(?:[};]|\*/|sourceMappingURL=\S+)\s*$`)
+
+// IsAssetRow reports whether a row of a JSONL file is an asset. Its ID alone does not say: Node.js may be an article.
+func IsAssetRow(id, text string) bool { return KindOf(id).IsAsset() && assetText.MatchString(text) }
+
 func (k Kind) isSource() bool { return k == Markdown || k == RST }
 
 // IsDependencies reports whether a folder of that name holds installed packages,

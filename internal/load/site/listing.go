@@ -13,7 +13,7 @@ import (
 
 var (
 	listingPath = regexp.MustCompile(`(?:^|/)(?:tags?|categor(?:y|ies)|authors?|archives?|series)(?:/|\.html$)`)
-	printPath   = regexp.MustCompile(`(?:^|/)(?:_print|print|print_page)(?:/|\.html$)`)
+	printPath   = regexp.MustCompile(`(?:^|/)(?:(?:_print|print|print_page)(?:/|\.html$)|all(?:/index)?\.html$)`)
 )
 
 // mayBeListing goes by the path. A manual's own chapter on tags has such a path
@@ -30,31 +30,76 @@ func isEntry(n *html.Node) bool {
 	return n.DataAtom == atom.Article || isLink(n) && !strings.Contains(attr(n, "href"), "#") && (n.Parent.DataAtom == atom.H2 || n.Parent.DataAtom == atom.H3)
 }
 
-// A probe stands for a run of a page's text, by its first letters.
-type probe struct {
-	start  [probeLen]byte
-	length int
+// A listing is what a page that may only repeat others says outside its links.
+type listing struct {
+	runs  []string // the letters and digits of each run of text that is long enough to look for
+	short int      // bytes in the other runs, which would be found anywhere
+	dates int      // bytes in datelines and counts
 }
 
 const probeLen = 16
 
-// dateline matches such text as "2 May 2024 · 3 min read".
-var dateline = regexp.MustCompile(`^.{0,30}\b(?:19|20)\d\d\b.{0,30}$`)
+type probe [probeLen]byte
 
-// probes returns one for each run of text outside links and headings.
-func (c content) probes() (probes []probe) {
-	skipped := []atom.Atom{atom.A, atom.H1, atom.H2, atom.H3, atom.Time, atom.Script, atom.Style, atom.Svg}
-	for _, n := range outermost(c.main, func(n *html.Node) bool { return n.Type == html.TextNode || slices.Contains(skipped, n.DataAtom) }) {
-		if text := letters(n.Data); n.Type == html.TextNode && len(text) >= probeLen && !dateline.MatchString(strings.TrimSpace(n.Data)) {
-			probes = append(probes, probe{[probeLen]byte([]byte(text[:probeLen])), len(text)})
+// probes yields overlapping pieces that cover a run.
+func probes(run string) iter.Seq[probe] {
+	return func(yield func(probe) bool) {
+		for at := 0; at < len(run)-probeLen/2; at += probeLen / 2 {
+			var p probe
+			if copy(p[:], run[min(at, len(run)-probeLen):]); !yield(p) {
+				return
+			}
 		}
 	}
-	return probes
 }
 
-func letters(text string) string {
+var (
+	// dateline matches such text as "2 May 2024 · 3 min read", but no sentence.
+	dateline = regexp.MustCompile(`^(?:.{0,30}\b(?:19|20)\d\d\b(?:.{0,29}[^.!?])?|.{0,10}\b(?:min read|posts?|pages?))$`)
+	count    = regexp.MustCompile(`^\(?\d+\)?$`)
+)
+
+func (c content) listing(id string) (l listing) {
+	isNamed := mayBeListing(id)
+	isSkipped := func(n *html.Node) bool {
+		switch n.DataAtom {
+		case atom.A: // unless it is a whole card
+			return find(n, func(n *html.Node) bool { return n.DataAtom == atom.P || n.DataAtom == atom.Div }) == nil
+		case atom.H2, atom.H3:
+			return isNamed
+		}
+		return slices.Contains([]atom.Atom{atom.H1, atom.Script, atom.Style, atom.Svg}, n.DataAtom)
+	}
+	for _, n := range outermost(c.main, func(n *html.Node) bool { return n.Type == html.TextNode || isSkipped(n) }) {
+		switch text, run := strings.TrimSpace(n.Data), lettersAndDigits(n.Data); {
+		case n.Type != html.TextNode, n.Parent.DataAtom == atom.Time:
+		case dateline.MatchString(text), isNamed && count.MatchString(text):
+			l.dates += len(run)
+		case len(run) < probeLen:
+			l.short += len(run)
+		default:
+			l.runs = append(l.runs, run)
+		}
+	}
+	return l
+}
+
+// onlyRepeats decides on a page with that many bytes in runs that other pages have, and in runs of its own.
+func (l listing) onlyRepeats(id string, repeated, own int) bool {
+	switch {
+	case printPath.MatchString(id): // whose highlighted code is all short runs
+		return own <= repeated/10 && l.short < repeated
+	case mayBeListing(id): // a theme adds a few words to its own pages
+		return own+l.short <= repeated/10
+	}
+	return own+l.short == 0 && (repeated > 0 || l.dates == 0)
+}
+
+func isLetterOrDigit(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func lettersAndDigits(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) {
+		if isLetterOrDigit(r) {
 			return r
 		}
 		return -1
@@ -64,16 +109,18 @@ func letters(text string) string {
 // Listings returns the IDs of the pages that only link to others or repeat them,
 // as tag and print pages do, and notes them as left out. texts has every page, by ID.
 func (s *Site) Listings(texts iter.Seq2[string, string]) map[string]bool {
-	found := map[[probeLen]byte]bool{}
-	for _, probes := range s.listings {
-		for _, p := range probes {
-			found[p.start] = false
+	found := map[probe]bool{}
+	for _, l := range s.listings {
+		for _, run := range l.runs {
+			for p := range probes(run) {
+				found[p] = false
+			}
 		}
 	}
 	search := func(text string) {
-		for rest := []byte(letters(text)); len(rest) >= probeLen; rest = rest[1:] {
-			if done, wanted := found[[probeLen]byte(rest)]; wanted && !done {
-				found[[probeLen]byte(rest)] = true
+		for rest := []byte(lettersAndDigits(text)); len(rest) >= probeLen; rest = rest[1:] {
+			if done, wanted := found[probe(rest)]; wanted && !done {
+				found[probe(rest)] = true
 			}
 		}
 	}
@@ -85,15 +132,24 @@ func (s *Site) Listings(texts iter.Seq2[string, string]) map[string]bool {
 	search(strings.Join(s.descriptions, "\n"))
 
 	listings := map[string]bool{}
-	for id, probes := range s.listings {
-		var own, all int
-		for _, p := range probes {
-			if all += p.length; !found[p.start] {
-				own += p.length
+	isFound := func(run string) bool {
+		for p := range probes(run) {
+			if !found[p] {
+				return false
 			}
 		}
-		// A theme adds a few words to its own pages. Elsewhere they are an author's.
-		if own == 0 || own <= all/10 && (mayBeListing(id) || printPath.MatchString(id)) {
+		return true
+	}
+	for id, l := range s.listings {
+		var repeated, own int
+		for _, run := range l.runs {
+			if isFound(run) {
+				repeated += len(run)
+			} else {
+				own += len(run)
+			}
+		}
+		if l.onlyRepeats(id, repeated, own) {
 			listings[id] = true
 			s.LeaveOut(id, Generated)
 		}

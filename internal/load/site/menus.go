@@ -11,7 +11,7 @@ import (
 
 // size is how much an element shows.
 type size struct {
-	text, linked int // bytes
+	text, linked int // bytes, without those of lone signs
 	hasTitle     bool
 	isPruned     bool
 }
@@ -22,7 +22,7 @@ func prune(parent *html.Node, isOutside bool) (total size) {
 	for _, n := range slices.Collect(parent.ChildNodes()) {
 		var own size
 		switch {
-		case n.Type == html.TextNode:
+		case n.Type == html.TextNode && strings.ContainsFunc(n.Data, isLetterOrDigit):
 			own.text = len(strings.TrimSpace(n.Data))
 		case n.Type != html.ElementNode, n.DataAtom == atom.Script, n.DataAtom == atom.Style, n.DataAtom == atom.Svg:
 		default:
@@ -43,7 +43,7 @@ func prune(parent *html.Node, isOutside bool) (total size) {
 
 var (
 	contentElements = []atom.Atom{atom.Main, atom.Article, atom.Section}
-	menuRoles       = []string{"navigation", "search", "banner", "contentinfo", "menu", "menubar"}
+	menuRoles       = []string{"navigation", "search", "banner", "contentinfo", "menubar"}
 
 	// The classes of the common themes for what is never a page's own text.
 	themeClasses = strings.Fields(`headerlink hash-link viewcode-link footnote-backref toctree-wrapper sphinxsidebar rst-footer-buttons
@@ -52,34 +52,56 @@ var (
 		td-page-meta td-page-meta__lastmod td-toc feedback--title feedback--question feedback--answer feedback--response
 		book-menu book-toc book-header`)
 
-	// A class or ID with such a word is a hint only: pages are also written about menus.
-	menuWord = regexp.MustCompile(`(?i)(?:^|[\s_-])(?:nav|navbar|navigation|menu|sidebar|breadcrumbs?|toc|tableofcontents|pagination|pager|related|skip|edit|prev|next|footer)(?:[\s_-]|$)`)
+	// A class or ID with such a word is a hint only, from the surest down: a menu may be one of dishes.
+	trailWord   = classWord(`breadcrumbs?|toc|tableofcontents|pagination|pager|navbar|prev-next`)
+	sidebarWord = classWord(`nav|navigation|sidebar`)
+	menuWord    = classWord(`menu|related|skip|edit|prev|next|footer`)
+
+	colophon = regexp.MustCompile(`(?i)©|\bcopyright\b|\ball rights reserved\b|\b(?:powered by|built with)\b`)
 	editLink = regexp.MustCompile(`(?i)^(?:edit (?:this page|on \w+)|improve this page|view page source|skip to (?:main )?content|back to top)`)
 )
 
+func classWord(words string) *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(?:^|[\s_-])(?:` + words + `)(?:[\s_-]|$)`)
+}
+
 // surrounds reports whether an element of that size is part of the site rather than of the page.
 func surrounds(n *html.Node, own size, isOutside bool) bool {
-	mostlyLinks := 2*own.linked >= own.text && own.linked > 0
+	mostlyLinks, onlyLinks := 2*own.linked >= own.text && own.linked > 0, own.linked == own.text && own.linked > 0
+	looksLikeMenu := onlyLinks || isOutside && mostlyLinks
 	switch a := n.DataAtom; {
 	case a == atom.Nav, hasClass(n, themeClasses...), slices.Contains(menuRoles, attr(n, "role")) && !own.hasTitle:
 		return true
 	case own.hasTitle, slices.Contains(contentElements, a):
 		return false
-	case a == atom.Footer: // but not the source of a quotation, or footnotes
-		return n.Parent.DataAtom != atom.Blockquote && n.Parent.DataAtom != atom.Figure && find(n, isFootnotes) == nil && !isFootnotes(n)
+	case attr(n, "role") == "menu":
+		return isOutside || onlyLinks
+	case a == atom.Footer, a == atom.Div && isOutside && hasClass(n, "footer"):
+		return isPageFooter(n, own, isOutside && mostlyLinks || onlyLinks && n.Parent.DataAtom == atom.Main)
 	case a == atom.Button:
 		return strings.Contains(strings.ToLower(attr(n, "class")+attr(n, "aria-label")+attr(n, "title")), "copy")
-	case a == atom.Header:
-		return isOutside
+	case a == atom.Header: // a card has one too
+		return isOutside && (n.Parent.DataAtom == atom.Body || mostlyLinks || own.isPruned)
 	case a == atom.Aside:
-		return mostlyLinks && !isFootnotes(n) && !hasClass(n, "admonition", "note")
+		return looksLikeMenu && !isFootnotes(n) && !hasClass(n, "admonition", "note")
 	case a == atom.A && own.text < 40 && editLink.MatchString(textOf(n)):
 		return true
 	case a != atom.Div && a != atom.Ul && a != atom.Ol && a != atom.A:
 		return false
+	case isOutside && (hasClass(n, "site-footer") || attr(n, "id") == "footer"):
+		return true
 	}
-	return isOutside && (hasClass(n, "footer", "site-footer") || attr(n, "id") == "footer") ||
-		mostlyLinks && !hasClass(n, "section") && menuWord.MatchString(attr(n, "class")+" "+attr(n, "id"))
+	names := attr(n, "class") + " " + attr(n, "id")
+	return mostlyLinks && !hasClass(n, "section") &&
+		(trailWord.MatchString(names) || looksLikeMenu && sidebarWord.MatchString(names) || isOutside && onlyLinks && menuWord.MatchString(names))
+}
+
+// isPageFooter tells the page's footer from a card's, the source of a quotation, and footnotes.
+func isPageFooter(n *html.Node, own size, isMenu bool) bool {
+	if n.Parent.DataAtom == atom.Blockquote || n.Parent.DataAtom == atom.Figure || isFootnotes(n) || find(n, isFootnotes) != nil {
+		return false
+	}
+	return isMenu || n.Parent.DataAtom == atom.Body || own.text < longestStub && colophon.MatchString(textOf(n))
 }
 
 func isFootnotes(n *html.Node) bool {

@@ -57,7 +57,7 @@ type tree struct {
 func (t tree) project(dir string) *project {
 	if _, known := t.projects[dir]; !known {
 		f := openFolder(t.root, dir)
-		t.projects[dir], t.built[dir] = nil, f.isBuilt() || slices.Contains(outputNames, path.Base(dir))
+		t.projects[dir], t.built[dir] = nil, f.isBuilt()
 		if p, ok := f.project(); ok {
 			t.projects[dir] = &p
 		}
@@ -72,7 +72,6 @@ var (
 
 	generatedPage = regexp.MustCompile(`(?:^|/)(?:genindex(?:-[^/]+)?|\w+-modindex|page/\d+)(?:/index)?\.html$`)
 	errorPage     = regexp.MustCompile(`^(?:(.*)/)?404(?:/index)?\.(?:html|mdx?)$`)
-	topOfPages    = regexp.MustCompile(`^(?:\.|docs|content|static|[a-z]{2}(?:-\w+)?)$`) // or of a language's
 )
 
 // reason says why a file is left out, or is "".
@@ -106,7 +105,7 @@ func (t tree) reason(f File) Reason {
 	}
 	m := errorPage.FindStringSubmatch(f.ID)
 	switch {
-	case generatedPage.MatchString(f.ID), m != nil && (topOfPages.MatchString(path.Base(m[1])) || t.isTop(m[1])):
+	case generatedPage.MatchString(f.ID), m != nil && t.hasErrorPage(path.Clean(m[1])):
 		return Generated
 	case kind == Office && !f.IsWanted:
 		return Unreadable
@@ -114,13 +113,18 @@ func (t tree) reason(f File) Reason {
 	return ""
 }
 
-// isTop reports whether dir is the top of a build by more than its error page.
-func (t tree) isTop(dir string) bool {
-	return slices.Contains(outputNames, path.Base(dir)) || openFolder(t.root, dir).has("sitemap.xml", "searchindex.js")
+// hasErrorPage reports whether a page called 404 in dir is the site's own, and no article on that status.
+func (t tree) hasErrorPage(dir string) bool {
+	f := openFolder(t.root, dir)
+	isTop := slices.Contains([]string{".", "docs", "content", "static"}, path.Base(dir)) || isOutputName(dir) || f.has("sitemap.xml", "searchindex.js")
+	return isTop && !f.has("400.md", "401.md", "403.md")
 }
+
+func isOutputName(dir string) bool { return slices.Contains(outputNames, path.Base(dir)) }
 
 // builtCopies finds the builds that no settings point to: a page beside its
 // source, and a built folder of whose pages over a third have a source outside it.
+// Where only its name says that a folder is built, it takes two such pages, and its other files stay.
 func (t tree) builtCopies(files []File) func(File) bool {
 	routes := map[string]bool{}
 	sources := map[string]string{} // an ID by each ending of its route
@@ -135,7 +139,7 @@ func (t tree) builtCopies(files []File) func(File) bool {
 			}
 		}
 	}
-	votes := map[string]int{}
+	votes, copies, isCopy := map[string]int{}, map[string]int{}, map[string]bool{}
 	for _, f := range files {
 		dir := t.builtFolder(f.ID)
 		if dir == "" || KindOf(f.ID) != HTML || mayBeListing(f.ID) {
@@ -143,7 +147,10 @@ func (t tree) builtCopies(files []File) func(File) bool {
 		}
 		switch route := routeOf(below(dir, f.ID)); {
 		case route == "" || route == "search":
+			isCopy[f.ID] = true
 		case sources[route] != "" && !within(sources[route], dir):
+			isCopy[f.ID] = true
+			copies[dir]++
 			votes[dir] += 2 // since a build also has pages for its sections
 		default:
 			votes[dir]--
@@ -151,14 +158,15 @@ func (t tree) builtCopies(files []File) func(File) bool {
 	}
 	return func(f File) bool {
 		dir := t.builtFolder(f.ID)
-		return votes[dir] > 0 && !within(f.Named, dir) || KindOf(f.ID) == HTML && routes[routeOf(f.ID)] && f.Named != f.ID
+		inBuild := votes[dir] > 0 && (t.built[dir] || copies[dir] > 1 && isCopy[f.ID])
+		return inBuild && !within(f.Named, dir) || KindOf(f.ID) == HTML && routes[routeOf(f.ID)] && f.Named != f.ID
 	}
 }
 
 // builtFolder returns the innermost built folder above a file, but not the root, or "".
 func (t tree) builtFolder(id string) string {
 	for dir := path.Dir(id); dir != "."; dir = path.Dir(dir) {
-		if t.built[dir] {
+		if t.built[dir] || isOutputName(dir) {
 			return dir
 		}
 	}

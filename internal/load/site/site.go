@@ -34,7 +34,7 @@ type Site struct {
 	Unexpanded map[string][]string // by the markup whose text is missing, the IDs of its pages
 	Trimmed    int                 // how many pages were cut down to their main content
 
-	listings     map[string][]probe         // by ID, the pages that may only repeat others
+	listings     map[string]listing         // by ID, the pages that may only repeat others
 	seen         map[[sha256.Size]byte]bool // the texts of the built pages so far
 	descriptions []string                   // of the built pages, which listings quote too
 }
@@ -43,7 +43,7 @@ type Site struct {
 func New() *Site {
 	return &Site{
 		LeftOut: map[Reason][]string{}, Unexpanded: map[string][]string{},
-		listings: map[string][]probe{}, seen: map[[sha256.Size]byte]bool{},
+		listings: map[string]listing{}, seen: map[[sha256.Size]byte]bool{},
 	}
 }
 
@@ -131,7 +131,7 @@ func (s *Site) readHTML(id, source string, isSource bool) (htmltext.Page, Reason
 	sum := sha256.Sum256([]byte(page.Text))
 	switch {
 	case content.mayRepeat(id):
-		s.listings[id] = content.probes()
+		s.listings[id] = content.listing(id)
 	case s.seen[sum]:
 		return page, Repeated
 	default:
