@@ -90,6 +90,15 @@ func TestTheQuoteIsTheSentenceThatAnswers(t *testing.T) {
 	}
 }
 
+func TestEachOfTwoQuotesHoldsOnlyItsPart(t *testing.T) {
+	const swim, lessons = "A single swim for an adult costs 6 euros.", "Lessons for children start at the age of five."
+	facts := []fact{lastFact(t, swim+" Children under the age of four swim for free."), lastFact(t, lessons)}
+	quotes, err := quotesFor(t.Context(), "What does an adult pay to swim, and when can children take lessons?", "6 euros, and at the age of five.", facts)
+	require.NoError(t, err)
+	require.Len(t, quotes, 2)
+	assert.Equal(t, []string{swim, lessons}, []string{quotes[0].text(), quotes[1].text()})
+}
+
 func TestOnlyStatementsAreFacts(t *testing.T) {
 	src := newSource(strategies.Document{ID: "a.mdx", Text: `---
 description: Front matter that is long enough to be a fact

@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -57,16 +58,13 @@ func quotesFor(ctx context.Context, question, answer string, facts []fact) ([]qu
 	case len(told) == 0:
 		return nil, givenAway
 	}
-	var quotes []quote
+	var choices [][]quote
 	for _, f := range facts {
-		quotes = append(quotes, bestQuote(f, asked, told))
+		choices = append(choices, []quote{bestQuote(f, asked, told)})
 	}
-	choices := [][]quote{quotes}
-	if len(quotes) == 2 && !needsBoth(told, facts, quotes) {
-		if fit(quotes[1], asked, told) > fit(quotes[0], asked, told) {
-			slices.Reverse(quotes)
-		}
-		choices = [][]quote{quotes[:1], quotes[1:]}
+	slices.SortStableFunc(choices, func(a, b []quote) int { return cmp.Compare(fit(b[0], asked, told), fit(a[0], asked, told)) })
+	if both, needed := quotesFromBoth(facts, asked, told); needed {
+		choices = [][]quote{both}
 	}
 	for _, choice := range choices {
 		if len(choice) == 1 && isAboutAnother(asked, choice[0], facts) {
@@ -121,13 +119,22 @@ func isAboutAnother(asked termSet, q quote, facts []fact) bool {
 	return false
 }
 
-// needsBoth goes by the answer alone. A question may borrow words from a passage that it does not need.
-func needsBoth(told termSet, facts []fact, quotes []quote) bool {
-	supplies := func(i, other int) bool {
-		own := told.without(termsOf(facts[other].withContext())).countIn(termsOf(quotes[i].text()))
-		return float64(own) >= minOwnShare*float64(len(told))
+// quotesFromBoth returns for each of two facts the quote with what the other lacks, if the answer
+// needs both. The question does not count: it may borrow words from a passage that it does not need.
+func quotesFromBoth(facts []fact, asked, told termSet) (quotes []quote, needed bool) {
+	if len(facts) != 2 {
+		return nil, false
 	}
-	return supplies(0, 1) && supplies(1, 0)
+	for i, f := range facts {
+		other := facts[1-i]
+		theirs := termsOf(other.text())
+		q := bestQuote(f, asked.without(theirs), told.without(theirs))
+		if own := told.without(termsOf(other.withContext())).countIn(termsOf(q.text())); float64(own) < minOwnShare*float64(len(told)) {
+			return nil, false
+		}
+		quotes = append(quotes, q)
+	}
+	return quotes, true
 }
 
 // bearsOut asks for the answer's words in the quotes, and for the offline judge
