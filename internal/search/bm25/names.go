@@ -53,6 +53,14 @@ func (x *Index) matchSigns(n *askedNames, question string) {
 	for word := range terms.Words(question) {
 		plainUses[terms.Fold(word)]++
 	}
+	// "C sharp" keeps its words, since a passage may spell it so too.
+	for name := range terms.SpokenNames(question) {
+		plainUses[name.First]--
+		if list := lookUp(x, x.signed, name); !seen[name] {
+			seen[name] = true
+			n.add(list, x.idf(float32(len(list))))
+		}
+	}
 	// Only C loses what its namesakes hold. "Net income", "5 g" and "I" do not
 	// ask about .NET, g++ or i++, and so keep their ranking.
 	if plainUses["c"] > strings.Count(question, "°C") {

@@ -62,6 +62,19 @@ func TestSignsTellNamesApart(t *testing.T) {
 	}
 }
 
+func TestSpokenNames(t *testing.T) {
+	x := indexOf(t, "C is supported.", "F is supported.", "C++ is supported.", "C# is supported.", "F# is supported.", "Tune to C sharp.")
+	for question, want := range map[string]int32{
+		"Is C sharp supported?": 3, "is c-sharp supported": 3, "Is C plus plus supported?": 2, "Is F Sharp supported?": 4,
+		"Is C supported?": 0, "How do I tune to C sharp?": 5,
+	} {
+		assert.Equal(t, []int32{want}, x.Search(question, 1, Weights{}), question)
+	}
+	for _, question := range []string{"Is the music sharp?", "a 5°C sharp drop", "F sharpens it", "C plus tax"} {
+		assert.Empty(t, x.namesIn(question).added, question)
+	}
+}
+
 func TestEarlierTurnsKeepTheirNames(t *testing.T) {
 	x := indexOf(t, "Install C.", "Install C++.", "Install C#.", "Install userStore.")
 	for turn, want := range map[string]int32{"Tell me of C#": 2, "Tell me of C++": 1, "Tell me of the user store": 3} {

@@ -2,6 +2,7 @@ package terms
 
 import (
 	"iter"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 )
@@ -86,3 +87,24 @@ func inWord(r rune) bool {
 
 func firstWord(text string) string { return text[:len(text)-len(strings.TrimLeftFunc(text, inWord))] }
 func lastWord(text string) string  { return text[len(strings.TrimRightFunc(text, inWord)):] }
+
+var spokenPattern = regexp.MustCompile(`(?i)([cf])[\s-]+sharp|([cg])[\s-]+plus[\s-]+plus`)
+
+// SpokenNames yields the names that text spells as they are said: "C sharp", "C plus plus".
+func SpokenNames(text string) iter.Seq[SignedName] {
+	return func(yield func(SignedName) bool) {
+		for _, at := range spokenPattern.FindAllStringSubmatchIndex(text, -1) {
+			before, after := text[:at[0]], text[at[1]:]
+			if lastWord(before) != "" || firstWord(after) != "" || strings.HasSuffix(before, "°") {
+				continue
+			}
+			name := SignedName{First: Fold(text[at[0] : at[0]+1]), Sign: "#"}
+			if at[2] < 0 {
+				name.Sign = "++"
+			}
+			if !yield(name) {
+				return
+			}
+		}
+	}
+}
