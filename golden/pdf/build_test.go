@@ -6,7 +6,7 @@ import (
 )
 
 // build returns a PDF with a page for each content stream. Its fonts are F
-// (Helvetica), B (bold) and G (glyph numbers with no Unicode map); I is an image.
+// (Helvetica), B (bold), S (Symbol, with the codes for text) and G (glyph numbers with no Unicode map); I is an image.
 func build(catalog string, pages ...string) []byte {
 	kids := ""
 	for i := range pages {
@@ -16,14 +16,17 @@ func build(catalog string, pages ...string) []byte {
 		"<< /Type /Catalog /Pages 2 0 R " + catalog + " >>",
 		fmt.Sprintf(`<< /Type /Pages /Count %d /Kids [%s] /MediaBox [0 0 612 792] /Resources << /XObject << /I 3 0 R >> /Font <<
 			/F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> /B << /Type /Font /Subtype /Type1 /BaseFont /Helvetica-Bold >>
+			/S << /Type /Font /Subtype /Type1 /BaseFont /SymbolMT /ToUnicode %d 0 R >>
 			/G << /Type /Font /Subtype /Type0 /BaseFont /X /Encoding /Identity-H /DescendantFonts [<< /Type /Font /Subtype /CIDFontType2
-			/BaseFont /X /CIDSystemInfo << /Registry (Adobe) /Ordering (Identity) /Supplement 0 >> >>] >> >> >> >>`, len(pages), kids),
+			/BaseFont /X /CIDSystemInfo << /Registry (Adobe) /Ordering (Identity) /Supplement 0 >> >>] >> >> >> >>`, len(pages), kids, 4+2*len(pages)),
 		"<< /Subtype /Image /Width 1 /Height 1 /ColorSpace /DeviceGray /BitsPerComponent 8 /Length 1 >>\nstream\nx\nendstream",
 	}
 	for i, content := range pages {
 		objects = append(objects, fmt.Sprintf("<< /Type /Page /Parent 2 0 R /Contents %d 0 R >>", 5+2*i),
 			fmt.Sprintf("<< /Length %d >>\nstream\n%s\nendstream", len(content), content))
 	}
+	const codes = "1 begincodespacerange <00> <FF> endcodespacerange 2 beginbfrange <20> <7E> <0020> <A0> <FE> <F0A0> endbfrange"
+	objects = append(objects, fmt.Sprintf("<< /Length %d >>\nstream\n%s\nendstream", len(codes), codes))
 	var out, xref strings.Builder
 	out.WriteString("%PDF-1.4\n")
 	for i, object := range objects {

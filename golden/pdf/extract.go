@@ -74,9 +74,10 @@ func explain(err error) error {
 type reader struct {
 	pdfium.Pdfium
 	limits
-	pageNumber int // the one being read, from 1
-	charsRead  int
-	faces      map[string]face
+	pageNumber  int // the one being read, from 1
+	charsRead   int
+	objectsRead int // in the search for strikes
+	faces       map[string]face
 }
 
 func (r *reader) onPage(err error) error {
@@ -132,7 +133,11 @@ func (r *reader) page(ref requests.Page) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	p := newPage(glyphs, box.Rect)
+	rules, err := r.rules(ref)
+	if err != nil {
+		return page{}, err
+	}
+	p := newPage(withoutStruck(glyphs, rules), box.Rect)
 	switch area := math.Abs(float64((box.Rect.Right - box.Rect.Left) * (box.Rect.Top - box.Rect.Bottom))); {
 	case p.chars+p.garbled == 0:
 		p.scanned, err = r.graphicsCover(ref, 0)

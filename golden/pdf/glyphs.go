@@ -11,6 +11,8 @@ import (
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
 	"github.com/klippa-app/go-pdfium/structs"
+
+	"github.com/ragtest/ragtest/internal/load/symbolfont"
 )
 
 // glyph is a character on a page, in the page's own coordinates.
@@ -22,11 +24,11 @@ type glyph struct {
 
 // font is how a run of glyphs is set.
 type font struct {
-	size       float64
-	angle      float64 // of the baseline, counterclockwise
-	x, y       float64 // a point on the baseline
-	bold, mono bool
-	unmapped   bool // its characters are only codes, since it has no Unicode map
+	size  float64
+	angle float64 // of the baseline, counterclockwise
+	x, y  float64 // a point on the baseline
+	face
+	unmapped bool // its characters are only codes, since it has no Unicode map
 }
 
 // glyphs returns a page's characters in the order in which they are drawn.
@@ -59,19 +61,33 @@ func (r *reader) glyphs(ref requests.Page) ([]glyph, error) {
 }
 
 // place sets the boxes and fonts. Every call to PDFium is slow, so the letters
-// inside a word take the box of the one before, and a font is asked for only at
-// the end of a line, after a gap, or where the height changes.
+// inside a word that is drawn at once take the box of the one before, and a font is asked for only
+// at the end of a line, after a gap, or where the height changes.
 func (r *reader) place(text references.FPDF_TEXTPAGE, glyphs []glyph) error {
 	isLetter := func(i int) bool {
 		return 0 <= i && i < len(glyphs) && unicode.In(glyphs[i].char, unicode.Latin, unicode.Cyrillic, unicode.Greek)
 	}
 	var last glyph
+	oneFont := true // in the word being read
 	for i := range glyphs {
 		g := &glyphs[i]
 		if unicode.IsSpace(g.char) {
 			continue
 		}
-		if g.box, g.font = last.box, last.font; isLetter(i-1) && isLetter(i) && isLetter(i+1) {
+		inside := isLetter(i-1) && isLetter(i) && isLetter(i+1)
+		if inside && !isLetter(i-2) {
+			end := i + 2
+			for isLetter(end) {
+				end++
+			}
+			// PDFium has a rectangle for each piece of text that is drawn.
+			pieces, err := r.FPDFText_CountRects(&requests.FPDFText_CountRects{TextPage: text, StartIndex: i - 1, Count: end - i + 1})
+			if err != nil {
+				return err
+			}
+			oneFont = pieces.Count <= 1
+		}
+		if g.box, g.font = last.box, last.font; inside && oneFont {
 			continue
 		}
 		box, err := r.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: text, Index: i})
@@ -136,13 +152,16 @@ func (r *reader) font(text references.FPDF_TEXTPAGE, index int) (*font, error) {
 	if info, err := r.FPDFText_GetFontInfo(&requests.FPDFText_GetFontInfo{TextPage: text, Index: index}); err == nil {
 		known, ok := r.faces[info.FontName]
 		if !ok {
-			known = face{boldName.MatchString(info.FontName), monoName.MatchString(info.FontName)}
+			known = face{boldName.MatchString(info.FontName), monoName.MatchString(info.FontName), symbolfont.Named(info.FontName)}
 			r.faces[info.FontName] = known
 		}
-		f.bold, f.mono = known.bold, known.mono
+		f.face = known
 	}
 	return f, nil
 }
 
 // face is what a font's name says of it.
-type face struct{ bold, mono bool }
+type face struct {
+	bold, mono bool
+	symbols    symbolfont.Font
+}

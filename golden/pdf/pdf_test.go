@@ -94,6 +94,24 @@ func TestText(t *testing.T) {
 			data: build("", lines(700, "The fee is")+"BT /F 60 Tf .7 .7 -.7 .7 200 300 Tm (DRAFT) Tj ET\n"+lines(686, "due today.")),
 			want: "The fee is due today.\n\nDRAFT\n",
 		},
+		"the Symbol font": {
+			data: build("", `BT /F 12 Tf 72 700 Td (50 ) Tj /S 12 Tf (m) Tj /F 12 Tf (g of I) Tj /S 12 Tf (k) Tj /F 12 Tf (B if 5) Tj /S 12 Tf (\263) Tj /F 12 Tf (4) Tj ET`),
+			want: "50 μg of IκB if 5≥4\n",
+		},
+		"an unknown sign": {
+			data: build("", `BT /F 12 Tf 72 700 Td (From 5) Tj /S 12 Tf (\346) Tj /F 12 Tf (18) Tj ET`), want: "From 5\ufffd18\n", warning: "no Unicode map",
+		},
+		"subscripts": {
+			data: build("", "BT /F 12 Tf 72 700 Td (So 101) Tj /F 8 Tf -2 Ts (2) Tj /F 12 Tf 0 Ts (5 and H) Tj /F 8 Tf -2 Ts (2) Tj /F 12 Tf 0 Ts (O) Tj ET"),
+			want: "So 101_2 5 and H2O\n",
+		},
+		"struck text":       {data: build("", lines(700, "Pay $60$50 now")+"96 703.5 m 116 703.5 l S"), want: "Pay $50 now\n"},
+		"struck with a bar": {data: build("", lines(700, "Pay $60$50 now")+"72 703 44 .6 re f"), want: "$50 now\n"},
+		"struck twice, one over the other": {
+			data: build("", lines(700, "Pay $60 $50", "Pay $70 $40")+"96 703.5 m 116 703.5 l S 96 689.5 m 116 689.5 l S"), want: "Pay $50\nPay $40\n",
+		},
+		"underlined text":          {data: build("", lines(700, "Pay $60 now")+"96 699 m 116 699 l S"), want: "Pay $60 now\n"},
+		"a line across a page":     {data: build("", lines(700, "Pay $60 now")+"72 703.5 m 500 703.5 l S"), want: "Pay $60 now\n"},
 		"a scan with a text layer": {data: build("", scan+"3 Tr\n"+lines(700, strings.Repeat("word ", 21)+"end")), want: strings.Repeat("word ", 21) + "end\n"},
 		"partly scanned":           {data: build("", scan, text, scan, scan), want: "The fee is 308 crowns.\n", warning: "little or no text on pages 1, 3-4;"},
 		"a scan with a stamp":      {data: build("", scan+lines(20, "Scanned by Acme")), want: "Scanned by Acme\n", warning: "little or no text on page 1;"},

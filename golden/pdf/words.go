@@ -10,10 +10,14 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/ragtest/ragtest/internal/load/pdftext"
+	"github.com/ragtest/ragtest/internal/load/symbolfont"
 )
 
 // lineEndHyphen is what PDFium puts for a hyphen at the end of a line, in place of the line end too.
 const lineEndHyphen = '\x02'
+
+// unknown stands for characters in a word that cannot be read.
+const unknown = string(unicode.ReplacementChar)
 
 // newPage groups glyphs into words, and turns the page so that most of them run from left to right.
 func newPage(glyphs []glyph, box structs.FPDF_FS_RECTF) page {
@@ -43,6 +47,9 @@ func newPage(glyphs []glyph, box structs.FPDF_FS_RECTF) page {
 		s, ok := spell(g, spaced && (i+1 == len(glyphs) || glyphs[i+1].font == nil))
 		if !ok || g.font.unmapped && !readable {
 			p.garbled++
+			if text.Len() > 0 && !strings.HasSuffix(text.String(), unknown) {
+				text.WriteString(unknown) // or 5≥18 would read as 518
+			}
 			continue
 		}
 		if s == "" {
@@ -108,7 +115,7 @@ func continues(word, next pdftext.Word) bool {
 
 // spell returns the text of a glyph, and whether it is known. alone means that it has white space on both sides.
 func spell(g glyph, alone bool) (string, bool) {
-	switch c := g.char; {
+	switch c := shown(g, alone); {
 	case c == lineEndHyphen:
 		return "-", true
 	case c == '\u200b', c == '\ufeff':
@@ -123,6 +130,19 @@ func spell(g glyph, alone bool) (string, bool) {
 	default:
 		return string(c), true
 	}
+}
+
+// shown returns the character that a glyph draws. For a symbol font, a file may give that or only the font's code.
+func shown(g glyph, alone bool) rune {
+	font := g.font.symbols
+	if font == symbolfont.None || font != symbolfont.Wingdings && symbolfont.Draws(g.char) {
+		return g.char
+	}
+	if alone && font.MayBeBullet(g.char) {
+		return '•'
+	}
+	c, _ := font.Shown(g.char)
+	return c
 }
 
 // unmappedLooksReadable tells fonts whose codes are ASCII, as in old TeX

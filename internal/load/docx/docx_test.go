@@ -39,6 +39,8 @@ const styles = `<styles>
 <style styleId="Contents"><basedOn val="berschrift1"/><pPr><outlineLvl val="9"/></pPr></style>
 <style styleId="Clause"><pPr><outlineLvl val="1"/><numPr><numId val="1"/></numPr></pPr></style>
 <style styleId="Loop"><basedOn val="Loop"/></style>
+<style styleId="Greek"><rPr><rFonts ascii="Symbol" hAnsi="Symbol"/></rPr></style>
+<style styleId="Index"><rPr><vertAlign val="subscript"/></rPr></style>
 <style styleId="Secret"><rPr><vanish/></rPr></style>
 <style styleId="Steps"><pPr><numPr><numId val="1"/></numPr></pPr></style>
 </styles>`
@@ -105,6 +107,18 @@ var cases = map[string]struct{ body, want string }{
 	"numbering": {
 		item(1, 0, "A") + item(1, 1, "B") + item(1, 2, "C") + item(1, 1, "D") + p("Text") + item(1, 0, "E") + item(1, 1, "F") + item(2, 0, "G") + item(2, 0, "H") + item(3, 0, "I") + item(0, 0, "J"),
 		"1. A\n   1(a) B\n      IV) C\n   1(b) D\n\nText\n\n2. E\n   2(a) F\n1. G\n2. H\n- I\n\nJ",
+	},
+	"symbol fonts": {
+		"<p>" + r("50 ") + marked(`<rFonts ascii="Symbol"/>`, "m") + r("g ") + marked(`<rStyle val="Greek"/>`, "³ 5 W &#xF061;") +
+			marked(`<rStyle val="Greek"/><rFonts ascii="Arial"/>`, " m") + marked(`<rFonts cs="Symbol" hAnsi="Symbol"/>`, "m ") +
+			marked(`<rFonts ascii="Wingdings" hAnsi="Wingdings"/>`, "ü") + `<r><sym font="Symbol" char="F071"/></r></p>` + styled("Greek", "abg"),
+		"50 μg ≥ 5 Ω α mm ✓θ\n\nαβγ",
+	},
+	"subscripts and superscripts": {
+		"<p>" + r("101") + marked(`<vertAlign val="subscript"/>`, "2") + r(" H") + marked(`<rStyle val="Index"/>`, "2") + r("O 7") +
+			marked(`<rStyle val="Index"/>`, "1") + marked(`<rStyle val="Index"/>`, "0") + r("5 is 45.") + marked(`<vertAlign val="superscript"/>`, "1") +
+			r(" $19.") + marked(`<vertAlign val="superscript"/>`, "99") + "</p>",
+		"101_2 H2O 7_10 5 is 45.^1 $19.99",
 	},
 	"numbering from styles": {item(4, 0, "A") + styled("Clause", "B") + styled("Steps", "C"), "1. A\n\n## 1(a) B\n\n2. C"},
 	"breaks and hyphens": {

@@ -8,13 +8,22 @@ import (
 	"unicode"
 
 	"github.com/ragtest/ragtest/internal/load/mdblock"
+	"github.com/ragtest/ragtest/internal/load/symbolfont"
 )
 
 // inline is the text of a paragraph as it is gathered.
 type inline struct {
 	strings.Builder
-	after  []block // its text boxes and notes
-	raised bool    // the last run was
+	after    []block          // its text boxes and notes
+	position mdblock.Position // of the last run
+}
+
+// add appends the text of a run.
+func (t *inline) add(s string, position mdblock.Position) {
+	if s != "" {
+		t.WriteString(mdblock.Joint(t.String(), t.position, s, position) + s)
+		t.position = position
+	}
 }
 
 // tidy collapses white space and drops empty lines.
@@ -49,7 +58,7 @@ func (c *converter) run(r *node, paragraphStyle style, text *inline) {
 		properties = n
 	}
 	hidden := c.styles.hidden(properties, paragraphStyle)
-	raised := properties.value("vertAlign") == "superscript"
+	setting := c.styles.setting(properties, paragraphStyle)
 	for n := range r.shown() {
 		if n.name == "fldChar" {
 			c.field(n.attr("fldCharType"))
@@ -59,12 +68,7 @@ func (c *converter) run(r *node, paragraphStyle style, text *inline) {
 		}
 		switch n.name {
 		case "t":
-			s := strings.Map(plainRune, n.content())
-			if raised && !text.raised {
-				s = mdblock.Raised(text.String(), s)
-			}
-			text.WriteString(s)
-			text.raised = raised
+			text.add(strings.Map(plainRune, setting.shown(n.content())), setting.position())
 		case "tab", "ptab":
 			text.WriteByte(' ')
 		case "br", "cr":
@@ -72,7 +76,7 @@ func (c *converter) run(r *node, paragraphStyle style, text *inline) {
 		case "noBreakHyphen":
 			text.WriteByte('-')
 		case "sym":
-			text.WriteRune(symbol(n))
+			text.add(string(symbol(n)), setting.position())
 		case "ruby":
 			c.gather(n.child("rubyBase"), paragraphStyle, text)
 		case "footnoteReference", "endnoteReference":
@@ -185,20 +189,12 @@ func (c *converter) formula(n *node, paragraphStyle style) string {
 	return plain(n.child("e")) + grouped("_", "sub") + grouped("^", "sup")
 }
 
-// symbols holds the characters of Word's symbol fonts that change what a text says.
-var symbols = map[string]map[byte]rune{
-	"Symbol": {
-		0x2d: '−', 0x44: 'Δ', 0x53: 'Σ', 0x57: 'Ω', 0x61: 'α', 0x62: 'β', 0x64: 'δ', 0x67: 'γ', 0x6c: 'λ', 0x6d: 'μ', 0x70: 'π', 0x73: 'σ',
-		0xa3: '≤', 0xa5: '∞', 0xae: '→', 0xb0: '°', 0xb1: '±', 0xb3: '≥', 0xb4: '×', 0xb7: '•', 0xb9: '≠', 0xbb: '≈', 0xd2: '®', 0xd4: '™',
-	},
-	"Wingdings": {0x6f: '☐', 0xa8: '☐', 0xe0: '→', 0xe8: '→', 0xfb: '✗', 0xfc: '✓', 0xfd: '☒', 0xfe: '☑'},
-}
-
 func symbol(n *node) rune {
 	code, err := strconv.ParseUint(n.attr("char"), 16, 16)
-	known := symbols[n.attr("font")]
-	if known == nil && err == nil && unicode.IsPrint(rune(code)) { // an ordinary font
-		return rune(code)
+	font := symbolfont.Named(n.attr("font"))
+	shown, known := font.Shown(rune(code))
+	if err == nil && (known || font == symbolfont.None && unicode.IsPrint(shown)) {
+		return shown
 	}
-	return cmp.Or(known[byte(code)], unicode.ReplacementChar)
+	return unicode.ReplacementChar
 }

@@ -12,6 +12,7 @@ type style struct {
 	list      string // the ID of its numbering
 	listLevel int    // from 0, or -1 if the numbering is to say
 	hiding    hiding
+	setting   setting
 }
 
 // hiding holds the properties that take text out: hidden, struck and doubly struck.
@@ -42,7 +43,7 @@ func newStyles(part *node) styles {
 		s := resolve(n.value("basedOn"), bases+1)
 		s.id, s.heading = id, cmp.Or(headingByName(n.value("name")), s.heading)
 		s = s.with(n.child("pPr"))
-		s.hiding = s.hiding.with(n.child("rPr"))
+		s.hiding, s.setting = s.hiding.with(n.child("rPr")), settingOf(n.child("rPr")).over(s.setting)
 		all[id] = s
 		return s
 	}

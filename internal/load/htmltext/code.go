@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html/atom"
+
+	"github.com/ragtest/ragtest/internal/load/mdblock"
 )
 
 // A listing is the code of an open pre.
@@ -70,14 +72,7 @@ func (c *converter) closePre() {
 		return
 	}
 	// The fence keeps a comment in the code from reading as a heading.
-	longest, run := 2, 0
-	for i := range len(code) {
-		if run++; code[i] != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
-	}
-	fence := strings.Repeat("`", longest+1)
+	fence := mdblock.Fence(code)
 	c.marker = ""
 	c.gap(paragraph)
 	c.write(fence + "\n" + code + "\n" + fence)

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html/atom"
+
+	"github.com/ragtest/ragtest/internal/load/mdblock"
 )
 
 // Page is what a page says.
@@ -49,7 +51,6 @@ type converter struct {
 
 	unshown      atom.Atom // the open one of unshownElements
 	unshownDepth int       // how many of those are open
-	blankUntil   int32     // text before this token is dropped
 	heading      *token
 	lists        []list
 	pre          *listing
@@ -73,7 +74,7 @@ type list struct {
 func (c *converter) text(t *token) {
 	switch {
 	case c.unshown == atom.Title && c.page.Title == "":
-		c.page.Title = strings.Join(strings.Fields(t.data), " ")
+		c.page.Title = mdblock.OneLine(t.data)
 	case c.unshownDepth > 0:
 	case c.pre != nil:
 		c.codeText(t)
@@ -84,7 +85,10 @@ func (c *converter) text(t *token) {
 
 // show writes text of the page.
 func (c *converter) show(s string) {
-	if c.at < c.blankUntil {
+	if blank := c.blank(); blank != notBlank {
+		if blank == blankInvisible && c.pre == nil { // its room parts the text on either side
+			c.gap(space)
+		}
 		return
 	}
 	if c.joint != "" && c.tail() != "" {
@@ -94,7 +98,7 @@ func (c *converter) show(s string) {
 	case c.pre != nil:
 		c.pre.text(s)
 	case c.escapePipes:
-		c.words(strings.ReplaceAll(s, "|", `\|`))
+		c.words(mdblock.EscapePipes(s))
 	default:
 		c.words(s)
 	}
@@ -102,6 +106,7 @@ func (c *converter) show(s string) {
 
 func (c *converter) open(e *token) {
 	a := e.atom
+	e.blank = c.blanknessOf(e)
 	// As in a browser, an svg that was never closed ends where the page goes on.
 	if c.unshown == atom.Svg && slices.Contains([]atom.Atom{atom.P, atom.Div, atom.H1, atom.H2, atom.H3, atom.Li, atom.Table}, a) {
 		c.unshown, c.unshownDepth = 0, 0
@@ -116,9 +121,6 @@ func (c *converter) open(e *token) {
 	case slices.Contains(unshownElements, a):
 		c.unshown, c.unshownDepth = a, 1
 	default:
-		if c.blanked(e) {
-			c.blankUntil = max(c.blankUntil, e.end)
-		}
 		if e.traits.has(raised | lowered) {
 			c.openRaised(c.at)
 		}
@@ -281,9 +283,9 @@ func (c *converter) item(e *token) {
 		l.next += l.step
 	}
 	if c.cells == 0 {
-		c.marker = strings.Repeat("   ", min(max(last, 0), 8)) + c.marker
+		c.marker = mdblock.Indent(max(last, 0)) + c.marker
 	}
-	if c.at < c.blankUntil { // or the text after it would take the marker
+	if e.blank != notBlank { // or the text after it would take the marker
 		c.marker = ""
 	}
 }

@@ -70,6 +70,27 @@ func TestHiddenText(t *testing.T) {
 	})
 }
 
+func TestVisibleTextInAnInvisibleElement(t *testing.T) {
+	const hidden, shown = ` style="visibility:hidden">`, ` style="visibility:visible">`
+	reads(t, map[string]string{
+		`<div` + hidden + `no <span` + shown + `YES</span></div>`:                              "YES",
+		`<p` + hidden + `<b` + shown + `1<i` + hidden + `x</i></b>y<b` + shown + `2</b>z</p>3`: "1 2\n\n3",
+		`a <s><b` + shown + `b</b></s><span hidden><b` + shown + `c</b></span>`:                "a",
+	})
+}
+
+func TestAHiddenWrapperOfThePageIsKept(t *testing.T) {
+	const content = `<h1>Fees</h1><p>A late book costs twenty cents for each day.<p hidden>Draft</p>`
+	const want = "# Fees\n\nA late book costs twenty cents for each day."
+	reads(t, map[string]string{
+		`<div id="app" style="visibility:hidden">` + content + `</div>`:                                             want,
+		`Wait<div style="display:none">` + content + `</div><script>` + strings.Repeat("show();", 50) + `</script>`: "Wait\n\n" + want,
+		`<p>Intro</p><div id=app hidden>Fees</div>`:                                                                 "Intro\n\nFees",
+		`<div hidden>Draft</div>`:                     "",
+		content + `<div hidden>` + content + `</div>`: want,
+	})
+}
+
 func TestTextThatAReaderCanReachIsKept(t *testing.T) {
 	for _, source := range []string{
 		`<details><summary>More</summary>kept</details>`,

@@ -1,6 +1,10 @@
 package htmltext
 
-import "golang.org/x/net/html/atom"
+import (
+	"slices"
+
+	"golang.org/x/net/html/atom"
+)
 
 // leftOut reports whether e is no part of the text at all.
 func (c *converter) leftOut(e *token) bool {
@@ -10,16 +14,50 @@ func (c *converter) leftOut(e *token) bool {
 	return e.traits.has(undisplayed) && c.staysHidden(e) || c.isPermalink(e) || c.isGutter(e) || c.repeatsFormula(e)
 }
 
-// blanked reports whether e keeps its place, as a cell or a list's item, and loses its text.
-func (c *converter) blanked(e *token) bool {
-	return e.closed && (e.traits.has(struck) || e.traits.has(invisible) && c.staysHidden(e))
+// blankness is why an element keeps its place, as a cell or a list's item, and loses its text.
+type blankness uint8
+
+const (
+	notBlank       blankness = iota
+	blankInvisible           // until an element in it is marked visible
+	blankStruck
+)
+
+func (c *converter) blanknessOf(e *token) blankness {
+	switch inherited := c.tokens[e.parent].blank; {
+	case inherited == blankStruck, e.closed && e.traits.has(struck):
+		return blankStruck
+	case e.closed && e.traits.has(invisible) && c.staysHidden(e):
+		return blankInvisible
+	case e.traits.has(visible):
+		return notBlank
+	default:
+		return inherited
+	}
+}
+
+// blank returns the blankness of the token being read.
+func (c *converter) blank() blankness {
+	t := &c.tokens[min(int(c.at), len(c.tokens)-1)]
+	if t.kind != startTag {
+		t = &c.tokens[t.parent]
+	}
+	return t.blank
+}
+
+// wrapsPage reports whether e is a container with nearly all of the page's text.
+func (c *converter) wrapsPage(e *token) bool {
+	const nearlyAll = 0.8
+	const loneElement = 4 // tokens: the page, two tags and a text. That is a fragment, and no page.
+	container := len(c.tokens) > loneElement && (e.atom == 0 || e.atom != atom.P && slices.Contains(paragraphElements, e.atom))
+	return container && float64(e.length) > nearlyAll*float64(c.tokens[0].length+c.visibleLength)
 }
 
 // staysHidden reports whether nothing on the page would show a hidden element.
 func (c *converter) staysHidden(e *token) bool {
 	switch before := &c.tokens[e.previous]; {
 	case e.traits.has(panel | widget), e.atom != atom.Img && c.targets[e.value]:
-	case e.holds.has(mainElement): // the page waits for a script to show it
+	case e.holds.has(mainElement), c.wrapsPage(e): // the page waits for a script to show it
 	case e.holds&anyText == formula: // MathML beside a picture of it
 	case c.tokens[e.parent].traits.has(widget):
 	case e.previous != 0 && (before.traits.has(control) || before.holds.has(controls) || before.atom == atom.Button):

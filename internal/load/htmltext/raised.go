@@ -1,6 +1,7 @@
 package htmltext
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -8,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/net/html/atom"
+
+	"github.com/ragtest/ragtest/internal/load/mdblock"
 )
 
 // lookAround is how many tokens of a superscript, and how many bytes around it, decide on its mark.
@@ -16,10 +19,8 @@ const lookAround = 32
 var (
 	// Run together, these would read as another number or word: 106, 45.1, (a+b)2, Paris1.
 	beforeRaisedDigit = regexp.MustCompile(`(\d[.,]?|\)|\pL{4})$`)
-	// The cents of $19.<sup>99</sup> are meant to run on.
-	beforeCents = regexp.MustCompile(`\p{Sc} ?[\d,.]*\d[.,]$`)
-	signed      = regexp.MustCompile(`^[-+−–][\pL\d]`)
-	compound    = regexp.MustCompile(`[\pL\d] ?[-+−*/] ?[\pL\d]`)
+	signed            = regexp.MustCompile(`^[-+−–][\pL\d]`)
+	compound          = regexp.MustCompile(`[\pL\d] ?[-+−*/] ?[\pL\d]`)
 
 	// suffixes are raised after a number, and are no power of it.
 	suffixes = []string{"st", "nd", "rd", "th", "e", "er", "re", "ère", "ème", "es", "de", "ste", "o", "a", "º", "ª", "tm", "am", "pm"}
@@ -29,15 +30,13 @@ var (
 func (c *converter) openRaised(i int32) {
 	e, before := &c.tokens[i], c.tail()
 	text := c.beginning(i)
-	if before == "" || text == "" || i < c.blankUntil {
+	if before == "" || text == "" || e.blank != notBlank {
 		return
 	}
 	first, _ := utf8.DecodeRuneInString(text)
 	last, _ := utf8.DecodeLastRuneInString(before)
 	if e.traits.has(lowered) {
-		if isDigit(last) && isDigit(first) {
-			c.joint = "_"
-		}
+		c.joint = cmp.Or(mdblock.Joint(before, mdblock.OnBaseline, text, mdblock.Lowered), c.joint)
 		return
 	}
 	var fuses bool
@@ -45,7 +44,7 @@ func (c *converter) openRaised(i int32) {
 	case isDigit(last) && c.isNumerator(e):
 		c.joint = " "
 	case isDigit(first):
-		cents := !note && len(text) == 2 && beforeCents.MatchString(before)
+		cents := !note && mdblock.IsCents(before, text)
 		fuses = !cents && beforeRaisedDigit.MatchString(before) || note && unicode.IsLetter(last)
 	case unicode.IsLetter(first):
 		fuses = isDigit(last) && (note || !slices.Contains(suffixes, strings.ToLower(strings.TrimRight(text, ". "))))

@@ -33,6 +33,9 @@ func scan(source string) document {
 		case html.TextToken:
 			s.add(token{data: t.Data})
 			s.tokens[s.innermost().at].holds |= contentOf(t.Data)
+			for word := range strings.FieldsSeq(t.Data) {
+				s.tokens[s.innermost().at].length += int32(len(word))
+			}
 		case html.StartTagToken:
 			s.start(t)
 		case html.SelfClosingTagToken:
@@ -165,5 +168,12 @@ func (s *scanner) closeTo(depth int) {
 		s.depths[e.data] = s.depths[e.data][:len(s.depths[e.data])-1]
 		e.end, e.closed = s.next(), e.closed || slices.Contains(optionalEnds, e.atom)
 		s.tokens[e.parent].holds |= e.contribution()
+		switch {
+		case e.closed && slices.Contains(unshownElements, e.atom):
+		case e.traits.has(visible):
+			s.visibleLength += e.length
+		default:
+			s.tokens[e.parent].length += e.length
+		}
 	}
 }

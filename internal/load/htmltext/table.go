@@ -3,9 +3,10 @@ package htmltext
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"golang.org/x/net/html/atom"
+
+	"github.com/ragtest/ragtest/internal/load/mdblock"
 )
 
 const (
@@ -230,7 +231,7 @@ func (c *converter) writeRowEnd() {
 		c.words(" |")
 		if c.rows++; c.rows == 1 {
 			c.gap(line)
-			c.write(strings.Repeat("| --- ", c.cells) + "|")
+			c.write(mdblock.HeaderRule(c.cells))
 		}
 	}
 	c.cells, c.pendingCells = 0, 0

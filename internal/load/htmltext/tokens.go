@@ -22,9 +22,11 @@ type token struct {
 	// number is an ol's start, an li's value, a cell's colspan, or the most cells in a row of a table.
 	number int32
 	rows   int32 // a cell's rowspan
+	length int32 // of its text, less white space and what is marked visible
 	holds  content
 	kind   tokenKind
-	closed bool // by its end tag, or it needs none
+	closed bool      // by its end tag, or it needs none
+	blank  blankness // set when it is opened
 }
 
 type tokenKind uint8
@@ -79,8 +81,9 @@ func contentOf(text string) content {
 // A document is a page's tokens as written, after one that stands for the page.
 // The html package's tree would move and drop tags, and refuses deep nesting.
 type document struct {
-	tokens  []token
-	targets map[string]bool // the IDs that links and buttons name
+	tokens        []token
+	targets       map[string]bool // the IDs that links and buttons name
+	visibleLength int32           // of the text that is marked visible
 }
 
 // children yields the elements and texts directly in element i.

@@ -16,6 +16,7 @@ type traits uint32
 const (
 	undisplayed traits = 1 << iota // takes no room
 	invisible                      // keeps its room
+	visible                        // even in an invisible element
 	struck
 	panel        // is shown by a click or a script
 	widget       // is such a panel, or has them for children
@@ -97,7 +98,8 @@ func attributeTraits(element atom.Atom, a html.Attribute) traits {
 		return undisplayed
 	case key == "role" && (value == "tabpanel" || value == "dialog" || value == "menu" || value == "region"),
 		key == "x-show", key == "popover", key == "data-state", key == "data-tab",
-		key == "id" && strings.HasPrefix(value, "S:"): // React streams a page's content so
+		key == "id" && (value == "app" || value == "root" || value == "__next" || value == "__nuxt"), // where frameworks put a page
+		key == "id" && strings.HasPrefix(value, "S:"):                                                // React streams a page's content so
 		return panel
 	case key == "aria-expanded", key == "onclick":
 		return control
@@ -128,7 +130,7 @@ func (t traits) styled(style string) traits {
 		case "display":
 			t = t.with(undisplayed, value == "none").with(block, value == "block" || value == "flex" || value == "grid")
 		case "visibility":
-			t = t.with(invisible, value == "hidden" || value == "collapse")
+			t = t.with(invisible, value == "hidden" || value == "collapse").with(visible, value == "visible" || value == "initial")
 		case "text-decoration", "text-decoration-line":
 			t = t.with(struck, strings.Contains(value, "line-through"))
 		case "vertical-align":

@@ -21,11 +21,14 @@ func Row(cells []string) string {
 	for _, cell := range cells {
 		row.WriteString("| ")
 		if cell = OneLine(cell); cell != "" {
-			row.WriteString(strings.ReplaceAll(cell, "|", `\|`) + " ")
+			row.WriteString(EscapePipes(cell) + " ")
 		}
 	}
 	return row.String() + "|"
 }
+
+// EscapePipes keeps the text of a cell from ending the cell.
+func EscapePipes(text string) string { return strings.ReplaceAll(text, "|", `\|`) }
 
 // HeaderRule returns the line below a table's first row.
 func HeaderRule(columns int) string { return strings.Repeat("| --- ", columns) + "|" }
@@ -42,13 +45,14 @@ func Plain(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-// Raised returns raised text as it is written after other text. Run together, 10 and a raised 6 would read as 106.
-func Raised(before, text string) string {
-	if before != "" && text != "" && isDigit(before[len(before)-1]) &&
-		(isDigit(text[0]) || text[0] == '-' || strings.HasPrefix(text, "−")) {
-		return "^" + text
+// Fence returns the line that opens and closes a block of code. It is longer than any run of backticks in the code.
+func Fence(code string) string {
+	longest, run := 2, 0
+	for i := range len(code) {
+		if run++; code[i] != '`' {
+			run = 0
+		}
+		longest = max(longest, run)
 	}
-	return text
+	return strings.Repeat("`", longest+1)
 }
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }

@@ -31,13 +31,15 @@ func (b block) last() line { return b.lines[len(b.lines)-1] }
 type builder struct {
 	body   style
 	blocks []block
-	open   int // blocks[:open] ends with the last one that is no aside
+	open   int     // blocks[:open] ends with the last one that is no aside
+	height float64 // of the last page
 }
 
-func (b *builder) addPage(lines, margins []line) {
+func (b *builder) addPage(lines, margins []line, height float64) {
 	if b.open > 0 && b.blocks[b.open-1].kind == table {
-		lines = b.blocks[b.open-1].resume(lines)
+		lines = b.blocks[b.open-1].resume(lines, b.height)
 	}
+	b.height = height
 	var asides []block
 	for _, l := range joinBeside(margins) {
 		if isHeader := !l.turned && len(lines) > 0 && l.baseline < lines[0].baseline; isHeader {

@@ -115,15 +115,16 @@ func newLine(words []Word, page int) line {
 		}
 		// PDFium sees a space wherever the baseline changes, and before some hyphens.
 		const touching = 0.12 // ems
-		if i > 0 && gap(words[i-1], w) < touching && (math.Abs(w.Baseline-words[i-1].Baseline) > w.Size/10 || w.Text == softHyphen || w.Text == "-") {
+		if i > 0 && gap(words[i-1], w) < touching && (math.Abs(w.Baseline-words[i-1].Baseline) > w.Size/20 || w.Text == softHyphen || w.Text == "-") {
 			w.Attached = true
 		}
 		switch {
 		case i == 0:
 		case !w.Attached, i == 1 && l.raisedStart:
 			text.WriteByte(' ')
-		case isRaised(w, words[i-1]):
-			w.Text = mdblock.Raised(words[i-1].Text, w.Text)
+		default:
+			before := words[i-1]
+			text.WriteString(mdblock.Joint(text.String(), position(before, w, main), w.Text, position(w, before, main)))
 		}
 		text.WriteString(w.Text)
 	}
@@ -140,8 +141,8 @@ func mainWord(words []Word) Word {
 	main := words[0]
 	for _, w := range words[1:] {
 		switch {
-		case isRaised(w, main):
-		case isRaised(main, w), main.Mono && !w.Mono && len(w.Text) > 1, main.Mono == w.Mono && len(w.Text) > len(main.Text):
+		case isRaised(w, main), isLowered(w, main):
+		case isRaised(main, w), isLowered(main, w), main.Mono && !w.Mono && len(w.Text) > 1, main.Mono == w.Mono && len(w.Text) > len(main.Text):
 			main = w
 		}
 	}
@@ -150,6 +151,23 @@ func mainWord(words []Word) Word {
 
 func isRaised(w, beside Word) bool {
 	return w.Size < 0.9*beside.Size && w.Baseline < beside.Baseline-0.15*beside.Size
+}
+
+func isLowered(w, beside Word) bool {
+	return w.Size < 0.9*beside.Size && w.Baseline > beside.Baseline+0.05*beside.Size
+}
+
+// position tells where w stands by its neighbour, or else by the line's main word.
+func position(w, neighbour, main Word) mdblock.Position {
+	for _, beside := range []Word{neighbour, main} {
+		if isRaised(w, beside) {
+			return mdblock.Raised
+		}
+		if isLowered(w, beside) {
+			return mdblock.Lowered
+		}
+	}
+	return mdblock.OnBaseline
 }
 
 // joinBeside makes one line of those on a baseline that proved not to be cells or columns.
@@ -176,7 +194,7 @@ const bullets = `[-–*•◦▪▫■□●○◆◇‣⁃·►▶➢➤]`
 var (
 	bulletPattern  = regexp.MustCompile(`^(?:` + bullets + ` |[•◦▪●‣])`)
 	sectionPattern = regexp.MustCompile(`^[\dA-Z]\d?(?:\.\d+)*\.? \pL`)
-	markerPattern  = regexp.MustCompile(`^(?:[•◦▪●‣]|(?:` + bullets + `|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4})[.)]|\[\d{1,3}\]) )`)
+	markerPattern  = regexp.MustCompile(`^(?:[•◦▪●‣]|(?:` + bullets + `|[✓✗☐☑☒]|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4})[.)]|\[\d{1,3}\]) )`)
 )
 
 func roundSize(size float64) float64 { return math.Round(2*size) / 2 }

@@ -7,8 +7,17 @@ import (
 	"strconv"
 )
 
-// pageNumberPattern matches "7", "- 7 -", "vii", "Page 7 of 9" and "7/9".
-var pageNumberPattern = regexp.MustCompile(`(?i)^[-–—\[ ]*(?:(?:page|p\.|seite|página|pagina|strona|sida|side|стр\.|第) ?)?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:/|of|von|de|sur|di|van|z|av|из) ?\d{1,4})?[-–—\] 页頁]*$`)
+const pageWord = `(?:page|p\.|seite|página|pagina|strona|sida|side|стр\.|第) ?`
+
+var (
+	// pageNumberPattern matches "7", "- 7 -", "vii", "Page 7 of 9" and "7/9".
+	pageNumberPattern = regexp.MustCompile(`(?i)^[-–—\[ ]*(?:` + pageWord + `)?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:/|of|von|de|sur|di|van|z|av|из) ?\d{1,4})?[-–—\] 页頁]*$`)
+	// calledPagePattern matches the text of a repeat that says that its number is the page's.
+	calledPagePattern = regexp.MustCompile(`(?i)(?:^|\PL)` + pageWord + counter)
+)
+
+// counter stands for the number that rises from page to page.
+const counter = "\x00"
 
 var numberPattern = regexp.MustCompile(`\d+`)
 
@@ -20,7 +29,7 @@ type edge struct {
 
 // repeat is what a running line has in common with its like on other pages.
 type repeat struct {
-	text   string // without the number that counts pages
+	text   string // with counter for a number that rises with the pages
 	offset int    // of that number from the page's own
 	top    bool
 }
@@ -28,6 +37,7 @@ type repeat struct {
 // removeMargins takes running headers, footers, page numbers and turned text
 // out of the pages, where they would break sentences. But for page numbers and
 // repeats of a heading, each text is returned once, with the page that first has it.
+// "Invoice 1001" and "Invoice 1002" are two texts.
 func removeMargins(lines [][]line, pages []Page, body style) (margins [][]line) {
 	edges := make([][]edge, len(lines))
 	seenOn := map[repeat]int{}
@@ -44,17 +54,17 @@ func removeMargins(lines [][]line, pages []Page, body style) (margins [][]line) 
 		}
 	}
 	margins = make([][]line, len(lines))
-	kept, headings := map[repeat]bool{}, map[string]bool{}
+	kept, headings := map[string]bool{}, map[string]bool{}
 	for i := range lines {
-		running := map[int]repeat{}
+		running := map[int]string{}
 		for _, e := range edges[i] {
-			e.findRunning(lines[i], pages[i].Height, body, seenOn, running)
+			e.findRunning(lines[i], pages, body, seenOn, running)
 		}
 		var rest []line
 		for j, l := range lines[i] {
-			key, isRunning := running[j]
+			text, isRunning := running[j]
 			if l.turned {
-				key, isRunning = repeat{text: l.text}, true
+				text, isRunning = l.text, true
 			}
 			switch {
 			case !isRunning:
@@ -62,11 +72,8 @@ func removeMargins(lines [][]line, pages []Page, body style) (margins [][]line) 
 				if l.bold || l.size > headingRatio*body.size {
 					headings[l.text] = true
 				}
-			case !kept[key] && !headings[l.text] && (l.turned || !pageNumberPattern.MatchString(l.text)):
-				margins[i] = append(margins[i], l)
-			}
-			if isRunning {
-				kept[key] = true
+			case text != "" && !kept[text] && !headings[l.text]:
+				margins[i], kept[text] = append(margins[i], l), true
 			}
 		}
 		lines[i] = rest
@@ -74,25 +81,38 @@ func removeMargins(lines [][]line, pages []Page, body style) (margins [][]line) 
 	return margins
 }
 
-// findRunning adds those of the edge's lines that run from page to page.
-func (e edge) findRunning(lines []line, height float64, body style, seenOn map[repeat]int, running map[int]repeat) {
+// findRunning adds those of the edge's lines that run from page to page, each
+// with what it says apart from the page's number.
+func (e edge) findRunning(lines []line, pages []Page, body style, seenOn map[repeat]int, running map[int]string) {
 	const margin = 0.09 // of the page's height: just under an inch
-	keys := make([]repeat, len(e.lines))
+	says, runs := make([]string, len(e.lines)), make([]bool, len(e.lines))
 	numbered := false
 	for n, j := range e.lines {
-		keys[n] = slices.MaxFunc(e.keys[n], func(a, b repeat) int { return seenOn[a] - seenOn[b] })
-		if text := lines[j].text; pageNumberPattern.MatchString(text) {
-			countsPages := keys[n].text != text && seenOn[keys[n]] > 1
-			// A number that no other page bears out must be alone, and be this page's or a Roman one.
-			number := numberPattern.FindString(text)
-			numbered = numbered || countsPages || len(e.lines) == 1 && (number == "" || number == strconv.Itoa(lines[j].page+1))
+		l, height := lines[j], pages[lines[j].page].Height
+		key := slices.MaxFunc(e.keys[n], func(a, b repeat) int { return seenOn[a] - seenOn[b] })
+		rises := key.text != l.text
+		outside := l.baseline < margin*height || l.baseline > (1-margin)*height || l.size < smallRatio*body.size
+		calledPage := rises && calledPagePattern.MatchString(key.text)
+		if says[n] = l.text; calledPage {
+			says[n] = key.text
 		}
+		heads := key.top && l.bold && !calledPage // as the number of a chapter or a year does
+		runs[n] = outside && seenOn[key] > 1 && (!rises || !heads)
+		if !pageNumberPattern.MatchString(l.text) || heads && !outside {
+			continue
+		}
+		// Pages at the front may go uncounted, so a page's number may be behind its place. One that is ahead may be anything.
+		countsPages := calledPage || rises && key.offset <= 1 && (outside || 2*seenOn[key] > len(pages))
+		// A number that no other page bears out must be alone, and be this page's or a Roman one.
+		number := numberPattern.FindString(l.text)
+		if countsPages || len(e.lines) == 1 && (number == "" || number == strconv.Itoa(l.page+1)) {
+			says[n], numbered = "", true
+		}
+		runs[n] = runs[n] || rises && !key.top // it may still be the page's, and must not break a sentence
 	}
 	for n, j := range e.lines {
-		l := lines[j]
-		outside := l.baseline < margin*height || l.baseline > (1-margin)*height || l.size < smallRatio*body.size
-		if numbered || outside && seenOn[keys[n]] > 1 {
-			running[j] = keys[n]
+		if numbered || runs[n] {
+			running[j] = says[n]
 		}
 	}
 }
@@ -136,7 +156,7 @@ func repeats(l line, top bool) []repeat {
 	keys := []repeat{{text: l.text, top: top}}
 	for _, at := range numberPattern.FindAllStringIndex(l.text, maxNumbers) {
 		if n, err := strconv.Atoi(l.text[at[0]:at[1]]); err == nil {
-			keys = append(keys, repeat{l.text[:at[0]] + "#" + l.text[at[1]:], n - l.page, top})
+			keys = append(keys, repeat{l.text[:at[0]] + counter + l.text[at[1]:], n - l.page, top})
 		}
 	}
 	return keys

@@ -38,7 +38,7 @@ func Markdown(pages []Page) (text string, spans []docfile.PageSpan) {
 	margins := removeMargins(lines, pages, body)
 	b := builder{body: body}
 	for i := range pages {
-		b.addPage(lines[i], margins[i])
+		b.addPage(lines[i], margins[i], pages[i].Height)
 	}
 	w := writer{hyphens: newHyphens(b.blocks), headingSizes: headingSizes(b.blocks)}
 	w.blocks(b.blocks)

@@ -110,9 +110,74 @@ func TestLinesThatOnlyLookRunningStay(t *testing.T) {
 	assert.Equal(t, "Invoice 1001\n\nPaid in full.\n\n7\n\nInvoice 1002\n\nPaid in full.\n\n14\n\nInvoice 1003\n\nPaid in full.\n\n21", markdown(pages...))
 }
 
+func TestNumbersThatRiseWithThePages(t *testing.T) {
+	bold := func(placed words) words {
+		for i := range placed {
+			placed[i].Bold = true
+		}
+		return placed
+	}
+	for name, c := range map[string]struct {
+		line func(page int) words
+		want string // with T for the text of a page
+	}{
+		"years":           {func(n int) words { return bold(set(72, 76, 10, fmt.Sprint(2021+n))) }, "2022 T 2023 T 2024 T"},
+		"chapters":        {func(n int) words { return bold(set(72, 76, 10, fmt.Sprint(n))) }, "1 T 2 T 3 T"},
+		"invoices":        {func(n int) words { return set(72, 40, 10, fmt.Sprint("Invoice ", 1000+n)) }, "Invoice 1001 T Invoice 1002 T Invoice 1003 T"},
+		"questions":       {func(n int) words { return set(72, 40, 10, fmt.Sprint("Question ", n)) }, "Question 1 T Question 2 T Question 3 T"},
+		"serial numbers":  {func(n int) words { return set(72, 760, 10, fmt.Sprint(500+n)) }, "T 501 T 502 T 503"},
+		"page numbers":    {func(n int) words { return set(72, 700, 10, fmt.Sprint(n)) }, "T T T"},
+		"after a cover":   {func(n int) words { return set(72, 700, 10, fmt.Sprint(n-1)) }, "T T T"},
+		"called pages":    {func(n int) words { return set(72, 760, 10, fmt.Sprint("Page ", 500+n)) }, "T T T"},
+		"a title's pages": {func(n int) words { return set(72, 760, 10, fmt.Sprint("Fees, page ", n)) }, "T Fees, page 1 T T"},
+		"beside the page's": {
+			func(n int) words { return set(72, 760, 10, fmt.Sprint(2021+n, "        ", n)) }, "T 2022 T 2023 T 2024",
+		},
+	} {
+		const text = "The fee was paid in full."
+		var pages []pdftext.Page
+		for n := 1; n <= 3; n++ {
+			pages = append(pages, page(c.line(n), body(text)))
+		}
+		assert.Equal(t, c.want, strings.NewReplacer(text, "T", "\n\n", " ").Replace(markdown(pages...)), name)
+	}
+}
+
+func TestRowsWithOneCell(t *testing.T) {
+	const head, start = "Day     Open   Close", "| Day | Open | Close |\n| --- | --- | --- |\n"
+	padded := func(lines ...string) (placed words) {
+		for i, line := range lines {
+			placed = append(placed, set(72, 100+18*float64(i), 10, line)...)
+		}
+		return placed
+	}
+	for want, placed := range map[string]words{
+		"| Mon | 9 | 17 |\n| Tue | | |\n| Wed | 8 | 16 |":         body(head, "Mon     9      17", "Tue", "Wed     8      16"),
+		"| Mon | | |\n| Tue | | |\n| Wed | 8 | 16 |\n| Thu | | |": padded(head, "Mon", "Tue", "Wed     8      16", "Thu"),
+		"| | 9 | 17 |\n| | | 18 |\n| Tue | 10 | 16 |":             body(head, "        9      17", "               18", "Tue     10     16"),
+		"| Mon | 9 | |\n| | 10 | 16 |":                            body(head, "Mon     9", "        10     16"),
+		"| Mon | No | Yes |\n| | | Yes |":                         padded(head, "Mon     No     Yes", "               Yes"),
+		"| Mon | 9 | 17 18 |":                                     append(padded(head, "Mon     9      17"), set(147, 130, 10, "18")...),
+		"| Mon | 9 | 17 |\n\nClosed.":                             body(head, "Mon     9      17", "Closed."),
+		"| Mon | 9 | 17 |\n\nFees\n\n| Boat | Fee | Tax |\n| --- | --- | --- |\n| Yawl | 30 | 5 |": body(
+			head, "Mon     9      17", "Fees", "Boat    Fee    Tax", "Yawl    30     5"),
+	} {
+		assert.Equal(t, start+want, markdown(page(placed)))
+	}
+}
+
+func atFoot(lines ...string) words { return set(72, 680, 10, lines...) }
+
 func TestATableGoesOnOverPages(t *testing.T) {
 	assert.Equal(t, "| Berth | Night |\n| --- | --- |\n| Buoy | 95 |\n| Quay | 308 in May |\n| Slip | 40 |", markdown(
-		page(body("Berth   Night", "Buoy    95")), page(body("Berth   Night", "Quay    308 in")), page(body("        May", "Slip    40"))))
+		page(atFoot("Berth   Night", "Buoy    95")), page(atFoot("Berth   Night", "Quay    308 in")), page(body("        May", "Slip    40"))))
+}
+
+func TestAnotherTableOnTheNextPage(t *testing.T) {
+	assert.Equal(t, "| Plan | Price |\n| --- | --- |\n| Pro | 20 |\n\n| City | Tax |\n| --- | --- |\n| Oslo | 25 |",
+		markdown(page(atFoot("Plan   Price", "Pro    20")), page(body("City   Tax", "Oslo   25"))), "words over numbers")
+	assert.Equal(t, "| Plan | Help |\n| --- | --- |\n| Pro | Yes |\n\n| City | Land |\n| --- | --- |\n| Oslo | Norway |",
+		markdown(page(body("Plan   Help", "Pro    Yes")), page(body("City   Land", "Oslo   Norway"))), "the first page had room")
 }
 
 // Whatever is taken for a table, a note or a column, each word comes out once, and on its page.

@@ -7,74 +7,6 @@ import (
 	"strings"
 )
 
-const (
-	maxCellLines = 15
-	maxColumns   = 64
-)
-
-type cell struct {
-	box
-	lines []line
-}
-
-type row struct {
-	box
-	cells []cell
-	page  int
-	lines int // how many of the page's it takes
-}
-
-// findRow returns the row of two or more cells that lines start with. A cell's
-// lines are drawn one after the other, and then those of the cell to its right.
-func findRow(lines []line) (row, bool) {
-	first := lines[0]
-	r := row{box: first.box(), cells: []cell{{first.box(), lines[:1]}}, page: first.page, lines: 1}
-gather:
-	for ; r.lines < len(lines) && len(r.cells) <= maxColumns; r.lines++ {
-		above, l, n := lines[r.lines-1], lines[r.lines], len(r.cells)
-		c := &r.cells[n-1]
-		leading := 2.1 // between the paragraphs of a cell
-		if n == 1 {
-			leading = 1.6 // less, as the first cell may be the end of the text above
-		}
-		switch {
-		case l.left > c.right && l.baseline < r.bottom+l.size && l.baseline > r.top-maxCellLines*l.size/2:
-			r.cells = append(r.cells, cell{l.box(), lines[r.lines : r.lines+1]})
-		case len(c.lines) < maxCellLines && l.isBelow(above, leading) && sameSize(l.size, above.size) && (n == 1 || l.left > r.cells[n-2].right):
-			c.box, c.lines = c.union(l.box()), c.lines[:len(c.lines)+1]
-		default:
-			break gather
-		}
-		r.box = r.union(l.box())
-	}
-	isContents := slices.ContainsFunc(lines[:r.lines], func(l line) bool { return l.hasLeader })
-	return r, len(r.cells) > 1 && r.isLevel(first.size) && !isContents
-}
-
-// isLevel reports whether the first cell is level with the second at the top or in the middle, or starts below it.
-func (r row) isLevel(size float64) bool {
-	a, b := r.cells[0], r.cells[1]
-	return a.top > b.top-0.6*size || math.Abs(a.top+a.bottom-b.top-b.bottom) < size/2
-}
-
-// findRows returns the rows, one under the other, that lines start with.
-func findRows(lines []line) (rows []row) {
-	const maxRowGap = 4 // ems
-	for len(lines) > 0 {
-		r, ok := findRow(lines)
-		if !ok {
-			break
-		}
-		if n := len(rows); n > 0 {
-			if down := r.top - rows[n-1].bottom; down <= 0 || down > maxRowGap*lines[0].size || r.overlap(rows[n-1].box) <= 0 {
-				break
-			}
-		}
-		rows, lines = append(rows, r), lines[r.lines:]
-	}
-	return rows
-}
-
 // findColumns returns the columns of the fullest rows, or nil if the rows do not
 // line up, as the wide gaps in justified text do not.
 func findColumns(rows []row) (columns []box) {
@@ -101,13 +33,15 @@ func findColumns(rows []row) (columns []box) {
 		}
 	}
 	// A row with a cell across columns is allowed, but is no sign of a table.
-	aligned := 0
+	aligned, across := 0, 0
 	for _, r := range rows {
-		if r.isUnder(columns) {
+		if !r.isUnder(columns) {
+			across++
+		} else if len(r.cells) > 1 {
 			aligned++
 		}
 	}
-	if aligned < 2 || fullest < 2 && aligned < len(rows) {
+	if aligned < 2 || fullest < 2 && across > 0 {
 		return nil
 	}
 	return columns
@@ -146,6 +80,9 @@ func isStretched(rows []row) bool {
 	const maxSpace = 6 // ems
 	lower := false
 	for _, r := range rows {
+		if len(r.cells) == 1 {
+			continue
+		}
 		if size := r.cells[0].lines[0].size; math.Abs(r.right-rows[0].right) > size/2 || r.gapBefore(1) > maxSpace*size {
 			return false
 		}
@@ -192,7 +129,11 @@ type grid struct {
 }
 
 // resume takes the rest of the table from the start of the next page, and returns the other lines.
-func (g *grid) resume(lines []line) []line {
+// height is that of the page before.
+func (g *grid) resume(lines []line, height float64) []line {
+	if !g.ranOutOfRoom(lines, height) {
+		return lines
+	}
 	// The page may have ended within a cell.
 	for last := g.rows[len(g.rows)-1]; len(lines) > 0; lines = lines[1:] {
 		l := lines[0]
@@ -201,7 +142,8 @@ func (g *grid) resume(lines []line) []line {
 			break
 		}
 		c := &last.cells[under[0]]
-		if len(c.lines) == 0 || !sameSize(c.lines[0].size, l.size) || math.Abs(c.lines[0].left-l.left) > l.size {
+		if len(c.lines) == 0 || !sameSize(c.lines[0].size, l.size) || math.Abs(c.lines[0].left-l.left) > l.size ||
+			amountPattern.MatchString(l.text) && amountPattern.MatchString(c.lines[len(c.lines)-1].text) {
 			break
 		}
 		l.wrapped = true
@@ -218,12 +160,26 @@ func (g *grid) resume(lines []line) []line {
 	case len(rows) == 0:
 	case rows[0].text() == g.rows[0].text(): // the header again
 		rows = rows[1:]
-	case rows[0].isBold(): // another table's
+	case rows[0].isHeaderAfter(g.rows[len(g.rows)-1]):
 		return lines
 	}
 	fit(rows, g.columns)
 	g.rows = append(g.rows, rows...)
 	return lines[taken:]
+}
+
+// ranOutOfRoom reports whether the row that next starts with had no room under the table.
+func (g *grid) ranOutOfRoom(next []line, height float64) bool {
+	const filled = 0.7 // of a page's height, which leaves room for the margin and some footnotes
+	bottom := g.rows[len(g.rows)-1].bottom
+	if rows := findRows(next); len(rows) > 0 {
+		first := rows[0]
+		if len(rows) > 1 && first.text() == g.rows[0].text() {
+			first = rows[1]
+		}
+		bottom += first.bottom - first.top
+	}
+	return bottom > filled*height
 }
 
 // isUnder reports whether no cell runs across columns.

@@ -101,13 +101,11 @@ func (w *writer) table(rows []row) {
 // code writes lines of a fixed width with their indentation.
 func (w *writer) code(lines []line) {
 	const charWidth, maxIndent = 0.6, 80 // in ems, and in characters
-	left, fence := lines[0].left, "```"
-	for _, l := range lines {
-		left = min(left, l.left)
-		for strings.HasPrefix(l.text, fence) {
-			fence += "`"
-		}
+	left, texts := lines[0].left, make([]string, len(lines))
+	for i, l := range lines {
+		left, texts[i] = min(left, l.left), l.text
 	}
+	fence := mdblock.Fence(strings.Join(texts, "\n"))
 	w.turnTo(lines[0].page)
 	w.out.WriteString(fence + "\n")
 	for _, l := range lines {
