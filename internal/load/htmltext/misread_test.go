@@ -53,6 +53,7 @@ func TestStruckText(t *testing.T) {
 		`<ol><li>a<li style="text-decoration-line:line-through">b<li>c</ol>`:    "1. a\n3. c",
 		`<table><tr><td>a<td class=line-through>b<td>c</table>`:                 "| a | | c |\n| --- | --- | --- |",
 		"<pre><del>old</del>\n<ins>new</ins></pre>":                             "```\nnew\n```",
+		`<h1><pre>kept<s>old</s>`:                                               "# kept",
 		`<p>The token <s> begins a text.<p>More`:                                "The token begins a text.\n\nMore",
 	})
 }

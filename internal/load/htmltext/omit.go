@@ -38,7 +38,10 @@ func (c *converter) blanknessOf(e *token) blankness {
 
 // blank returns the blankness of the token being read.
 func (c *converter) blank() blankness {
-	t := &c.tokens[min(int(c.at), len(c.tokens)-1)]
+	if int(c.at) >= len(c.tokens) {
+		return notBlank
+	}
+	t := &c.tokens[c.at]
 	if t.kind != startTag {
 		t = &c.tokens[t.parent]
 	}
