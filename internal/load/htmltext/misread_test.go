@@ -53,6 +53,7 @@ func TestStruckText(t *testing.T) {
 		`<ol><li>a<li style="text-decoration-line:line-through">b<li>c</ol>`:    "1. a\n3. c",
 		`<table><tr><td>a<td class=line-through>b<td>c</table>`:                 "| a | | c |\n| --- | --- | --- |",
 		"<pre><del>old</del>\n<ins>new</ins></pre>":                             "```\nnew\n```",
+		`<h1><pre>kept<s>old</s>`:                                               "# kept",
 		`<p>The token <s> begins a text.<p>More`:                                "The token begins a text.\n\nMore",
 	})
 }
@@ -67,6 +68,27 @@ func TestHiddenText(t *testing.T) {
 		`<div role=tabpanel hidden><p>a<p hidden>b</div>`:                             "a",
 		`<table class=table><tr hidden><td>a</table>b`:                                "b",
 		`<button onclick="go()">a</button><p>b<p hidden>c`:                            "a\n\nb",
+	})
+}
+
+func TestVisibleTextInAnInvisibleElement(t *testing.T) {
+	const hidden, shown = ` style="visibility:hidden">`, ` style="visibility:visible">`
+	reads(t, map[string]string{
+		`<div` + hidden + `no <span` + shown + `YES</span></div>`:                              "YES",
+		`<p` + hidden + `<b` + shown + `1<i` + hidden + `x</i></b>y<b` + shown + `2</b>z</p>3`: "1 2\n\n3",
+		`a <s><b` + shown + `b</b></s><span hidden><b` + shown + `c</b></span>`:                "a",
+	})
+}
+
+func TestAHiddenWrapperOfThePageIsKept(t *testing.T) {
+	const content = `<h1>Fees</h1><p>A late book costs twenty cents for each day.<p hidden>Draft</p>`
+	const want = "# Fees\n\nA late book costs twenty cents for each day."
+	reads(t, map[string]string{
+		`<div id="app" style="visibility:hidden">` + content + `</div>`:                                             want,
+		`Wait<div style="display:none">` + content + `</div><script>` + strings.Repeat("show();", 50) + `</script>`: "Wait\n\n" + want,
+		`<p>Intro</p><div id=app hidden>Fees</div>`:                                                                 "Intro\n\nFees",
+		`<div hidden>Draft</div>`:                     "",
+		content + `<div hidden>` + content + `</div>`: want,
 	})
 }
 
