@@ -34,6 +34,7 @@
 // such as "Question" and "Expected Answer". Other columns go to [Pair.Meta].
 // Where it cannot tell what a column holds it returns an error, and [Columns]
 // settles the matter. [LoadBEIR] reads a retrieval benchmark with its corpus.
+// [Save] writes a set, and golden/draft has a model draft one.
 //
 // [LoadDocs] reads a folder of documents. [Corpus] chooses among its files, adds
 // readers of other formats, and reads a documentation site as its readers see it.

@@ -3,10 +3,9 @@ package draft
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -16,7 +15,6 @@ import (
 	"github.com/ragtest/ragtest/internal/base/progress"
 	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/eval/wording"
-	"github.com/ragtest/ragtest/internal/load/dataset"
 	"github.com/ragtest/ragtest/internal/provider/client"
 	"github.com/ragtest/ragtest/strategies"
 )
@@ -36,13 +34,6 @@ const (
 
 // twoPassagesEvery is how many questions come to one that should need two passages.
 const twoPassagesEvery = 5
-
-// The marks on a drafted pair.
-const (
-	tagModelLabelled = "model-labelled"
-	tagTwoPassages   = "two-passages"
-	metaModel        = "drafted_by"
-)
 
 // A drafting is one run. It asks in rounds, and reads each round's replies in
 // the order of asking, so the result does not depend on which came first.
@@ -82,30 +73,6 @@ func newDrafting(ctx context.Context, s Set, docs []strategies.Document, existin
 		}
 	}
 	return d, nil
-}
-
-// A use is what has become of a fact. With the fact, it makes a key.
-type use string
-
-const (
-	usedForAnswerable   use = "answerable"
-	usedForUnanswerable use = "unanswerable"
-)
-
-func useFor(unanswerable bool) use {
-	if unanswerable {
-		return usedForUnanswerable
-	}
-	return usedForAnswerable
-}
-
-// inVainBy is for a try that was dropped, which another model may make again.
-func (u use) inVainBy(model string) use { return u + " " + use(model) }
-
-// key is the same for copies of a page, so that they are asked about once. Files hold it, so it must not change.
-func (u use) key(f fact) string {
-	sum := sha256.Sum256([]byte(string(u) + "\n" + f.subjectAt(f.at().Start) + "\n" + oneLine(f.text())))
-	return hex.EncodeToString(sum[:6])
 }
 
 func (d *drafting) isUsed(f fact, u use) bool {
@@ -213,61 +180,6 @@ func (d *drafting) askAll(ctx context.Context, round []*try, t *tally) (stop err
 	return stop
 }
 
-// A try is one request for a question, and what came of it.
-type try struct {
-	facts        []fact
-	unanswerable bool
-
-	pair golden.Pair
-	err  error
-}
-
-// attempt asks for a question, and checks all that does not depend on the other questions.
-func (d *drafting) attempt(ctx context.Context, t *try) (golden.Pair, error) {
-	job := askOne
-	if t.unanswerable {
-		job = askBeyond
-	} else if len(t.facts) > 1 {
-		job = askBoth
-	}
-	question, answer, err := d.writer.write(ctx, job, t.facts)
-	if err == nil {
-		err = checkQuestion(question, t.facts)
-	}
-	if err != nil {
-		return golden.Pair{}, err
-	}
-	p := golden.Pair{
-		ID: dataset.DeriveID(question), Question: question, Unanswerable: t.unanswerable,
-		Tags: []string{tagModelLabelled}, Meta: map[string]string{metaModel: d.model},
-	}
-	if t.unanswerable {
-		return p, d.checkUnanswerable(ctx, question, t.facts[0])
-	}
-	quotes, err := quotesFor(ctx, question, answer, t.facts)
-	if err != nil {
-		return golden.Pair{}, err
-	}
-	if len(quotes) > 1 {
-		p.Tags = append(p.Tags, tagTwoPassages)
-	}
-	p.ExpectedAnswer = answer
-	p.Evidence, err = d.corpus.evidence(quotes)
-	return p, err
-}
-
-// checkUnanswerable drops a question at any doubt, since a wrong label would fail a right answer.
-func (d *drafting) checkUnanswerable(ctx context.Context, question string, f fact) (err error) {
-	passages, answered := d.corpus.mayAnswer(question, f)
-	if !answered {
-		answered, err = d.writer.answered(ctx, question, passages)
-	}
-	if err == nil && answered {
-		return answeredElsewhere
-	}
-	return err
-}
-
 // settle keeps the pair of a try or counts why not, and reports whether it was kept.
 func (d *drafting) settle(done *try, t *tally) bool {
 	if errors.Is(done.err, errNotAsked) {
@@ -296,12 +208,7 @@ func (d *drafting) settle(done *try, t *tally) bool {
 
 // short reports whether there are fewer questions than were asked for.
 func (d *drafting) short() bool {
-	for _, t := range d.tallies {
-		if t.made < t.wanted {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(d.tallies, func(t *tally) bool { return t.made < t.wanted })
 }
 
 func (d *drafting) summary() string {

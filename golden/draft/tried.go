@@ -1,12 +1,38 @@
 package draft
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"strings"
 
 	"github.com/ragtest/ragtest/internal/base/atomicfile"
 	"github.com/ragtest/ragtest/internal/load/textfile"
 )
+
+// A use is what has become of a fact. With the fact, it makes a key.
+type use string
+
+const (
+	usedForAnswerable   use = "answerable"
+	usedForUnanswerable use = "unanswerable"
+)
+
+func useFor(unanswerable bool) use {
+	if unanswerable {
+		return usedForUnanswerable
+	}
+	return usedForAnswerable
+}
+
+// inVainBy is for a try that was dropped, which another model may make again.
+func (u use) inVainBy(model string) use { return u + " " + use(model) }
+
+// key is the same for copies of a page, so that they are asked about once. Files hold it, so it must not change.
+func (u use) key(f fact) string {
+	sum := sha256.Sum256([]byte(string(u) + "\n" + f.subjectAt(f.at().Start) + "\n" + oneLine(f.text())))
+	return hex.EncodeToString(sum[:6])
+}
 
 // The file beside a golden set lists the key of each fact that was asked about, one to a line.
 const (

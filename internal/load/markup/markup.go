@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ragtest/ragtest/internal/load/mdblock"
 )
 
 // Page is a converted page.
@@ -60,13 +62,7 @@ func (o *output) code(language string, lines []string) {
 	if lines = trimBlank(lines); len(lines) == 0 {
 		return
 	}
-	length := 3
-	for _, line := range lines {
-		if mark, _ := fenceOf(line); strings.HasPrefix(mark, "`") {
-			length = max(length, len(mark)+1)
-		}
-	}
-	fence := strings.Repeat("`", length)
+	fence := mdblock.Fence(strings.Join(lines, "\n"))
 	o.line("")
 	o.line(fence + language)
 	o.verbatim(lines)
