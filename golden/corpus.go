@@ -12,12 +12,12 @@ import (
 // IDs. A document's ID is its slash path below the folder.
 //
 // Text is decoded to UTF-8 with LF line ends, so offsets are the same on every
-// checkout. HTML becomes its visible text with Markdown headings, and its title
-// goes to Meta["title"]. So does DOCX, and PDF once golden/pdf is imported.
-// Markdown stays as it is, and the fields of its front
-// matter also go to Meta. The error names the files that are not text; leave such
-// files out with [Corpus]. An encoding that is not Unicode, and styles or scripts
-// among the documents, are noted through the standard log package.
+// checkout. HTML and DOCX, and PDF once golden/pdf is imported, become their
+// visible text with Markdown headings, and their title goes to Meta["title"].
+// Markdown stays as it is, and the fields of its front matter also go to Meta.
+// The error names the other files that are not text; leave them out with
+// [Corpus]. An encoding that is not Unicode, and styles or scripts among the
+// documents, are noted through the standard log package.
 //
 // path may also be a .jsonl file with a document on each line, as BEIR's
 // corpus.jsonl: {"_id": …, "title": …, "text": …}, or with "id" and "content".

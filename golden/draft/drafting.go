@@ -109,26 +109,9 @@ func (d *drafting) draftKind(ctx context.Context, wanted int, unanswerable bool)
 	}
 	d.tallies = append(d.tallies, t)
 	spread := newSpread(d.corpus.sources, len(d.asked)+wanted, taken)
-	maxTries := triesPerQuestion*wanted + spareTries
-	twoPassageTries := 2 * (wanted / twoPassagesEvery)
 
 	for t.made < wanted && t.stopped == "" {
-		var round []*try
-		twoPassages := t.twoPassages
-		for len(round) < min(wanted-t.made, maxTries-t.tries, pool.DefaultWorkers) {
-			f, ok := spread.next(func(f fact) bool { return d.isUsed(f, useFor(unanswerable)) })
-			if !ok {
-				break
-			}
-			next := &try{facts: []fact{f}, unanswerable: unanswerable}
-			if !unanswerable && twoPassageTries > 0 && twoPassages < wanted/twoPassagesEvery {
-				if partner, ok := d.corpus.partner(f); ok {
-					next.facts, twoPassages, twoPassageTries = append(next.facts, partner), twoPassages+1, twoPassageTries-1
-				}
-			}
-			round, d.started[useFor(unanswerable).key(f)] = append(round, next), true
-		}
-
+		round := d.nextRound(spread, t, unanswerable)
 		stop := d.askAll(ctx, round, t)
 		for _, done := range round {
 			if !d.settle(done, t) {
@@ -143,13 +126,36 @@ func (d *drafting) draftKind(ctx context.Context, wanted int, unanswerable bool)
 			return fmt.Errorf("%d of %d calls failed, first with: %w", t.dropped[callFailed], t.tries, t.firstFailure)
 		case t.triesSinceOne >= maxDroppedInARow:
 			t.stopped = fmt.Sprintf("the last %d were all dropped", t.triesSinceOne)
-		case t.tries == maxTries:
-			t.stopped = fmt.Sprintf("the limit is %d tries", maxTries)
+		case t.tries == t.maxTries():
+			t.stopped = fmt.Sprintf("the limit is %d tries", t.tries)
 		case len(round) == 0:
 			t.stopped = "the documents have nothing more to ask about"
 		}
 	}
 	return nil
+}
+
+// nextRound returns no more tries than there are questions missing, so that none is paid for in vain.
+func (d *drafting) nextRound(spread *spread, t *tally, unanswerable bool) (round []*try) {
+	u := useFor(unanswerable)
+	share := t.wanted / twoPassagesEvery
+	toPair := min(share-t.twoPassages, 2*share-t.twoPassageTries)
+	for len(round) < min(t.wanted-t.made, t.maxTries()-t.tries, pool.DefaultWorkers) {
+		f, ok := spread.next(func(f fact) bool { return d.isUsed(f, u) })
+		if !ok {
+			break
+		}
+		next := &try{facts: []fact{f}, unanswerable: unanswerable}
+		if !unanswerable && toPair > 0 {
+			if partner, ok := d.corpus.partner(f); ok {
+				next.facts = append(next.facts, partner)
+				toPair--
+				t.twoPassageTries++
+			}
+		}
+		round, d.started[u.key(f)] = append(round, next), true
+	}
+	return round
 }
 
 // errNotAsked is the outcome of a try that a stop cut short.

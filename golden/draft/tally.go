@@ -34,15 +34,18 @@ const (
 
 // A tally is what came of the tries for one kind of question.
 type tally struct {
-	noun          string
-	wanted        int
-	made, tries   int
-	twoPassages   int // of those made
-	triesSinceOne int // since the last one made
-	dropped       map[flaw]int
-	firstFailure  error  // of a call
-	stopped       string // why there are fewer than wanted
+	noun            string
+	wanted          int
+	made, tries     int
+	twoPassages     int // of those made
+	twoPassageTries int
+	triesSinceOne   int // since the last one made
+	dropped         map[flaw]int
+	firstFailure    error  // of a call
+	stopped         string // why there are fewer than wanted
 }
+
+func (t *tally) maxTries() int { return triesPerQuestion*t.wanted + spareTries }
 
 func (t *tally) count(err error) {
 	t.tries++
