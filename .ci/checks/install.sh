@@ -27,3 +27,13 @@ cp -r "$scratch/repo/examples" "$scratch/user"
 cd "$scratch/user"
 go mod init example.com/user
 bash -eux -c "$commands"
+
+heading "from documents alone to a gate, on the recorded replies"
+rm examples/folder/testdata/{questions.yaml,questions.yaml.drafted,baseline.json}
+if go test ./examples/folder >"$scratch/missing.log" || ! grep 'RAGTEST_UPDATE=1 go test' "$scratch/missing.log"; then
+	echo "a missing golden set must fail with the command that writes it" >&2
+	exit 1
+fi
+RAGTEST_UPDATE=1 go test ./examples/folder
+RAGTEST_STRICT=1 go test ./examples/folder
+diff -r examples/folder "$scratch/repo/examples/folder"

@@ -64,6 +64,7 @@ func TestChecks(t *testing.T) {
 		{specs, "What is the capacity of the battery?", "58 Wh", ""},
 		{"Q: Do you ship to Canada?\n\nA: Yes, for $15.", "What does delivery to Canada cost?", "$15", ""},
 		{english, "According to the text when was the library started?", "1911", pointsAtPassage},
+		{english, "Who started the library, based on its background information?", "Ada Holm", pointsAtPassage},
 		{german, "Wann wurde er gegründet?", "1911", noSubject},
 		{german, "Quand la Stadtbücherei a-t-elle été fondée ?", "1911", otherLanguage},
 		{chinese, "他是哪一年创办图书馆的？", "1911年", noSubject},
@@ -88,6 +89,11 @@ func TestTheQuoteIsTheSentenceThatAnswers(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, want, quotes[0].text())
 	}
+}
+
+func TestAQuoteStaysInItsParagraph(t *testing.T) {
+	f := lastFact(t, "The council regulates every library in the county today.\n\nMonks copied books by hand in medieval abbeys.")
+	assert.NotContains(t, bestQuote(f, termsOf("Who regulated libraries in medieval abbeys, with books copied by hand?"), termsOf("council")).text(), "\n")
 }
 
 func TestEachOfTwoQuotesHoldsOnlyItsPart(t *testing.T) {

@@ -91,7 +91,7 @@ func isMissing(path string) bool {
 	return errors.Is(err, fs.ErrNotExist)
 }
 
-const askAgain = "Try a better Model; if the server was at fault, RAGTEST_MODE=refresh replaces its recorded replies."
+const askAgain = "Try a better Model; if the server was at fault, RAGTEST_MODE=refresh replaces its recorded replies"
 
 func (s Set) update(t testing.TB, file setFile, docs []strategies.Document) error {
 	t.Helper()

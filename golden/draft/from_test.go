@@ -188,6 +188,16 @@ func TestUnanswerableIsCheckedAgainstTheWholeCorpus(t *testing.T) {
 	}
 }
 
+func TestUnanswerableAsksOneThing(t *testing.T) {
+	_, err := setOn(scripted(func(r request) string {
+		if r.kind == "beyond" {
+			return reply("Who is captain of "+r.fares[0][1]+", and how much is the trip?", "")
+		}
+		return sound(r)
+	}), 1, 1).From(t.Context(), harbours(1, 1, 1))
+	assert.ErrorContains(t, err, "1  meant to be unanswerable, but it has two parts")
+}
+
 func TestOnlyCopiesOfAPageShareAQuote(t *testing.T) {
 	docs := harbours(1, 1, 2)
 	model := scripted(sound)

@@ -15,6 +15,7 @@ var scripts = []*unicode.RangeTable{
 // A language in Latin script is known by words that are common in it, and rare in the others.
 type language struct{ asking, common map[string]bool }
 
+//nolint:misspell // the lists are not all English
 var languages = []language{
 	{wordSet("what which who when where why how does did"), wordSet("the of and is are were with from that this for to you it be can has have")},
 	{wordSet("wer wie wann warum welche welcher welches welchen"), wordSet("der die das den dem und ist sind wird werden mit von für nicht ein eine zu im")},

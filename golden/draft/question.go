@@ -48,7 +48,7 @@ func isQuestion(text string) bool {
 var pointer = regexp.MustCompile(`(?i)` + strings.Join([]string{
 	`\b(?:according to|based on|as per|(?:mentioned|stated|described|discussed|listed|given|provided|referred to) (?:in|by)) ` +
 		`(?:the |these |both )(?:\w+ )?(?:text|context|document|article|section|paragraph|sentence|fact|information|background|table|page|author)s?(?:[,?.]| (?:provided|given|above))`,
-	`\b(?:according to|based on) the (?:text|context|document|article|paragraph|fact)s?\b`,
+	`\b(?:according to|based on) (?:the|its|their) (?:text|context|document|article|paragraph|fact|background)s?\b`,
 	`\b(?:in|from) the (?:text|context|fact|background|article|paragraph|document)s?(?:[,?.]| (?:provided|given|above))`,
 	`\bthe (?:passage|excerpt|snippet)s?(?:$|\PL+(?:$|[^o\PL]|o[^f]))`,
 	`\bthe (?:given|provided|above|preceding|first|second|two) (?:text|context|passage|excerpt|fact|information)s?\b`,

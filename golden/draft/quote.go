@@ -35,6 +35,11 @@ func (q quote) isLike(other quote) bool {
 	return q.headOver(q.at) != "" && other.headOver(other.at) != "" || termsOf(q.text()).overlap(termsOf(other.text())) >= minLikeOverlap
 }
 
+// goesOnFrom reports whether q may be read with the sentence before it: in one paragraph, or as the answer to it.
+func (q quote) goesOnFrom(before quote) bool {
+	return isQuestion(before.text()) || strings.Count(q.Text[before.at.End:q.at.Start], "\n") < 2 && !q.isLike(before)
+}
+
 const (
 	// minAnswerShare is how much of what an answer adds to its question the quotes must hold.
 	minAnswerShare = 0.75
@@ -84,8 +89,8 @@ func bestQuote(f fact, asked, told termSet) quote {
 	for i, last := range slices.Backward(shown) {
 		for extra := range min(i+1, 2) {
 			q := quote{f.source, span.Span{Start: shown[i-extra].Start, End: last.End}}
-			if extra > 0 && (quote{f.source, last}).isLike(quote{f.source, shown[i-1]}) {
-				continue // it does not go on from the one before
+			if extra > 0 && !(quote{f.source, last}).goesOnFrom(quote{f.source, shown[i-1]}) {
+				continue
 			}
 			if fit := fit(q, asked, told) - secondSentenceCost*float64(extra); fit > bestFit {
 				best, bestFit = q, fit

@@ -28,6 +28,7 @@ const (
 	givenAway         flaw = "it gives its answer away"
 	notBorneOut       flaw = "the quote does not bear out the answer"
 	answeredElsewhere flaw = "meant to be unanswerable, but the corpus may answer it"
+	asksTwoThings     flaw = "meant to be unanswerable, but it has two parts, and one may have an answer"
 	repeated          flaw = "it repeats another question"
 	callFailed        flaw = "the call failed"
 )

@@ -2,6 +2,7 @@ package draft
 
 import (
 	"context"
+	"regexp"
 
 	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/load/dataset"
@@ -57,8 +58,14 @@ func (d *drafting) attempt(ctx context.Context, t *try) (golden.Pair, error) {
 	return p, err
 }
 
+// twoParts matches an "and" that is no part of a name.
+var twoParts = regexp.MustCompile(` (?:and|und|et|y) \p{Ll}|以及`)
+
 // checkUnanswerable drops a question at any doubt, since a wrong label would fail a right answer.
 func (d *drafting) checkUnanswerable(ctx context.Context, question string, f fact) (err error) {
+	if twoParts.MatchString(question) {
+		return asksTwoThings
+	}
 	passages, answered := d.corpus.mayAnswer(question, f)
 	if !answered {
 		answered, err = d.writer.answered(ctx, question, passages)
