@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -88,6 +89,21 @@ func TestTheQuoteIsTheSentenceThatAnswers(t *testing.T) {
 		quotes, err := quotesFor(t.Context(), question, "1911", []fact{f})
 		require.NoError(t, err)
 		assert.Equal(t, want, quotes[0].text())
+	}
+}
+
+func TestOnlyAClearLanguageIsNamed(t *testing.T) {
+	for _, c := range []struct{ text, want string }{
+		{"Die Bücherei ist von Montag bis Freitag geöffnet, und das Ausleihen ist für Kinder kostenlos.", "German"},
+		{"La bibliothèque est ouverte du lundi au vendredi, et le prêt est gratuit pour les enfants.", "French"},
+		{"La biblioteca abre de lunes a viernes, y el préstamo es gratuito para los niños del barrio.", "Spanish"},
+		{"The library is open from Monday to Friday, and loans are free for the children of the town.", ""},
+		{"De bibliotheek is van maandag tot vrijdag open, het lenen van boeken is voor kinderen in de stad gratis.", ""},
+		{"La biblioteca del barri obre de dilluns a divendres, i el préstec es fa en una sala de la planta baixa.", ""},
+		{"A biblioteca abre de segunda a sexta, e o empréstimo é gratuito para as crianças que moram no bairro.", ""},
+		{"La biblioteca è aperta dal lunedì al venerdì, e il prestito è gratuito per i bambini del quartiere.", ""},
+	} {
+		assert.Equal(t, c.want, foreignLanguageOf(lastFact(t, strings.Repeat(c.text+" ", 3))), c.text)
 	}
 }
 

@@ -13,14 +13,18 @@ var scripts = []*unicode.RangeTable{
 }
 
 // A language in Latin script is known by words that are common in it, and rare in the others.
-type language struct{ asking, common map[string]bool }
+type language struct {
+	name           string
+	and            string // which tells it from its close relatives
+	asking, common map[string]bool
+}
 
 //nolint:misspell // the lists are not all English
 var languages = []language{
-	{wordSet("what which who when where why how does did"), wordSet("the of and is are were with from that this for to you it be can has have")},
-	{wordSet("wer wie wann warum welche welcher welches welchen"), wordSet("der die das den dem und ist sind wird werden mit von für nicht ein eine zu im")},
-	{wordSet("quel quelle quels quelles combien pourquoi quand où"), wordSet("le la les des du de et est sont pour dans une pas avec vous au")},
-	{wordSet("qué cuál cuáles cuándo dónde cómo cuánto cuántos quién"), wordSet("el la los las del de y es son para en una por con se")},
+	{"English", "and", wordSet("what which who when where why how does did"), wordSet("the of and is are were with from that this for to you it be can has have")},
+	{"German", "und", wordSet("wer wie wann warum welche welcher welches welchen"), wordSet("der die das den dem und ist sind wird werden mit von für nicht ein eine zu im")},
+	{"French", "et", wordSet("quel quelle quels quelles combien pourquoi quand où"), wordSet("le la les des du de et est sont pour dans une pas avec vous au")},
+	{"Spanish", "y", wordSet("qué cuál cuáles cuándo dónde cómo cuánto cuántos quién"), wordSet("el la los las del de y es son para en una por con se")},
 }
 
 const (
@@ -28,6 +32,8 @@ const (
 	languageReach = 8
 	// Prose is not in a language if it has this many words, and fewer than one in as many are its common ones.
 	wordsPerCommonWord = 30
+	// minNamedShare is the share of common words from which prose is surely in a language.
+	minNamedShare = 0.17
 )
 
 // inLanguageOf is false for a question in another script than the text around f,
@@ -40,21 +46,44 @@ func inLanguageOf(question string, f fact) bool {
 			return false
 		}
 	}
-	var prose strings.Builder
-	for _, s := range f.around(languageReach) {
-		// Rows and list items have too little grammar to tell.
-		if text := s.Of(f.Text); strings.HasSuffix(text, ".") || strings.HasSuffix(text, "。") {
-			prose.WriteString(text + "\n")
-		}
-	}
+	prose := proseAround(f)
 	return !slices.ContainsFunc(languages, func(l language) bool {
 		asking, _ := countWords(question, l.asking)
 		if inNames, _ := countWords(shown, l.asking); inNames > 0 { // as in "Doctor Who"
 			asking--
 		}
-		common, words := countWords(prose.String(), l.common)
+		common, words := countWords(prose, l.common)
 		return asking > 0 && words >= wordsPerCommonWord && common*wordsPerCommonWord < words
 	})
+}
+
+// foreignLanguageOf names the language of the text around f, if it is clear and is not that of
+// the instructions. A small model heeds a name, but not "the language of the fact".
+func foreignLanguageOf(f fact) string {
+	prose := proseAround(f)
+	best, most := 0, 0
+	for i, l := range languages {
+		common, words := countWords(prose, l.common)
+		sure := words >= wordsPerCommonWord && float64(common) >= minNamedShare*float64(words) && strings.Contains(prose, " "+l.and+" ")
+		if sure && common > most {
+			best, most = i, common
+		}
+	}
+	if best == 0 {
+		return ""
+	}
+	return languages[best].name
+}
+
+// proseAround leaves out rows and list items, which have too little grammar to show a language.
+func proseAround(f fact) string {
+	var prose strings.Builder
+	for _, s := range f.around(languageReach) {
+		if text := s.Of(f.Text); strings.HasSuffix(text, ".") || strings.HasSuffix(text, "。") {
+			prose.WriteString(text + "\n")
+		}
+	}
+	return prose.String()
 }
 
 func countWords(text string, set map[string]bool) (inSet, all int) {

@@ -72,6 +72,7 @@ const userTemplate = `{{if .Examples}}<examples>
 {{end}}<fact>
 {{.Text}}
 </fact>
+{{end}}{{if .Language}}Write in {{.Language}}.
 {{end}}{{if .Question}}<passages>
 {{.Passages}}
 </passages>
@@ -80,8 +81,8 @@ const userTemplate = `{{if .Examples}}<examples>
 </question>{{end}}`
 
 type promptData struct {
-	Examples, Passages, Question string
-	Facts                        []promptFact
+	Examples, Language, Passages, Question string
+	Facts                                  []promptFact
 }
 
 type promptFact struct{ Title, Background, Text string }
@@ -116,7 +117,7 @@ func newWriter(s Set) (writer, error) {
 
 // write returns the question and the answer, if the task has one, that the model makes of facts.
 func (w writer) write(ctx context.Context, t task, facts []fact) (question, answer string, err error) {
-	data := promptData{Examples: w.examples}
+	data := promptData{Examples: w.examples, Language: foreignLanguageOf(facts[0])}
 	for _, f := range facts {
 		data.Facts = append(data.Facts, promptFact{w.prompt.Defuse(f.title()), w.prompt.Defuse(f.background()), w.prompt.Defuse(f.text())})
 	}
