@@ -41,6 +41,11 @@ func TestSaveWritesTheStoredFormat(t *testing.T) {
 	}
 }
 
+func TestSavedLinesLoadAsAList(t *testing.T) {
+	lines := strings.Split(strings.TrimSpace(string(must(os.ReadFile("testdata/version2.jsonl")))), "\n")
+	assert.Equal(t, savedPairs, golden.Pairs(t, write(t, "q.json", "["+strings.Join(lines, ",")+"]")))
+}
+
 func TestSaveKeepsAnyText(t *testing.T) {
 	pieces := strings.Split("a|word|Wört|漢字|😀| | | |  |\n|\n\n|\n  |\t|#| #|: |:|- |-|'|\"|\\|[|]|{|}|,|;|*|&|!|%|@|`|>|?|~|null|yes|1.10|007|0x1f|<<|---|...|"+
 		"\u00a0|\u0085|\u2028|\u200b|\ufeff|\x7f|\x1b|{{x}}|file://a.txt|a long stretch of plain words that goes on for a while", "|")

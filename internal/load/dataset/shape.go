@@ -15,11 +15,8 @@ const version = 2
 // fromValues finds the rows in the documents of a JSON or YAML file.
 func (l *loader) fromValues(roots []syntax.Value) {
 	for _, root := range roots {
-		switch stated := root.Get("ragtest"); {
-		case stated.Text == strconv.Itoa(version):
-			l.version2 = true
-			root.Items = slices.DeleteFunc(root.Items, func(m syntax.Value) bool { return m.Key == stated.Key })
-		case stated.Scalar() && stated.Text != "1":
+		root = l.takeVersion2(root)
+		if stated := root.Get("ragtest"); stated.Scalar() && stated.Text != "1" {
 			l.fail(stated.Line, "the file has format version %s, and this ragtest reads up to version %d; upgrade ragtest", quote(stated.Text), version)
 			return
 		}
@@ -36,6 +33,15 @@ func (l *loader) fromValues(roots []syntax.Value) {
 	}
 }
 
+// takeVersion2 notes that a file or a row states version 2, and returns it without that member.
+func (l *loader) takeVersion2(v syntax.Value) syntax.Value {
+	if stated := v.Get("ragtest"); stated.Text == strconv.Itoa(version) {
+		l.version2 = true
+		v.Items = slices.DeleteFunc(slices.Clone(v.Items), func(m syntax.Value) bool { return m.Key == stated.Key })
+	}
+	return v
+}
+
 // fromList adds rows. The defaults are those of a promptfoo configuration.
 func (l *loader) fromList(list, defaults syntax.Value) {
 	if defaults.Kind != syntax.Null {
@@ -47,7 +53,7 @@ func (l *loader) fromList(list, defaults syntax.Value) {
 	}
 	l.rows = slices.Grow(l.rows, len(list.Items))
 	for _, item := range list.Items {
-		l.fromItem(item, defaults)
+		l.fromItem(l.takeVersion2(item), defaults)
 	}
 }
 
