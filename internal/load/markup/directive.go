@@ -2,8 +2,9 @@ package markup
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
+
+	"github.com/ragtest/ragtest/internal/base/lazyregexp"
 
 	"github.com/ragtest/ragtest/internal/load/htmltext"
 )
@@ -15,7 +16,7 @@ type directive struct {
 	body           []string
 }
 
-var optionPattern = regexp.MustCompile(`^:([\w-]+):(?:\s+(.*))?$`)
+var optionPattern = lazyregexp.New(`^:([\w-]+):(?:\s+(.*))?$`)
 
 // Any other field at the top of a box is its text.
 var boxOptions = words("class name label title icon open collapsible")
@@ -24,7 +25,7 @@ var boxOptions = words("class name label title icon open collapsible")
 func newDirective(name, argument string, body []string) directive {
 	d := directive{name: strings.ToLower(name), argument: strings.TrimSpace(argument), options: map[string]string{}, body: dedent(body)}
 	for len(d.body) > 0 {
-		m := optionPattern.FindStringSubmatch(d.body[0])
+		m := optionPattern().FindStringSubmatch(d.body[0])
 		if m == nil || (admonitions[d.name] || d.name == "admonition" || versionLabels[d.name] != "") && !boxOptions[m[1]] {
 			break
 		}
@@ -141,7 +142,7 @@ func tableOf(list []string) []string {
 }
 
 var (
-	targetPattern = regexp.MustCompile(`(?s)^(.*\S)\s*<[^<>]+>$`)
+	targetPattern = lazyregexp.New(`(?s)^(.*\S)\s*<[^<>]+>$`)
 	proseRoles    = words("ref doc term numref any abbr guilabel menuselection emphasis strong dfn download title-reference sub subscript")
 	codeRoles     = words("code literal math samp file kbd command regexp")
 )
@@ -149,7 +150,7 @@ var (
 // roleText is what readers see of :role:`content`.
 func roleText(role, content string) string {
 	role = withoutDomain(role)
-	switch m := targetPattern.FindStringSubmatch(content); {
+	switch m := targetPattern().FindStringSubmatch(content); {
 	case codeRoles[role]:
 	case m != nil:
 		return m[1]

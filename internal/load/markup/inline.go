@@ -2,9 +2,10 @@ package markup
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ragtest/ragtest/internal/base/lazyregexp"
 )
 
 const (
@@ -15,7 +16,7 @@ const (
 )
 
 // Each alternative but the first, which stays as it is, is a group.
-var inlinePattern = regexp.MustCompile("(?s)" + codeSpan + "|\\\\[<`]" +
+var inlinePattern = lazyregexp.New("(?s)" + codeSpan + "|\\\\[<`]" +
 	"|(\\{[a-z][\\w:-]*\\}`[^`]+`)" +
 	`|(<!--.*?-->|\{/\*.*?\*/\})` +
 	`|(\{\{[<%].*?[>%]\}\})` +
@@ -33,12 +34,12 @@ const (
 )
 
 var (
-	codeSpanPattern = regexp.MustCompile(codeSpan)
-	tableRule       = regexp.MustCompile(`(?m)^[ \t>]*\|?(?: *:?-+:? *\|)+(?: *:?-+:?)? *$`)
+	codeSpanPattern = lazyregexp.New(codeSpan)
+	tableRule       = lazyregexp.New(`(?m)^[ \t>]*\|?(?: *:?-+:? *\|)+(?: *:?-+:?)? *$`)
 )
 
 func withoutCode(line string) string {
-	return replaceMatches(codeSpanPattern, line, func(string, []int) string { return "" })
+	return replaceMatches(codeSpanPattern(), line, func(string, []int) string { return "" })
 }
 
 // gap is a space that is needed only between words. Unicode keeps this character for such private use.
@@ -97,8 +98,8 @@ func (c *markdownConverter) inline(text string) string {
 	if !strings.ContainsAny(text, "<{") {
 		return text
 	}
-	isTable := strings.Contains(text, "|") && tableRule.MatchString(text)
-	return replaceMatches(inlinePattern, c.withoutHidden(text), func(text string, at []int) string {
+	isTable := strings.Contains(text, "|") && tableRule().MatchString(text)
+	return replaceMatches(inlinePattern(), c.withoutHidden(text), func(text string, at []int) string {
 		shown := c.shown(text, at)
 		if isTable && shown != text[at[0]:at[1]] { // a row is one line
 			return strings.ReplaceAll(shown, "\n", gap)
@@ -135,8 +136,8 @@ func gapBefore(after string) string {
 }
 
 var (
-	linkEnd      = regexp.MustCompile(`\](?:\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\])$`)
-	styleOrLabel = regexp.MustCompile(`[{\s](?:[.#]|(?:id|class|style|title|data-[\w-]+)=)`)
+	linkEnd      = lazyregexp.New(`\](?:\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\])$`)
+	styleOrLabel = lazyregexp.New(`[{\s](?:[.#]|(?:id|class|style|title|data-[\w-]+)=)`)
 )
 
 // longestLink is how far back, in bytes, the start of a link's address is looked for.
@@ -145,9 +146,9 @@ const longestLink = 500
 // takesAttributes tells "[Buy](a.md){ .button }" and "# Fees {#fees}" from braces in prose or mathematics.
 func takesAttributes(before, list, after string) bool {
 	switch after = strings.TrimLeft(after, " \t"); {
-	case strings.HasPrefix(list, "{:"), linkEnd.MatchString(before[max(len(before)-longestLink, 0):]):
+	case strings.HasPrefix(list, "{:"), linkEnd().MatchString(before[max(len(before)-longestLink, 0):]):
 		return true
-	case !styleOrLabel.MatchString(list):
+	case !styleOrLabel().MatchString(list):
 		return false
 	case strings.ContainsAny(before[max(len(before)-1, 0):], "`]*:"):
 		return true
@@ -158,12 +159,12 @@ func takesAttributes(before, list, after string) bool {
 	return strings.HasPrefix(line, "#") || isBlank(line)
 }
 
-var argumentPattern = regexp.MustCompile("(?:([\\w-]+)\\s*=\\s*)?(?:\\{?(?:\"((?:[^\"\\\\]|\\\\.)*)\"|'([^']*)'|`([^`]*)`)\\}?|\\{(-?[\\d.]+|true|false)\\}|" + expression + `|([^\s"']+))`)
+var argumentPattern = lazyregexp.New("(?:([\\w-]+)\\s*=\\s*)?(?:\\{?(?:\"((?:[^\"\\\\]|\\\\.)*)\"|'([^']*)'|`([^`]*)`)\\}?|\\{(-?[\\d.]+|true|false)\\}|" + expression + `|([^\s"']+))`)
 
 // arguments splits those of a tag or shortcode. An expression has no value, unless it is a literal.
 func arguments(text string) (named map[string]string, positional []string) {
 	named = map[string]string{}
-	for _, m := range argumentPattern.FindAllStringSubmatch(text, -1) {
+	for _, m := range argumentPattern().FindAllStringSubmatch(text, -1) {
 		if value := strings.ReplaceAll(m[2], `\"`, `"`) + m[3] + m[4] + m[5] + m[6]; m[1] != "" {
 			named[m[1]] = value
 		} else {

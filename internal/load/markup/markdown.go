@@ -1,9 +1,10 @@
 package markup
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ragtest/ragtest/internal/base/lazyregexp"
 
 	"github.com/ragtest/ragtest/internal/text/markdown"
 )
@@ -14,7 +15,7 @@ func Markdown(text string, fields map[string]string, isMDX bool) Page {
 	isMDX = isMDX || importsComponents(text)
 	convert := func(paired map[string]bool) *markdownConverter {
 		c := &markdownConverter{
-			fields: fields, closed: closedNames(text), unended: map[string]bool{}, isMDX: isMDX, isMyST: mystPattern.MatchString(text),
+			fields: fields, closed: closedNames(text), unended: map[string]bool{}, isMDX: isMDX, isMyST: mystPattern().MatchString(text),
 			tags: tags{paired: paired, ended: map[string]bool{}},
 		}
 		c.blocks(strings.Split(text, "\n"))
@@ -31,9 +32,9 @@ func Markdown(text string, fields map[string]string, isMDX bool) Page {
 }
 
 var (
-	themeImport   = regexp.MustCompile(`["']@(?:theme|site|docusaurus)\b`)
-	componentName = regexp.MustCompile(`\b[A-Z]\w*`)
-	componentLine = regexp.MustCompile(`(?m)^ {0,3}<([A-Z]\w*)`)
+	themeImport   = lazyregexp.New(`["']@(?:theme|site|docusaurus)\b`)
+	componentName = lazyregexp.New(`\b[A-Z]\w*`)
+	componentLine = lazyregexp.New(`(?m)^ {0,3}<([A-Z]\w*)`)
 )
 
 // importsComponents tells MDX in a .md file from a page that quotes an import.
@@ -43,11 +44,11 @@ func importsComponents(text string) bool {
 		return false
 	}
 	used := map[string]bool{}
-	for _, m := range componentLine.FindAllStringSubmatch(text, -1) {
+	for _, m := range componentLine().FindAllStringSubmatch(text, -1) {
 		used[m[1]] = true
 	}
 	for _, at := range imports {
-		if themeImport.MatchString(at.Of(text)) || slices.ContainsFunc(componentName.FindAllString(at.Of(text), -1), func(name string) bool { return used[name] }) {
+		if themeImport().MatchString(at.Of(text)) || slices.ContainsFunc(componentName().FindAllString(at.Of(text), -1), func(name string) bool { return used[name] }) {
 			return true
 		}
 	}
@@ -66,13 +67,13 @@ type markdownConverter struct {
 }
 
 var (
-	mystPattern    = regexp.MustCompile("(?m)^(?:(?:```+|:::+)\\{[a-z][\\w:-]*\\}|\\([\\w.:-]+\\)=$)")
-	mystDirective  = regexp.MustCompile(`^\{([a-z][\w:.-]+)\}(.*)`)
-	indentedBox    = regexp.MustCompile(`^(?:(?:!!!|\?\?\?\+?) *([\w-]+)|===[+!]* +)([^"]*)(?:"(.*)")?\s*$`) // !!! note "Title", === "Tab"
-	fencedBox      = regexp.MustCompile(`^(?::{3,}|/{3,}) *(?:([a-zA-Z][\w.-]*)(?:\[(.*)\]| *\|)?(?:\{[^}]*\})?(.*))?$`)
-	unseenLine     = regexp.MustCompile(`^(?:\[TOC\]|\[\[_?(?:TOC|toc)_?\]\]|\([\w.:/-]+\)=|\[(?://|comment)\]: +(?:#|<>).*)$`)
-	snippetLine    = regexp.MustCompile(`^(?:-+8<-+ +\S|\{!.+!\}$|\{%-? *include)`)
-	containerMarks = regexp.MustCompile(`^(?:[ \t>]|[-*+] |\d{1,9}[.)] )*`)
+	mystPattern    = lazyregexp.New("(?m)^(?:(?:```+|:::+)\\{[a-z][\\w:-]*\\}|\\([\\w.:-]+\\)=$)")
+	mystDirective  = lazyregexp.New(`^\{([a-z][\w:.-]+)\}(.*)`)
+	indentedBox    = lazyregexp.New(`^(?:(?:!!!|\?\?\?\+?) *([\w-]+)|===[+!]* +)([^"]*)(?:"(.*)")?\s*$`) // !!! note "Title", === "Tab"
+	fencedBox      = lazyregexp.New(`^(?::{3,}|/{3,}) *(?:([a-zA-Z][\w.-]*)(?:\[(.*)\]| *\|)?(?:\{[^}]*\})?(.*))?$`)
+	unseenLine     = lazyregexp.New(`^(?:\[TOC\]|\[\[_?(?:TOC|toc)_?\]\]|\([\w.:/-]+\)=|\[(?://|comment)\]: +(?:#|<>).*)$`)
+	snippetLine    = lazyregexp.New(`^(?:-+8<-+ +\S|\{!.+!\}$|\{%-? *include)`)
+	containerMarks = lazyregexp.New(`^(?:[ \t>]|[-*+] |\d{1,9}[.)] )*`)
 )
 
 func (c *markdownConverter) blocks(lines []string) {
@@ -105,7 +106,7 @@ func (c *markdownConverter) blocks(lines []string) {
 		if isCode && n == 0 {
 			code := indentedBy(margin+4, lines[i:])
 			n, write = len(code), func() { c.verbatim(code) }
-		} else if marker := listMarkerPattern.FindString(line); marker != "" {
+		} else if marker := listMarkerPattern().FindString(line); marker != "" {
 			items = append(items, len(marker))
 		}
 		if n == 0 {
@@ -134,7 +135,7 @@ func (c *markdownConverter) block(lines []string) (n int, write func()) {
 	case 'i', 'e':
 		return c.statementLines(lines), func() {}
 	case '!', '?', '=':
-		if m := indentedBox.FindStringSubmatch(text); m != nil && m[1]+m[3] != "" {
+		if m := indentedBox().FindStringSubmatch(text); m != nil && m[1]+m[3] != "" {
 			body := indentedBy(indent+2, lines[1:])
 			title := m[3]
 			if title == "" && !strings.HasPrefix(strings.TrimSpace(m[2]), "inline") {
@@ -146,7 +147,7 @@ func (c *markdownConverter) block(lines []string) (n int, write func()) {
 			}
 		}
 	case ':', '/':
-		if m := fencedBox.FindStringSubmatch(text); m != nil {
+		if m := fencedBox().FindStringSubmatch(text); m != nil {
 			return c.fencedBox(lines, m[1], strings.TrimSpace(m[2]+m[3]))
 		}
 	case '<', '{':
@@ -155,9 +156,9 @@ func (c *markdownConverter) block(lines []string) (n int, write func()) {
 		}
 	}
 	switch {
-	case unseenLine.MatchString(text), c.isMyST && strings.HasPrefix(text, "% "):
+	case unseenLine().MatchString(text), c.isMyST && strings.HasPrefix(text, "% "):
 		return 1, func() {}
-	case snippetLine.MatchString(text):
+	case snippetLine().MatchString(text):
 		return 1, func() { c.notExpanded("include") }
 	}
 	return 0, nil
@@ -169,12 +170,12 @@ func fenceOf(line string) (mark, info string) {
 	if !strings.Contains(line, "```") && !strings.Contains(line, "~~~") && !strings.Contains(line, ":::{") {
 		return "", ""
 	}
-	text := line[len(containerMarks.FindString(line)):]
+	text := line[len(containerMarks().FindString(line)):]
 	info = strings.TrimLeft(text, text[:1])
 	mark = text[:len(text)-len(info)]
 	switch {
 	case strings.HasPrefix(mark, "```") && !strings.Contains(info, "```") && (!strings.Contains(info, "`") || info[0] == '{'),
-		strings.HasPrefix(mark, "~~~"), strings.HasPrefix(mark, ":::") && mystDirective.MatchString(info):
+		strings.HasPrefix(mark, "~~~"), strings.HasPrefix(mark, ":::") && mystDirective().MatchString(info):
 		return mark, strings.TrimSpace(info)
 	}
 	return "", ""
@@ -188,7 +189,7 @@ func (c *markdownConverter) fenced(lines []string, mark, info string) (n int, wr
 		}
 	}
 	n, body := min(end+1, len(lines)), lines[1:end]
-	m := mystDirective.FindStringSubmatch(info)
+	m := mystDirective().FindStringSubmatch(info)
 	switch {
 	case info == "mdx-code-block": // which Docusaurus runs
 		return n, func() { c.isMDX = true; c.nested(0, body, c.blocks) }

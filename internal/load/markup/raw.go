@@ -1,27 +1,28 @@
 package markup
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ragtest/ragtest/internal/base/lazyregexp"
 
 	"github.com/ragtest/ragtest/internal/load/htmltext"
 )
 
 var (
 	commentEnds   = map[string]string{"<!--": "-->", "{/*": "*/}"}
-	closerPattern = regexp.MustCompile(`(?:</|\{\{[<%]-? */ *)([A-Za-z][\w./-]*)`)
+	closerPattern = lazyregexp.New(`(?:</|\{\{[<%]-? */ *)([A-Za-z][\w./-]*)`)
 
-	rawElement = regexp.MustCompile(`^(?:(<!--|\{/\*)|<(script|style|head|svg|pre|table|CodeBlock)(?:[\s>]|$))`)
-	openingTag = regexp.MustCompile(`^<([a-z]\w*)\s[^<>]*>`)
+	rawElement = lazyregexp.New(`^(?:(<!--|\{/\*)|<(script|style|head|svg|pre|table|CodeBlock)(?:[\s>]|$))`)
+	openingTag = lazyregexp.New(`^<([a-z]\w*)\s[^<>]*>`)
 	// Docsy's tabs hold code if they name its language.
-	rawShortcode = regexp.MustCompile(`^\{\{[<%]-? *(?:(highlight|code|code-toggle|mermaid|comment)|(tab) .*\blang=)(?:[ "].*)?[>%]\}\}$`)
+	rawShortcode = lazyregexp.New(`^\{\{[<%]-? *(?:(highlight|code|code-toggle|mermaid|comment)|(tab) .*\blang=)(?:[ "].*)?[>%]\}\}$`)
 )
 
 // closedNames returns the tags, shortcodes and kinds of comment that text closes.
 func closedNames(text string) map[string]bool {
 	closed := map[string]bool{}
-	for _, m := range closerPattern.FindAllStringSubmatch(text, -1) {
+	for _, m := range closerPattern().FindAllStringSubmatch(text, -1) {
 		closed[m[1]] = true
 	}
 	for start, end := range commentEnds {
@@ -33,21 +34,21 @@ func closedNames(text string) map[string]bool {
 // rawBlock is as block, for those that are not Markdown inside and may have empty lines.
 func (c *markdownConverter) rawBlock(lines []string) (n int, write func()) {
 	first := strings.TrimSpace(lines[0])
-	if m := rawElement.FindStringSubmatch(first); m != nil {
+	if m := rawElement().FindStringSubmatch(first); m != nil {
 		return c.rawHTML(m[1]+m[2], lines)
 	}
-	if m := openingTag.FindStringSubmatch(first); m != nil && c.hides(m[0], m[1]) {
+	if m := openingTag().FindStringSubmatch(first); m != nil && c.hides(m[0], m[1]) {
 		if end := c.closingLine(m[1], lines, elementEnd(m[1])); end > 0 {
 			return end + 1, func() { c.prose(lines[:end+1]) }
 		}
 	}
-	m := rawShortcode.FindStringSubmatch(first)
+	m := rawShortcode().FindStringSubmatch(first)
 	if m == nil || strings.Contains(first, "text=true") || strings.HasSuffix(first, "/>}}") || strings.Count(first, "{{") > 1 {
 		return 0, nil
 	}
 	name := m[1] + m[2]
 	end := c.closingLine(name, lines, func(line string) bool {
-		closer := closerPattern.FindStringSubmatch(line[max(strings.LastIndex(line, "{{"), 0):])
+		closer := closerPattern().FindStringSubmatch(line[max(strings.LastIndex(line, "{{"), 0):])
 		return closer != nil && closer[1] == name && closer[0][0] == '{'
 	})
 	if end <= 0 {

@@ -1,16 +1,17 @@
 package markup
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/ragtest/ragtest/internal/base/lazyregexp"
 )
 
 // RST converts reStructuredText. Tables that are drawn in text stay as they are.
 func RST(text string) Page {
 	c := rstConverter{replacements: map[string]string{}}
-	for _, m := range replacementPattern.FindAllStringSubmatch(text, -1) {
+	for _, m := range replacementPattern().FindAllStringSubmatch(text, -1) {
 		c.replacements[m[1]] = strings.Join(strings.Fields(m[2]), " ")
 	}
 	lines := trimBlank(strings.Split(text, "\n"))
@@ -30,10 +31,10 @@ type rstConverter struct {
 }
 
 var (
-	replacementPattern = regexp.MustCompile(`(?m)^\.\. +\|([^|\n]+)\| +replace::(.{0,1000}(?:\n +\S.{0,200}){0,5})`)
-	directivePattern   = regexp.MustCompile(`^\.\. +([\w.+:-]+?) ?::(?: +(.*))?$`)
-	footnotePattern    = regexp.MustCompile(`^\.\. +\[#?([^\]\s]*)\](.*)`)
-	listMarkerPattern  = regexp.MustCompile(`^\s*(?:[-*+]|\d{1,9}[.)]|#\.)[ \t]+`)
+	replacementPattern = lazyregexp.New(`(?m)^\.\. +\|([^|\n]+)\| +replace::(.{0,1000}(?:\n +\S.{0,200}){0,5})`)
+	directivePattern   = lazyregexp.New(`^\.\. +([\w.+:-]+?) ?::(?: +(.*))?$`)
+	footnotePattern    = lazyregexp.New(`^\.\. +\[#?([^\]\s]*)\](.*)`)
+	listMarkerPattern  = lazyregexp.New(`^\s*(?:[-*+]|\d{1,9}[.)]|#\.)[ \t]+`)
 )
 
 func (c *rstConverter) blocks(lines []string) {
@@ -67,7 +68,7 @@ func (c *rstConverter) block(lines []string) int {
 		return 1
 	}
 	n := 1
-	for n < len(lines) && !isBlank(lines[n]) && !directivePattern.MatchString(strings.TrimSpace(lines[n])) {
+	for n < len(lines) && !isBlank(lines[n]) && !directivePattern().MatchString(strings.TrimSpace(lines[n])) {
 		n++
 	}
 	if strings.HasPrefix(text, ">>>") {
@@ -80,7 +81,7 @@ func (c *rstConverter) block(lines []string) int {
 // prose writes a paragraph and the code that its "::" announces, and returns how many lines that has.
 func (c *rstConverter) prose(paragraph, rest []string) int {
 	last := paragraph[len(paragraph)-1]
-	indent := max(indentOf(last), len(listMarkerPattern.FindString(last)))
+	indent := max(indentOf(last), len(listMarkerPattern().FindString(last)))
 	text, announces := strings.CutSuffix(strings.TrimRight(strings.Join(paragraph, "\n"), " \t"), "::")
 	if announces && text == strings.TrimRight(text, " \n") && text != "" {
 		text += ":"
@@ -98,9 +99,9 @@ func (c *rstConverter) prose(paragraph, rest []string) int {
 
 // explicit converts a block that starts with two dots. Comments and link targets are not shown.
 func (c *rstConverter) explicit(first string, body []string) {
-	if m := directivePattern.FindStringSubmatch(first); m != nil && m[1][0] != '_' {
+	if m := directivePattern().FindStringSubmatch(first); m != nil && m[1][0] != '_' {
 		c.directive(newDirective(m[1], m[2], body), c.blocks)
-	} else if m := footnotePattern.FindStringSubmatch(first); m != nil {
+	} else if m := footnotePattern().FindStringSubmatch(first); m != nil {
 		c.blocks(append([]string{"[" + m[1] + "]" + m[2]}, dedent(body)...))
 	}
 }
@@ -117,7 +118,7 @@ func isAdornment(line string) bool {
 	return len(line) > 1 && line != "::" && strings.ContainsRune("=-~^\"'`#*+_.:<>", rune(line[0])) && strings.Trim(line, line[:1]) == ""
 }
 
-var rstInlinePattern = regexp.MustCompile("(?s)``(.+?)``" + // 1: code
+var rstInlinePattern = lazyregexp.New("(?s)``(.+?)``" + // 1: code
 	"|:([\\w.+:-]+):`([^`]+)`" + // 2, 3: a role
 	"|`([^`]+)`__?" + // 4: a link
 	"|`[^`]+`" +
@@ -130,7 +131,7 @@ func (c *rstConverter) inline(text string) string {
 	if !strings.ContainsAny(text, "`|_\\") {
 		return text
 	}
-	return replaceMatches(rstInlinePattern, text, func(text string, at []int) string {
+	return replaceMatches(rstInlinePattern(), text, func(text string, at []int) string {
 		group := func(i int) string { return text[max(at[2*i], 0):max(at[2*i+1], 0)] }
 		shown := group(0)
 		switch {

@@ -2,10 +2,11 @@ package markup
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/ragtest/ragtest/internal/base/lazyregexp"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -30,8 +31,8 @@ var (
 	tableTags  = words("table thead tbody tfoot tr td th col input") // which need no end tag
 	menuTags   = words("DocCardList TOCInline")
 
-	fieldTag      = regexp.MustCompile(`^(?:[A-Z]\w*)?(?:Field|Param|Parameter|Property)$`)
-	compoundPower = regexp.MustCompile(`^[^<]{0,30}[\pL\d] ?[-+−*/] ?[\pL\d][^<]{0,30}</sup>`)
+	fieldTag      = lazyregexp.New(`^(?:[A-Z]\w*)?(?:Field|Param|Parameter|Property)$`)
+	compoundPower = lazyregexp.New(`^[^<]{0,30}[\pL\d] ?[-+−*/] ?[\pL\d][^<]{0,30}</sup>`)
 )
 
 // splitTag returns a tag's name and what follows it, and whether it is an end tag or closes itself.
@@ -86,7 +87,7 @@ func (c *markdownConverter) tag(before, source, after string) string {
 	}
 	shown := html.UnescapeString(shownArguments(named))
 	switch {
-	case fieldTag.MatchString(name):
+	case fieldTag().MatchString(name):
 		shown = strings.TrimSpace(html.UnescapeString(field(named, flags)) + " " + cmp.Or(named["description"], named["title"], named["label"]))
 	case name == "TabItem":
 		shown = cmp.Or(shown, named["value"])
@@ -137,7 +138,7 @@ func (t *tags) raised(name string, closes bool, before, after string) string {
 	case name == "sub":
 		return "_"
 	}
-	if t.bracketed = compoundPower.MatchString(after); t.bracketed {
+	if t.bracketed = compoundPower().MatchString(after); t.bracketed {
 		return "^("
 	}
 	return "^"
@@ -187,7 +188,7 @@ func (c *markdownConverter) withoutHidden(text string) string {
 	}
 	var out strings.Builder
 	hidden, depth, start, done := "", 0, 0, 0
-	for _, at := range inlinePattern.FindAllStringSubmatchIndex(text, -1) {
+	for _, at := range inlinePattern().FindAllStringSubmatchIndex(text, -1) {
 		if at[2*tagGroup] < 0 {
 			continue
 		}
@@ -210,7 +211,7 @@ func (c *markdownConverter) withoutHidden(text string) string {
 
 // asHTML leaves the HTML tags of a table, and makes text of the Markdown, components and shortcodes in its cells.
 func (c *markdownConverter) asHTML(table string) string {
-	return strings.ReplaceAll(replaceMatches(inlinePattern, table, func(text string, at []int) string {
+	return strings.ReplaceAll(replaceMatches(inlinePattern(), table, func(text string, at []int) string {
 		if source := text[at[0]:at[1]]; at[2*tagGroup] >= 0 {
 			if name, _, _, _ := splitTag(source); tableTags[strings.ToLower(name)] || voidTags[name] || blockTags[name] || isHTML(name) && c.closed[name] {
 				return source

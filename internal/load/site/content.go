@@ -1,9 +1,10 @@
 package site
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ragtest/ragtest/internal/base/lazyregexp"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -22,13 +23,13 @@ type content struct {
 }
 
 var (
-	templateTag = regexp.MustCompile(`(?m)^[ \t]*(?:\{%-? *(?:extends|block|include|import|macro|if|for|set)|\{\{-? *(?:define|partial|block|range|with|if))\b|<title>\s*\{[{%]`)
-	codeElement = regexp.MustCompile(`<(?:pre|code)\b|name=["']?generator`)
+	templateTag = lazyregexp.New(`(?m)^[ \t]*(?:\{%-? *(?:extends|block|include|import|macro|if|for|set)|\{\{-? *(?:define|partial|block|range|with|if))\b|<title>\s*\{[{%]`)
+	codeElement = lazyregexp.New(`<(?:pre|code)\b|name=["']?generator`)
 )
 
 // isTemplate tells a layout from a page, which may show a layout as an example or name a tag in a sentence.
 func isTemplate(source string) bool {
-	return (strings.Contains(source, "{%") || strings.Contains(source, "{{")) && !codeElement.MatchString(source) && templateTag.MatchString(source)
+	return (strings.Contains(source, "{%") || strings.Contains(source, "{{")) && !codeElement().MatchString(source) && templateTag().MatchString(source)
 }
 
 // longestStub is the most text, in bytes, of a page that only redirects or searches.

@@ -5,9 +5,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ragtest/ragtest/internal/base/lazyregexp"
 
 	"github.com/ragtest/ragtest/internal/load/textfile"
 )
@@ -76,13 +77,13 @@ func (f folder) first(paths ...string) string {
 func (f folder) has(paths ...string) bool { return f.first(paths...) != "" }
 
 // An indented key, outside JSON, is a plugin's or a language's.
-var folderSetting = regexp.MustCompile(`(?m)^(?:\s*")?(docs_dir|site_dir|contentDir|publishDir)"?\s*[:=]\s*["']?([^"'#\n]+)`)
+var folderSetting = lazyregexp.New(`(?m)^(?:\s*")?(docs_dir|site_dir|contentDir|publishDir)"?\s*[:=]\s*["']?([^"'#\n]+)`)
 
 // setting returns the folder that a file of settings gives for key, or "". It
 // does not parse the file, which may need the generator's own tags and variables.
 func (f folder) setting(file, key string) string {
 	text, _, _ := textfile.Read(filepath.Join(f.path, file)) // unreadable: the default holds
-	for _, m := range folderSetting.FindAllStringSubmatch(text, -1) {
+	for _, m := range folderSetting().FindAllStringSubmatch(text, -1) {
 		if m[1] == key {
 			return path.Clean(strings.TrimSpace(m[2]))
 		}
@@ -120,12 +121,12 @@ func (f folder) project() (p project, ok bool) {
 	}, true
 }
 
-var hugoSetting = regexp.MustCompile(`(?i)\b(?:baseURL|languageCode|contentDir|publishDir)"?\s*[:=]`)
+var hugoSetting = lazyregexp.New(`(?i)\b(?:baseURL|languageCode|contentDir|publishDir)"?\s*[:=]`)
 
 // looksLikeHugo looks for more than names that any folder may have, such as config.json.
 func (f folder) looksLikeHugo(settings string) bool {
 	text, _, _ := textfile.Read(filepath.Join(f.path, settings)) // missing or unreadable: the folders decide
-	return hugoSetting.MatchString(text) || f.has("archetypes/default.md", "layouts/_default", "layouts/partials", "layouts/shortcodes")
+	return hugoSetting().MatchString(text) || f.has("archetypes/default.md", "layouts/_default", "layouts/partials", "layouts/shortcodes")
 }
 
 // isBuilt reports whether the folder is the top of a generator's output.

@@ -2,9 +2,10 @@ package site
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ragtest/ragtest/internal/base/lazyregexp"
 )
 
 // Kind is what a file holds, by its name.
@@ -41,8 +42,8 @@ var kindByExtension = func() map[string]Kind {
 }()
 
 var (
-	webAssetName = regexp.MustCompile(`^(?:sitemap.*\.xml|(?:index|rss|atom|feed)\.xml|robots\.txt|.*search.*\.json|lunr-index.*\.json|.*\.js\.license\.txt)$`)
-	otherName    = regexp.MustCompile(`^(?:(?:(?:dev|docs?|test)[-_])?requirements(?:[-_](?:dev|docs?|test))?|constraints|spelling_wordlist|runtime|cmakelists|llms(?:-full)?)\.txt$`)
+	webAssetName = lazyregexp.New(`^(?:sitemap.*\.xml|(?:index|rss|atom|feed)\.xml|robots\.txt|.*search.*\.json|lunr-index.*\.json|.*\.js\.license\.txt)$`)
+	otherName    = lazyregexp.New(`^(?:(?:(?:dev|docs?|test)[-_])?requirements(?:[-_](?:dev|docs?|test))?|constraints|spelling_wordlist|runtime|cmakelists|llms(?:-full)?)\.txt$`)
 )
 
 // KindOf returns the kind of the file with that slash path.
@@ -51,9 +52,9 @@ func KindOf(id string) Kind {
 	switch kind := kindByExtension[path.Ext(name)]; {
 	case kind != Other && kind != Text:
 		return kind
-	case webAssetName.MatchString(name):
+	case webAssetName().MatchString(name):
 		return WebAsset
-	case otherName.MatchString(name):
+	case otherName().MatchString(name):
 		return Other
 	default:
 		return kind
@@ -63,10 +64,10 @@ func KindOf(id string) Kind {
 // IsAsset reports whether files of the kind are part of how a site looks or works.
 func (k Kind) IsAsset() bool { return k == Media || k == WebAsset }
 
-var assetText = regexp.MustCompile(`^\s*<(?:\?xml|svg)|(?:[};]|\*/|sourceMappingURL=\S+)\s*$`)
+var assetText = lazyregexp.New(`^\s*<(?:\?xml|svg)|(?:[};]|\*/|sourceMappingURL=\S+)\s*$`)
 
 // IsAssetRow reports whether a row of a JSONL file is an asset. Its ID alone does not say: Node.js may be an article.
-func IsAssetRow(id, text string) bool { return KindOf(id).IsAsset() && assetText.MatchString(text) }
+func IsAssetRow(id, text string) bool { return KindOf(id).IsAsset() && assetText().MatchString(text) }
 
 func (k Kind) isSource() bool { return k == Markdown || k == RST }
 

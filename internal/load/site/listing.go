@@ -2,28 +2,29 @@ package site
 
 import (
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/ragtest/ragtest/internal/base/lazyregexp"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
 
 var (
-	listingPath = regexp.MustCompile(`(?:^|/)(?:tags?|categor(?:y|ies)|authors?|archives?|series)(?:/|\.html$)`)
-	printPath   = regexp.MustCompile(`(?:^|/)(?:(?:_print|print|print_page)(?:/|\.html$)|all(?:/index)?\.html$)`)
+	listingPath = lazyregexp.New(`(?:^|/)(?:tags?|categor(?:y|ies)|authors?|archives?|series)(?:/|\.html$)`)
+	printPath   = lazyregexp.New(`(?:^|/)(?:(?:_print|print|print_page)(?:/|\.html$)|all(?:/index)?\.html$)`)
 )
 
 // mayBeListing goes by the path. A manual's own chapter on tags has such a path
 // too, so the text decides.
-func mayBeListing(id string) bool { return listingPath.MatchString(id) }
+func mayBeListing(id string) bool { return listingPath().MatchString(id) }
 
 // mayRepeat reports whether a page is to be compared with the others. One with
 // text and no link lists nothing.
 func (c content) mayRepeat(id string) bool {
-	return c.main != nil && (printPath.MatchString(id) || (mayBeListing(id) || c.entries > 1) && (c.size.linked > 0 || c.size.text < probeLen))
+	return c.main != nil && (printPath().MatchString(id) || (mayBeListing(id) || c.entries > 1) && (c.size.linked > 0 || c.size.text < probeLen))
 }
 
 func isEntry(n *html.Node) bool {
@@ -55,8 +56,8 @@ func probes(run string) iter.Seq[probe] {
 
 var (
 	// dateline matches such text as "2 May 2024 · 3 min read", but no sentence.
-	dateline = regexp.MustCompile(`^(?:.{0,30}\b(?:19|20)\d\d\b(?:.{0,29}[^.!?])?|.{0,10}\b(?:min read|posts?|pages?))$`)
-	count    = regexp.MustCompile(`^\(?\d+\)?$`)
+	dateline = lazyregexp.New(`^(?:.{0,30}\b(?:19|20)\d\d\b(?:.{0,29}[^.!?])?|.{0,10}\b(?:min read|posts?|pages?))$`)
+	count    = lazyregexp.New(`^\(?\d+\)?$`)
 )
 
 func (c content) listing(id string) (l listing) {
@@ -73,7 +74,7 @@ func (c content) listing(id string) (l listing) {
 	for _, n := range outermost(c.main, func(n *html.Node) bool { return n.Type == html.TextNode || isSkipped(n) }) {
 		switch text, run := strings.TrimSpace(n.Data), lettersAndDigits(n.Data); {
 		case n.Type != html.TextNode, n.Parent.DataAtom == atom.Time:
-		case dateline.MatchString(text), isNamed && count.MatchString(text):
+		case dateline().MatchString(text), isNamed && count().MatchString(text):
 			l.dates += len(run)
 		case len(run) < probeLen:
 			l.short += len(run)
@@ -87,7 +88,7 @@ func (c content) listing(id string) (l listing) {
 // onlyRepeats decides on a page with that many bytes in runs that other pages have, and in runs of its own.
 func (l listing) onlyRepeats(id string, repeated, own int) bool {
 	switch {
-	case printPath.MatchString(id): // whose highlighted code is all short runs
+	case printPath().MatchString(id): // whose highlighted code is all short runs
 		return own <= repeated/10 && l.short < repeated
 	case mayBeListing(id): // a theme adds a few words to its own pages
 		return own+l.short <= repeated/10

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ragtest/ragtest/internal/base/lazyregexp"
+
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
@@ -57,12 +59,12 @@ var (
 	sidebarWord = classWord(`nav|navigation|sidebar`)
 	menuWord    = classWord(`menu|related|skip|edit|prev|next|footer`)
 
-	colophon = regexp.MustCompile(`(?i)©|\bcopyright\b|\ball rights reserved\b|\b(?:powered by|built with)\b`)
-	editLink = regexp.MustCompile(`(?i)^(?:edit (?:this page|on \w+)|improve this page|view page source|skip to (?:main )?content|back to top)`)
+	colophon = lazyregexp.New(`(?i)©|\bcopyright\b|\ball rights reserved\b|\b(?:powered by|built with)\b`)
+	editLink = lazyregexp.New(`(?i)^(?:edit (?:this page|on \w+)|improve this page|view page source|skip to (?:main )?content|back to top)`)
 )
 
-func classWord(words string) *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:^|[\s_-])(?:` + words + `)(?:[\s_-]|$)`)
+func classWord(words string) func() *regexp.Regexp {
+	return lazyregexp.New(`(?i)(?:^|[\s_-])(?:` + words + `)(?:[\s_-]|$)`)
 }
 
 // surrounds reports whether an element of that size is part of the site rather than of the page.
@@ -84,7 +86,7 @@ func surrounds(n *html.Node, own size, isOutside bool) bool {
 		return isOutside && (n.Parent.DataAtom == atom.Body || mostlyLinks || own.isPruned)
 	case a == atom.Aside:
 		return looksLikeMenu && !isFootnotes(n) && !hasClass(n, "admonition", "note")
-	case a == atom.A && own.text < 40 && editLink.MatchString(textOf(n)):
+	case a == atom.A && own.text < 40 && editLink().MatchString(textOf(n)):
 		return true
 	case a != atom.Div && a != atom.Ul && a != atom.Ol && a != atom.A:
 		return false
@@ -93,7 +95,7 @@ func surrounds(n *html.Node, own size, isOutside bool) bool {
 	}
 	names := attr(n, "class") + " " + attr(n, "id")
 	return mostlyLinks && !hasClass(n, "section") &&
-		(trailWord.MatchString(names) || looksLikeMenu && sidebarWord.MatchString(names) || isOutside && onlyLinks && menuWord.MatchString(names))
+		(trailWord().MatchString(names) || looksLikeMenu && sidebarWord().MatchString(names) || isOutside && onlyLinks && menuWord().MatchString(names))
 }
 
 // isPageFooter tells the page's footer from a card's, the source of a quotation, and footnotes.
@@ -101,7 +103,7 @@ func isPageFooter(n *html.Node, own size, isMenu bool) bool {
 	if n.Parent.DataAtom == atom.Blockquote || n.Parent.DataAtom == atom.Figure || isFootnotes(n) || find(n, isFootnotes) != nil {
 		return false
 	}
-	return isMenu || n.Parent.DataAtom == atom.Body || own.text < longestStub && colophon.MatchString(textOf(n))
+	return isMenu || n.Parent.DataAtom == atom.Body || own.text < longestStub && colophon().MatchString(textOf(n))
 }
 
 func isFootnotes(n *html.Node) bool {

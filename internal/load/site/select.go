@@ -2,9 +2,10 @@ package site
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ragtest/ragtest/internal/base/lazyregexp"
 )
 
 // File is a file below a site's folder.
@@ -70,8 +71,8 @@ var (
 	// Sphinx's and Jekyll's. Names such as "themes" count only beside a generator's settings.
 	machineryNames = []string{"_sources", "_modules", "_static", "_templates", "_layouts"}
 
-	generatedPage = regexp.MustCompile(`(?:^|/)(?:genindex(?:-[^/]+)?|\w+-modindex|page/\d+)(?:/index)?\.html$`)
-	errorPage     = regexp.MustCompile(`^(?:(.*)/)?404(?:/index)?\.(?:html|mdx?)$`)
+	generatedPage = lazyregexp.New(`(?:^|/)(?:genindex(?:-[^/]+)?|\w+-modindex|page/\d+)(?:/index)?\.html$`)
+	errorPage     = lazyregexp.New(`^(?:(.*)/)?404(?:/index)?\.(?:html|mdx?)$`)
 )
 
 // reason says why a file is left out, or is "".
@@ -103,9 +104,9 @@ func (t tree) reason(f File) Reason {
 			return Machinery
 		}
 	}
-	m := errorPage.FindStringSubmatch(f.ID)
+	m := errorPage().FindStringSubmatch(f.ID)
 	switch {
-	case generatedPage.MatchString(f.ID), m != nil && t.hasErrorPage(path.Clean(m[1])):
+	case generatedPage().MatchString(f.ID), m != nil && t.hasErrorPage(path.Clean(m[1])):
 		return Generated
 	case kind == Office && !f.IsWanted:
 		return Unreadable

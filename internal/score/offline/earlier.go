@@ -3,7 +3,8 @@ package offline
 import (
 	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/ragtest/ragtest/internal/base/lazyregexp"
 
 	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/score/offline/claims"
@@ -14,7 +15,7 @@ import (
 
 // lazyRegexp compiles expr on first use, to keep it out of every test binary's start.
 func lazyRegexp(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?i)" + expr) })
+	return lazyregexp.New("(?i)" + expr)
 }
 
 var (

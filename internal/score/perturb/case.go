@@ -6,12 +6,13 @@ package perturb
 import (
 	"cmp"
 	"hash/fnv"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/ragtest/ragtest/internal/base/lazyregexp"
 
 	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/score/sample"
@@ -118,13 +119,8 @@ func capitalised(s string) bool {
 	return unicode.IsUpper(r) && s != "I"
 }
 
-var abstains = lazyRegexp(`(?i)^\W*(yes|no|true|false|none|n/?a|unknown|ja|nein)\W*$|unanswerable|\bsorry\b|` +
+var abstains = lazyregexp.New(`(?i)^\W*(yes|no|true|false|none|n/?a|unknown|ja|nein)\W*$|unanswerable|\bsorry\b|` +
 	`(\bnot|n['’]t|\bcannot|\bno|\bunable to) (\w+ )?(know|tell|say|answer|information|mention|stat|specif|provid|cover|found|find)`)
-
-// lazyRegexp compiles expr on first use, to keep it out of every test binary's start.
-func lazyRegexp(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
 
 // StatesFact reports whether answer says something beyond yes, no or that it cannot tell.
 func StatesFact(answer string) bool {

@@ -6,6 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/ragtest/ragtest/internal/base/lazyregexp"
+
 	"github.com/ragtest/ragtest/internal/text/sentence"
 	"github.com/ragtest/ragtest/internal/text/span"
 )
@@ -62,7 +64,7 @@ func SwapName(c Case) (string, bool) {
 	return "", false
 }
 
-var hasRange = lazyRegexp(`(day|uary|March|April|May|June|July|August|ber)( \d+)?\s*(to|through|until|and|[-–])\s*(\d+ )?[A-Z]`)
+var hasRange = lazyregexp.New(`(day|uary|March|April|May|June|July|August|ber)( \d+)?\s*(to|through|until|and|[-–])\s*(\d+ )?[A-Z]`)
 
 func isCalendar(name string) bool {
 	return slices.Contains(calendar[0], name) || slices.Contains(calendar[1], name)

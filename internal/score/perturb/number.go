@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ragtest/ragtest/internal/base/lazyregexp"
+
 	"github.com/ragtest/ragtest/internal/text/span"
 )
 
@@ -12,14 +14,14 @@ var numberWords = strings.Fields(`zero one two three four five six seven eight n
 	fourteen fifteen sixteen seventeen eighteen nineteen twenty`)
 
 var (
-	number = lazyRegexp(`(?i)\b(\d+([.,:]\d+)*|` + strings.Join(numberWords[2:], "|") + `)\b`)
+	number = lazyregexp.New(`(?i)\b(\d+([.,:]\d+)*|` + strings.Join(numberWords[2:], "|") + `)\b`)
 	// "More than 90" is true of whatever "more than 100" is, and "about 97" may be too.
-	hedgeBefore = lazyRegexp(`(?i)(\b(about|around|approx\w*|nearly|almost|roughly|some|circa|ca?|estimated|over|under|above|below|than|` +
+	hedgeBefore = lazyregexp.New(`(?i)(\b(about|around|approx\w*|nearly|almost|roughly|some|circa|ca?|estimated|over|under|above|below|than|` +
 		`least|most|within|before|after|since|by|until|exceed\w*|excess of|between|not|etwa|rund|fast|knapp|als|mindestens|` +
 		`höchstens|unter|vor|nach|seit|zwischen)\.?|über|[~≈<>≤≥约近过于]|至少|最多)\s*[$€£¥]?$`)
-	hedgeAfter = lazyRegexp(`(?i)^\S*( \S+)? or (more|less|fewer|so|later|earlier|over|under|above|below|older|younger)\b|^(\+|\pL?(多|余|以上|以下|左右|之?前|之?后))`)
-	upTo       = lazyRegexp(`(?i)(up to|bis zu|maximum of) [$€£¥]?$`)
-	listMarker = lazyRegexp(`(^|\n)\s*$`)
+	hedgeAfter = lazyregexp.New(`(?i)^\S*( \S+)? or (more|less|fewer|so|later|earlier|over|under|above|below|older|younger)\b|^(\+|\pL?(多|余|以上|以下|左右|之?前|之?后))`)
+	upTo       = lazyregexp.New(`(?i)(up to|bis zu|maximum of) [$€£¥]?$`)
+	listMarker = lazyregexp.New(`(^|\n)\s*$`)
 )
 
 // ChangeNumber changes a number that the answer takes from the context to one
