@@ -76,7 +76,8 @@ func newDrafting(ctx context.Context, s Set, docs []strategies.Document, existin
 }
 
 func (d *drafting) isUsed(f fact, u use) bool {
-	return d.started[u.key(f)] || d.tried[u.key(f)] || d.tried[u.inVainBy(d.model).key(f)]
+	key := u.key(f)
+	return d.started[key] || d.tried[key] || d.tried[u.inVainBy(d.model).key(f)]
 }
 
 // markQuoted keeps the sentences that a pair quotes from getting another question.

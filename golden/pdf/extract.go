@@ -12,6 +12,7 @@ import (
 	"github.com/klippa-app/go-pdfium/enums"
 	pdfiumerrors "github.com/klippa-app/go-pdfium/errors"
 	"github.com/klippa-app/go-pdfium/requests"
+	"github.com/klippa-app/go-pdfium/responses"
 )
 
 // limitError is a refusal of a file that may be sound.
@@ -156,24 +157,32 @@ func (r *reader) graphicsCover(ref requests.Page, area float64) (bool, error) {
 	const mostObjects = 1000 // a scan has few
 	covered := 0.0
 	for i := range min(count.Count, mostObjects) {
-		object, err := r.FPDFPage_GetObject(&requests.FPDFPage_GetObject{Page: ref, Index: i})
+		b, ok, err := r.objectBounds(ref, i, func(kind enums.FPDF_PAGEOBJ) bool {
+			return kind == enums.FPDF_PAGEOBJ_IMAGE || area <= 0 && kind != enums.FPDF_PAGEOBJ_TEXT
+		})
 		if err != nil {
 			return false, err
 		}
-		kind, err := r.FPDFPageObj_GetType(&requests.FPDFPageObj_GetType{PageObject: object.PageObject})
-		if err != nil {
-			return false, err
-		}
-		if kind.Type != enums.FPDF_PAGEOBJ_IMAGE && (area > 0 || kind.Type == enums.FPDF_PAGEOBJ_TEXT) {
+		if !ok {
 			continue
-		}
-		b, err := r.FPDFPageObj_GetBounds(&requests.FPDFPageObj_GetBounds{PageObject: object.PageObject})
-		if err != nil {
-			return false, err
 		}
 		if covered += float64((b.Right - b.Left) * (b.Top - b.Bottom)); covered > area {
 			return true, nil
 		}
 	}
 	return false, nil
+}
+
+// objectBounds returns the bounds of a page's object, if it is of a kind that is wanted.
+func (r *reader) objectBounds(ref requests.Page, index int, wanted func(enums.FPDF_PAGEOBJ) bool) (b *responses.FPDFPageObj_GetBounds, ok bool, err error) {
+	object, err := r.FPDFPage_GetObject(&requests.FPDFPage_GetObject{Page: ref, Index: index})
+	if err != nil {
+		return nil, false, err
+	}
+	kind, err := r.FPDFPageObj_GetType(&requests.FPDFPageObj_GetType{PageObject: object.PageObject})
+	if err != nil || !wanted(kind.Type) {
+		return nil, false, err
+	}
+	b, err = r.FPDFPageObj_GetBounds(&requests.FPDFPageObj_GetBounds{PageObject: object.PageObject})
+	return b, err == nil, err
 }

@@ -25,20 +25,12 @@ func (r *reader) rules(ref requests.Page) (rules []rule, err error) {
 	}
 	r.objectsRead += count.Count
 	for i := range count.Count {
-		object, err := r.FPDFPage_GetObject(&requests.FPDFPage_GetObject{Page: ref, Index: i})
+		b, ok, err := r.objectBounds(ref, i, func(kind enums.FPDF_PAGEOBJ) bool { return kind == enums.FPDF_PAGEOBJ_PATH })
 		if err != nil {
 			return nil, err
 		}
-		kind, err := r.FPDFPageObj_GetType(&requests.FPDFPageObj_GetType{PageObject: object.PageObject})
-		if err != nil {
-			return nil, err
-		}
-		if kind.Type != enums.FPDF_PAGEOBJ_PATH {
+		if !ok {
 			continue
-		}
-		b, err := r.FPDFPageObj_GetBounds(&requests.FPDFPageObj_GetBounds{PageObject: object.PageObject})
-		if err != nil {
-			return nil, err
 		}
 		if thickness := b.Top - b.Bottom; thickness <= maxThickness && b.Right-b.Left > 2*thickness {
 			rules = append(rules, rule{float64(b.Left), float64(b.Right), float64(b.Top+b.Bottom) / 2})

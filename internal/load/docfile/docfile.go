@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/ragtest/ragtest/internal/load/docx"
+	"github.com/ragtest/ragtest/internal/load/textfile"
 )
 
 // Content is what a reader finds in a file.
@@ -60,8 +61,8 @@ func ReaderFor(ext string) Reader {
 		switch {
 		case len(data) == 0:
 			return Content{}, errors.New("is empty")
-		case bytes.HasPrefix(data, []byte("version https://git-lfs.")):
-			return Content{}, errors.New("is a Git LFS pointer (run git lfs pull)")
+		case bytes.HasPrefix(data, []byte(textfile.LFSPointerStart)):
+			return Content{}, errors.New("is " + textfile.LFSPointer)
 		}
 		return read(data)
 	}

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/ragtest/ragtest/internal/load/mdblock"
 )
 
 // deepestFormula bounds the recursion. What lies deeper keeps its text and loses its form.
@@ -123,7 +125,7 @@ func (c *converter) readFormula(i int32) bool {
 		return false
 	case e.data == "math" || strings.HasSuffix(e.data, ":math"):
 		if text = c.formula(i, 0); c.pre != nil {
-			text = strings.Join(strings.Fields(text), " ")
+			text = mdblock.OneLine(text)
 		}
 	case e.traits.has(texScript) && c.tokens[i+1].kind == textToken:
 		if before := &c.tokens[e.previous]; before.traits.has(mathJax2) && before.holds.has(anyText) {

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/ragtest/ragtest/internal/base/lazyregexp"
-
 	"github.com/ragtest/ragtest/internal/load/htmltext"
+	"github.com/ragtest/ragtest/internal/load/mdblock"
 )
 
 // A directive is a block of reStructuredText or MyST, such as ".. note::" or "```{note}".
@@ -33,7 +33,7 @@ func newDirective(name, argument string, body []string) directive {
 		if len(more) > 0 && isBlank(more[0]) {
 			more = nil
 		}
-		d.options[m[1]], d.body = strings.Join(strings.Fields(m[2]+" "+strings.Join(more, " ")), " "), d.body[1+len(more):]
+		d.options[m[1]], d.body = mdblock.OneLine(m[2]+" "+strings.Join(more, " ")), d.body[1+len(more):]
 	}
 	return d
 }
@@ -135,7 +135,7 @@ func tableOf(list []string) []string {
 	var table []string
 	for i, row := range rows {
 		if table = append(table, strings.Join(row, " ")+" |"); i == 0 {
-			table = append(table, strings.Repeat("| --- ", columns)+"|")
+			table = append(table, mdblock.HeaderRule(columns))
 		}
 	}
 	return table

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/ragtest/ragtest/internal/base/lazyregexp"
-
 	"github.com/ragtest/ragtest/internal/text/markdown"
 )
 
@@ -13,16 +12,17 @@ import (
 // front matter, which has those fields. Links and emphasis stay as they are.
 func Markdown(text string, fields map[string]string, isMDX bool) Page {
 	isMDX = isMDX || importsComponents(text)
+	closed, isMyST := closedNames(text), mystPattern().MatchString(text)
 	convert := func(paired map[string]bool) *markdownConverter {
 		c := &markdownConverter{
-			fields: fields, closed: closedNames(text), unended: map[string]bool{}, isMDX: isMDX, isMyST: mystPattern().MatchString(text),
+			fields: fields, closed: closed, unended: map[string]bool{}, isMDX: isMDX, isMyST: isMyST,
 			tags: tags{paired: paired, ended: map[string]bool{}},
 		}
 		c.blocks(strings.Split(text, "\n"))
 		return c
 	}
 	// Only a reading tells which end tags are in code, and those close nothing.
-	c := convert(closedNames(text))
+	c := convert(closed)
 	for name, isEnded := range c.ended {
 		if !isEnded && c.paired[name] {
 			return convert(c.ended).page()

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/ragtest/ragtest/internal/base/lazyregexp"
-
 	"github.com/ragtest/ragtest/internal/load/htmltext"
 )
 

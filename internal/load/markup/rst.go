@@ -6,13 +6,14 @@ import (
 	"unicode/utf8"
 
 	"github.com/ragtest/ragtest/internal/base/lazyregexp"
+	"github.com/ragtest/ragtest/internal/load/mdblock"
 )
 
 // RST converts reStructuredText. Tables that are drawn in text stay as they are.
 func RST(text string) Page {
 	c := rstConverter{replacements: map[string]string{}}
 	for _, m := range replacementPattern().FindAllStringSubmatch(text, -1) {
-		c.replacements[m[1]] = strings.Join(strings.Fields(m[2]), " ")
+		c.replacements[m[1]] = mdblock.OneLine(m[2])
 	}
 	lines := trimBlank(strings.Split(text, "\n"))
 	opening := newDirective("", "", lines) // a page's fields look like a directive's options

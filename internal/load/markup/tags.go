@@ -6,11 +6,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ragtest/ragtest/internal/base/lazyregexp"
-
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/ragtest/ragtest/internal/base/lazyregexp"
 	"github.com/ragtest/ragtest/internal/load/htmltext"
 )
 

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ragtest/ragtest/internal/base/lazyregexp"
-
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/ragtest/ragtest/internal/base/lazyregexp"
 )
 
 // content is a built page without what surrounds its own text.

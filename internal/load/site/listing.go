@@ -6,10 +6,10 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/ragtest/ragtest/internal/base/lazyregexp"
-
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/ragtest/ragtest/internal/base/lazyregexp"
 )
 
 var (

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ragtest/ragtest/internal/base/lazyregexp"
-
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/ragtest/ragtest/internal/base/lazyregexp"
 )
 
 // size is how much an element shows.

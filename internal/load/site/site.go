@@ -11,6 +11,7 @@ import (
 	"github.com/ragtest/ragtest/internal/load/frontmatter"
 	"github.com/ragtest/ragtest/internal/load/htmltext"
 	"github.com/ragtest/ragtest/internal/load/markup"
+	"github.com/ragtest/ragtest/internal/load/mdblock"
 )
 
 // Reason says what the files that were left out are.
@@ -99,7 +100,7 @@ func (s *Site) Read(id, text string, kind Kind) (page Page, ok bool, warning err
 
 // withTitle makes a heading of the title, as generators do for a page that opens with none.
 func withTitle(text, title string) string {
-	if title = strings.Join(strings.Fields(title), " "); title == "" {
+	if title = mdblock.OneLine(title); title == "" {
 		return text
 	}
 	first, rest, _ := strings.Cut(text, "\n")

@@ -24,6 +24,9 @@ var namePattern = regexp.MustCompile(`^(?:[a-z]{6}\+)?(symbol|standardsym(?:l|bo
 
 // Named returns the font with a name.
 func Named(name string) Font {
+	if name == "" { // as for most runs of a Word document
+		return None
+	}
 	switch m := namePattern.FindStringSubmatch(strings.ToLower(name)); {
 	case m == nil:
 		return None

@@ -21,6 +21,12 @@ import (
 // MaxSize is the size of the largest file that is read, in bytes.
 const MaxSize = 256 << 20
 
+// What a file that Git LFS has not fetched starts with, and what an error calls it.
+const (
+	LFSPointerStart = "version https://git-lfs."
+	LFSPointer      = "a Git LFS pointer (run git lfs pull)"
+)
+
 // Read is [Decode] for a file. Its warning and errors leave out the path.
 func Read(path string) (text, warning string, err error) {
 	data, err := Bytes(path)
@@ -134,8 +140,8 @@ func nonTextFormat(text string) string {
 		return "PostScript"
 	case strings.HasPrefix(text, `{\rtf`):
 		return "an RTF document"
-	case strings.HasPrefix(text, "version https://git-lfs."):
-		return "a Git LFS pointer (run git lfs pull)"
+	case strings.HasPrefix(text, LFSPointerStart):
+		return LFSPointer
 	}
 	return ""
 }

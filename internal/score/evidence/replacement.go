@@ -34,12 +34,13 @@ func (c *Corpus) replacement(q quote, scope locate.Place) (best locate.Place, ok
 	}
 	bestScore := 0.0
 	consider := func(in *Corpus, near locate.Place) {
+		isQuoted := c.quoted.holds(near)
 		for _, s := range sentencesAround(c.docs[near.Doc].Text, near.Span) {
 			p := locate.Place{Doc: near.Doc, Span: s}
 			kept, own := locate.Resemblance(q.text, locate.Fold(s.Of(in.docs[p.Doc].Text)))
 			// A sentence too many costs precision, but one too few may cost the answer.
 			score := kept * own / (kept + 4*own)
-			if c.quoted.holds(near) {
+			if isQuoted {
 				score *= alreadyQuoted
 			}
 			if kept >= minResemblance && score > bestScore {

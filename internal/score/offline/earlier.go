@@ -4,9 +4,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/ragtest/ragtest/internal/base/lazyregexp"
-
 	"github.com/ragtest/ragtest/golden"
+	"github.com/ragtest/ragtest/internal/base/lazyregexp"
 	"github.com/ragtest/ragtest/internal/score/offline/claims"
 	"github.com/ragtest/ragtest/internal/score/offline/words"
 	"github.com/ragtest/ragtest/internal/score/sample"

@@ -12,9 +12,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/ragtest/ragtest/internal/base/lazyregexp"
-
 	"github.com/ragtest/ragtest/golden"
+	"github.com/ragtest/ragtest/internal/base/lazyregexp"
 	"github.com/ragtest/ragtest/internal/score/sample"
 	"github.com/ragtest/ragtest/internal/text/sentence"
 	"github.com/ragtest/ragtest/internal/text/span"

@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/ragtest/ragtest/internal/base/lazyregexp"
-
 	"github.com/ragtest/ragtest/internal/text/sentence"
 	"github.com/ragtest/ragtest/internal/text/span"
 )

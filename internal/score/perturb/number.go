@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/ragtest/ragtest/internal/base/lazyregexp"
-
 	"github.com/ragtest/ragtest/internal/text/span"
 )
 
