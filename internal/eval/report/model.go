@@ -27,6 +27,8 @@ type Report struct {
 	Systems    []System   `json:"systems"`             // best first
 	Questions  []Question `json:"questions"`
 	Passages   []Passage  `json:"passages"` // each retrieved text, once
+
+	Search *Search `json:"search,omitempty"` // set by a search for settings
 }
 
 // Question is a golden pair that at least one system was asked.

@@ -1,0 +1,112 @@
+// Package choice holds the arithmetic of choosing among systems that were asked
+// the same questions: who is behind the best, and who is worth its tokens.
+package choice
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/ragtest/ragtest/internal/base/stats"
+)
+
+// Standing is what the questions show of a rival beside the best.
+type Standing string
+
+// The standings. They are written to the result file.
+const (
+	Best        Standing = "best"
+	AboutAsGood Standing = "about_as_good" // shown to be within the margin of the best
+	Undecided   Standing = "undecided"     // too few questions to tell
+	Worse       Standing = "worse"
+)
+
+// Margin is how far behind still counts as about as good, on a scale that ends at top.
+func Margin(top float64) float64 { return top / 20 }
+
+// falseAlarms is the share of the rivals called worse that may not be. It is
+// half of 5%, because the data picked which side is the best.
+const falseAlarms = 0.025
+
+// Gap is a rival's score minus the best's, with its 95% interval.
+type Gap struct {
+	Standing        Standing
+	Mean, Low, High float64
+}
+
+// Gaps places each rival. gains has a row for each, with what it gains over the
+// best on every question that both answered; top is the end of the scale.
+func Gaps(gains [][]float64, top float64) []Gap {
+	gaps, chances := make([]Gap, len(gains)), make([]float64, len(gains))
+	for i, row := range gains {
+		gaps[i], chances[i] = gapOf(row, top), stats.SignFlipFall(row)
+	}
+	limit := discoveryLimit(chances)
+	for i := range gaps {
+		switch {
+		case gaps[i].Low >= -Margin(top):
+			gaps[i].Standing = AboutAsGood
+		case chances[i] <= limit:
+			gaps[i].Standing = Worse
+		default:
+			gaps[i].Standing = Undecided
+		}
+	}
+	return gaps
+}
+
+// gapOf adds one question wholly lost and one wholly won to the interval.
+// Without them, three equal answers would show two systems to be equal.
+func gapOf(gains []float64, top float64) Gap {
+	var g Gap
+	for _, gain := range gains {
+		g.Mean += gain / float64(len(gains))
+	}
+	low, high := stats.MeanInterval(append(slices.Clip(gains), -top, top))
+	g.Low, g.High = max(min(low, g.Mean), -top), min(max(high, g.Mean), top)
+	return g
+}
+
+// discoveryLimit is the largest p-value that Benjamini and Hochberg's rule
+// accepts. Unlike an even share of the risk, it does not shrink when plainly
+// bad rivals are added.
+func discoveryLimit(chances []float64) float64 {
+	for i, p := range slices.Backward(slices.Sorted(slices.Values(chances))) {
+		if p <= falseAlarms*float64(i+1)/float64(len(chances)) {
+			return p
+		}
+	}
+	return -1
+}
+
+// TooFew reports whether a rival could yet turn out ahead of the best by more
+// than the margin, so that the questions do not settle the choice.
+func TooFew(gaps []Gap, top float64) bool {
+	return slices.ContainsFunc(gaps, func(g Gap) bool { return g.Standing != Worse && g.High > Margin(top) })
+}
+
+// Point is what a system achieves and what it pays. Higher Quality is better.
+type Point struct{ Quality, Tokens float64 }
+
+// Frontier returns the indexes of the points that no other matches in quality
+// for fewer tokens or beats for as many, the cheapest first.
+func Frontier(points []Point) []int {
+	order := make([]int, len(points))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int {
+		return cmp.Or(cmp.Compare(points[a].Tokens, points[b].Tokens), cmp.Compare(points[b].Quality, points[a].Quality))
+	})
+	var frontier []int
+	reached := math.Inf(-1)
+	for _, i := range order {
+		if points[i].Quality > reached+rounding {
+			frontier, reached = append(frontier, i), points[i].Quality
+		}
+	}
+	return frontier
+}
+
+// rounding is the most that two sums of the same scores differ by.
+const rounding = 1e-9
