@@ -94,7 +94,7 @@ func TestMovingOneBoundaryChangesTwoLines(t *testing.T) {
 	assert.Equal(t, 2, strings.Count(failure, "\n+"), failure)
 	assert.Contains(t, failure, `"report. Crossing 7 left`)
 	assert.Contains(t, failure, `@@ doc "log.txt"`)
-	assert.Contains(t, failure, `RAGTEST_UPDATE=1 go test -v -run '^TestMovingOneBoundaryChangesTwoLines$' github.com/ragtest/ragtest/golden/snapshot`)
+	assert.Regexp(t, `RAGTEST_UPDATE=failed go test .*github.com/ragtest/ragtest/golden/snapshot$`, failure)
 }
 
 func TestInsertingAChunkLeavesLaterLinesAlone(t *testing.T) {

@@ -5,6 +5,8 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strings"
+
+	"github.com/ragtest/ragtest/internal/base/settings"
 )
 
 // Rerun returns the command that runs one question's subtest in every system of a test.
@@ -21,6 +23,27 @@ func Update(test string) string { return "RAGTEST_UPDATE=1 " + verbose(test) }
 
 // UpdateNew is [Update] for only the added, edited and removed questions.
 func UpdateNew(test string) string { return "RAGTEST_UPDATE=new " + verbose(test) }
+
+// Accept returns the command that rewrites every baseline and snapshot that fails
+// in this run. Those of later tests are not known yet, so it selects the same tests again.
+func Accept(test string) string {
+	if settings.Flag("test.failfast") == "true" { // the rest have not been seen
+		return AcceptOnly(test)
+	}
+	flags := "-v"
+	for _, name := range []string{"run", "skip"} {
+		if value := settings.Flag("test." + name); value != "" {
+			flags += " -" + name + " " + quote(quotes.Replace(value))
+		}
+	}
+	if settings.Flag("test.short") == "true" {
+		flags += " -short"
+	}
+	return "RAGTEST_UPDATE=failed " + goTest(flags)
+}
+
+// AcceptOnly is [Accept] for one test.
+func AcceptOnly(test string) string { return "RAGTEST_UPDATE=failed " + verbose(test) }
 
 func verbose(test string) string {
 	if test == "" {

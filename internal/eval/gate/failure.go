@@ -32,6 +32,8 @@ type failure struct {
 	advice   []string        // commands to run
 	causes   []error
 	before   map[string]metric.Scores // a baseline's scores by question ID
+
+	rewritable bool // a new baseline would mend it
 }
 
 func (f *failure) orNil() error {
@@ -170,6 +172,7 @@ func Merge(r *run.Result, outcomes []Outcome) Outcome {
 	var notes, unchecked []string
 	var rankings [][]*run.Question
 	var limited []metric.Name
+	fellFrom := map[string]metric.Scores{} // by the first gate that blames each question; another's baseline may show a rise
 	for _, o := range outcomes {
 		limited = append(limited, o.Limited...)
 		prefix := safetext.Line(o.Name) + ": "
@@ -201,7 +204,13 @@ func Merge(r *run.Result, outcomes []Outcome) Outcome {
 		rankings = append(rankings, f.suspects)
 		merged.advice = append(merged.advice, f.advice...)
 		maps.Copy(merged.before, f.before)
+		for _, q := range f.suspects {
+			if before, ok := f.before[q.Pair.ID]; ok && fellFrom[q.Pair.ID] == nil {
+				fellFrom[q.Pair.ID] = before
+			}
+		}
 	}
+	maps.Copy(merged.before, fellFrom)
 	merged.suspects = interleave(rankings)
 	checked := slices.ContainsFunc(outcomes, func(o Outcome) bool { return !o.Skipped })
 	return Outcome{Notes: notes, Err: merged.orNil(), Skipped: !checked, Unchecked: wording.Distinct(unchecked), Limited: limited}
