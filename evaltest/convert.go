@@ -37,7 +37,7 @@ func newResult(record *run.Result, h *session.History) *Result {
 	for _, q := range record.Questions {
 		out := QuestionResult{
 			Pair: q.Pair, Answer: q.Answer, Verdicts: q.Verdicts, Usage: Usage(q.Usage), Err: q.Err, Latency: q.Latency,
-			Diagnosis: Diagnosis{Stage(q.Diagnosis.Stage), q.Diagnosis.Rank, q.Diagnosis.Detail},
+			Diagnosis: Diagnosis{Stage(q.Diagnosis.Stage.Public()), q.Diagnosis.Rank, q.Diagnosis.Detail},
 		}
 		if q.Err == nil {
 			out.Scores = map[Metric]float64{}
@@ -79,6 +79,9 @@ func (r *Result) record() *run.Result {
 		var known bool
 		if questions[i].Detail, known = record.Facts.Details[q.Pair.ID]; !known {
 			questions[i].Replayed = q.Usage.Replayed > 0 // perhaps only by the judge, but nothing tells
+		}
+		if questions[i].InPieces && q.Diagnosis.Stage == EvidenceRetrieved {
+			questions[i].Diagnosis.Stage = evidence.InPieces
 		}
 		record.Questions[i] = &questions[i]
 	}

@@ -132,5 +132,5 @@ type Stage string
 const (
 	EvidenceCut       Stage = "cut"       // a chunk boundary cut it, and a part was not retrieved
 	EvidenceMissed    Stage = "missed"    // it was not retrieved
-	EvidenceRetrieved Stage = "retrieved" // it was retrieved, so a bad answer is the answerer's doing
+	EvidenceRetrieved Stage = "retrieved" // all of it was retrieved; Detail says if it arrived in pieces
 )

@@ -24,6 +24,7 @@ type Outcome struct {
 	Notes []string
 	Err   error
 
+	Scope      *Scope               // the call that gave it
 	Comparison *baseline.Comparison // with a baseline, if it made one
 	Spent      modelcall.Usage      // on fresh verdicts
 	Skipped    bool                 // it passed, but checked nothing
@@ -44,12 +45,13 @@ func named(name string, check Gate) Gate {
 		if err := Unsound(s.Result); err != nil {
 			return Outcome{Name: name, Err: err}
 		}
+		ctx, scope := enter(ctx)
 		outcome := check(ctx, s)
 		if outcome.Name = name; outcome.Err == nil && len(outcome.Unchecked) > 0 {
 			outcome.Err = Strict(outcome.Unchecked...)
 		}
 		outcome.Skipped = outcome.Skipped && outcome.Err == nil
-		return outcome
+		return scope.leave(outcome)
 	}
 }
 
@@ -68,9 +70,12 @@ func Validate(gates []Gate) error {
 func Apply(ctx context.Context, s *Subject, gates []Gate) []Outcome {
 	outcomes := make([]Outcome, len(gates))
 	for i, g := range gates {
-		if outcomes[i] = g(ctx, s); outcomes[i].Name == "" {
-			outcomes[i].Name = fmt.Sprintf("gate %d", i+1)
+		ctx, scope := enter(ctx)
+		o := g(ctx, s)
+		if o.Name == "" {
+			o.Name = fmt.Sprintf("gate %d", i+1)
 		}
+		outcomes[i] = scope.leave(o)
 	}
 	excuseFilteredOut(outcomes)
 	return outcomes

@@ -110,8 +110,9 @@ func (c rule) losses() (lines []string) {
 func byStage(questions []*run.Question) []*run.Question {
 	var first, rest []*run.Question
 	seen := map[evidence.Stage]bool{}
-	for _, q := range questions {
-		if seen[q.Diagnosis.Stage] {
+	for i, q := range questions {
+		unbroken := q.Diagnosis.Stage == evidence.Retrieved && !q.Bad()
+		if seen[q.Diagnosis.Stage] || unbroken && i > 0 {
 			rest = append(rest, q)
 		} else {
 			first, seen[q.Diagnosis.Stage] = append(first, q), true

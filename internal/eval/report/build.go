@@ -7,7 +7,6 @@ import (
 	"github.com/ragtest/ragtest/internal/base/gotest"
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/settings"
-	"github.com/ragtest/ragtest/internal/eval/baseline"
 	"github.com/ragtest/ragtest/internal/eval/gate"
 	"github.com/ragtest/ragtest/internal/eval/run"
 	"github.com/ragtest/ragtest/internal/eval/wording"
@@ -16,9 +15,9 @@ import (
 
 // Gating is what a system's gates came to.
 type Gating struct {
-	Gates      []Gate
-	Comparison *baseline.Comparison // the last that covered every question; may be nil
-	Unchecked  []string             // a sentence on each thing that no gate decided on
+	Gates       []Gate
+	Comparisons []gate.Outcome // of each built-in gate that made one, however deep inside others
+	Unchecked   []string       // a sentence on each thing that no gate decided on
 }
 
 // UncheckedIn returns all that was left unchecked in one Run or Compare.
@@ -116,10 +115,6 @@ func systemOf(r *run.Result, g Gating) System {
 	if err := gate.TooManyErrors(r); err != nil && !slices.ContainsFunc(g.Gates, func(g Gate) bool { return g.Status == Failed }) {
 		out.Gates = append(out.Gates, GateOf(gate.Outcome{Name: "Evaluation", Err: err}))
 	}
-	var before map[string]metric.Scores
-	if g.Comparison != nil {
-		out.Baseline, before = g.Comparison.Reference.Label, g.Comparison.ScoresBefore()
-	}
 	for m, mean := range r.Means() {
 		score := Score{Mean: mean}
 		if lo, hi, ok := r.Interval(m); ok {
@@ -131,13 +126,14 @@ func systemOf(r *run.Result, g Gating) System {
 		out.Latency = Latency{median.Seconds(), p95.Seconds()}
 	}
 	for _, q := range r.Questions {
-		a := answerOf(q, before[q.Pair.ID])
+		a := answerOf(q)
 		a.ContextSources = contextSources(r.Facts.Corpus, q)
 		for _, p := range r.Facts.Evidence[q.Pair.ID] {
 			a.Evidence = append(a.Evidence, placeOf(p))
 		}
 		out.Answers = append(out.Answers, a)
 	}
+	out.addComparisons(r, g.Comparisons)
 	if clamped, _ := r.Clamped(); clamped > 0 {
 		out.Warnings = append(out.Warnings, "In "+r.Name+", "+wording.Clamped(clamped)+".")
 	}
@@ -146,7 +142,7 @@ func systemOf(r *run.Result, g Gating) System {
 
 // GateOf describes an outcome in plain values, which keep no result alive.
 func GateOf(o gate.Outcome) Gate {
-	g := Gate{Name: o.Name, Status: Passed, Skipped: o.Skipped, Notes: o.Notes}
+	g := Gate{Name: o.Name, Status: Passed, Skipped: o.Skipped, Notes: o.Notes, scope: o.Scope}
 	for _, m := range o.Limited {
 		g.Limits = append(g.Limits, m.String())
 	}
@@ -157,7 +153,7 @@ func GateOf(o gate.Outcome) Gate {
 	return g
 }
 
-func answerOf(q *run.Question, before metric.Scores) Answer {
+func answerOf(q *run.Question) Answer {
 	a := Answer{ID: q.Pair.ID, Text: q.Answer.Text, Usage: Usage(q.Usage)}
 	for _, v := range q.Verdicts {
 		a.Verdicts = append(a.Verdicts, Verdict(v))
@@ -169,26 +165,15 @@ func answerOf(q *run.Question, before metric.Scores) Answer {
 		a.Error = cmp.Or(q.Err.Error(), "an error with no message")
 		return a
 	}
-	a.Bad, a.Scores, a.Baseline = q.Bad(), map[string]float64{}, map[string]float64{}
+	a.Bad, a.Scores = q.Bad(), map[string]float64{}
 	a.Faults, a.FirstFault = q.Faults, firstFault(q)
 	for m, score := range q.Scores.All() {
 		if m.OnScale(score) {
 			a.Scores[m.String()] = score
 		}
 	}
-	was := metric.Scores{}
-	for m, score := range before {
-		// What a baseline lost to rounding is no change.
-		if now, ok := a.Scores[m.String()]; ok && baseline.Round(now) == score {
-			score = now
-		}
-		was[m], a.Baseline[m.String()] = score, score
-	}
-	if overall, ok := q.Overall(was); ok {
-		a.Baseline[string(metric.Overall)] = overall
-	}
 	if d := q.Diagnosis; d.Stage != evidence.Unknown {
-		a.Diagnosis = &Diagnosis{Stage: Stage(d.Stage), Rank: d.Rank, Detail: d.Detail}
+		a.Diagnosis = &Diagnosis{Stage: Stage(d.Stage.Public()), InPieces: d.Stage == evidence.InPieces, Rank: d.Rank, Detail: d.Detail}
 	}
 	return a
 }

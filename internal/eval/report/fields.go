@@ -38,7 +38,7 @@ func (f finding) fields() []field {
 		{"Error", a.Error},
 		{"Retrieved", f.retrieved()},
 		{"Judge", reason},
-		{"Diagnosis", a.diagnosis()},
+		{"Diagnosis", a.diagnosis(true)},
 	})
 	return slices.DeleteFunc(all, func(f field) bool { return f.text == "" })
 }
@@ -86,7 +86,7 @@ func (f finding) scores() string {
 			continue
 		}
 		s := score{Metric: m, words: m.Label + " " + m.format(now), gated: slices.Contains(f.gate.Limits, m.Key)}
-		if before, _, paired := f.Answer.paired(m); paired && m.gain(before, now) > tolerance {
+		if before, _, paired := f.Answer.paired(m, f.baseline); paired && m.gain(before, now) > tolerance {
 			s.words, s.loss = s.words+" (was "+m.format(before)+")", m.gain(before, now)/m.Max
 		} else if m.Target != nil && m.grade(now) != onTarget {
 			s.loss = m.gain(*m.Target, now) / m.Max
@@ -126,9 +126,16 @@ func (f finding) retrieved() string {
 }
 
 // diagnosis is "" if there is nothing to explain.
-func (a *Answer) diagnosis() string {
+func (a *Answer) diagnosis(blamed bool) string {
 	if a.Diagnosis == nil {
 		return ""
 	}
-	return wording.Diagnosis(evidence.Stage(a.Diagnosis.Stage), a.Diagnosis.Detail, a.Bad)
+	return wording.Diagnosis(a.Diagnosis.stage(), a.Diagnosis.Detail, a.Bad, blamed)
+}
+
+func (d *Diagnosis) stage() evidence.Stage {
+	if d.InPieces {
+		return evidence.InPieces
+	}
+	return evidence.Stage(d.Stage)
 }

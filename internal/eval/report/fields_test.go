@@ -31,7 +31,7 @@ func TestAFindingLeadsWithTheMetricThatItsGateLimits(t *testing.T) {
 	f, _ := r.finder(1)("returns")
 	f.Answer.Scores["context_tokens"], f.Answer.Baseline["context_tokens"] = 1500, 10
 	assert.NotContains(t, f.scores(), "tokens", "a price is no loss")
-	assert.NotContains(t, r.markdownChanges(1), "tokens")
+	assert.NotContains(t, r.markdownChanges(r.comparisons()[0]), "tokens")
 	f.gate = Gate{Limits: []string{"context_tokens"}}
 	assert.True(t, strings.HasPrefix(f.scores(), "Context tokens 1,500, Hallucination"), f.scores())
 }

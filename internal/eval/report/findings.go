@@ -13,8 +13,9 @@ type finding struct {
 	report           *Report
 	system, question int
 	Question
-	Answer *Answer
-	gate   Gate // that blames it, if any
+	Answer   *Answer
+	gate     Gate               // that blames it, if any
+	baseline map[string]float64 // the scores to show as those before
 }
 
 // failure is a failed gate, with the answers behind it, worst first.
@@ -36,7 +37,7 @@ func (r *Report) finder(system int) func(id string) (finding, bool) {
 		if !asked || answers[id] == nil {
 			return finding{}, false
 		}
-		return finding{report: r, system: system, question: q, Question: r.Questions[q], Answer: answers[id]}, true
+		return finding{report: r, system: system, question: q, Question: r.Questions[q], Answer: answers[id], baseline: answers[id].Baseline}, true
 	}
 }
 
@@ -48,10 +49,13 @@ func (r *Report) failures() []failure {
 			if g.Status != Failed {
 				continue
 			}
-			f := failure{system: s, gate: g}
+			f, fellFrom := failure{system: s, gate: g}, s.fellFrom(g)
 			for _, id := range g.Questions {
 				if found, ok := find(id); ok {
 					found.gate = g
+					if before, ok := fellFrom[id]; ok {
+						found.baseline = before
+					}
 					f.findings = append(f.findings, found)
 				}
 			}
@@ -99,11 +103,11 @@ type change struct {
 }
 
 // changes returns the metrics that moved on some question, hidden or not, and counts the rest.
-func (r *Report) changes(s *System) (moved []change, still int) {
+func (r *Report) changes(against compared) (moved []change, still int) {
 	for _, m := range r.Metrics {
 		c, n := change{Metric: m}, 0.0
-		for _, a := range s.Answers {
-			before, now, ok := a.paired(m)
+		for _, a := range r.Systems[against.system].Answers {
+			before, now, ok := a.paired(m, against.Before[a.ID])
 			if !ok {
 				continue
 			}
@@ -124,8 +128,8 @@ func (r *Report) changes(s *System) (moved []change, still int) {
 	return moved, still
 }
 
-func (a *Answer) paired(m Metric) (before, now float64, ok bool) {
-	before, had := a.Baseline[m.Key]
+func (a *Answer) paired(m Metric, baseline map[string]float64) (before, now float64, ok bool) {
+	before, had := baseline[m.Key]
 	now, has := a.Scores[m.Key]
 	return before, now, had && has && !m.Composite && !m.Count
 }
@@ -154,15 +158,15 @@ func falseFirst(a, b bool) int {
 	return 1
 }
 
-// drops lists the answers of a system that got worse, the largest fall first.
-func (r *Report) drops(system int) []drop {
+// drops lists the answers that got worse, the largest fall first.
+func (r *Report) drops(against compared) []drop {
 	var all []drop
-	find := r.finder(system)
-	for _, a := range r.Systems[system].Answers {
+	find := r.finder(against.system)
+	for _, a := range r.Systems[against.system].Answers {
 		f, _ := find(a.ID)
 		var worst drop
 		for _, m := range r.Metrics {
-			before, now, ok := a.paired(m)
+			before, now, ok := a.paired(m, against.Before[a.ID])
 			d := drop{f, m, before, now}
 			if ok && m.gain(now, before) < -tolerance && (worst.Answer == nil || d.compare(worst) < 0) {
 				worst = d

@@ -41,8 +41,8 @@ func (r *Report) Markdown(limit int) string {
 	} else {
 		blocks = append(blocks, r.markdownRanking(), r.markdownOtherGates())
 	}
-	for i := range r.Systems {
-		blocks = append(blocks, r.markdownChanges(i))
+	for _, c := range r.comparisons() {
+		blocks = append(blocks, r.markdownChanges(c))
 	}
 
 	var b strings.Builder
@@ -150,14 +150,17 @@ func (r *Report) markdownOtherGates() string {
 
 const othersStill = "No other score moved."
 
-func (r *Report) markdownChanges(system int) string {
-	s := &r.Systems[system]
-	changes, still := r.changes(s)
+func (r *Report) markdownChanges(against compared) string {
+	changes, still := r.changes(against)
 	if len(changes)+still == 0 {
 		return ""
 	}
 	var b strings.Builder
-	fmt.Fprintf(&b, "### Changes in %s against %s\n\n", inline(s.Name, nameLimit), inline(s.Baseline, 2*nameLimit))
+	fmt.Fprintf(&b, "### Changes in %s against %s%s", inline(r.Systems[against.system].Name, nameLimit), inline(against.Baseline, 2*nameLimit), r.extent(against))
+	if status, words := against.shown(); against.Name != "" {
+		fmt.Fprintf(&b, " · %s %s %s", statusEmoji[status], inline(against.Name, 2*nameLimit), words)
+	}
+	b.WriteString("\n\n")
 	if len(changes) == 0 {
 		return b.String() + "No score moved.\n\n"
 	}
@@ -170,7 +173,7 @@ func (r *Report) markdownChanges(system int) string {
 	if still > 0 {
 		b.WriteString(othersStill + "\n\n")
 	}
-	drops := r.drops(system)
+	drops := r.drops(against)
 	for _, d := range drops[:min(len(drops), dropsFew)] {
 		fmt.Fprintf(&b, "- Question %s: %s\n", inline(d.ID, nameLimit), inline(d.describe(), textLimit))
 	}

@@ -39,11 +39,11 @@ func TestAHiddenMetricShowsWhereItMoved(t *testing.T) {
 	r := sample(t)
 	r.Metrics[2].Hidden = true
 	assert.NotContains(t, r.markdownRanking()+string(r.plots()), "Hallucination")
-	assert.Contains(t, r.markdownChanges(1), "| Hallucination rate | 0.000 | 0.500 |")
-	assert.Equal(t, "faithfulness", r.drops(1)[0].metric.Key, "though it fell less")
+	assert.Contains(t, r.markdownChanges(r.comparisons()[0]), "| Hallucination rate | 0.000 | 0.500 |")
+	assert.Equal(t, "faithfulness", r.drops(r.comparisons()[0])[0].metric.Key, "though it fell less")
 
 	r.Systems[1].Answers[0].Scores["faithfulness"] = 10
-	assert.Equal(t, "hallucination_rate", r.drops(1)[0].metric.Key)
+	assert.Equal(t, "hallucination_rate", r.drops(r.comparisons()[0])[0].metric.Key)
 }
 
 func TestACountsAxisComesFromItsMeans(t *testing.T) {

@@ -11,6 +11,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+
+	"github.com/ragtest/ragtest/internal/eval/gate"
 )
 
 // Report is one Run or Compare. It is also the result file, so a change to a
@@ -90,6 +92,8 @@ type System struct {
 	Usage        Usage            `json:"usage"`
 	Gates        []Gate           `json:"gates"`
 	Answers      []Answer         `json:"answers"`
+
+	Comparisons []Comparison `json:"comparisons,omitempty"` // failed ones first
 }
 
 // Score is a metric's mean over one system's answers.
@@ -142,6 +146,9 @@ type Gate struct {
 	Notes     []string `json:"notes,omitempty"`
 	Questions []string `json:"questions,omitempty"` // the IDs behind a failure, worst first
 	Limits    []string `json:"limits,omitempty"`    // the keys of the metrics that an AtLeast or AtMost in it names
+
+	Comparisons []int `json:"comparisons,omitempty"` // those that it made, as indexes into System.Comparisons
+	scope       *gate.Scope
 }
 
 // shown is the status for people, to whom a gate that checked nothing has not passed.
@@ -170,6 +177,7 @@ type Answer struct {
 	FirstFault     FaultKind `json:"first_fault,omitempty"`
 	ContextSources []string  `json:"context_sources,omitempty"` // for each of Contexts, the relevant source that it is from, or ""
 	Latency        float64   `json:"latency_seconds,omitempty"` // 0 if it rests on a replay
+	Comparison     *int      `json:"comparison,omitempty"`      // the source of Baseline, as an index into System.Comparisons
 }
 
 // FaultKind sorts the faults of answers.
@@ -210,9 +218,10 @@ const (
 
 // Diagnosis says how far a question's evidence got.
 type Diagnosis struct {
-	Stage  Stage  `json:"stage"`
-	Rank   int    `json:"rank,omitempty"` // of missed evidence, from 1
-	Detail string `json:"detail"`
+	Stage    Stage  `json:"stage"`
+	InPieces bool   `json:"in_pieces,omitempty"` // it was Retrieved, but no one passage holds some quote whole
+	Rank     int    `json:"rank,omitempty"`      // of missed evidence, from 1
+	Detail   string `json:"detail"`
 }
 
 // Sources is what the page needs, beyond a [Report], to show text in place.
@@ -262,6 +271,9 @@ func Parse(data []byte) (*Report, error) {
 func (r *Report) checkReferences() error {
 	questions := r.questionIndex()
 	for _, s := range r.Systems {
+		if err := s.checkComparisons(); err != nil {
+			return err
+		}
 		for _, a := range s.Answers {
 			if _, ok := questions[a.ID]; !ok {
 				return fmt.Errorf("system %q answers %q, which is not among the questions", s.Name, a.ID)

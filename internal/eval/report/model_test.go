@@ -24,6 +24,7 @@ func TestParseRefuses(t *testing.T) {
 		`{"version": 1, "systems": 3}`:                            "damaged result file",
 		`{"version": 1, "systems": [{"answers": [{"id": "a"}]}]}`: `"a", which is not among the questions`,
 		`{"version": 1, "questions": [{"id": "a"}], "systems": [{"answers": [{"id": "a", "contexts": [0]}]}]}`: "there is no passage 0",
+		`{"version": 1, "systems": [{"gates": [{"comparisons": [0]}]}]}`:                                       "there is no comparison 0",
 	} {
 		_, err := Parse([]byte(file))
 		assert.ErrorContains(t, err, want, file)

@@ -46,6 +46,7 @@ type pageAnswer struct {
 	Latency   string     `json:"latency,omitempty"`
 	Scores    []*float64 `json:"scores,omitempty"` // by metric
 	Baseline  []*float64 `json:"baseline,omitempty"`
+	Compared  int        `json:"compared,omitempty"` // names the source of Baseline
 	Failing   bool       `json:"failing,omitempty"`
 	Blamed    int        `json:"blamed,omitempty"` // its place among those behind a failed gate
 	Contexts  []int      `json:"contexts,omitempty"`
@@ -94,6 +95,7 @@ func (r *Report) pageData(src Sources, budget int) pageData {
 		for i := range s.Answers {
 			a := &s.Answers[i]
 			ps.Answers[questions[a.ID]] = b.answer(a, blamed, shown[a])
+			ps.Answers[questions[a.ID]].Compared = b.text(s.comparedWith(a))
 		}
 		b.data.Systems = append(b.data.Systems, ps)
 	}
@@ -106,7 +108,7 @@ func (b *pageBuilder) verbatim(p Passage) bool {
 
 func (b *pageBuilder) answer(a *Answer, blamed map[string]int, shown bool) *pageAnswer {
 	pa := &pageAnswer{
-		Text: b.text(a.Text), Error: b.text(a.Error), Diagnosis: b.text(a.diagnosis()),
+		Text: b.text(a.Text), Error: b.text(a.Error), Diagnosis: b.text(a.diagnosis(blamed[a.ID] > 0)),
 		Scores: b.byMetric(a.Scores), Baseline: b.byMetric(a.Baseline),
 		Failing: a.failing(blamed), Blamed: blamed[a.ID], Omitted: !shown,
 	}

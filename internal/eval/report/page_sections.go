@@ -120,13 +120,18 @@ func (m mean) markup() markup {
 
 func (r *Report) changesSection() markup {
 	var all []markup
-	for i := range r.Systems {
-		s := &r.Systems[i]
-		changes, still := r.changes(s)
+	for _, against := range r.comparisons() {
+		s := &r.Systems[against.system]
+		changes, still := r.changes(against)
 		if len(changes)+still == 0 {
 			continue
 		}
-		all = append(all, el(`p class="caption"`, el("strong", foreign(s.Name)), " against ", foreign(s.Baseline)))
+		title := "Changes in " + s.Name
+		if status, words := against.shown(); against.Name != "" {
+			title += " under " + against.Name
+			all = append(all, el(`h3 class="comparison"`, badge(status), el("span", foreign(against.Name), el(`span class="quiet"`, " ", text(words)))))
+		}
+		all = append(all, el(`p class="caption"`, el("strong", foreign(s.Name)), " against ", foreign(against.Baseline), text(r.extent(against))))
 		if len(changes) == 0 {
 			all = append(all, el(`p class="card"`, "No score moved."))
 			continue
@@ -137,7 +142,7 @@ func (r *Report) changesSection() markup {
 				text(grouped(c.worse)), text(grouped(c.better))))
 		}
 		head := []markup{"Metric", "Baseline", "Now", "Change", "Questions worse", "Questions better"}
-		all = append(all, el(`div class="pair"`, table("Changes in "+s.Name, head, rows), dropsCard(r.drops(i))))
+		all = append(all, el(`div class="pair"`, table(title, head, rows), dropsCard(r.drops(against))))
 		if still > 0 {
 			all = append(all, el(`p class="legend"`, othersStill))
 		}

@@ -37,6 +37,7 @@ func poisoned(t testing.TB, s string) *Report {
 		sys := &r.Systems[i]
 		sys.Name, sys.Judge, sys.Models, sys.Warnings = s+sys.Name, s, []string{s}, []string{s}
 		sys.Baseline = s
+		sys.Comparisons = []Comparison{{Name: s, Baseline: s, Status: Failed, Before: map[string]map[string]float64{}}}
 		for j := range sys.Gates {
 			g := &sys.Gates[j]
 			g.Name, g.Error, g.Notes, g.Advice = s, s, []string{s}, []string{s + ": command", "purpose: " + s}
@@ -47,6 +48,7 @@ func poisoned(t testing.TB, s string) *Report {
 			a.ID, a.Text, a.Error = s+a.ID, s, s
 			a.Verdicts, a.Diagnosis = []Verdict{{Reasoning: s}}, &Diagnosis{Stage: Cut, Detail: s}
 			a.Faults, a.ContextSources = []string{s}, []string{s}
+			a.Comparison, sys.Comparisons[0].Before[a.ID] = new(0), a.Baseline
 		}
 	}
 	return r

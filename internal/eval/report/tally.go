@@ -17,22 +17,23 @@ type cause struct {
 // causes follow the steps of a system, and an answer counts under the first that fits.
 var causes = []cause{
 	{"error", func(a *Answer) bool { return a.Error != "" }},
-	stageCause(Cut),
-	stageCause(Missed),
+	stageCause(evidence.Cut),
+	stageCause(evidence.Missed),
 	faultCause(NoSource, "no source retrieved"),
 	faultCause(WrongRefusal, "no answer, though there is one"),
 	faultCause(MissedRefusal, "unanswerable, but not declined"),
 	faultCause(WrongCitation, "cites what was not retrieved"),
 	faultCause(BrokenPhrase, "phrase missing or forbidden"),
-	stageCause(Retrieved),
+	stageCause(evidence.InPieces),
+	stageCause(evidence.Retrieved),
 	{"source retrieved but answered badly", func(a *Answer) bool {
 		return slices.ContainsFunc(a.ContextSources, func(doc string) bool { return doc != "" })
 	}},
 	{"answer poor, no evidence to trace", func(*Answer) bool { return true }},
 }
 
-func stageCause(s Stage) cause {
-	return cause{"evidence " + wording.Stage(evidence.Stage(s)), func(a *Answer) bool { return a.Diagnosis != nil && a.Diagnosis.Stage == s }}
+func stageCause(s evidence.Stage) cause {
+	return cause{"evidence " + wording.Stage(s), func(a *Answer) bool { return a.Diagnosis != nil && a.Diagnosis.stage() == s }}
 }
 
 func faultCause(kind FaultKind, label string) cause {

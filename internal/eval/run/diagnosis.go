@@ -54,9 +54,14 @@ func describe(d evidence.Diagnosis, searched bool) string {
 	if d.Page > 0 {
 		page = fmt.Sprintf(" (%s, page %d)", clipStart(d.Doc, 60), d.Page)
 	}
+	boundary := func() string {
+		return fmt.Sprintf(`"%s" ✂ "%s"%s`, clipStart(d.Before, 36), safetext.Clip(d.After, 36), page)
+	}
 	switch d.Stage {
 	case evidence.Cut:
-		return fmt.Sprintf(`evidence cut by a chunk boundary: "%s" ✂ "%s"%s`, clipStart(d.Before, 36), safetext.Clip(d.After, 36), page)
+		return "evidence cut by a chunk boundary: " + boundary()
+	case evidence.InPieces:
+		return "evidence arrived in pieces, so try larger chunks or more overlap: " + boundary()
 	case evidence.Missed:
 		where := ""
 		switch {

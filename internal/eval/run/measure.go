@@ -68,6 +68,7 @@ func (e *Evaluation) measureRetrieval(a *answered, target evidence.Target) error
 		m := e.batch.Corpus.Measure(target, a.Answer.Contexts)
 		a.scores[metric.EvidenceRecall], a.scores[metric.EvidencePrecision], a.scores[metric.EvidenceIoU] = m.Recall, m.Precision, m.IoU
 		a.evidence, a.Diagnosis = m.Evidence, e.diagnose(&a.Question, target)
+		a.InPieces = a.Diagnosis.Stage == evidence.InPieces
 		a.setRanking(ranking.OfQuotes(m.Ranks))
 	}
 	if HasSources(a.Pair) && e.batch.sourcesErr == nil {

@@ -176,6 +176,7 @@ type Detail struct {
 	EarlierRecording bool     // it was asked and judged without its History and Accept
 	CutPrompt        bool     // a model read only a part of a prompt for its answer or verdict
 	UncheckedCites   bool     // it has a citation that may or may not be of a context
+	InPieces         bool     // its evidence arrived so, which the public Stage does not tell
 }
 
 // Label is the question's ID, safe to print.

@@ -33,6 +33,7 @@ type History struct {
 	gating         report.Gating
 	gaps           []string // in the coverage, as of the last check outside a test
 	coverage       gate.Coverage
+	shardFalls     []string // the means that a shard saw fall, below any baseline
 }
 
 // Subject starts a check of r.
@@ -44,8 +45,13 @@ func (h *History) Note(o gate.Outcome) {
 	defer h.mu.Unlock()
 	h.checked = h.checked || !o.Skipped
 	h.coverage.Add(o.Checked)
-	if c := o.Comparison; c != nil && c.Result.Of == nil {
-		h.gating.Comparison = c
+	if c := o.Comparison; c != nil {
+		if h.t != nil {
+			h.gating.Comparisons = append(h.gating.Comparisons, o)
+		}
+		if c.Result.Of == nil && c.Result.Facts.Shard.Partial() {
+			h.shardFalls = wording.Distinct(append(h.shardFalls, c.Falls()...))
+		}
 	}
 	h.gating.Unchecked = wording.Distinct(append(h.gating.Unchecked, o.Unchecked...))
 }

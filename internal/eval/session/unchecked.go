@@ -19,6 +19,7 @@ func (h *History) end(r *run.Result) report.Gating {
 	defer h.mu.Unlock()
 	h.t = nil
 	g := h.gating
+	h.gating.Comparisons = nil // a result may outlive its test
 	g.Unchecked = wording.Distinct(append(h.ungated(r), g.Unchecked...))
 	return g
 }
@@ -61,11 +62,7 @@ func (h *History) ungated(r *run.Result) []string {
 }
 
 func (h *History) shardSentence(r *run.Result) string {
-	var falls []string
-	if c := h.gating.Comparison; c != nil {
-		falls = c.Falls()
-	}
-	return gate.LeftOut(r) + wording.WhatFell(falls) + gate.WarningSigns(r)
+	return gate.LeftOut(r) + wording.WhatFell(h.shardFalls) + gate.WarningSigns(r)
 }
 
 // Announce warns in CI of what a check left unchecked, if no test will report on the result. t may be nil.

@@ -28,7 +28,7 @@ func (c *card) add(label string, texts ...string) {
 	}
 }
 
-// Card shows a question in a few lines. before holds a baseline's scores, if any.
+// Card shows a question that a gate blames. before holds a baseline's scores, if any.
 func Card(q *run.Question, before metric.Scores) []string {
 	c := card{fmt.Sprintf("[%s] %s", q.Label(), safetext.Clip(q.Pair.Question, cardWidth))}
 	for _, turn := range slices.Backward(q.Pair.History) {
@@ -48,7 +48,7 @@ func Card(q *run.Question, before metric.Scores) []string {
 	c.add("generated:", generatedText(q))
 	c.add("retrieved:", retrievedText(q)...)
 	c.explain(q)
-	if detail := wording.Diagnosis(q.Diagnosis.Stage, q.Diagnosis.Detail, q.Bad()); detail != "" {
+	if detail := wording.Diagnosis(q.Diagnosis.Stage, q.Diagnosis.Detail, q.Bad(), true); detail != "" {
 		c.add("diagnosis:", detail)
 	}
 	return c

@@ -236,7 +236,7 @@ func StageCounts(questions []*run.Question) string {
 		return ""
 	}
 	var parts []string
-	for _, stage := range []evidence.Stage{evidence.Cut, evidence.Missed, evidence.Retrieved, evidence.Unknown} {
+	for _, stage := range []evidence.Stage{evidence.Cut, evidence.Missed, evidence.InPieces, evidence.Retrieved, evidence.Unknown} {
 		words := wording.Stage(stage)
 		if stage == evidence.Retrieved && !allBad {
 			words = "retrieved" // a score can fall and still be good

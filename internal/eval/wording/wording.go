@@ -76,6 +76,8 @@ func Stage(s evidence.Stage) string {
 		return "cut by a chunk boundary"
 	case evidence.Missed:
 		return "not retrieved"
+	case evidence.InPieces:
+		return "arrived in pieces"
 	case evidence.Retrieved:
 		return "retrieved but answered badly"
 	default:
@@ -83,9 +85,10 @@ func Stage(s evidence.Stage) string {
 	}
 }
 
-// Diagnosis returns detail if it explains something: that evidence was retrieved does so only for a bad answer.
-func Diagnosis(s evidence.Stage, detail string, bad bool) string {
-	if s == evidence.Retrieved && !bad {
+// Diagnosis returns detail if it explains something: that evidence was retrieved does so
+// only for a bad answer, and that it arrived in pieces also for one that a gate blames.
+func Diagnosis(s evidence.Stage, detail string, bad, blamed bool) string {
+	if !bad && (s == evidence.Retrieved || s == evidence.InPieces && !blamed) {
 		return ""
 	}
 	return detail

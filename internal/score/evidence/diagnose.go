@@ -14,20 +14,29 @@ import (
 // Stage is how far a question's evidence got.
 type Stage string
 
-// The stages. Their values are those of evaltest.Stage and of the result file.
+// The stages. [Stage.Public] gives the values of evaltest.Stage and of the result file.
 const (
 	Unknown   Stage = ""          // the question has no evidence
 	Cut       Stage = "cut"       // by a chunk boundary
 	Missed    Stage = "missed"    // whole, but not retrieved
-	Retrieved Stage = "retrieved" // all of it
+	InPieces  Stage = "pieces"    // all of it was retrieved, but some quote is whole in no one passage
+	Retrieved Stage = "retrieved" // all of it, each quote in one passage
 )
+
+// Public counts evidence in pieces as retrieved, which programs and result files rely on.
+func (s Stage) Public() Stage {
+	if s == InPieces {
+		return Retrieved
+	}
+	return s
+}
 
 // Diagnosis says where a question's evidence was lost. Its texts are the
 // documents' own, and are not yet safe to print.
 type Diagnosis struct {
 	Stage Stage
-	// Quote is the evidence concerned. For a cut, Before and After are its text
-	// on each side, shortened with an ellipsis.
+	// Quote is the evidence concerned. For a cut or pieces, Before and After are
+	// its text on each side of a boundary, shortened with an ellipsis.
 	Quote, Before, After string
 	// Rank is where missed evidence stands in the deeper ranking, from 1. 0 means unknown.
 	Rank int
@@ -62,7 +71,7 @@ func (c *Corpus) Diagnose(t Target, retrieved []strategies.Chunk, layout *Layout
 		}
 	}
 	if missed < 0 {
-		return c.withPage(best[0], Diagnosis{Stage: Retrieved, Quote: t.quotes[0].given})
+		return v.diagnoseRetrieved(t, best, retrieved)
 	}
 	d := c.withPage(best[missed], Diagnosis{Stage: Missed, Quote: t.quotes[missed].given})
 	if deeper != nil {

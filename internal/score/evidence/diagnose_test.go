@@ -30,7 +30,7 @@ func TestDiagnose(t *testing.T) {
 		want                      evidence.Diagnosis
 	}{
 		{"retrieved whole", list{whole}, list{whole}, nil, evidence.Diagnosis{Stage: evidence.Retrieved, Quote: fact}},
-		{"both sides of a cut", list{right, left}, list{left, right}, nil, evidence.Diagnosis{Stage: evidence.Retrieved, Quote: fact}},
+		{"both sides of a cut", list{right, left}, list{left, right}, nil, evidence.Diagnosis{Stage: evidence.InPieces, Quote: fact, Before: cut.Before, After: cut.After}},
 		{"the left side", list{left}, list{left, right}, nil, cut},
 		{"the right side", list{right}, list{left, right}, nil, cut},
 		{"neither side", list{elsewhere}, list{left, right, elsewhere}, nil, cut},

@@ -244,6 +244,11 @@ func (v *coverage) missing(o locate.Place) []span.Span {
 			}
 		}
 	}
+	return v.gaps(o, held)
+}
+
+// gaps is [coverage.missing] for the given parts of o's document.
+func (v *coverage) gaps(o locate.Place, held []span.Span) []span.Span {
 	if len(held) == 0 {
 		return []span.Span{o.Span}
 	}

@@ -163,7 +163,7 @@ func TestAgainstANaiveCount(t *testing.T) {
 			requireRanksAgree(t, m, len(quotes))
 			requireRanksAgree(t, measure(t, nil, quotes, given), len(quotes))
 			require.Equal(t, h == e, m.Recall == 1, where)
-			require.Equal(t, h == e, corpus.Diagnose(target, given, nil, nil).Stage == evidence.Retrieved, where)
+			require.Equal(t, h == e, corpus.Diagnose(target, given, nil, nil).Stage.Public() == evidence.Retrieved, where)
 		}
 	}
 }
@@ -194,7 +194,7 @@ func FuzzMeasure(f *testing.F) {
 				require.Len(t, ids, len(retrieved))
 			}
 			d := corpus.Diagnose(target, retrieved, corpus.Layout(retrieved), func() []strategies.Chunk { return retrieved })
-			require.Equal(t, m.Recall == 1, d.Stage == evidence.Retrieved)
+			require.Equal(t, m.Recall == 1, d.Stage.Public() == evidence.Retrieved)
 		}
 	})
 }

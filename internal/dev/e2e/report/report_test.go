@@ -2,14 +2,11 @@
 package report
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/dev/testkit"
@@ -20,18 +17,7 @@ func TestExpectationsReachTheReports(t *testing.T) {
 	binary := testkit.Build(t, "./scenario")
 	run := func(t *testing.T, test string) (r *report.Report, markdown, log string) {
 		t.Helper()
-		dir := t.TempDir()
-		log, _ = binary.Run(t, "./scenario", []string{"RAGTEST_REPORT=" + dir, "GITHUB_ACTIONS=true"}, "-test.run=^"+test+"$")
-		read := func(pattern string) []byte {
-			files, _ := filepath.Glob(filepath.Join(dir, pattern))
-			require.Len(t, files, 1, log)
-			data, err := os.ReadFile(files[0])
-			require.NoError(t, err)
-			return data
-		}
-		r, err := report.Parse(read("*.result.json"))
-		require.NoError(t, err)
-		return r, string(read("*.md")), log
+		return runScenario(t, binary, test)
 	}
 
 	t.Run("a suite that uses everything", func(t *testing.T) {

@@ -14,7 +14,7 @@
  * @typedef {{text: TextIndex, error?: TextIndex, diagnosis?: TextIndex, reasons?: TextIndex[],
  *   scores?: (number | null)[], baseline?: (number | null)[], failing?: boolean, blamed?: number,
  *   faults?: TextIndex[], latency?: string, contexts?: number[], sources?: TextIndex[], evidence?: Extent[],
- *   omitted?: boolean}} Answer
+ *   omitted?: boolean, compared?: TextIndex}} Answer
  * @typedef {{name: string, measured: boolean[], answers: (Answer | null)[],
  *   boundaries: Record<number, number[] | undefined>}} System
  * @typedef {{doc?: string, at?: Extent, text?: TextIndex}} Passage

@@ -34,6 +34,7 @@ function detailView(q, s) {
     conversation(question),
     scoreList(answer),
     el("dl", {},
+      field("Compared with", data.texts[answer.compared ?? 0]),
       field("Expected", question.unanswerable ? "a refusal" + (expected ? `, such as: ${expected}` : "") : expected),
       list("Also right", others.map(foreign)),
       list("Must contain", exact(question.must_contain)),
