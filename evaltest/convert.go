@@ -5,8 +5,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/ragtest/ragtest/evaltest/rag"
-	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/eval/gate"
@@ -122,12 +120,8 @@ func (r *Result) ownMetrics(record *run.Result) metric.Own {
 }
 
 func (s Suite) record() run.Suite {
-	scorers := make(map[string]func(golden.Pair, rag.Answer) float64, len(s.Scorers))
-	for m, score := range s.Scorers {
-		scorers[string(m)] = score
-	}
 	return run.Suite{
-		Pairs: s.Pairs, Docs: s.Docs, Judge: s.Judge, Scorers: scorers,
+		Pairs: s.Pairs, Docs: s.Docs, Judge: s.Judge, Scorers: run.ByName(s.Scorers),
 		Samples: s.Samples, Concurrency: s.Concurrency, AllowFailed: s.AllowFailed,
 	}
 }

@@ -27,7 +27,7 @@ func (e *Evaluation) diagnose(q *Question, target evidence.Target) Diagnosis {
 	searched := false
 	if system, ok := e.system.(indexed); ok {
 		deeper = func() []strategies.Chunk {
-			chunks, err := e.searchDeeper(system, q.query())
+			chunks, err := e.searchDeeper(system, q.Query())
 			searched = err == nil
 			return chunks
 		}

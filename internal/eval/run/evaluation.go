@@ -243,7 +243,7 @@ func (e *Evaluation) evaluate(ctx context.Context, a *answered, target evidence.
 }
 
 func (e *Evaluation) answer(ctx context.Context, q *Question) error {
-	query := q.query()
+	query := q.Query()
 	ctx, meter := modelcall.WithMeter(ctx)
 	ctx, clock := modelcall.StartClock(ctx, e.batch.test)
 	answer, err := pool.Guard(ctx, func(ctx context.Context) (rag.Answer, error) { return e.system.Answer(ctx, query) })

@@ -65,13 +65,20 @@ func (e *Evaluation) measureRetrieval(a *answered, target evidence.Target) error
 	a.scores[metric.ContextTokens] = float64(count)
 
 	if Applies(metric.EvidenceRecall, a.Pair) {
-		m := e.batch.Corpus.Measure(target, a.Answer.Contexts)
+		a.Diagnosis = e.diagnose(&a.Question, target)
+	}
+	return e.batch.measureContexts(a, target)
+}
+
+func (p *Plan) measureContexts(a *answered, target evidence.Target) error {
+	if Applies(metric.EvidenceRecall, a.Pair) {
+		m := p.Corpus.Measure(target, a.Answer.Contexts)
 		a.scores[metric.EvidenceRecall], a.scores[metric.EvidencePrecision], a.scores[metric.EvidenceIoU] = m.Recall, m.Precision, m.IoU
-		a.evidence, a.Diagnosis = m.Evidence, e.diagnose(&a.Question, target)
+		a.evidence = m.Evidence
 		a.setRanking(ranking.OfQuotes(m.Ranks))
 	}
-	if HasSources(a.Pair) && e.batch.sourcesErr == nil {
-		return e.batch.rankSources(a)
+	if HasSources(a.Pair) && p.sourcesErr == nil {
+		return p.rankSources(a)
 	}
 	return nil
 }

@@ -37,6 +37,15 @@ type Suite struct {
 	Scorers map[string]func(golden.Pair, rag.Answer) float64
 }
 
+// ByName returns scorers as [Suite.Scorers] holds them.
+func ByName[Metric ~string](scorers map[Metric]func(golden.Pair, rag.Answer) float64) map[string]func(golden.Pair, rag.Answer) float64 {
+	named := make(map[string]func(golden.Pair, rag.Answer) float64, len(scorers))
+	for m, score := range scorers {
+		named[string(m)] = score
+	}
+	return named
+}
+
 // Plan is a valid suite, with its defaults filled in and its evidence found.
 type Plan struct {
 	Suite

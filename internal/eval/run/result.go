@@ -219,8 +219,8 @@ func (q *Question) AskedPair() golden.Pair {
 	return p
 }
 
-// query copies what every system of a Compare would otherwise share.
-func (q *Question) query() rag.Query {
+// Query copies what every system of a Compare would otherwise share.
+func (q *Question) Query() rag.Query {
 	return rag.Query{ID: q.Pair.ID, Text: q.Pair.Question, Meta: maps.Clone(q.Pair.Meta), History: slices.Clone(q.AskedPair().History)}
 }
 

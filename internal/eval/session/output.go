@@ -16,17 +16,20 @@ import (
 	"github.com/ragtest/ragtest/internal/eval/run"
 )
 
-// publish builds the report only if the settings ask for one.
-func publish(t *testing.T, stem string, results []*run.Result, build func() *report.Report) {
+// reporting reports whether the settings ask for reports.
+func reporting() bool { return settings.ReportDir() != "" || actions.Running() }
+
+// publish builds the report only if one is asked for.
+func publish(t testing.TB, stem string, results []*run.Result, build func() *report.Report) {
 	t.Helper()
-	dir, inActions := settings.ReportDir(), actions.Running()
-	if dir == "" && !inActions {
+	if !reporting() {
 		return
 	}
 	r := safetext.MaskFields(build()) // before any format cuts or escapes its text
-	if inActions {
+	if actions.Running() {
 		actions.Publish(t, r.TestFailed, r.Annotations(), r.JobSummary)
 	}
+	dir := settings.ReportDir()
 	if dir == "" {
 		return
 	}

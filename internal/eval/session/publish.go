@@ -56,7 +56,7 @@ func publishRefusal(t *testing.T, names []string, cause error) {
 }
 
 // reportStem is the same on every run of a test, so that its reports do not pile up.
-func reportStem(t *testing.T, results []*run.Result) string {
+func reportStem(t testing.TB, results []*run.Result) string {
 	kind, part := "compare", ""
 	if len(results) == 1 {
 		kind = results[0].Name

@@ -1,0 +1,73 @@
+package tuning
+
+import (
+	"context"
+	"slices"
+
+	"github.com/ragtest/ragtest/internal/base/metric"
+	"github.com/ragtest/ragtest/internal/base/modelcall"
+	"github.com/ragtest/ragtest/internal/eval/choice"
+	"github.com/ragtest/ragtest/internal/eval/report"
+	"github.com/ragtest/ragtest/internal/eval/run"
+)
+
+// Outcome is what a search found. See tune.Report.
+type Outcome struct {
+	Metric          metric.Name
+	Tried           int          // candidates within the budget
+	Candidates      []*Candidate // those that have Metric, best first
+	Best, Cheapest  *Candidate
+	Expected        float64
+	TooFewQuestions bool
+
+	job      *job
+	usage    modelcall.Usage
+	warnings []string
+}
+
+// choose takes the whole field, of which the ranked candidates may be a shortlist.
+func (o *Outcome) choose(field []*Candidate) {
+	o.Best, o.Cheapest = o.Candidates[0], cheapest(o.Candidates)
+	gaps := make([]choice.Gap, len(o.Candidates))
+	for i, c := range o.Candidates {
+		gaps[i] = c.gap
+	}
+	o.TooFewQuestions = choice.TooFew(gaps, top(o.Metric))
+	o.Expected = crossValidate(o.Candidates, o.Metric)
+	if len(field) > len(o.Candidates) {
+		o.Expected -= o.narrowingLuck(field)
+	}
+	o.Expected = min(max(o.Expected, o.Metric.Def().Min), top(o.Metric))
+}
+
+// Whole reports whether every model call was made that the search would make if all went well.
+func (o *Outcome) Whole() bool {
+	return !slices.ContainsFunc(o.Candidates, func(c *Candidate) bool { return c.result != nil && len(c.result.Errored()) > 0 })
+}
+
+// Results returns what a report shows question by question: the finalists, or
+// else the two choices, which are then answered by quoting and with no judge.
+func (o *Outcome) Results(ctx context.Context, test string) ([]*run.Result, error) {
+	if !o.job.goal.needsAnswers() {
+		return o.job.runInFull(ctx, test, slices.Compact([]*Candidate{o.Best, o.Cheapest}), nil)
+	}
+	results := make([]*run.Result, len(o.Candidates))
+	for i, c := range o.Candidates {
+		results[i] = c.result
+	}
+	return results, nil
+}
+
+// Section is the search's own part of a report.
+func (o *Outcome) Section() *report.Search {
+	s := &report.Search{
+		Metric: o.Metric.String(), MaxContextTokens: o.job.MaxContextTokens, Tried: o.Tried,
+		Best:     report.Choice{Name: o.Best.Name, Go: o.job.source(o.Best)},
+		Cheapest: report.Choice{Name: o.Cheapest.Name, Go: o.job.source(o.Cheapest)},
+		Expected: &o.Expected, TooFewQuestions: o.TooFewQuestions,
+	}
+	for _, c := range o.Candidates {
+		s.Candidates = append(s.Candidates, report.Candidate{Name: c.Name, Kind: c.Kind(), Score: c.Score, ContextTokens: c.ContextTokens})
+	}
+	return s
+}
