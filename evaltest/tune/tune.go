@@ -21,7 +21,7 @@ type Search struct {
 	Suite evaltest.Suite
 
 	// Chunkers, by name, each cut the documents once. Nil means Fixed, Recursive,
-	// Sentence, Markdown and Semantic at eight sizes from 200 to 2,400, with no
+	// Sentence, Markdown and Semantic at six sizes from 200 to 2,000, with no
 	// overlap and, except Semantic, with a quarter.
 	Chunkers map[string]strategies.Chunker
 	// Retrievers, by name, each index every chunker's chunks once. One has a single

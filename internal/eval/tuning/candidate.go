@@ -25,8 +25,10 @@ type Candidate struct {
 	retrieval *retrieval
 	values    []float64  // Score is their mean; every candidate has the same questions in the same order
 	gap       choice.Gap // to the best
-	result    *run.Result
-	screened  *Candidate // a finalist as it stood in the sweep
+
+	// Only a finalist has these.
+	result   *run.Result
+	screened []float64 // its values in the sweep
 }
 
 func (j *job) newCandidate(r *retrieval, k int, contextTokens float64) *Candidate {

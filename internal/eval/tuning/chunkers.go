@@ -7,9 +7,10 @@ import (
 )
 
 // builtInChunkers leaves out strategies.Token, whose windows are Fixed's in another unit.
+// The sizes are few and far apart: near twins add more luck to the choice than quality.
 func builtInChunkers() map[string]strategies.Chunker {
 	chunkers := map[string]strategies.Chunker{}
-	for _, size := range []int{200, 300, 400, 600, 800, 1200, 1600, 2400} {
+	for _, size := range []int{200, 300, 500, 800, 1200, 2000} {
 		chunkers[fmt.Sprintf("semantic %d", size)] = strategies.Semantic{Size: size}
 		for _, overlap := range []int{0, size / 4} {
 			suffix := fmt.Sprintf(" %d", size)

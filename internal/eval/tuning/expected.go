@@ -43,28 +43,31 @@ func crossValidate(candidates []*Candidate, m metric.Name) float64 {
 // So the screen's own luck is carried over, by the slope of score on screen.
 func (o *Outcome) narrowingLuck(field []*Candidate) float64 {
 	screen := o.job.goal.screen
-	finalists := shortlist(field)
-	luck := max(0, crossValidate(finalists, screen)-crossValidate(field, screen))
+	luck := crossValidate(shortlist(field), screen) - crossValidate(field, screen)
+	if slope := o.slope(); luck > 0 && o.Metric.Gain(0, slope) > 0 {
+		return luck * slope
+	}
+	return 0
+}
 
-	scores, _ := o.Best.result.Values(o.Metric) // it was ranked by them
-	byID := make(map[string]float64, len(scores))
-	for _, v := range scores {
-		byID[v.ID] = v.Score
+// slope is how the score of a finalist's answer moves with its screen, by least squares.
+func (o *Outcome) slope() float64 {
+	places := map[string]int{}
+	for place, i := range o.job.goal.questions {
+		places[o.job.plan.Pairs[i].ID] = place
 	}
 	var n, x, y, xx, xy float64
-	for at, i := range o.job.goal.questions {
-		if score, ok := byID[o.job.plan.Pairs[i].ID]; ok {
-			screened := o.Best.screened.values[at]
-			n, x, y, xx, xy = n+1, x+screened, y+score, xx+screened*screened, xy+screened*score
+	for _, c := range o.Candidates {
+		scores, _ := c.result.Values(o.Metric) // it was ranked by them
+		for _, v := range scores {
+			if place, ok := places[v.ID]; ok {
+				screened := c.screened[place]
+				n, x, y, xx, xy = n+1, x+screened, y+v.Score, xx+screened*screened, xy+screened*v.Score
+			}
 		}
 	}
-	spread := n*xx - x*x
-	if spread < metric.Tolerance {
-		return 0
+	if spread := n*xx - x*x; spread > metric.Tolerance*n*n {
+		return min(max((n*xy-x*y)/spread, -top(o.Metric)), top(o.Metric))
 	}
-	slope := min(max((n*xy-x*y)/spread, -top(o.Metric)), top(o.Metric))
-	if o.Metric.Gain(0, slope) < 0 {
-		return 0 // better retrieval scores worse, so none of the score is its luck
-	}
-	return slope * luck
+	return 0
 }

@@ -15,25 +15,24 @@ import (
 )
 
 // runFinalists has the shortlist answer every question, and ranks it by the goal.
-func (j *job) runFinalists(ctx context.Context, test string, shortlist []*Candidate) ([]*Candidate, metric.Name, error) {
+func (j *job) runFinalists(ctx context.Context, test string, shortlist []*Candidate) ([]*Candidate, error) {
 	j.log.Helper()
 	results, err := j.runInFull(ctx, test, shortlist, j.Answerer)
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
-	m := j.goal.metric
-	shared, err := sharedValues(results, m)
+	shared, err := sharedValues(results, j.goal.metric)
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
 	finalists := make([]*Candidate, len(shortlist))
 	for i, screened := range shortlist {
 		c := *screened
-		c.values, c.result, c.screened = shared[i], results[i], screened
+		c.values, c.result, c.screened = shared[i], results[i], screened.values
 		finalists[i] = &c
 	}
-	rank(finalists, m)
-	return finalists, m, nil
+	rank(finalists, j.goal.metric)
+	return finalists, nil
 }
 
 // runInFull evaluates candidates as a Compare would, but on every question whatever the shard.

@@ -65,11 +65,13 @@ func (s Search) Evaluate(ctx context.Context, test string, log Log) (*Outcome, e
 	if err != nil {
 		return nil, err
 	}
-	o := &Outcome{job: j, Metric: j.goal.screen, Tried: len(field), Candidates: field}
+	o := &Outcome{job: j, Metric: j.goal.metric, Tried: len(field), Candidates: field}
 	if j.goal.needsAnswers() {
 		finalists := shortlist(field)
-		log.Announce(j.cost(len(field), finalists))
-		if o.Candidates, o.Metric, err = j.runFinalists(ctx, test, finalists); err != nil {
+		if cost := j.cost(len(field), finalists); cost != "" {
+			log.Announce(cost)
+		}
+		if o.Candidates, err = j.runFinalists(ctx, test, finalists); err != nil {
 			return nil, err
 		}
 	}
