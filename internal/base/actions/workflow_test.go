@@ -13,7 +13,7 @@ import (
 // The runner has dropped node20, which actionlint still accepts.
 func TestExampleWorkflowsUseActionsOnNode24(t *testing.T) {
 	firstOnNode24 := map[string]int{"actions/checkout": 5, "actions/setup-go": 6, "actions/upload-artifact": 6, "actions/download-artifact": 7}
-	for _, path := range []string{"../../../examples/ci/evals.yml", "../../../docs/reports.md"} {
+	for _, path := range []string{"../../../examples/ci/evals.yml", "../../../examples/ci/gate.yml", "../../../docs/reports.md"} {
 		text, err := os.ReadFile(path)
 		require.NoError(t, err)
 		uses := regexp.MustCompile(`uses: (\S+)@v(\d+)`).FindAllStringSubmatch(string(text), -1)

@@ -19,12 +19,17 @@ const root = "../../.."
 // files returns the content of each file with the extension, by path.
 func files(t *testing.T, ext string) map[string]string {
 	t.Helper()
+	return filesIn(t, root, ext)
+}
+
+func filesIn(t *testing.T, dir, ext string) map[string]string {
+	t.Helper()
 	found := map[string]string{}
-	require.NoError(t, filepath.WalkDir(root, func(path string, d fs.DirEntry, err error) error {
+	require.NoError(t, filepath.WalkDir(dir, func(path string, d fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err
-		case d.IsDir() && path != root && (d.Name() == "testdata" || d.Name()[0] == '.'):
+		case d.IsDir() && path != dir && (d.Name() == "testdata" || d.Name()[0] == '.'):
 			return filepath.SkipDir
 		case filepath.Ext(path) != ext:
 			return nil
@@ -75,6 +80,17 @@ func TestLinksLeadSomewhere(t *testing.T) {
 				assert.Contains(t, anchors(pages[target]), anchor, "%s links to %s", path, link[1])
 			}
 		}
+	}
+}
+
+func TestTheFrontPageListsEveryPage(t *testing.T) {
+	docs := filepath.Join(root, "docs")
+	pages := filesIn(t, docs, ".md")
+	front := filepath.Join(docs, "README.md")
+	for path := range pages {
+		name, err := filepath.Rel(docs, path)
+		require.NoError(t, err)
+		assert.True(t, path == front || strings.Contains(pages[front], "]("+filepath.ToSlash(name)+")"), "%s does not link to %s", front, name)
 	}
 }
 
