@@ -96,6 +96,10 @@ func HTTPClient(t testing.TB) *http.Client {
 // The configuration is safe to print. In place of the key it holds a token
 // that [HTTPClient] exchanges for it, so wrap its HTTPClient field rather than
 // replacing it with a client from elsewhere.
+//
+// While parallel tests have different default models, a wrapper also sees requests
+// for ragtest:default-model. Pass them on, with their context: they never reach a
+// network.
 func OpenAI(t testing.TB) openai.ClientConfig {
 	t.Helper()
 	config, err := client.Config(settings.CurrentEndpoint())

@@ -42,6 +42,6 @@
 // Files may be UTF-8 or UTF-16, with any line ends, and at most 256 MiB. Any other
 // encoding, such as Windows-1252, is guessed, and the log names the guess.
 // The wording of errors is for people and may change.
-// docs/golden-sets.md lists every layout, rule and limit, and docs/corpora.md
+// docs/golden-sets.md lists the layouts and limits, and docs/corpora.md
 // does so for documents.
 package golden

@@ -17,6 +17,12 @@
 //
 // A file may have 5,000 pages, and take 512 MiB of PDFium's memory, 20 seconds
 // for any one page and 5 minutes in all.
+//
+// Struck text is left out, unless the line is an annotation or part of an embedded
+// drawing, the page has over 5,000 drawn objects, or the file has had 500,000. Symbol
+// and Wingdings are read as they are shown, and no other picture font is. LibreOffice
+// exports the two as one font, so a rare picture reads as a Symbol character, and a
+// lone λ, ν or θ may read as a bullet.
 package pdf
 
 import (

@@ -1,9 +1,3 @@
-// Package dataset reads golden pairs, saved answers and JSONL corpora in the
-// layouts that people and other tools write.
-//
-// A file first becomes rows of named values, whatever its format and shape.
-// Then each column gets a role from its name, and each row is read by role.
-// Columns with no role go to Meta, and some are read as expectations as well.
 package dataset
 
 import (

@@ -2,6 +2,10 @@
 // headings, lists, tables and notes marked as in Markdown.
 //
 // Elements are known by their local names, which strict and transitional files share.
+//
+// Headings are known by their style, in any language, or their outline level.
+// Numerals other than Arabic, Roman and Latin letters are written as Arabic. Fields,
+// content controls and equations give what they show.
 package docx
 
 import (

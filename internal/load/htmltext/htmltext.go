@@ -3,6 +3,18 @@
 //
 // It lists the page's tokens and then reads them once, so time and memory are
 // linear in the input however the page is nested.
+//
+// Hidden text is kept if a click shows it, as in a tab, a dialog or a closed details,
+// and so is a wrapper that a script reveals: id="app" and the like, or a container
+// with over 80% of the page's text. An element that lacks its end tag hides nothing.
+//
+// A cell that spans others is repeated in them if it has at most 500 bytes, for up to
+// 256 columns. Spans add at most four times the page's size plus 16 KiB in text, and
+// as much in empty cells; past that, cells are no longer lined up.
+//
+// A list's letters and Roman numerals become numbers. TeX that is not yet rendered
+// stays TeX, and a rendering with no MathML is [formula] where its glyphs would
+// mislead.
 package htmltext
 
 import (

@@ -1,6 +1,15 @@
 // Package markup turns the source of a documentation page into plain Markdown:
 // the words that readers see, without what only steers the site's generator.
 // Code is never changed, beyond the indentation of a box that holds it.
+//
+// A .md file is read as MDX if an import opens it, comes from Docusaurus, or names a
+// component that starts a line. An admonition or a tab becomes a line with its label,
+// and then its body. A tag that is never closed, such as List<String>, is text.
+// Hidden elements go, unless they have an id or the page has a button or a script.
+//
+// Some things are lost. HTML lists outside a table lose their nesting, and a reversed
+// one its numbers. A table that holds a fenced block loses its grid. In
+// reStructuredText, a word that ends in "_" is taken for a link and loses it.
 package markup
 
 import (

@@ -3,6 +3,15 @@
 //
 // Words are taken in the order in which they are drawn, which is nearly always
 // the order of reading. Distances are in points, or in ems: multiples of the font size.
+//
+// A heading is a short line that is larger than the body, or bold. A page number is
+// dropped if it says "page", is Roman, or rises with the pages and is no higher than
+// the page's place in the file.
+//
+// A table goes on over pages if it reaches the last 30% of one and the next has no
+// other header: one that is bold, or has words where the table has numbers. It ends
+// at a page that starts with a row of one cell. With no padding, a word alone in its
+// row may join the cell above, and two numbers in one cell may become two rows.
 package pdftext
 
 import (

@@ -1,5 +1,21 @@
 // Package site reads a Hugo, Docusaurus, MkDocs or Sphinx tree, source or built,
 // as its readers see it, and keeps account of what it leaves out.
+//
+// Where a sign is unsure, the text stays. These go:
+//
+//   - Themes, layouts and a project's README, where the generator's settings are there:
+//     hugo.toml, docusaurus.config.js, mkdocs.yml or conf.py.
+//   - A build whose source is there, known by those settings or by pages with the same
+//     paths. The source wins, since a build may be stale, or missing from another
+//     checkout.
+//   - Pages with draft: true or published: false.
+//   - Index, error, pagination, search and redirect pages. page/2.html is always taken
+//     for pagination.
+//   - Tag, print and list pages, whose text is only links or what other pages say.
+//   - A built page's menus, sidebars, breadcrumbs and footer. With no main, that
+//     includes any header or footer directly in its body.
+//
+// A partial or snippet among the pages is a document of its own.
 package site
 
 import (

@@ -1,5 +1,11 @@
 // Package textfile reads files as UTF-8 text with LF line ends, whichever
 // common encoding they were saved in, and refuses what is not text.
+//
+// UTF-16 with no byte order mark is read if over half of its characters are printable
+// ASCII. A damaged character becomes U+FFFD, with a note, though UTF-8 with no mark
+// may then be taken for another encoding. UTF-8 may have a few control characters, as
+// text from Word does, but no NUL. PDF, PostScript, RTF and Git LFS pointers are
+// refused even if they are all ASCII.
 package textfile
 
 import (

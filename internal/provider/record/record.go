@@ -1,5 +1,20 @@
 // Package record replays model calls from files, and saves the replies to
 // those that it has to pass on.
+//
+// No host, base path, query or header is stored, but for hashes and a Bedrock
+// guardrail. A value in the URL's query is masked in errors, but not in a recorded
+// reply. The request's own key is masked in the reply, and one that holds any other
+// known key is passed on but not recorded. Bedrock's streams are stored byte for
+// byte.
+//
+// An embedding request is recorded whole if its vectors depend on the list, as under
+// Jina's late_chunking, or are not floats, and under Bedrock's invoke.
+//
+// Another test's reply is copied if it is from the same server and path, under the
+// same query and headers of the user's own. A run with no endpoint takes any
+// server's, unless a test started or mocked that. A test's server is shared only
+// while it listens, and only on Linux. Recordings that name no server give only
+// vectors.
 package record
 
 import (

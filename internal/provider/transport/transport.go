@@ -11,6 +11,10 @@
 //	send          makes one try, within a deadline and a size
 //
 // Halt is below pace so that a call which was waiting its turn is not sent.
+//
+// Under a budget, a call sets aside a token for each byte of its request, plus its
+// token limit, or 16,384 if it gives none. It is priced as the model that its reply
+// reports, or else as the one asked for.
 package transport
 
 import (

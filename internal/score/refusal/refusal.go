@@ -3,6 +3,11 @@
 // Package answer finds the clauses of a reply and those that refuse. This package adds the stock
 // phrases in ./cues, which a judge must still read as claims, and weighs the rest of the reply
 // against the question. Time is linear in the length of both.
+//
+// A user's own wording, of nine letters or more, is a refusal to any question if an
+// unanswerable pair accepts it. Such a pair's expected answer serves too if two of
+// them share it, or if it is not English and has no figure. No reply is a wrong
+// refusal if it is what its pair expects.
 package refusal
 
 import (
