@@ -188,8 +188,8 @@ func (q *Question) Blocked() bool { return modelcall.Blocks(q.Err) }
 // Bad reports whether the question alone has a fault, shows a warning sign or,
 // with no judge, misses evidence.
 func (q *Question) Bad() bool {
-	if len(q.Faults) > 0 {
-		return true
+	if len(q.Faults) > 0 || q.Scores == nil {
+		return len(q.Faults) > 0
 	}
 	if len(q.Verdicts) == 0 {
 		recall, ok := q.Scores.Lookup(metric.EvidenceRecall)
@@ -220,8 +220,8 @@ func (q *Question) AskedPair() golden.Pair {
 	return p
 }
 
-// query copies what every system of a Compare would otherwise share.
-func (q *Question) query() rag.Query {
+// Query copies what every system of a Compare would otherwise share.
+func (q *Question) Query() rag.Query {
 	return rag.Query{ID: q.Pair.ID, Text: q.Pair.Question, Meta: maps.Clone(q.Pair.Meta), History: slices.Clone(q.AskedPair().History)}
 }
 
