@@ -14,7 +14,7 @@ expect() {
 	fi
 }
 
-GITHUB_ACTIONS='' gotestsum --junitfile "$out/junit.xml" ./examples/quickstart
+GITHUB_ACTIONS='' gotestsum --junitfile "$out/junit.xml" ./examples/compare
 for system in fixed recursive sentence markdown semantic; do
 	expect "<property name=\"ragtest.$system.overall\" value=\"[0-9.]+\"" "$out/junit.xml"
 	expect "<property name=\"ragtest.$system.total_questions\" value=\"21\"" "$out/junit.xml"

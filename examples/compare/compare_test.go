@@ -1,4 +1,8 @@
-package quickstart
+// Package compare ranks five systems on the same questions, with a subtest for
+// each answer, and gates them all. Any evaltest.System can stand in the map.
+//
+//	RAGTEST_REPORT=reports go test ./examples/compare
+package compare
 
 import (
 	"testing"
@@ -11,8 +15,8 @@ import (
 
 func TestChunkers(t *testing.T) {
 	suite := evaltest.Suite{
-		Pairs: golden.Pairs(t, "testdata/questions.yaml"),
-		Docs:  golden.Docs(t, "testdata/handbook"),
+		Pairs: golden.Pairs(t, "../quickstart/testdata/questions.yaml"),
+		Docs:  golden.Docs(t, "../quickstart/testdata/handbook"),
 		Judge: judge.Offline{},
 	}
 	results := suite.Compare(t, map[string]evaltest.System{
@@ -22,7 +26,6 @@ func TestChunkers(t *testing.T) {
 		"markdown":  suite.Pipeline(strategies.Markdown{Size: 300}),
 		"semantic":  suite.Pipeline(strategies.Semantic{Size: 300}),
 	})
-	ranking = results
 
 	// To see a failure, change a chunker's Size to 20.
 	for _, result := range results {
