@@ -123,21 +123,27 @@ func (o *Outcome) largestUpset() (most float64) {
 }
 
 // reason says what went wrong for the nearest finalist that is shown to be worse, where the best did well.
+// The first such question is the example.
 func (o *Outcome) reason() []string {
 	i := slices.IndexFunc(o.Candidates, func(c *Candidate) bool { return c.gap.Standing == choice.Worse })
 	if i < 0 || o.Best.result == nil {
 		return nil
 	}
-	rival, good := o.Candidates[i], map[string]bool{}
+	rival, good := o.Candidates[i], map[string]*run.Question{}
 	for _, q := range o.Best.result.Evaluated() {
-		good[q.Pair.ID] = !q.Bad()
+		if !q.Bad() {
+			good[q.Pair.ID] = q
+		}
 	}
-	lost := rival.result.Where(func(q *run.Question) bool { return q.Err == nil && q.Bad() && good[q.Pair.ID] })
+	lost := rival.result.Where(func(q *run.Question) bool { return q.Err == nil && q.Bad() && good[q.Pair.ID] != nil })
 	stages := terminal.StageCounts(lost)
 	if stages == "" {
 		return nil
 	}
-	return []string{fmt.Sprintf("Why not %s: it fails %s that the best gets right; %s.", rival.label(), wording.Count(len(lost), "question"), stages)}
+	lines := []string{"", fmt.Sprintf("Why not %s: it fails %s that the best gets right; %s.", rival.label(), wording.Count(len(lost), "question"), stages)}
+	return append(lines, terminal.Contrast(
+		terminal.Side{System: o.Best.label(), Question: good[lost[0].Pair.ID]},
+		terminal.Side{System: rival.label(), Question: lost[0]})...)
 }
 
 // doubts lists what the scores leave out, and what was spent.
