@@ -49,7 +49,7 @@ func TestChunkers(t *testing.T) {
 
 const next = `The best passes the gate. Where to go next:
 Change the size or the documents:  examples/quickstart/quickstart_test.go
-Read every answer in a browser:    RAGTEST_REPORT=reports go test ./examples/quickstart
+Write a page with every answer:    RAGTEST_REPORT=reports go test -v ./examples/quickstart
 Gate your own bot:                 examples/supportbot
 Start with no questions:           examples/folder
 Catch a regression:                examples/regression`
