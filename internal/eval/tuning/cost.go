@@ -25,8 +25,9 @@ const (
 	answerTokens       = 50
 )
 
-// cost says what running the finalists will take, before it is spent.
-func (j *job) cost(tried int, finalists []*Candidate) string {
+// sayCost says what running the finalists will take, before it is spent.
+func (j *job) sayCost(tried int, finalists []*Candidate) {
+	j.log.Helper()
 	answers := len(finalists) * len(j.plan.Pairs)
 	var asked, expected int
 	for _, p := range j.plan.Pairs {
@@ -40,9 +41,8 @@ func (j *job) cost(tried int, finalists []*Candidate) string {
 		asked += int(c.ContextTokens * float64(len(j.plan.Pairs)))
 	}
 
-	var lines []string
 	if tried > len(finalists) {
-		lines = append(lines, fmt.Sprintf("Narrowed %d candidates to %d by %s.", tried, len(finalists), title(j.goal.screen)))
+		j.log.Log(fmt.Sprintf("Narrowed %d candidates to %d by %s.", tried, len(finalists), title(j.goal.screen)))
 	}
 	answerer := j.Answerer
 	if a, ok := answerer.(*rag.LLM); ok {
@@ -50,13 +50,16 @@ func (j *job) cost(tried int, finalists []*Candidate) string {
 	}
 	if a, ok := answerer.(rag.LLM); ok {
 		in := asked + answers*(answerPromptTokens+tokens.Count(a.SystemPrompt+a.UserPrompt))
-		lines = append(lines, fmt.Sprintf("%d answers will cost %s.", answers, modelCost(a.API, a.Model, answers, in, answerTokens)))
+		j.log.Announce(fmt.Sprintf("%d answers will cost %s.", answers, modelCost(a.API, a.Model, answers, in, answerTokens)))
 	}
-	if j.goal.needsJudge() {
-		verdicts := answers * j.plan.Samples
-		lines = append(lines, fmt.Sprintf("%d verdicts will cost %s.", verdicts, judgeCost(j.plan.Judge, verdicts, (asked+expected+answers*answerTokens)*j.plan.Samples)))
+	if !j.goal.needsJudge() {
+		return
 	}
-	return strings.Join(lines, " ")
+	verdicts, say := answers*j.plan.Samples, j.log.Announce
+	if _, free := j.plan.Judge.(judge.Offline); free {
+		say = j.log.Log
+	}
+	say(fmt.Sprintf("%d verdicts will cost %s.", verdicts, judgeCost(j.plan.Judge, verdicts, (asked+expected+answers*answerTokens)*j.plan.Samples)))
 }
 
 // judgeCost takes the tokens of all the samples.

@@ -68,9 +68,7 @@ func (s Search) Evaluate(ctx context.Context, test string, log Log) (*Outcome, e
 	o := &Outcome{job: j, Metric: j.goal.metric, Tried: len(field), Candidates: field}
 	if j.goal.needsAnswers() {
 		finalists := shortlist(field)
-		if cost := j.cost(len(field), finalists); cost != "" {
-			log.Announce(cost)
-		}
+		j.sayCost(len(field), finalists)
 		if o.Candidates, err = j.runFinalists(ctx, test, finalists); err != nil {
 			return nil, err
 		}
@@ -106,7 +104,7 @@ func (s Search) prepare(log Log) (*job, error) {
 }
 
 func (j *job) problems() []error {
-	problems := slices.Concat(checkNamed("Chunkers", j.Chunkers), checkNamed("Retrievers", j.Retrievers))
+	problems := slices.Concat(checkNamed("Search.Chunkers", j.Chunkers), checkNamed("Search.Retrievers", j.Retrievers))
 	if len(j.Suite.Docs) == 0 {
 		problems = append(problems, errors.New("Suite.Docs is empty: there are no documents to chunk"))
 	}
@@ -130,13 +128,13 @@ func (j *job) problems() []error {
 
 func checkNamed[T comparable](field string, parts map[string]T) (problems []error) {
 	if len(parts) == 0 {
-		return []error{fmt.Errorf("Search.%s is empty: add one, or leave it nil for the default", field)}
+		return []error{fmt.Errorf("%s is empty: add one, or leave it nil for the default", field)}
 	}
 	for _, name := range slices.Sorted(maps.Keys(parts)) {
 		if strings.TrimSpace(name) == "" {
-			problems = append(problems, fmt.Errorf("Search.%s has one with no name", field))
+			problems = append(problems, fmt.Errorf("%s has one with no name", field))
 		} else if run.IsNil(parts[name]) {
-			problems = append(problems, fmt.Errorf("Search.%s[%q] is nil", field, name))
+			problems = append(problems, fmt.Errorf("%s[%q] is nil", field, name))
 		}
 	}
 	return problems
