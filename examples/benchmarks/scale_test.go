@@ -12,6 +12,7 @@ import (
 
 	"github.com/ragtest/ragtest/evaltest"
 	"github.com/ragtest/ragtest/evaltest/rag"
+	"github.com/ragtest/ragtest/evaltest/tune"
 	"github.com/ragtest/ragtest/strategies"
 )
 
@@ -80,6 +81,21 @@ func BenchmarkIndex(b *testing.B) {
 					b.Fatal(err)
 				}
 			}
+		})
+	}
+}
+
+// BenchmarkSearch tunes on 1 MB with 200 questions, and on ten times both.
+func BenchmarkSearch(b *testing.B) {
+	for _, times := range []int{1, 10} {
+		b.Run(fmt.Sprint(times, "MB"), func(b *testing.B) {
+			search := tune.Search{Suite: generated(times*megabyte, 50*kilobyte, times*200), MaxContextTokens: 1000}
+			for b.Loop() {
+				if _, err := search.Evaluate(b.Context()); err != nil {
+					b.Fatal(err)
+				}
+			}
+			b.Log("peak memory ", peakMemory())
 		})
 	}
 }
