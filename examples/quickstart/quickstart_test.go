@@ -5,27 +5,51 @@ import (
 
 	"github.com/ragtest/ragtest/evaltest"
 	"github.com/ragtest/ragtest/evaltest/judge"
+	"github.com/ragtest/ragtest/evaltest/rag"
+	"github.com/ragtest/ragtest/evaltest/tune"
 	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/strategies"
 )
 
 func TestChunkers(t *testing.T) {
-	suite := evaltest.Suite{
-		Pairs: golden.Pairs(t, "testdata/questions.yaml"),
-		Docs:  golden.Docs(t, "testdata/handbook"),
-		Judge: judge.Offline{},
-	}
-	results := suite.Compare(t, map[string]evaltest.System{
-		"fixed":     suite.Pipeline(strategies.Fixed{Size: 300}),
-		"recursive": suite.Pipeline(strategies.Recursive{Size: 300}),
-		"sentence":  suite.Pipeline(strategies.Sentence{Size: 300}),
-		"markdown":  suite.Pipeline(strategies.Markdown{Size: 300}),
-		"semantic":  suite.Pipeline(strategies.Semantic{Size: 300}),
-	})
-	ranking = results
+	const size = 300 // characters in a chunk; try 800, or 20 to see the gate fail
 
-	// To see a failure, change a chunker's Size to 20.
-	for _, result := range results {
-		evaltest.Assert(t, result, evaltest.NoWarningSigns())
+	suite := evaltest.Suite{
+		Pairs: golden.Pairs(t, "testdata/company/questions.yaml"),
+		Docs:  golden.Docs(t, "testdata/company/handbook"),
+		Judge: judge.Offline{}, // or judge.LLM{API: evaltest.OpenAI(t)}
+	}
+	var model rag.Answerer = standIn{} // or rag.LLM{API: evaltest.OpenAI(t)}
+
+	report := tune.Search{
+		Suite: suite,
+		Chunkers: map[string]strategies.Chunker{
+			"fixed":     strategies.Fixed{Size: size},
+			"recursive": strategies.Recursive{Size: size},
+			"sentence":  strategies.Sentence{Size: size},
+			"markdown":  strategies.Markdown{Size: size},
+			"semantic":  strategies.Semantic{Size: size},
+		},
+		TopK:     []int{1}, // chunks per answer; with more, the others come closer
+		Metric:   evaltest.Overall,
+		Answerer: model,
+	}.Run(t)
+
+	// A search only advises. This gate fails the test if its choice answers badly.
+	pipeline := suite.Pipeline(report.Best.Chunker)
+	pipeline.TopK, pipeline.Answerer = report.Best.TopK, model
+	result, err := suite.Evaluate(t.Context(), pipeline)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if evaltest.Assert(t, result, evaltest.NoWarningSigns()) {
+		t.Log(next)
 	}
 }
+
+const next = `The best passes the gate. Where to go next:
+Change the size or the documents:  examples/quickstart/quickstart_test.go
+Write a page with every answer:    RAGTEST_REPORT=reports go test -v ./examples/quickstart
+Gate your own bot:                 examples/supportbot
+Start with no questions:           examples/folder
+Catch a regression:                examples/regression`
