@@ -114,8 +114,7 @@ func LatencyAtMost(quantile float64, limit time.Duration) Gate {
 //
 // With RAGTEST_UPDATE=new it writes only those questions, and gates the rest.
 // With RAGTEST_UPDATE=1 it rewrites the baseline and checks nothing, provided
-// that every question ran without error. RAGTEST_UPDATE=failed is new, and then
-// 1 if the gate would still fail. Each run needs a baseline of its own.
+// that every question ran without error. Each run needs a baseline of its own.
 func NoRegression(baselinePath string) Gate { return exported(gate.NoRegression(baselinePath)) }
 
 // NoWorseThan is [NoRegression] with another result in place of a stored

@@ -5,7 +5,7 @@
 //
 // To accept the change:
 //
-//	RAGTEST_UPDATE=failed go test -v ./examples/regression
+//	RAGTEST_UPDATE=1 go test -v ./examples/regression
 package regression
 
 import "strings"

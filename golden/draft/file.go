@@ -70,12 +70,10 @@ func (s Set) prepare(t testing.TB, path string, docs []strategies.Document) erro
 	if err := errors.Join(s.check(), modeErr, strictErr); err != nil {
 		return err
 	}
-	// Accepting a change must not pay for questions that nobody asked for.
-	drafts := mode == settings.UpdateNew || mode == settings.UpdateAll
 	switch {
-	case !drafts && isMissing(path):
+	case mode == settings.UpdateNothing && isMissing(path):
 		return fmt.Errorf("the golden set %s does not exist. To draft it, set OPENAI_API_KEY or OPENAI_BASE_URL, and run:\n  %s", path, gotest.Update(t.Name()))
-	case !drafts:
+	case mode == settings.UpdateNothing:
 		return nil
 	case strict:
 		return settings.ErrStrictUpdate

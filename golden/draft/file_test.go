@@ -84,8 +84,6 @@ func TestPairsWritesOnlyUnderUpdate(t *testing.T) {
 	loaded := pairsOf(t, set, path, docs)
 	assert.Equal(t, direct, loaded.pairs)
 	assert.Contains(t, loaded.log, "2 questions fewer")
-	t.Setenv("RAGTEST_UPDATE", "failed")
-	assert.Equal(t, direct, pairsOf(t, set, path, docs).pairs, "accepting a change drafts nothing")
 	assert.Equal(t, file, read(t, path))
 	assert.Len(t, model.Calls(), calls)
 }

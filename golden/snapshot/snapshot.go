@@ -23,11 +23,11 @@ import (
 // Chunks compares the chunks that c makes of docs with the snapshot in
 // testdata/name, or at name if that is absolute, and reports whether they match.
 // A difference, a missing snapshot or a lack of chunks fails the test without
-// stopping it. Under RAGTEST_UPDATE=1, RAGTEST_UPDATE=failed or -update it writes
-// the snapshot instead, unless RAGTEST_STRICT is set.
+// stopping it. Under RAGTEST_UPDATE=1 or -update it writes the snapshot instead,
+// unless RAGTEST_STRICT is set.
 func Chunks(t testing.TB, c strategies.Chunker, docs []strategies.Document, name string) bool {
 	t.Helper()
-	note, err := check(t.Context(), c, docs, name, t.Name())
+	note, err := check(t.Context(), c, docs, name, gotest.Update(t.Name()))
 	if err != nil {
 		t.Errorf("snapshot %s: %s", safetext.Line(golden.Path(name)), safetext.Block(err.Error()))
 	} else if note != "" {
@@ -38,8 +38,7 @@ func Chunks(t testing.TB, c strategies.Chunker, docs []strategies.Document, name
 	return err == nil
 }
 
-func check(ctx context.Context, c strategies.Chunker, docs []strategies.Document, name, test string) (note string, err error) {
-	command := gotest.Update(test)
+func check(ctx context.Context, c strategies.Chunker, docs []strategies.Document, name, command string) (note string, err error) {
 	if name == "" {
 		return "", errors.New(`the name is empty: want a file name such as "chunks.golden"`)
 	}
@@ -79,7 +78,7 @@ func check(ctx context.Context, c strategies.Chunker, docs []strategies.Document
 		return "", fmt.Errorf("the file is not a chunk snapshot. To replace it, run:\n  %s", command)
 	}
 	return "", fmt.Errorf("the chunks changed: %d then, %d now\n%s\nIf that is intended, run:\n  %s",
-		strings.Count(want, "\n    "), count, diff(want, got), gotest.Accept(test))
+		strings.Count(want, "\n    "), count, diff(want, got), command)
 }
 
 // updating reports whether to write the snapshot.
@@ -92,7 +91,7 @@ func updating() (bool, error) {
 	if strict && mode != settings.UpdateNothing {
 		return false, settings.ErrStrictUpdate
 	}
-	return mode == settings.UpdateAll || mode == settings.UpdateFailed, errors.Join(updateErr, strictErr)
+	return mode == settings.UpdateAll, errors.Join(updateErr, strictErr)
 }
 
 // render returns the snapshot of docs, and the number of chunks in it.

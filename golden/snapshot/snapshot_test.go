@@ -94,7 +94,7 @@ func TestMovingOneBoundaryChangesTwoLines(t *testing.T) {
 	assert.Equal(t, 2, strings.Count(failure, "\n+"), failure)
 	assert.Contains(t, failure, `"report. Crossing 7 left`)
 	assert.Contains(t, failure, `@@ doc "log.txt"`)
-	assert.Regexp(t, `RAGTEST_UPDATE=failed go test .*github.com/ragtest/ragtest/golden/snapshot$`, failure)
+	assert.Contains(t, failure, `RAGTEST_UPDATE=1 go test -v -run '^TestMovingOneBoundaryChangesTwoLines$' github.com/ragtest/ragtest/golden/snapshot`)
 }
 
 func TestInsertingAChunkLeavesLaterLinesAlone(t *testing.T) {

@@ -4,9 +4,8 @@ import (
 	"regexp"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
-
-	"github.com/ragtest/ragtest/internal/base/settings"
 )
 
 // Rerun returns the command that runs one question's subtest in every system of a test.
@@ -21,29 +20,24 @@ func Command(test string) string { return goTest("-run " + quote(pattern(test)))
 // With no test named, it covers the package.
 func Update(test string) string { return "RAGTEST_UPDATE=1 " + verbose(test) }
 
-// UpdateNew is [Update] for only the added, edited and removed questions.
-func UpdateNew(test string) string { return "RAGTEST_UPDATE=new " + verbose(test) }
-
-// Accept returns the command that rewrites every baseline and snapshot that fails
-// in this run. Those of later tests are not known yet, so it selects the same tests again.
+// Accept is [Update] for a change that a test has caught. It also runs the tests
+// that take snapshots, which the same change may have failed.
 func Accept(test string) string {
-	if settings.Flag("test.failfast") == "true" { // the rest have not been seen
-		return AcceptOnly(test)
+	if test == "" {
+		return Update(test)
 	}
-	flags := "-v"
-	for _, name := range []string{"run", "skip"} {
-		if value := settings.Flag("test." + name); value != "" {
-			flags += " -" + name + " " + quote(quotes.Replace(value))
-		}
+	var patterns []string
+	if top, _, _ := strings.Cut(test, "/"); !slices.Contains(snapshotTests(), top) {
+		patterns = append(patterns, pattern(test))
 	}
-	if settings.Flag("test.short") == "true" {
-		flags += " -short"
+	for _, other := range snapshotTests() {
+		patterns = append(patterns, pattern(other))
 	}
-	return "RAGTEST_UPDATE=failed " + goTest(flags)
+	return "RAGTEST_UPDATE=1 " + goTest("-v -run "+quote(strings.Join(patterns, "|")))
 }
 
-// AcceptOnly is [Accept] for one test.
-func AcceptOnly(test string) string { return "RAGTEST_UPDATE=failed " + verbose(test) }
+// UpdateNew is [Update] for only the added, edited and removed questions.
+func UpdateNew(test string) string { return "RAGTEST_UPDATE=new " + verbose(test) }
 
 func verbose(test string) string {
 	if test == "" {

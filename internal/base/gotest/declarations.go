@@ -68,17 +68,27 @@ func testsIn(dir string) map[string][]string {
 		return tests.(map[string][]string)
 	}
 	tests := map[string][]string{}
+	for file, source := range testSources(dir) {
+		for _, match := range testFunc().FindAllStringSubmatch(source, -1) {
+			name := strings.Clone(match[1]) // or it would keep the source alive
+			tests[name] = append(tests[name], file)
+		}
+	}
+	scanned.Store(dir, tests)
+	return tests
+}
+
+// testSources returns the text of a folder's test files, by path.
+func testSources(dir string) map[string]string {
+	sources := map[string]string{}
 	resolved, _ := filepath.EvalSymlinks(dir) // or one file could count twice
 	entries, _ := os.ReadDir(resolved)
 	for _, entry := range entries {
 		if name := entry.Name(); strings.HasSuffix(name, "_test.go") && !ignored(name) {
 			file := filepath.Join(resolved, name)
 			source, _ := os.ReadFile(file)
-			for _, match := range testFunc().FindAllSubmatch(source, -1) {
-				tests[string(match[1])] = append(tests[string(match[1])], file)
-			}
+			sources[file] = string(source)
 		}
 	}
-	scanned.Store(dir, tests)
-	return tests
+	return sources
 }

@@ -37,11 +37,9 @@ func Cache() (dir string, on bool) {
 type UpdateMode int
 
 // UpdateNew leaves snapshots, and a baseline's unchanged questions, as they are.
-// UpdateFailed leaves those snapshots and baselines that pass.
 const (
 	UpdateNothing UpdateMode = iota
 	UpdateNew
-	UpdateFailed
 	UpdateAll
 )
 
@@ -51,15 +49,12 @@ func Update() (UpdateMode, error) {
 	if strings.EqualFold(value, "new") {
 		return UpdateNew, nil
 	}
-	if strings.EqualFold(value, "failed") {
-		return UpdateFailed, nil
-	}
 	// Looked up late and never registered: the flag belongs to gotest.tools or the user.
 	on, _ := strconv.ParseBool(Flag("update"))
 	if !on && value != "" {
 		var err error
 		if on, err = strconv.ParseBool(value); err != nil {
-			return UpdateNothing, fmt.Errorf("RAGTEST_UPDATE is %q: want 1, new, failed or 0", value)
+			return UpdateNothing, fmt.Errorf("RAGTEST_UPDATE is %q: want 1, new or 0", value)
 		}
 	}
 	if on {

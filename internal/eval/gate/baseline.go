@@ -34,8 +34,6 @@ func NoRegression(path string) Gate {
 			return f.compare()
 		case mode == settings.UpdateNew:
 			return f.writeNew()
-		case mode == settings.UpdateFailed:
-			return f.writeIfFailed()
 		default:
 			return decided(f.writeAll())
 		}
@@ -84,7 +82,7 @@ func (f baselineFile) reference(old *baseline.Baseline, err error) (*baseline.Re
 }
 
 func (f baselineFile) needsRewrite(r *run.Result, reason error) error {
-	return &failure{r: r, lines: []string{reason.Error()}, advice: []string{"To write " + f.path + ": " + f.updateAll}, rewritable: true}
+	return &failure{r: r, lines: []string{reason.Error()}, advice: []string{"To write " + f.path + ": " + f.updateAll}}
 }
 
 // against gates the unchanged questions, and fails for edits if there are any.
@@ -104,14 +102,13 @@ func (f baselineFile) against(ref *baseline.Reference, edits string) Gate {
 		}
 		switch failed := asFailure(outcome.Err); {
 		case edits != "" && earlierJudge:
-			outcome = failForEdits(outcome, c, edits, "RAGTEST_UPDATE=new writes nothing to a baseline of an earlier version of the judge, which would then hold two versions' scores. "+
+			return failForEdits(outcome, c, edits, "RAGTEST_UPDATE=new writes nothing to a baseline of an earlier version of the judge, which would then hold two versions' scores. "+
 				"Once the other questions show no regression, write all of it: "+f.updateAll)
-			asFailure(outcome.Err).rewritable = failed == nil || len(failed.causes) == 0
 		case edits != "":
 			// Not the full update, which would write any regression in with them.
 			return failForEdits(outcome, c, edits, "To write only those questions, and still gate the rest: "+f.updateNew)
 		case failed != nil && len(failed.causes) == 0:
-			failed.advice, failed.rewritable = []string{"To accept the change: " + acceptCommand(f.whole)}, true
+			failed.advice = []string{"To accept the change: " + gotest.Accept(f.whole.Facts.Test.Name)}
 		case gains != "" && s.Of == nil && s.Unselected == 0: // outside a part, anything may have fallen
 			outcome.Notes = append(outcome.Notes, fmt.Sprintf("improved: %s. To hold later runs to that, update the baseline: %s", gains, f.updateAll))
 		case failed == nil && len(c.Lacking) > 0:

@@ -32,8 +32,6 @@ type failure struct {
 	advice   []string        // commands to run
 	causes   []error
 	before   map[string]metric.Scores // a baseline's scores by question ID
-
-	rewritable bool // a new baseline would mend it
 }
 
 func (f *failure) orNil() error {

@@ -16,55 +16,38 @@ import (
 	"github.com/ragtest/ragtest/internal/dev/testkit"
 )
 
-var printed = regexp.MustCompile(`(?:To accept the change:|If that is intended, run:)\s+(.*)`)
+var printed = regexp.MustCompile(`To accept the change: (.*)`)
 
-func TestThePrintedCommandAcceptsWhatFailed(t *testing.T) {
+func TestThePrintedCommandAcceptsTheSnapshotsToo(t *testing.T) {
 	if _, err := exec.LookPath("sh"); err != nil {
 		t.Skip("there is no shell to paste into")
 	}
-	binary := testkit.Build(t, "./scenario")
-	for _, tc := range []struct {
-		name      string
-		flags     []string
-		rewritten []string
-		passing   string // the tests that must pass afterwards; "" for all
-	}{
-		{"the whole package", nil, []string{"after.golden", "before.golden", "nested.json", "quality.json"}, ""},
-		{"tests that did not run are left alone", []string{"-test.run=Quality|Snapshot|it's", "-test.skip=Before"}, []string{"after.golden", "quality.json"}, "Quality|After"},
-		{"and those after a fast failure", []string{"-test.failfast"}, []string{"before.golden"}, "Before"},
-		{"one question", []string{"-test.run=^TestQuality$/^.*$/^q0$"}, []string{"quality.json"}, "Quality"},
-	} {
-		t.Run(tc.name, func(t *testing.T) {
-			c := binary.Checkout(t)
-			env := []string{"SCENARIO_DIR=" + c.Dir, "SCENARIO_CHANGED=1"}
-			shell := func(command string) {
-				cmd := exec.Command("sh", "-c", command)
-				cmd.Env = append(testkit.CleanEnv(), env...)
-				out, err := cmd.CombinedOutput()
-				require.NoError(t, err, "%s\n%s", command, out)
-			}
-			c.With(env[0], "RAGTEST_UPDATE=1").Pass()
-			before := contents(t, c.Dir)
-
-			commands := map[string]bool{}
-			for _, match := range printed.FindAllStringSubmatch(c.With(env...).Fail(tc.flags...), -1) {
-				commands[match[1]] = true
-			}
-			require.Len(t, commands, 1, "every failure prints the same")
-			shell(slices.Collect(maps.Keys(commands))[0])
-
-			after := contents(t, c.Dir)
-			maps.DeleteFunc(after, func(name, content string) bool { return content == before[name] })
-			assert.Equal(t, tc.rewritten, slices.Sorted(maps.Keys(after)))
-			if tc.passing != "" {
-				c.With(env...).Pass("-test.run=" + tc.passing)
-				return
-			}
-			shell("go test -tags scenario ./scenario")
-			c.With(env...).With("RAGTEST_UPDATE=1").Pass()
-			assert.NotEqual(t, before["steady.json"], contents(t, c.Dir)["steady.json"], "a full update rewrites it, so it was spared")
-		})
+	dir := t.TempDir()
+	shell := func(command string, env ...string) (output string, passed bool) {
+		cmd := exec.Command("sh", "-c", command)
+		cmd.Env = slices.Concat(testkit.CleanEnv(), env, []string{"SCENARIO_DIR=" + dir})
+		out, err := cmd.CombinedOutput()
+		return string(out), err == nil
 	}
+	const all, changed = "go test -count=1 -tags scenario ./scenario", "SCENARIO_CHANGED=1"
+	mustPass := func(command string, env ...string) {
+		out, passed := shell(command, env...)
+		require.True(t, passed, "%s\n%s", command, out)
+	}
+	mustPass(all, "RAGTEST_UPDATE=1")
+	before := contents(t, dir)
+
+	out, _ := shell(all, changed)
+	command := printed.FindStringSubmatch(out)
+	require.NotNil(t, command, out)
+	mustPass(command[1], changed)
+	after := contents(t, dir)
+	maps.DeleteFunc(after, func(name, content string) bool { return content == before[name] })
+	assert.Equal(t, []string{"after.golden", "before.golden", "quality.json"}, slices.Sorted(maps.Keys(after)))
+	mustPass(all, changed)
+
+	mustPass(all, changed, "RAGTEST_UPDATE=1")
+	assert.NotEqual(t, before["steady.json"], contents(t, dir)["steady.json"], "a full update rewrites it, so it was spared")
 }
 
 func contents(t *testing.T, dir string) map[string]string {

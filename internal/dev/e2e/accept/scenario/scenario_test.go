@@ -11,8 +11,6 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/stretchr/testify/require"
-
 	"github.com/ragtest/ragtest/evaltest"
 	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/golden/snapshot"
@@ -51,15 +49,12 @@ func TestSnapshotBefore(t *testing.T) {
 }
 
 func TestQuality(t *testing.T) {
-	evaltest.Assert(t, result(t), evaltest.NoRegression(file("quality.json")))
+	t.Run("it's nested", func(t *testing.T) {
+		evaltest.Assert(t, result(t), evaltest.NoRegression(file("quality.json")))
+	})
 }
 
-func TestNested(t *testing.T) {
-	gate := evaltest.NoRegression(file("nested.json"))
-	require.NoError(t, result(t).Check(t.Context(), evaltest.EachQuestion(gate), evaltest.Tagged("q1", gate)))
-}
-
-// TestSteady passes either way, but an update would write other scores.
+// TestSteady calls no snapshot.Chunks. It passes either way, but an update would write other scores.
 func TestSteady(t *testing.T) {
 	bot := evaltest.SystemFunc(func(_ context.Context, question string) (string, []string, error) {
 		if changed {
@@ -70,6 +65,8 @@ func TestSteady(t *testing.T) {
 	evaltest.Assert(t, suite().Run(t, bot), evaltest.NoRegression(file("steady.json")))
 }
 
-func TestSnapshotAfter(t *testing.T) {
-	snapshot.Chunks(t, chunker(), suite().Docs, file("after.golden"))
+func TestSnapshotAfter(t *testing.T) { compareChunks(t, "after.golden") }
+
+func compareChunks(t *testing.T, name string) {
+	snapshot.Chunks(t, chunker(), suite().Docs, file(name))
 }

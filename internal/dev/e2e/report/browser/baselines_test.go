@@ -50,10 +50,10 @@ func TestComparisonsInsideOtherGatesAreShown(t *testing.T) {
 	p.expect(`document.documentElement.scrollWidth <= innerWidth`, "true")
 }
 
-func TestTheAcceptCommandCoversThePackage(t *testing.T) {
+func TestTheAcceptCommandCoversTheSnapshot(t *testing.T) {
 	p := open(t, "TestSeveralBaselines")
 	p.expect(`all(".failure code").map((c) => c.textContent).filter((c) => c.startsWith("RAGTEST_UPDATE"))`,
-		"RAGTEST_UPDATE=failed go test -tags scenario -v github.com/ragtest/ragtest/internal/dev/e2e/report/scenario")
+		"RAGTEST_UPDATE=1 go test -tags scenario -v -run '^TestSeveralBaselines$|^TestSnapshot$' github.com/ragtest/ragtest/internal/dev/e2e/report/scenario")
 }
 
 func TestEvidenceInPiecesIsNotBlamedOnTheAnswer(t *testing.T) {

@@ -14,6 +14,8 @@ import (
 	"github.com/ragtest/ragtest/evaltest"
 	"github.com/ragtest/ragtest/evaltest/judge"
 	"github.com/ragtest/ragtest/golden"
+	"github.com/ragtest/ragtest/golden/snapshot"
+	"github.com/ragtest/ragtest/strategies"
 )
 
 // selfMarked takes the answer for its similarity.
@@ -94,4 +96,9 @@ func TestPieces(t *testing.T) {
 		return answer, halves, err
 	}))
 	evaltest.Assert(t, result, evaltest.AtLeast(evaltest.AnswerSimilarity, 8))
+}
+
+// TestSnapshot has no file to compare with. It is here to be named in the command that accepts a change.
+func TestSnapshot(t *testing.T) {
+	snapshot.Chunks(t, strategies.Fixed{}, []strategies.Document{{ID: "a", Text: "Tea."}}, "missing.golden")
 }
