@@ -5,8 +5,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/ragtest/ragtest/evaltest/rag"
-	"github.com/ragtest/ragtest/golden"
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/eval/gate"
@@ -37,7 +35,7 @@ func newResult(record *run.Result, h *session.History) *Result {
 	for _, q := range record.Questions {
 		out := QuestionResult{
 			Pair: q.Pair, Answer: q.Answer, Verdicts: q.Verdicts, Usage: Usage(q.Usage), Err: q.Err, Latency: q.Latency,
-			Diagnosis: Diagnosis{Stage(q.Diagnosis.Stage), q.Diagnosis.Rank, q.Diagnosis.Detail},
+			Diagnosis: Diagnosis{Stage(q.Diagnosis.Stage.Public()), q.Diagnosis.Rank, q.Diagnosis.Detail},
 		}
 		if q.Err == nil {
 			out.Scores = map[Metric]float64{}
@@ -79,6 +77,9 @@ func (r *Result) record() *run.Result {
 		var known bool
 		if questions[i].Detail, known = record.Facts.Details[q.Pair.ID]; !known {
 			questions[i].Replayed = q.Usage.Replayed > 0 // perhaps only by the judge, but nothing tells
+		}
+		if questions[i].InPieces && q.Diagnosis.Stage == EvidenceRetrieved {
+			questions[i].Diagnosis.Stage = evidence.InPieces
 		}
 		record.Questions[i] = &questions[i]
 	}
@@ -122,12 +123,8 @@ func (r *Result) ownMetrics(record *run.Result) metric.Own {
 }
 
 func (s Suite) record() run.Suite {
-	scorers := make(map[string]func(golden.Pair, rag.Answer) float64, len(s.Scorers))
-	for m, score := range s.Scorers {
-		scorers[string(m)] = score
-	}
 	return run.Suite{
-		Pairs: s.Pairs, Docs: s.Docs, Judge: s.Judge, Scorers: scorers,
+		Pairs: s.Pairs, Docs: s.Docs, Judge: s.Judge, Scorers: run.ByName(s.Scorers),
 		Samples: s.Samples, Concurrency: s.Concurrency, AllowFailed: s.AllowFailed,
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 )
 
@@ -18,6 +19,22 @@ func Command(test string) string { return goTest("-run " + quote(pattern(test)))
 // Update returns the command that rewrites a test's baselines and snapshots.
 // With no test named, it covers the package.
 func Update(test string) string { return "RAGTEST_UPDATE=1 " + verbose(test) }
+
+// Accept is [Update] for a change that a test has caught. It also runs the tests
+// that take snapshots, which the same change may have failed.
+func Accept(test string) string {
+	if test == "" {
+		return Update(test)
+	}
+	var patterns []string
+	if top, _, _ := strings.Cut(test, "/"); !slices.Contains(snapshotTests(), top) {
+		patterns = append(patterns, pattern(test))
+	}
+	for _, other := range snapshotTests() {
+		patterns = append(patterns, pattern(other))
+	}
+	return "RAGTEST_UPDATE=1 " + goTest("-v -run "+quote(strings.Join(patterns, "|")))
+}
 
 // UpdateNew is [Update] for only the added, edited and removed questions.
 func UpdateNew(test string) string { return "RAGTEST_UPDATE=new " + verbose(test) }

@@ -176,6 +176,7 @@ type Detail struct {
 	EarlierRecording bool     // it was asked and judged without its History and Accept
 	CutPrompt        bool     // a model read only a part of a prompt for its answer or verdict
 	UncheckedCites   bool     // it has a citation that may or may not be of a context
+	InPieces         bool     // its evidence arrived so, which the public Stage does not tell
 }
 
 // Label is the question's ID, safe to print.
@@ -187,8 +188,8 @@ func (q *Question) Blocked() bool { return modelcall.Blocks(q.Err) }
 // Bad reports whether the question alone has a fault, shows a warning sign or,
 // with no judge, misses evidence.
 func (q *Question) Bad() bool {
-	if len(q.Faults) > 0 {
-		return true
+	if len(q.Faults) > 0 || q.Scores == nil {
+		return len(q.Faults) > 0
 	}
 	if len(q.Verdicts) == 0 {
 		recall, ok := q.Scores.Lookup(metric.EvidenceRecall)
@@ -219,8 +220,8 @@ func (q *Question) AskedPair() golden.Pair {
 	return p
 }
 
-// query copies what every system of a Compare would otherwise share.
-func (q *Question) query() rag.Query {
+// Query copies what every system of a Compare would otherwise share.
+func (q *Question) Query() rag.Query {
 	return rag.Query{ID: q.Pair.ID, Text: q.Pair.Question, Meta: maps.Clone(q.Pair.Meta), History: slices.Clone(q.AskedPair().History)}
 }
 
