@@ -102,16 +102,13 @@ func ExampleResults_String() {
 	// Output:
 	// 2 questions, no judge
 	//
-	// #  system  recall             precision          IoU                nDCG               tokens  failed
-	// 1  large   1.000 (1.00-1.00)  1.000 (1.00-1.00)  1.000 (1.00-1.00)  1.000 (1.00-1.00)  9       0
-	// 2  small   0.387 (0.39-0.39)  1.000 (1.00-1.00)  0.387 (0.39-0.39)  1.000 (1.00-1.00)  2       0
-	//
-	// #  system  wrong refusal
-	// 1  large   0.00 (0.00-0.66)
-	// 2  small   0.50 (0.09-0.91)
+	// #  system  recall             precision          IoU                nDCG               wrong refusal     tokens
+	// 1  large   1.000 (1.00-1.00)  1.000 (1.00-1.00)  1.000 (1.00-1.00)  1.000 (1.00-1.00)  0.00 (0.00-0.66)  9
+	// 2  small   0.387 (0.39-0.39)  1.000 (1.00-1.00)  0.387 (0.39-0.39)  1.000 (1.00-1.00)  0.50 (0.09-0.91)  2
 	// in brackets: 95% interval
 	//
-	// Best by evidence_recall: large. Cannot be told from the best on 2 questions: small.
+	// Highest evidence_recall: large, but only by retrieving more: 3.6 times the tokens of small.
+	// Cut to that size, its recall is 0.387 against 0.387. Prefer small, unless 0.613 more recall is worth the tokens.
+	// Too few questions to tell (up to 1.00 behind): small.
 	// small: 2 bad questions; evidence: 2 cut by a chunk boundary
-	// Model use: 0 calls, 0 replayed, 0 tokens in and 0 out, $0.0000
 }

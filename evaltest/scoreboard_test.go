@@ -27,13 +27,15 @@ func scoring(f func(i int) float64) *evaltest.Result {
 func TestScoreboard(t *testing.T) {
 	assert.Equal(t, `10 questions, judge fake
 
-#  system  relevance         similarity        faithfulness      hallucination       overall         failed
-1  best    9.00 (9.0-9.0) ✓  9.00 (9.0-9.0) ✓  9.00 (9.0-9.0) ✓  0.00 (0.00-0.28) ✓  9.00 (9.0-9.0)  0
-2  close   8.50 (7.4-9.6) ✓  8.50 (7.4-9.6) ✓  8.50 (7.4-9.6)    0.00 (0.00-0.28) ✓  8.50 (7.4-9.6)  0
-3  bad     1.50 (1.1-1.9) !  1.50 (1.1-1.9) !  1.50 (1.1-1.9) !  0.00 (0.00-0.28) ✓  1.50 (1.1-1.9)  0
+#  system  relevance         similarity        faithfulness      hallucination       overall
+1  best    9.00 (9.0-9.0) ✓  9.00 (9.0-9.0) ✓  9.00 (9.0-9.0) ✓  0.00 (0.00-0.28) ✓  9.00 (9.0-9.0)
+2  close   8.50 (7.4-9.6) ✓  8.50 (7.4-9.6) ✓  8.50 (7.4-9.6)    0.00 (0.00-0.28) ✓  8.50 (7.4-9.6)
+3  bad     1.50 (1.1-1.9) !  1.50 (1.1-1.9) !  1.50 (1.1-1.9) !  0.00 (0.00-0.28) ✓  1.50 (1.1-1.9)
 ✓ meets its target; ! warning sign; in brackets: 95% interval
 
-Best by overall: best. Cannot be told from the best on 10 questions: close.
+Best by overall: best, though more questions could change that.
+Too few questions to tell (up to 3.28 behind): close.
+Worse: bad.
 bad: 10 bad questions; evidence: 4 cut by a chunk boundary, 3 not retrieved, 3 retrieved but answered badly
 bad: warning: 5 verdicts had scores clamped to 1..10; the model may be using another scale
 Model use: 6 calls, 24 replayed, 2700 tokens in and 150 out, $0.0030`, evaltest.Results{

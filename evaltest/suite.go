@@ -66,7 +66,10 @@ func (s Suite) Run(t *testing.T, system System) *Result {
 }
 
 // Compare is [Suite.Run] for several named systems at once. It logs them
-// ranked, and says which cannot be told from the best.
+// ranked, with their context tokens, and says which are about as good as the
+// first, which are worse, and for which there are too few questions to tell.
+// One that leads by retrieving more, or errored on over 5% of its questions, is
+// not called best. Of more than ten it shows a selection; the report has all.
 func (s Suite) Compare(t *testing.T, systems map[string]System) Results {
 	t.Helper()
 	inner := make(map[string]run.System, len(systems))

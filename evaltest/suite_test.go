@@ -330,10 +330,10 @@ func TestRankingAdmitsWhatItCannotCompare(t *testing.T) {
 	good, bad := judged(t, 10, always(goodVerdict), "answer"), judged(t, 10, always(verdictOf(2, 2, 2, false)), "answer")
 	down := mustEvaluate(t, evaltest.Suite{Pairs: numberedPairs(10), Judge: always(goodVerdict)}, failingOn(10, errors.New("down")))
 	for want, results := range map[string]evaltest.Results{
-		"good, the only one with that score":     {"good": good, "down": down},
-		"ahead of the rest that have that score": {"good": good, "bad": bad, "down": down},
-		"rival: 10 questions, judge other":       {"good": good, "rival": judged(t, 10, renamedJudge{always(goodVerdict)}, "answer")},
-		"rival: 4 questions, judge fake":         {"good": good, "rival": judged(t, 4, always(goodVerdict), "answer")},
+		"good, the only one that can be ranked":     {"good": good, "down": down},
+		"errored and the rest may be easier: down.": {"good": good, "bad": bad, "down": down},
+		"rival: 10 questions, judge other":          {"good": good, "rival": judged(t, 10, renamedJudge{always(goodVerdict)}, "answer")},
+		"rival: 4 questions, judge fake":            {"good": good, "rival": judged(t, 4, always(goodVerdict), "answer")},
 	} {
 		assert.Contains(t, results.String(), want)
 	}

@@ -17,7 +17,7 @@ func MeanInterval(xs []float64) (lo, hi float64) {
 	if len(xs) < 2 {
 		return math.NaN(), math.NaN()
 	}
-	m, squares := mean(xs), 0.0
+	m, squares := Mean(xs), 0.0
 	for _, x := range xs {
 		squares += (x - m) * (x - m)
 	}
@@ -41,8 +41,8 @@ func Wilson(hits, n int) (lo, hi float64) {
 	return lower(hits), 1 - lower(n-hits)
 }
 
-// mean sums differences from the first value, so that equal values give exactly that value.
-func mean(xs []float64) float64 {
+// Mean needs at least one value. It sums differences from the first value, so that equal values give exactly that value.
+func Mean(xs []float64) float64 {
 	sum := 0.0
 	for _, x := range xs {
 		sum += x - xs[0]

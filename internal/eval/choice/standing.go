@@ -19,6 +19,10 @@ const (
 	AboutAsGood Standing = "about_as_good" // shown to be within the margin of the best
 	Undecided   Standing = "undecided"     // too few questions to tell
 	Worse       Standing = "worse"
+
+	// Gaps gives neither of these, which scores alone do not show.
+	RetrievesMore Standing = "retrieves_more" // the highest score, which more context may explain
+	Errored       Standing = "errored"        // too many errors for its mean to be compared
 )
 
 // Margin is how far behind still counts as about as good, on a scale that ends at top.
@@ -28,10 +32,14 @@ func Margin(top float64) float64 { return top / 20 }
 // half of 5%, because the data picked which side is the best.
 const falseAlarms = 0.025
 
+// farBehind is a share of the scale that a lucky best seldom leads by.
+const farBehind = 0.4
+
 // Gap is a rival's score minus the best's, with its 95% interval.
 type Gap struct {
 	Standing        Standing
 	Mean, Low, High float64
+	Behind          bool // by more than chance, though perhaps within the margin
 }
 
 // Gaps places each rival. gains has a row for each, with what it gains over the
@@ -43,10 +51,13 @@ func Gaps(gains [][]float64, top float64) []Gap {
 	}
 	limit := discoveryLimit(chances)
 	for i := range gaps {
+		// Ten questions cannot give a p-value small enough for one rival among
+		// fifty, however far behind it is. The interval can still show that.
+		gaps[i].Behind = chances[i] <= limit || gaps[i].High < 0 && gaps[i].Mean < -farBehind*top
 		switch {
 		case gaps[i].Low >= -Margin(top):
 			gaps[i].Standing = AboutAsGood
-		case chances[i] <= limit:
+		case gaps[i].Behind:
 			gaps[i].Standing = Worse
 		default:
 			gaps[i].Standing = Undecided
@@ -67,12 +78,17 @@ func gapOf(gains []float64, top float64) Gap {
 	return g
 }
 
-// discoveryLimit is the largest p-value that Benjamini and Hochberg's rule
-// accepts. Unlike an even share of the risk, it does not shrink when plainly
-// bad rivals are added.
+// discoveryLimit is the largest p-value that Benjamini and Yekutieli's rule
+// accepts. Unlike an even share of the risk, it hardly shrinks when plainly bad
+// rivals are added. Benjamini and Hochberg's is too eager here: a lucky best
+// lowers every p-value at once.
 func discoveryLimit(chances []float64) float64 {
+	harmonic := 0.0
+	for i := range chances {
+		harmonic += 1 / float64(i+1)
+	}
 	for i, p := range slices.Backward(slices.Sorted(slices.Values(chances))) {
-		if p <= falseAlarms*float64(i+1)/float64(len(chances)) {
+		if p <= falseAlarms*float64(i+1)/float64(len(chances))/harmonic {
 			return p
 		}
 	}

@@ -52,12 +52,13 @@ func New(results []*run.Result, gating map[*run.Result]Gating, testFailed bool, 
 	facts := results[0].Facts
 	out := empty(facts.Test.Name, facts.Shard)
 	out.TestFailed, out.Unchecked = testFailed, UncheckedIn(results, gating)
+	out.Ranking = rankingOf(rk)
 	passages := newPassageTable(&facts.Plan)
 	asked := map[string]bool{}
 	for i, r := range rk.Results {
 		system := systemOf(r, gating[r])
 		system.Warnings = append(system.Warnings, warnings...)
-		system.TiedWithBest = i == 0 || slices.Contains(rk.Tied, r)
+		system.place(rk, i)
 		for j, q := range r.Questions {
 			asked[q.Pair.ID] = true
 			system.Answers[j].Contexts = passages.add(q)

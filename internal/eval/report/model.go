@@ -28,7 +28,8 @@ type Report struct {
 	Questions  []Question `json:"questions"`
 	Passages   []Passage  `json:"passages"` // each retrieved text, once
 
-	Search *Search `json:"search,omitempty"` // set by a search for settings
+	Ranking *Ranking `json:"ranking,omitempty"` // set if several systems were compared
+	Search  *Search  `json:"search,omitempty"`  // set by a search for settings
 }
 
 // Question is a golden pair that at least one system was asked.
@@ -90,6 +91,8 @@ type System struct {
 	Usage        Usage            `json:"usage"`
 	Gates        []Gate           `json:"gates"`
 	Answers      []Answer         `json:"answers"`
+
+	Placing
 }
 
 // Score is a metric's mean over one system's answers.

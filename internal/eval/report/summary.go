@@ -91,23 +91,6 @@ func (r *Report) distinct(of func(System) []string) []string {
 	return wording.Distinct(all)
 }
 
-// standing says where a system stands among several.
-func (r *Report) standing(system int) string {
-	if len(r.Systems) < 2 || len(r.Metrics) == 0 {
-		return ""
-	}
-	s, first := r.Systems[system], r.Metrics[0]
-	switch _, scored := s.Scores[first.Key]; {
-	case !scored || first.LowerIsBetter: // a price or a refusal rate ranks nothing
-		return ""
-	case system == 0:
-		return "best"
-	case s.TiedWithBest:
-		return "ties with the best"
-	}
-	return ""
-}
-
 func (u Usage) describe() string {
 	if u == (Usage{}) {
 		return "no model calls"

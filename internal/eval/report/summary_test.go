@@ -70,10 +70,3 @@ func TestAnAnswerCountsUnderTheFirstThingThatWentWrong(t *testing.T) {
 		assert.Equal(t, "1 × "+want, (&System{Answers: []Answer{a}}).tally().describe())
 	}
 }
-
-func TestAPriceRanksNothing(t *testing.T) {
-	r := sample(t)
-	assert.Equal(t, "best", r.standing(0))
-	r.Metrics = r.Metrics[2:]
-	assert.Empty(t, r.standing(0))
-}

@@ -2,13 +2,12 @@
 package terminal
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
-	"text/tabwriter"
 	"time"
 
-	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/eval/run"
@@ -23,167 +22,103 @@ func Scoreboard(all []*run.Result) string {
 		return Extent(all[0]) + " ran"
 	}
 	rk := run.Rank(results)
-	heading := Heading(results[0])
-	if slices.ContainsFunc(results, func(r *run.Result) bool { return r.JudgeID != results[0].JudgeID || Extent(r) != Extent(results[0]) }) {
-		heading = "warning: these runs differ, so their scores may not be comparable"
-		for _, r := range rk.Results {
-			heading += fmt.Sprintf("\n  %s: %s", safetext.Clip(r.Name, 40), Heading(r))
-		}
+	lines := slices.Concat(heading(rk.Results), tables(rk))
+	if statements := rk.Statements(); len(statements) > 0 {
+		lines = append(append(lines, ""), statements...)
 	}
-	if shard := results[0].Facts.Shard; shard.Partial() {
-		heading = "shard " + shard.String() + ": " + heading
-	}
-	lines := []string{heading}
-	lines = append(lines, tables(rk.Results)...)
-	lines = append(lines, winner(rk)...)
-	for _, r := range rk.Results {
-		lines = append(lines, troubles(r)...)
-	}
-	return strings.Join(append(lines, spending(results)...), "\n")
+	return strings.Join(slices.Concat(lines, badQuestions(rk), doubts(rk.Results), spending(results)), "\n")
 }
 
-// mostColumns keeps a table within about 120 characters.
-const mostColumns = 5
+// mostNamed is how many systems get a line each on one subject. The rest are counted.
+const mostNamed = 3
 
-// tables shows the metrics with targets, and below them retrieval's and the answer's.
-func tables(results []*run.Result) []string {
-	var byPart [metric.Answer + 1][]metric.Name
-	for _, m := range run.Shown(results...) {
-		byPart[m.Def().Part] = append(byPart[m.Def().Part], m)
-	}
-	legend := "in brackets: 95% interval"
-	if len(byPart[metric.Whole]) > 0 {
-		legend = "✓ meets its target; ! warning sign; " + legend
-	}
-	if tokens := byPart[metric.Retrieval]; slices.Equal(tokens, []metric.Name{metric.ContextTokens}) {
-		part := metric.Whole
-		if len(byPart[part]) == 0 {
-			part = metric.Answer
+func heading(results []*run.Result) []string {
+	first := results[0]
+	lines := []string{Heading(first)}
+	if slices.ContainsFunc(results, func(r *run.Result) bool { return r.JudgeID != first.JudgeID || Extent(r) != Extent(first) }) {
+		var kinds []string
+		byKind := map[string][]*run.Result{}
+		for _, r := range results {
+			kinds, byKind[Heading(r)] = append(kinds, Heading(r)), append(byKind[Heading(r)], r)
 		}
-		byPart[part], byPart[metric.Retrieval] = append(byPart[part], tokens...), nil // too little for a table
-	}
-	var tables []string
-	for _, metrics := range byPart {
-		for len(metrics) > 0 {
-			n := len(metrics)
-			if n > mostColumns+1 || n > mostColumns && !metrics[n-1].Def().Count {
-				n = min((n-1)/2, mostColumns)
-			}
-			tables, metrics = append(tables, table(results, metrics[:n], len(tables) == 0)), metrics[n:]
+		kinds = wording.Distinct(kinds)
+		for i, kind := range kinds {
+			kinds[i] = "  " + run.Labels(byKind[kind]) + ": " + kind
 		}
+		lines = append([]string{"warning: these runs differ, so their scores may not be comparable"}, wording.FirstFew(kinds, mostRows)...)
 	}
-	if len(tables) == 0 {
-		return nil
-	}
-	return append(tables, legend)
-}
-
-func table(results []*run.Result, metrics []metric.Name, withFailed bool) string {
-	var b strings.Builder
-	w := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
-	row := func(cells []string, failed string) {
-		if withFailed {
-			cells = append(cells, failed)
-		}
-		fmt.Fprintln(w, strings.Join(cells, "\t"))
-	}
-	header := []string{"#", "system"}
-	for _, m := range metrics {
-		header = append(header, m.Short())
-	}
-	row(header, "failed")
-	for i, r := range results {
-		cells := []string{fmt.Sprint(i + 1), safetext.Clip(r.Name, 40)}
-		for _, m := range metrics {
-			cells = append(cells, cell(r, m))
-		}
-		row(cells, fmt.Sprint(len(r.Errored())))
-	}
-	_ = w.Flush() // a strings.Builder cannot fail
-	table := strings.TrimSuffix(b.String(), "\n")
-	if len(results) > 1 {
-		return "\n" + table
-	}
-	return table
-}
-
-func cell(r *run.Result, m metric.Name) string {
-	mean, err := r.Mean(m)
-	if err != nil {
-		return "-"
-	}
-	text := m.Format(mean)
-	if lo, hi, ok := r.Interval(m); ok && !m.Def().Count {
-		decimals := 2
-		if m.Def().Max > 1 {
-			decimals = 1
-		}
-		text += fmt.Sprintf(" (%.*f-%.*f)", decimals, lo, decimals, hi)
-	}
-	switch {
-	case m.MeetsTarget(mean):
-		return text + " ✓"
-	case m.Warns(mean):
-		return text + " !"
-	default:
-		return text
-	}
-}
-
-// winner says whether the best system is more than noise.
-func winner(rk run.Ranking) []string {
-	if len(rk.Results) < 2 || rk.Metric == "" {
-		return nil
-	}
-	best := fmt.Sprintf("Best by %s: %s", rk.Metric.Label(), safetext.Clip(rk.Results[0].Name, 40))
-	switch {
-	case rk.Scored == 1:
-		return []string{"", best + ", the only one with that score."}
-	case len(rk.Tied) == 0 && rk.Scored < len(rk.Results):
-		return []string{"", best + ", clearly ahead of the rest that have that score."}
-	case len(rk.Tied) == 0:
-		return []string{"", best + ", clearly ahead of the rest."}
-	}
-	var names []string
-	for _, r := range rk.Tied {
-		names = append(names, safetext.Clip(r.Name, 40))
-	}
-	return []string{"", fmt.Sprintf("%s. Cannot be told from the best on %s: %s.",
-		best, wording.Count(len(rk.Results[0].Evaluated()), "question"), strings.Join(names, ", "))}
-}
-
-// troubles sums up the bad questions, and anything that puts the scores in doubt.
-func troubles(r *run.Result) []string {
-	var lines []string
-	add := func(text string) { lines = append(lines, safetext.Clip(r.Name, 40)+": "+text) }
-	bad := r.Where(func(q *run.Question) bool { return q.Err == nil && q.Bad() })
-	if stages := StageCounts(bad); stages != "" {
-		add(wording.Count(len(bad), "bad question") + "; " + stages)
-	}
-	if clamped, _ := r.Clamped(); clamped > 0 {
-		add("warning: " + wording.Clamped(clamped))
-	}
-	if errored := r.Errored(); len(errored) > 0 && r.ErrorsAllowed() {
-		add(fmt.Sprintf("%s, which AllowFailed covers; %s: %s", ErrorCount(r), errored[0].Label(), safetext.Clip(errored[0].Err.Error(), cardWidth)))
+	if shard := first.Facts.Shard; shard.Partial() {
+		lines[0] = "shard " + shard.String() + ": " + lines[0]
 	}
 	return lines
+}
+
+// badQuestions sums them up for each system or, among many, for those that are
+// recommended and then for the rest together.
+func badQuestions(rk run.Ranking) []string {
+	var lines []string
+	add := func(who string, bad []*run.Question) {
+		if stages := StageCounts(bad); stages != "" {
+			lines = append(lines, who+": "+wording.Count(len(bad), "bad question")+"; "+stages)
+		}
+	}
+	var theirs []*run.Question
+	others := 0
+	for i, r := range rk.Results {
+		bad := r.Where(func(q *run.Question) bool { return q.Err == nil && q.Bad() })
+		if len(rk.Results) <= mostNamed || i == 0 || r == cmp.Or(rk.Preferred(), rk.Cheapest) {
+			add(r.Label(), bad)
+		} else {
+			theirs, others = append(theirs, bad...), others+1
+		}
+	}
+	add(fmt.Sprintf("the other %d together", others), theirs)
+	return lines
+}
+
+// doubts lists what puts the scores in doubt.
+func doubts(results []*run.Result) []string {
+	var clamps, errors []string
+	for _, r := range results {
+		if clamped, _ := r.Clamped(); clamped > 0 {
+			clamps = append(clamps, r.Label()+": warning: "+wording.Clamped(clamped))
+		}
+		// Errors that are not allowed fail the test, and a whole table counts them.
+		if errored := r.Errored(); len(errored) > 0 && (r.ErrorsAllowed() || len(results) > mostRows) {
+			count := ErrorCount(r)
+			if r.ErrorsAllowed() {
+				count += ", which AllowFailed covers"
+			}
+			errors = append(errors, fmt.Sprintf("%s: %s; %s: %s", r.Label(), count, errored[0].Label(), safetext.Clip(errored[0].Err.Error(), cardWidth)))
+		}
+	}
+	return slices.Concat(wording.FirstSystems(clamps, mostNamed, "clamped scores"), wording.FirstSystems(errors, mostNamed, "errors"))
 }
 
 // Latencies sums up how long each system took, or returns "" if that is too
 // short to matter, or not real.
 func Latencies(results []*run.Result) string {
-	var parts []string
-	slow := false
+	type timing struct {
+		text string
+		p95  time.Duration
+	}
+	var timings []timing
+	var texts []string
 	for _, r := range results {
 		if median, p95, ok := r.Latencies(); ok {
-			slow = slow || p95 >= run.NoticeableLatency
-			parts = append(parts, fmt.Sprintf("%s %s and %s", safetext.Clip(r.Name, 40), wording.Duration(median), wording.Duration(p95)))
+			text := fmt.Sprintf("%s %s and %s", r.Label(), wording.Duration(median), wording.Duration(p95))
+			timings, texts = append(timings, timing{text, p95}), append(texts, text)
 		}
 	}
-	if !slow {
+	slices.SortStableFunc(timings, func(a, b timing) int { return cmp.Compare(a.p95, b.p95) })
+	n := len(timings)
+	if n == 0 || timings[n-1].p95 < run.NoticeableLatency {
 		return ""
 	}
-	return "\nLatency, median and p95: " + strings.Join(parts, "; ")
+	if n > 2*mostNamed {
+		texts = []string{"quickest " + timings[0].text, "slowest " + timings[n-1].text, fmt.Sprintf("%d more between them", n-2)}
+	}
+	return "\nLatency, median and p95: " + strings.Join(texts, "; ")
 }
 
 func spending(results []*run.Result) []string {
@@ -196,11 +131,15 @@ func spending(results []*run.Result) []string {
 			warnings = append(warnings, "warning: "+safetext.Clip(w, 400))
 		}
 	}
+	warnings = wording.FirstFew(wording.Distinct(warnings), 5)
+	if total == (modelcall.Usage{}) && len(models) == 0 {
+		return warnings
+	}
 	line := "Model use: " + wording.Usage(total)
 	if len(models) > 0 {
 		line += " (" + safetext.Clip(strings.Join(wording.Distinct(models), ", "), 200) + ")"
 	}
-	return append([]string{line}, wording.FirstFew(wording.Distinct(warnings), 5)...)
+	return append([]string{line}, warnings...)
 }
 
 // Extent says how much of the golden set ran.

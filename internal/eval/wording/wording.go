@@ -99,6 +99,14 @@ func FirstFew(lines []string, most int) []string {
 	return append(lines[:most:most], fmt.Sprintf("and %d more", len(lines)-most))
 }
 
+// FirstSystems is [FirstFew] for lines on one system each, all of which have something.
+func FirstSystems(lines []string, most int, something string) []string {
+	if len(lines) <= most+1 {
+		return lines
+	}
+	return append(lines[:most:most], fmt.Sprintf("%d more systems had %s", len(lines)-most, something))
+}
+
 // Distinct keeps the first of each line that is not empty.
 func Distinct(lines []string) []string {
 	var kept []string
