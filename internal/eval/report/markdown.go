@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -39,11 +38,12 @@ func (r *Report) Markdown(limit int) string {
 	if r.Error != "" {
 		blocks = append(blocks, fenced(clipBlock(r.Error, causeLimit)))
 	} else {
-		blocks = append(blocks, r.markdownRanking(), r.markdownOtherGates())
+		blocks = append(blocks, r.markdownSearch(), r.markdownRanking(), r.markdownOtherGates())
 	}
 	for i := range r.Systems {
 		blocks = append(blocks, r.markdownChanges(i))
 	}
+	blocks = append(blocks, r.markdownAllSystems())
 
 	var b strings.Builder
 	note := ""
@@ -86,41 +86,6 @@ func (f failure) markdown() string {
 		b.WriteString("▸ " + inline(c.label, textLimit) + ":\n\n" + fenced(c.text))
 	}
 	return b.String()
-}
-
-func (r *Report) markdownRanking() string {
-	var b strings.Builder
-	for n, t := range r.meansTables() {
-		if n == 0 {
-			b.WriteString("### Scores\n\n")
-		}
-		b.WriteString("| " + t.title + " |")
-		for _, c := range t.columns {
-			b.WriteString(" " + inline(c.label, nameLimit) + " |")
-		}
-		b.WriteString("\n|---|" + strings.Repeat("--:|", len(t.columns)) + "\n")
-		for i := range r.Systems {
-			b.WriteString("| " + inline(r.Systems[i].Name, nameLimit))
-			if standing := r.standing(i); standing != "" && n == 0 {
-				b.WriteString(" (" + standing + ")")
-			}
-			for _, c := range t.columns {
-				cell := c.cell(&r.Systems[i])
-				b.WriteString(" | " + cmp.Or(strings.TrimSpace(cell.mark+" "+cell.text), "–"))
-			}
-			b.WriteString(" |\n")
-		}
-		b.WriteString("\n")
-	}
-	if r.graded() {
-		b.WriteString("✓ meets the target · ✗ warning sign\n\n")
-	}
-	for _, s := range r.Systems {
-		if line := s.tally().describe(); line != "" {
-			fmt.Fprintf(&b, "- Failing in %s: %s\n", inline(s.Name, nameLimit), line)
-		}
-	}
-	return b.String() + "\n"
 }
 
 // graded reports whether any metric has a target or a warning sign.

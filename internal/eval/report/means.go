@@ -46,14 +46,17 @@ func (r *Report) meansTables() []meansTable {
 	shown := r.shown()
 	var prices []column
 	for _, m := range shown {
-		// A price stands beside the gain that it buys, if that was measured.
-		if m.Count && !slices.ContainsFunc(shown, func(o Metric) bool { return o.Part == m.Part && !o.Count }) {
+		if m.Count {
 			prices = append(prices, column{m.Label, m.meanOf})
 		} else {
 			add(partTitles[m.Part], column{m.Label, m.meanOf})
 		}
 	}
-	for _, c := range append(prices, r.runningColumns()...) {
+	runningColumns := r.runningColumns()
+	if len(parts) == 0 {
+		runningColumns, prices = append(prices, runningColumns...), nil
+	}
+	for _, c := range runningColumns {
 		add(running, c)
 	}
 
@@ -63,6 +66,9 @@ func (r *Report) meansTables() []meansTable {
 			n := len(part.columns) / left
 			tables, part.columns = append(tables, meansTable{part.title, part.columns[:n]}), part.columns[n:]
 		}
+	}
+	if len(prices) > 0 { // they stand beside the quality that they buy
+		tables[0].columns = slices.Concat(tables[0].columns, prices)
 	}
 	return tables
 }

@@ -1,5 +1,7 @@
 package report
 
+import "github.com/ragtest/ragtest/internal/eval/choice"
+
 // Search is what a search for settings tried and chose. The report's systems are
 // then the few candidates that were run in full, under the same names.
 type Search struct {
@@ -25,4 +27,7 @@ type Candidate struct {
 	Kind          string  `json:"kind"` // of its chunker, such as "Recursive"
 	Score         float64 `json:"score"`
 	ContextTokens float64 `json:"context_tokens"`
+
+	Standing    choice.Standing `json:"standing,omitempty"`
+	Shortlisted bool            `json:"shortlisted,omitempty"` // the log shows it
 }

@@ -11,6 +11,8 @@ import (
 
 // The script is one module, kept in files by topic.
 var (
+	//go:embed assets/choice.css
+	choiceStyle string
 	//go:embed assets/page.css
 	pageStyle string
 	//go:embed assets/data.js
@@ -32,7 +34,7 @@ func (r *Report) HTML(src Sources) ([]byte, error) {
 		return nil, err
 	}
 	// Browsers hash what they parsed, which has no CR whatever the checkout did.
-	style := strings.ReplaceAll(pageStyle, "\r", "")
+	style := strings.ReplaceAll(pageStyle+choiceStyle, "\r", "")
 	script := strings.ReplaceAll(dataScript+sourceScript+detailScript+heatmapScript, "\r", "")
 	policy := fmt.Sprintf("default-src 'none'; style-src '%s'; script-src '%s'; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'",
 		cspHash(style), cspHash(script))
@@ -73,13 +75,10 @@ func (r *Report) sections() []section {
 	if r.Error != "" {
 		return []section{{"cause", "Cause", el(`p class="cause"`, foreign(r.Error))}}
 	}
-	ranking := "Ranking"
-	if len(r.Systems) == 1 {
-		ranking = "Scores"
-	}
 	return []section{
+		{"recommendation", "Recommendation", r.searchSection()},
 		{"gates", "Gates", r.gatesSection()},
-		{"ranking", ranking, r.rankingSection() + r.plots()},
+		{"ranking", r.rankingTitle(), r.rankingSection()},
 		{"changes", "Changes against the baseline", r.changesSection()},
 		{"diagnosis", "Diagnosis", r.diagnosisSection()},
 		{"questions", "Questions", `<div id="explorer"><noscript>This section needs JavaScript. The result file beside this page holds the same data.</noscript></div>`},

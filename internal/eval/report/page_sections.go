@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/ragtest/ragtest/internal/eval/wording"
@@ -69,43 +68,6 @@ func (f failure) card() markup {
 // link opens the answer in the Questions section.
 func (f finding) link() markup {
 	return el("a"+attr("href", fmt.Sprintf("#q%d-s%d", f.question, f.system)), foreign(clipBlock(f.Text, textLimit)))
-}
-
-func (r *Report) rankingSection() markup {
-	var tables []markup
-	for n, t := range r.meansTables() {
-		head := []markup{text(t.title)}
-		for _, c := range t.columns {
-			head = append(head, foreign(c.label))
-		}
-		var rows []markup
-		for i := range r.Systems {
-			name := foreign(r.Systems[i].Name)
-			if r.standing(0) != "" {
-				name = el(`span class="rank"`, text(strconv.Itoa(i+1))) + name
-			}
-			if standing := r.standing(i); standing != "" && n == 0 {
-				name += " " + el(`span class="chip"`, text(standing))
-			}
-			var cells []markup
-			for _, c := range t.columns {
-				cells = append(cells, c.cell(&r.Systems[i]).markup())
-			}
-			rows = append(rows, row(name, cells...))
-		}
-		tables = append(tables, table(t.title, head, rows))
-	}
-	if len(tables) == 0 {
-		return ""
-	}
-	var legend []string
-	if r.graded() {
-		legend = append(legend, "✓ meets the target. ✗ is a warning sign.")
-	}
-	if r.standing(0) != "" {
-		legend = append(legend, "A system ties with the best when these questions cannot tell the two apart.")
-	}
-	return el(`div class="means"`, tables...) + el(`p class="legend"`, text(strings.Join(legend, " ")))
 }
 
 func (m mean) markup() markup {
@@ -182,12 +144,34 @@ func (r *Report) diagnosisSection() markup {
 		for i, t := range tallies {
 			cells = append(cells, bar(t.failing[c], len(r.Systems[i].Answers)))
 		}
-		rows = append(rows, row(text(strings.ToUpper(cause.label[:1])+cause.label[1:]), cells...))
+		rows = append(rows, row(text(capital(cause.label)), cells...))
 	}
 	if len(rows) == 0 {
 		return ""
 	}
+	if r.crowded() {
+		return r.diagnosisBySystem(tallies)
+	}
 	return table("Questions by the stage that failed", head, append(rows, row("Not failing", fine...)))
+}
+
+// diagnosisBySystem has a row for each system, where a column each would not fit.
+func (r *Report) diagnosisBySystem(tallies []tally) markup {
+	head, cells := []markup{"First thing that went wrong"}, make([][]markup, len(tallies))
+	for c, cause := range causes {
+		if slices.ContainsFunc(tallies, func(t tally) bool { return t.failing[c] > 0 }) {
+			head = append(head, text(capital(cause.label)))
+			for i, t := range tallies {
+				cells[i] = append(cells[i], bar(t.failing[c], len(r.Systems[i].Answers)))
+			}
+		}
+	}
+	var rows []markup
+	for i, t := range tallies {
+		rows = append(rows, row(foreign(r.Systems[i].Name), append(cells[i], text(grouped(t.fine)))...))
+	}
+	return el(`details class="folded"`, el("summary", text(fmt.Sprintf("For each of the %d systems", len(rows)))),
+		table("Questions by the stage that failed", append(head, "Not failing"), rows))
 }
 
 // bar shows a count beside its share of the total.

@@ -1,6 +1,8 @@
 package report
 
 import (
+	"cmp"
+
 	"github.com/ragtest/ragtest/internal/eval/choice"
 	"github.com/ragtest/ragtest/internal/eval/run"
 )
@@ -30,9 +32,10 @@ type EqualSize struct {
 
 // Placing is where a system stands among several.
 type Placing struct {
-	Standing   choice.Standing `json:"standing,omitempty"`
-	Gap        *Score          `json:"gap,omitempty"` // its score less the first system's, on the questions that both answered
-	OnFrontier bool            `json:"on_frontier,omitempty"`
+	Standing    choice.Standing `json:"standing,omitempty"`
+	Gap         *Score          `json:"gap,omitempty"` // its score less the first system's, on the questions that both answered
+	OnFrontier  bool            `json:"on_frontier,omitempty"`
+	Shortlisted bool            `json:"shortlisted,omitempty"` // the log shows it
 }
 
 func rankingOf(rk run.Ranking) *Ranking {
@@ -57,7 +60,7 @@ func rankingOf(rk run.Ranking) *Ranking {
 
 func (s *System) place(rk run.Ranking, i int) {
 	p := rk.Places[i]
-	s.Standing, s.OnFrontier = p.Standing, p.OnFrontier
+	s.Standing, s.OnFrontier, s.Shortlisted = p.Standing, p.OnFrontier, p.Shortlisted
 	s.TiedWithBest = i == 0 && p.Standing != choice.Errored
 	if 0 < i && i < rk.Ranked {
 		s.Gap, s.TiedWithBest = &Score{p.Mean, &Interval{p.Low, p.High}}, !p.Behind
@@ -73,16 +76,33 @@ var standingWords = map[choice.Standing]string{
 	choice.Errored:       "not ranked: errors",
 }
 
-// standing says where a system stands among several.
-func (r *Report) standing(system int) string {
+const cheapestWords = "cheapest that is about as good"
+
+// role says why a system is singled out among several, or is "".
+func (r *Report) role(system int) string {
 	s := &r.Systems[system]
 	switch {
+	case r.Search != nil:
+		return r.Search.role(s.Name)
 	case r.Ranking == nil:
 		return ""
-	case r.Ranking.Preferred != "" && s.Name == r.Ranking.Preferred:
+	case s.Standing == choice.Best || s.Standing == choice.RetrievesMore:
+		return standingWords[s.Standing]
+	case s.Name != "" && s.Name == r.Ranking.Preferred:
 		return "preferred for its size"
-	case r.Ranking.Cheapest != "" && s.Name == r.Ranking.Cheapest:
-		return "about as good, and cheapest"
+	case s.Name != "" && s.Name == r.Ranking.Cheapest:
+		return cheapestWords
 	}
-	return standingWords[s.Standing]
+	return ""
+}
+
+// standing says where a system stands among several.
+func (r *Report) standing(system int) string {
+	switch {
+	case r.Search != nil:
+		return r.Search.standing(r.Systems[system].Name)
+	case r.Ranking == nil:
+		return ""
+	}
+	return cmp.Or(r.role(system), standingWords[r.Systems[system].Standing])
 }

@@ -33,6 +33,8 @@ func (r *Report) verdict() (Status, string) {
 		return Failed, fmt.Sprintf("%d of %d gates failed", failed, passed+failed)
 	case r.TestFailed:
 		return Failed, "The test failed, though no gate did"
+	case r.Search != nil:
+		return r.Search.verdict()
 	case r.Shard != "":
 		return undecided, "Nothing was checked: gates wait for the merged run"
 	case passed == 0:
@@ -49,7 +51,9 @@ func (r *Report) facts() []string {
 		return []string{"no question was asked"}
 	}
 	facts := []string{wording.Count(len(r.Questions), "question")}
-	if len(r.Systems) > 1 {
+	if r.Search != nil {
+		facts = append(facts, "at most "+grouped(r.Search.MaxContextTokens)+" context tokens")
+	} else if len(r.Systems) > 1 {
 		facts = append(facts, wording.Count(len(r.Systems), "system"))
 	}
 	judges := r.distinct(func(s System) []string { return []string{s.Judge} })
@@ -74,13 +78,18 @@ func (r *Report) notices() []string {
 		notices = append(notices, "The test log has the cause of the failure.")
 	}
 	notices = append(notices, wording.FirstFew(r.Unchecked, annotationLimit)...)
+	var errors []string
 	for _, s := range r.Systems {
 		if i := slices.IndexFunc(s.Answers, func(a Answer) bool { return a.Error != "" }); i >= 0 {
-			notices = append(notices, fmt.Sprintf("In %s, %s ended in an error, which the means leave out. The first, [%s]: %s",
+			errors = append(errors, fmt.Sprintf("In %s, %s ended in an error, which the means leave out. The first, [%s]: %s",
 				s.Name, wording.Count(s.errored(), "question"), s.Answers[i].ID, s.Answers[i].Error))
 		}
 	}
-	return append(notices, r.distinct(func(s System) []string { return s.Warnings })...)
+	warnings := r.distinct(func(s System) []string { return s.Warnings })
+	if more := len(warnings) - annotationLimit; more > 1 {
+		warnings = append(warnings[:annotationLimit], fmt.Sprintf("The result file has %d more warnings.", more))
+	}
+	return slices.Concat(notices, wording.FirstSystems(errors, worstFew, "errors, which the scores’ tables count."), warnings)
 }
 
 func (r *Report) distinct(of func(System) []string) []string {

@@ -29,7 +29,8 @@ type Ranking struct {
 type Place struct {
 	choice.Gap
 	choice.Point
-	OnFrontier bool
+	OnFrontier  bool
+	Shortlisted bool // shown even where there are too many to show them all
 }
 
 // Rank orders results by the most telling metric that any of them has, and
@@ -71,6 +72,7 @@ func Rank(results []*Result) Ranking {
 			rk.Places[0].Standing = choice.RetrievesMore
 		}
 	}
+	rk.shortlist()
 	return rk
 }
 
@@ -126,6 +128,30 @@ func (rk *Ranking) markFrontier() {
 	}
 	for _, i := range choice.Frontier(points) {
 		rk.Places[i].OnFrontier = true
+	}
+}
+
+// ShortlistLength is how many systems a table can have and still be taken in.
+const ShortlistLength = 10
+
+// shortlist picks, among many systems, the leaders, those that are recommended
+// and the frontier, thinned evenly if it is long.
+func (rk *Ranking) shortlist() {
+	const leaders = 3
+	var frontier []*Place
+	room := ShortlistLength
+	for i, r := range rk.Results {
+		switch p := &rk.Places[i]; {
+		case len(rk.Results) <= ShortlistLength || i < leaders || r == rk.Cheapest || r == rk.Lead.Rival:
+			p.Shortlisted = true
+			room--
+		case p.OnFrontier:
+			frontier = append(frontier, p)
+		}
+	}
+	room = min(room, len(frontier))
+	for i := 1; i <= room; i++ {
+		frontier[i*len(frontier)/room-1].Shortlisted = true
 	}
 }
 

@@ -36,7 +36,7 @@ func (s *Session) Search(t testing.TB, search tuning.Search) *tuning.Outcome {
 		t.Helper()
 		publish(t, stem, results, func() *report.Report {
 			r := report.New(results, nil, t.Failed() || gotest.Panicking(), s.notices())
-			r.Search = section
+			r.SetSearch(section)
 			return r
 		})
 	})

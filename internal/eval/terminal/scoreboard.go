@@ -45,7 +45,7 @@ func heading(results []*run.Result) []string {
 		for i, kind := range kinds {
 			kinds[i] = "  " + run.Labels(byKind[kind]) + ": " + kind
 		}
-		lines = append([]string{"warning: these runs differ, so their scores may not be comparable"}, wording.FirstFew(kinds, mostRows)...)
+		lines = append([]string{"warning: these runs differ, so their scores may not be comparable"}, wording.FirstFew(kinds, run.ShortlistLength)...)
 	}
 	if shard := first.Facts.Shard; shard.Partial() {
 		lines[0] = "shard " + shard.String() + ": " + lines[0]
@@ -84,7 +84,7 @@ func doubts(results []*run.Result) []string {
 			clamps = append(clamps, r.Label()+": warning: "+wording.Clamped(clamped))
 		}
 		// Errors that are not allowed fail the test, and a whole table counts them.
-		if errored := r.Errored(); len(errored) > 0 && (r.ErrorsAllowed() || len(results) > mostRows) {
+		if errored := r.Errored(); len(errored) > 0 && (r.ErrorsAllowed() || len(results) > run.ShortlistLength) {
 			count := ErrorCount(r)
 			if r.ErrorsAllowed() {
 				count += ", which AllowFailed covers"

@@ -10,11 +10,8 @@ import (
 	"github.com/ragtest/ragtest/internal/eval/run"
 )
 
-const (
-	mostColumns = 5  // of scores, which keeps a table within about 120 characters
-	mostRows    = 10 // of systems
-	leaders     = 3  // shown however many there are
-)
+// mostColumns of scores keeps a table within about 120 characters.
+const mostColumns = 5
 
 // tables shows the metrics with targets, and below them retrieval's and the
 // answer's. The first has the context tokens that its scores were bought with.
@@ -51,7 +48,12 @@ func tables(rk run.Ranking) []string {
 	}
 	groups[0] = slices.Concat(groups[0], prices)
 
-	rows := rowsShown(rk)
+	var rows []int
+	for i, p := range rk.Places {
+		if p.Shortlisted {
+			rows = append(rows, i)
+		}
+	}
 	errors := slices.ContainsFunc(rk.Results, func(r *run.Result) bool { return len(r.Errored()) > 0 })
 	var lines []string
 	for i, metrics := range groups {
@@ -63,26 +65,6 @@ func tables(rk run.Ranking) []string {
 			len(rows), len(rk.Results)))
 	}
 	return lines
-}
-
-// rowsShown picks, among many systems, the leaders, those that are recommended
-// and the frontier, thinned evenly if it is long.
-func rowsShown(rk run.Ranking) []int {
-	var rows, frontier []int
-	for i, r := range rk.Results {
-		switch {
-		case len(rk.Results) <= mostRows || i < leaders || r == rk.Cheapest || r == rk.Lead.Rival:
-			rows = append(rows, i)
-		case rk.Places[i].OnFrontier:
-			frontier = append(frontier, i)
-		}
-	}
-	room := min(mostRows-len(rows), len(frontier))
-	for i := 1; i <= room; i++ {
-		rows = append(rows, frontier[i*len(frontier)/room-1])
-	}
-	slices.Sort(rows)
-	return rows
 }
 
 func table(results []*run.Result, rows []int, metrics []metric.Name, withFailed bool) string {

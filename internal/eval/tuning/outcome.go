@@ -66,8 +66,12 @@ func (o *Outcome) Section() *report.Search {
 		Cheapest: report.Choice{Name: o.Cheapest.Name, Go: o.job.source(o.Cheapest)},
 		Expected: &o.Expected, TooFewQuestions: o.TooFewQuestions,
 	}
+	shown := shortlist(o.Candidates)
 	for _, c := range o.Candidates {
-		s.Candidates = append(s.Candidates, report.Candidate{Name: c.Name, Kind: c.Kind(), Score: c.Score, ContextTokens: c.ContextTokens})
+		s.Candidates = append(s.Candidates, report.Candidate{
+			Name: c.Name, Kind: c.Kind(), Score: c.Score, ContextTokens: c.ContextTokens,
+			Standing: c.gap.Standing, Shortlisted: slices.Contains(shown, c),
+		})
 	}
 	return s
 }
