@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The HTML report type-checks, and works in headless Chromium. The pages and
 # their screenshots are left in the folder printed at the end. With --picture,
-# it also renews docs/report.png.
+# it also renews docs/report.png and, if RAGTEST_DATA is set, docs/plot.png.
 source "$(dirname "$0")/../lib.sh"
 
 if ! command -v chromium >/dev/null; then
@@ -28,5 +28,10 @@ if ! (cd internal/dev/e2e/report/browser && go test -count=1 -v -tags browser .)
 fi
 if [ "${1:-}" = --picture ]; then
 	cp "$RAGTEST_REPORT/picture.png" docs/report.png
+	if [ -f "$RAGTEST_REPORT/plot.png" ]; then
+		cp "$RAGTEST_REPORT/plot.png" docs/plot.png
+	else
+		echo "docs/plot.png was not renewed: set RAGTEST_DATA" >&2
+	fi
 fi
 echo "pages and screenshots: $RAGTEST_REPORT"

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/ragtest/ragtest/internal/base/gotest"
@@ -23,11 +24,23 @@ type Gating struct {
 
 // UncheckedIn returns all that was left unchecked in one Run or Compare.
 func UncheckedIn(results []*run.Result, gating map[*run.Result]Gating) []string {
-	var sentences []string
+	var gated, ungated []string // among many systems, the second kind would bury the first
 	for _, r := range results {
-		sentences = append(sentences, gating[r].Unchecked...)
+		if g := gating[r]; len(g.Gates) > 0 {
+			gated = append(gated, g.Unchecked...)
+		} else {
+			ungated = append(ungated, g.Unchecked...)
+		}
 	}
-	return wording.Distinct(sentences)
+	return wording.Distinct(append(gated, ungated...))
+}
+
+// BriefUnchecked shortens what was left unchecked in a comparison of many systems.
+func BriefUnchecked(sentences []string, systems int) []string {
+	if more := len(sentences) - worstFew; systems > run.ShortlistLength && more > 1 {
+		return append(sentences[:worstFew:worstFew], fmt.Sprintf("%d more things were not checked. The result file lists them.", more))
+	}
+	return sentences
 }
 
 // Refusal describes a Run or Compare that could not start.

@@ -77,7 +77,7 @@ func (r *Report) notices() []string {
 	case len(failures) == 0 && r.TestFailed:
 		notices = append(notices, "The test log has the cause of the failure.")
 	}
-	notices = append(notices, wording.FirstFew(r.Unchecked, annotationLimit)...)
+	notices = append(notices, wording.FirstFew(BriefUnchecked(r.Unchecked, len(r.Systems)), annotationLimit)...)
 	var errors []string
 	for _, s := range r.Systems {
 		if i := slices.IndexFunc(s.Answers, func(a Answer) bool { return a.Error != "" }); i >= 0 {

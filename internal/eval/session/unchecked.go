@@ -26,7 +26,7 @@ func (h *History) end(r *run.Result) report.Gating {
 // tellUnchecked logs what was left unchecked. Under RAGTEST_STRICT, it fails a test that would pass.
 func tellUnchecked(t *testing.T, results []*run.Result, gating map[*run.Result]report.Gating) {
 	t.Helper()
-	unchecked := strings.Join(report.UncheckedIn(results, gating), "\n")
+	unchecked := strings.Join(report.BriefUnchecked(report.UncheckedIn(results, gating), len(results)), "\n")
 	err := gate.Strict(unchecked)
 	if err == nil || t.Failed() {
 		if unchecked != "" {

@@ -24,7 +24,7 @@ func TestAReviewerFindsTheFailure(t *testing.T) {
 	p := open(t, "TestHandbook")
 	p.expect(`one("h1").textContent`, "✗1 of 2 gates failed")
 	p.expect(`one(".worst").getBoundingClientRect().top < innerHeight`, "true")
-	p.expect(`all("figure").map((f) => f.querySelectorAll(".mean line").length).every((n) => n === 5)`, "true")
+	p.expect(`all(".plots figure").map((f) => f.querySelectorAll(".mean line").length).every((n) => n === 5)`, "true")
 	p.expect(`[all(".plot .target").length, all(".plot .warning").length]`, "4,4")
 
 	p.expect(`all(".worst a").every((a, i) => a.textContent === all(".heatmap tbody th")[i].textContent)`, "true")
