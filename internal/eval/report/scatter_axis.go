@@ -5,20 +5,18 @@ import (
 	"slices"
 )
 
-// axis runs from its first tick to end.
 type axis struct {
-	ticks []float64
-	end   float64
-	log   bool
+	ticks      []float64
+	start, end float64
+	log        bool
 }
 
 // share is how far along the axis v lies, from 0 to 1.
 func (a axis) share(v float64) float64 {
-	start := a.ticks[0]
 	if a.log {
-		return math.Log(max(v, start)/start) / math.Log(a.end/start)
+		return math.Log(max(v, a.start)/a.start) / math.Log(a.end/a.start)
 	}
-	return (v - start) / (a.end - start)
+	return (v - a.start) / (a.end - a.start)
 }
 
 // linearAxis covers low to high in at most about steps round steps.
@@ -31,9 +29,25 @@ func linearAxis(low, high float64, steps int) axis {
 			break
 		}
 	}
-	a := axis{end: high}
-	for i := math.Floor(low/step + tolerance); i*step <= high+tolerance; i++ {
-		a.ticks = append(a.ticks, math.Round(i*step/tolerance)/math.Round(1/tolerance))
+	var ticks []float64
+	for i := math.Floor(low/step + tolerance); (i-0.5)*step < high; i++ {
+		ticks = append(ticks, math.Round(i*step*1e6)/1e6)
+	}
+	return axis{ticks: ticks, start: ticks[0], end: max(high, ticks[len(ticks)-1])}
+}
+
+// logAxis has ticks at the powers of ten and, if there is room, at twice and five times each.
+func logAxis(low, high float64, steps int) axis {
+	a, multiples := axis{start: low, end: high, log: true}, []float64{1}
+	if math.Log10(high/low) < float64(steps)/2 {
+		multiples = []float64{1, 2, 5}
+	}
+	for power := 1.0; power <= high; power *= 10 {
+		for _, times := range multiples {
+			if tick := power * times; low <= tick && tick <= high {
+				a.ticks = append(a.ticks, tick)
+			}
+		}
 	}
 	return a
 }
@@ -54,13 +68,10 @@ func (s scatter) tokenAxis(steps int) axis {
 	slices.Sort(tokens)
 	most := max(tokens[len(tokens)-1], s.budget)
 	if most < outlier*tokens[(len(tokens)-1)/2] {
-		return linearAxis(0, max(most*1.04, float64(10*steps)), steps)
+		return linearAxis(0, max(most*1.02, float64(10*steps)), steps)
 	}
-	a := axis{end: most * 1.3, log: true}
-	for tick := math.Pow(10, math.Floor(math.Log10(max(tokens[0], 1)))); tick <= a.end || len(a.ticks) < 2; tick *= 10 {
-		a.ticks, a.end = append(a.ticks, tick), max(a.end, tick)
-	}
-	return a
+	const room = 1.3
+	return logAxis(tokens[0]/room, most*room, steps)
 }
 
 // scoreAxis spans a fifth of the scale at least, so that noise does not look like a gap.
@@ -71,5 +82,5 @@ func (s scatter) scoreAxis() axis {
 	}
 	top := max(s.metric.Max, high, 1)
 	room := max((top/5-(high-low))/2, (high-low)/20)
-	return linearAxis(max(low-room, 0), min(high+room, top), 6)
+	return linearAxis(max(low-room, 0), min(high+room, top), 8)
 }

@@ -121,41 +121,42 @@ func (s scatter) dots(l layout, spots []xy) markup {
 }
 
 // labels rings and describes the points that have a role. It names the others
-// where there is room: all of a few, or else those on a short frontier.
+// where there is room: all of a few, or else those on the frontier.
 func (s scatter) labels(l layout, labels *labeller, spots []xy, frontier []int) []markup {
+	const pad, lineHeight = 9, 16
 	var marked, named []int
+	var callouts []label
 	for i, p := range s.points {
 		switch {
 		case p.role != "":
+			width := max(1.06*textWidth(p.role), textWidth(fitted(p.name, l.nameWidth)), textWidth(s.figures(p)))
 			marked = append(marked, i)
+			callouts = append(callouts, label{at: spots[i], width: width + 2*pad, height: 3*lineHeight + pad + 2, near: 22, mostCost: math.Inf(1)})
 			labels.keepClear(spots[i], ringRadius+3)
-		case len(s.points) <= fewPoints || len(s.points) <= manyPoints && len(frontier) <= fewPoints && slices.Contains(frontier, i):
+		case len(s.points) <= fewPoints || len(s.points) <= manyPoints && slices.Contains(frontier, i):
 			named = append(named, i)
 			labels.keepClear(spots[i], 6)
 		}
 	}
 	var shapes []markup
-	for _, i := range marked {
-		const pad, lineHeight = 9, 16
-		p := s.points[i]
-		role, name, figures := capital(p.role), fitted(p.name, l.nameWidth), s.figures(p)
-		shapes = append(shapes, el(`g class="chosen"`,
-			el("circle"+attr("class", p.class)+spots[i].attrs("cx", "cy")+px("r", 4.5)),
-			el(`circle class="ring"`+spots[i].attrs("cx", "cy")+px("r", ringRadius))))
-		b, ok := labels.place(spots[i], max(1.06*textWidth(role), textWidth(name), textWidth(figures))+2*pad, 3*lineHeight+pad+2, 22, math.Inf(1))
-		if !ok {
-			continue
-		}
+	for n, b := range labels.placeAll(callouts) {
+		p, at := s.points[marked[n]], spots[marked[n]]
 		row := func(n float64) xy { return xy{b.x + pad, b.y + 2 + n*lineHeight} }
-		end := b.nearest(spots[i])
-		shapes = append(shapes, line("pointer", spots[i].toward(end, ringRadius), end), el(`g class="label callout"`,
-			el(`rect rx="6"`+b.attrs("x", "y")+px("width", b.width)+px("height", b.height)),
-			words("role", row(1), role), words("name", row(2), name), words("figures", row(3), figures)))
+		shapes = append(shapes, line("pointer", at, b.nearest(at)),
+			el(`circle class="ring"`+at.attrs("cx", "cy")+px("r", ringRadius)),
+			el("circle"+attr("class", p.class)+at.attrs("cx", "cy")+px("r", 5)),
+			el(`g class="label callout"`,
+				el(`rect rx="6"`+b.attrs("x", "y")+px("width", b.width)+px("height", b.height)),
+				words("role", row(1), capital(p.role)), words("name", row(2), fitted(p.name, l.nameWidth)), words("figures", row(3), s.figures(p))))
+	}
+	mostCost := float64(3 * covering)
+	if len(s.points) > fewPoints {
+		mostCost = covering // in a crowd, a name must be right beside its point
 	}
 	for _, i := range named {
 		name := fitted(s.points[i].name, l.nameWidth*2/3)
-		b, ok := labels.place(spots[i], textWidth(name)+4, 16, 7, 60)
-		if !ok {
+		b, cost := labels.place(label{at: spots[i], width: textWidth(name) + 4, height: lineHeight, near: 7, mostCost: mostCost})
+		if cost >= mostCost {
 			continue
 		}
 		if end := b.nearest(spots[i]); end.distance(spots[i]) > 12 {

@@ -62,40 +62,72 @@ func (l *labeller) keepClear(at xy, radius float64) {
 	l.clear = append(l.clear, box{xy: at}.grown(radius))
 }
 
-// place returns the box, between near and far from a point, that is closest to it and covers least.
-func (l *labeller) place(at xy, width, height, near, far float64) (best box, ok bool) {
-	const (
-		step     = 3
-		covering = 25  // an obstacle is as bad as being this much further away
-		offside  = 0.1 // of the distance to its middle, so that a label sits square to its point
-	)
-	least := math.Inf(1)
-	for y := l.area.y; y+height <= l.area.y+l.area.height; y += step {
-		for x := l.area.x; x+width <= l.area.x+l.area.width; x += step {
-			b := box{xy{x, y}, width, height}
-			end := b.nearest(at)
-			way := at.distance(end)
-			cost := way + offside*at.distance(xy{x + width/2, y + height/2})
-			if way < near || way > far || cost >= least || slices.ContainsFunc(l.clear, b.overlaps) {
+// label is what needs room, at least near from its point.
+type label struct {
+	at                            xy
+	width, height, near, mostCost float64
+}
+
+// A place costs its distance from the point, and this much for each obstacle that it covers.
+const covering = 25
+
+// place takes the room that costs least. If there is none, the cost is the label's mostCost.
+func (l *labeller) place(want label) (best box, least float64) {
+	const step = 3
+	least = want.mostCost
+	for y := l.area.y; y+want.height <= l.area.y+l.area.height; y += step {
+		for x := l.area.x; x+want.width <= l.area.x+l.area.width; x += step {
+			b := box{xy{x, y}, want.width, want.height}
+			end := b.nearest(want.at)
+			way := want.at.distance(end)
+			// A label should sit square to its point.
+			cost := way + want.at.distance(xy{x + b.width/2, y + b.height/2})/10
+			if way < want.near || cost >= least || slices.ContainsFunc(l.clear, b.overlaps) {
 				continue
 			}
-			for i, around := 0, b.grown(5); i < len(l.obstacles) && cost < least; i++ {
-				if around.holds(l.obstacles[i]) && at.distance(l.obstacles[i]) > near {
+			for i, around := 0, b.grown(6); i < len(l.obstacles) && cost < least; i++ {
+				if around.holds(l.obstacles[i]) && want.at.distance(l.obstacles[i]) > want.near {
 					cost += covering
 				}
 			}
-			if cost < least && !l.crossesLabel(at, end) {
-				best, least, ok = b, cost, true
+			if cost < least && !l.crossesLabel(want.at, end) {
+				best, least = b, cost
 			}
 		}
 	}
-	if ok {
-		l.clear, l.placed = append(l.clear, best.grown(3)), append(l.placed, best)
-		for _, p := range at.along(best.nearest(at)) {
-			l.keepClear(p, 2)
+	if least < want.mostCost {
+		l.clear, l.placed = append(l.clear, best.grown(want.near/2)), append(l.placed, best.grown(4))
+		for _, p := range want.at.along(best.nearest(want.at)) {
+			l.keepClear(p, 4)
 		}
 	}
-	return best, ok
+	return best, least
+}
+
+// placeAll places labels that must all be shown. Whichever goes first may shut
+// in the points of the others, so it tries each as the first, and leaves a way
+// down from the points that are still waiting.
+func (l *labeller) placeAll(wanted []label) []box {
+	var best []box
+	before, least := *l, math.Inf(1)
+	for first := range wanted {
+		try, boxes, total := before, make([]box, len(wanted)), 0.0
+		try.clear, try.placed = slices.Clone(try.clear), slices.Clone(try.placed)
+		for n := range wanted {
+			try.obstacles = slices.Clone(before.obstacles)
+			for later := n + 1; later < len(wanted); later++ {
+				at := wanted[(first+later)%len(wanted)].at
+				try.avoid(at, xy{at.x, l.area.y + l.area.height})
+			}
+			i := (first + n) % len(wanted)
+			b, cost := try.place(wanted[i])
+			boxes[i], total = b, total+cost
+		}
+		if total < least {
+			*l, best, least = try, boxes, total
+		}
+	}
+	return best
 }
 
 func (l *labeller) crossesLabel(from, to xy) bool {

@@ -55,14 +55,14 @@ func (s *Search) standing(name string) string {
 }
 
 func (s *Search) verdict() (Status, string) {
-	among := "among " + grouped(s.Tried) + " candidates"
-	switch {
+	switch candidates := grouped(s.Tried) + " candidates"; {
 	case s.Tried == 1:
 		return Passed, "One candidate fits the budget"
 	case s.TooFewQuestions:
-		return undecided, "Too few questions to choose " + among
+		return undecided, "Too few questions to choose among " + candidates
+	default:
+		return Passed, "Chose the best of " + candidates
 	}
-	return Passed, "A setting was chosen from " + among
 }
 
 func (r *Report) searchMetric() Metric {

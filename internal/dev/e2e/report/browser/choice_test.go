@@ -35,7 +35,7 @@ const (
 			if (!within(box(text), box(text.parentElement.firstChild))) faults.push(text.textContent + " leaves its box");
 		}
 		if (12 * box(svg).width / svg.viewBox.baseVal.width < 9) faults.push("the text is too small");
-		if (svg.querySelectorAll(".callout").length !== svg.querySelectorAll(".ring").length) faults.push("a ring has no label");
+		if (!svg.querySelector(".callout")) faults.push("nothing is marked");
 		return faults;
 	})()`
 )
