@@ -15,16 +15,21 @@ func (r *Report) markdownRanking() string {
 		}
 		b.WriteString("\n")
 	}
-	b.WriteString(r.markdownMeans(func(s *System) bool { return !r.crowded() || r.Ranking == nil || s.Shortlisted }))
+	if r.shortened() {
+		b.WriteString("These are the leaders, and the best for their tokens. The rest are at the end.\n\n")
+	}
+	b.WriteString(r.markdownMeans(func(s *System) bool { return !r.shortened() || s.Shortlisted }))
 	if b.Len() == 0 {
 		return ""
 	}
 	return "### Scores\n\n" + b.String()
 }
 
+func (r *Report) shortened() bool { return r.crowded() && r.Ranking != nil }
+
 // markdownAllSystems is a block of its own, so that it alone is left out if it is too long.
 func (r *Report) markdownAllSystems() string {
-	if !r.crowded() || r.Ranking == nil {
+	if !r.shortened() {
 		return ""
 	}
 	return fmt.Sprintf("<details><summary>All %d systems</summary>\n\n%s</details>\n\n", len(r.Systems), r.markdownMeans(func(*System) bool { return true }))

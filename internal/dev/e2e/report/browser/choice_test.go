@@ -53,6 +53,7 @@ func checkPlot(p tab, name string) {
 	}
 	p.expect(plot+`.getAttribute("aria-label").includes("against context tokens")`, "true")
 	p.expect(`all("img").length`, "0")
+	p.eval(`all(".folded").forEach((d) => d.open = true)`)
 	checkThemesAndWidths(p, name)
 }
 
