@@ -1,7 +1,6 @@
 package report
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -131,7 +130,7 @@ func (s scatter) labels(l layout, labels *labeller, spots []xy, frontier []int) 
 		case p.role != "":
 			width := max(1.06*textWidth(p.role), textWidth(fitted(p.name, l.nameWidth)), textWidth(s.figures(p)))
 			marked = append(marked, i)
-			callouts = append(callouts, label{at: spots[i], width: width + 2*pad, height: 3*lineHeight + pad + 2, near: 22, mostCost: math.Inf(1)})
+			callouts = append(callouts, label{at: spots[i], width: width + 2*pad, height: 3*lineHeight + pad + 2, near: 22, mostCost: anyCost})
 			labels.keepClear(spots[i], ringRadius+3)
 		case len(s.points) <= fewPoints || len(s.points) <= manyPoints && slices.Contains(frontier, i):
 			named = append(named, i)
@@ -142,9 +141,12 @@ func (s scatter) labels(l layout, labels *labeller, spots []xy, frontier []int) 
 	for n, b := range labels.placeAll(callouts) {
 		p, at := s.points[marked[n]], spots[marked[n]]
 		row := func(n float64) xy { return xy{b.x + pad, b.y + 2 + n*lineHeight} }
-		shapes = append(shapes, line("pointer", at, b.nearest(at)),
-			el(`circle class="ring"`+at.attrs("cx", "cy")+px("r", ringRadius)),
-			el("circle"+attr("class", p.class)+at.attrs("cx", "cy")+px("r", 5)),
+		shapes = append(shapes, el(`circle class="ring"`+at.attrs("cx", "cy")+px("r", ringRadius)),
+			el("circle"+attr("class", p.class)+at.attrs("cx", "cy")+px("r", 5)))
+		if b.width == 0 {
+			continue
+		}
+		shapes = append(slices.Insert(shapes, 0, line("pointer", at, b.nearest(at))), // below every label
 			el(`g class="label callout"`,
 				el(`rect rx="6"`+b.attrs("x", "y")+px("width", b.width)+px("height", b.height)),
 				words("role", row(1), capital(p.role)), words("name", row(2), fitted(p.name, l.nameWidth)), words("figures", row(3), s.figures(p))))
@@ -155,8 +157,8 @@ func (s scatter) labels(l layout, labels *labeller, spots []xy, frontier []int) 
 	}
 	for _, i := range named {
 		name := fitted(s.points[i].name, l.nameWidth*2/3)
-		b, cost := labels.place(label{at: spots[i], width: textWidth(name) + 4, height: lineHeight, near: 7, mostCost: mostCost})
-		if cost >= mostCost {
+		b, _ := labels.place(label{at: spots[i], width: textWidth(name) + 4, height: lineHeight, near: 7, mostCost: mostCost})
+		if b.width == 0 {
 			continue
 		}
 		if end := b.nearest(spots[i]); end.distance(spots[i]) > 12 {

@@ -53,7 +53,8 @@ type labeller struct {
 	area      box
 	obstacles []xy  // better not covered
 	clear     []box // never covered
-	placed    []box // neither covered nor crossed by a pointer
+	placed    []box // labels
+	pointers  []xy  // along the lines to them
 }
 
 func (l *labeller) avoid(from, to xy) { l.obstacles = append(l.obstacles, from.along(to)...) }
@@ -68,18 +69,21 @@ type label struct {
 	width, height, near, mostCost float64
 }
 
-// A place costs its distance from the point, and this much for each obstacle that it covers.
-const covering = 25
+// A place costs its distance from the point, and more for its faults.
+const (
+	covering = 25 // for each obstacle
+	tangling = 1000
+	anyCost  = 1e9
+)
 
-// place takes the room that costs least. If there is none, the cost is the label's mostCost.
+// place takes the room that costs least. If there is none, the box is empty.
 func (l *labeller) place(want label) (best box, least float64) {
 	const step = 3
 	least = want.mostCost
 	for y := l.area.y; y+want.height <= l.area.y+l.area.height; y += step {
 		for x := l.area.x; x+want.width <= l.area.x+l.area.width; x += step {
 			b := box{xy{x, y}, want.width, want.height}
-			end := b.nearest(want.at)
-			way := want.at.distance(end)
+			way := want.at.distance(b.nearest(want.at))
 			// A label should sit square to its point.
 			cost := way + want.at.distance(xy{x + b.width/2, y + b.height/2})/10
 			if way < want.near || cost >= least || slices.ContainsFunc(l.clear, b.overlaps) {
@@ -90,16 +94,17 @@ func (l *labeller) place(want label) (best box, least float64) {
 					cost += covering
 				}
 			}
-			if cost < least && !l.crossesLabel(want.at, end) {
+			if cost < least && l.tangles(b, want.at) {
+				cost += tangling
+			}
+			if cost < least {
 				best, least = b, cost
 			}
 		}
 	}
 	if least < want.mostCost {
 		l.clear, l.placed = append(l.clear, best.grown(want.near/2)), append(l.placed, best.grown(4))
-		for _, p := range want.at.along(best.nearest(want.at)) {
-			l.keepClear(p, 4)
-		}
+		l.pointers = append(l.pointers, want.at.along(best.nearest(want.at))...)
 	}
 	return best, least
 }
@@ -112,7 +117,7 @@ func (l *labeller) placeAll(wanted []label) []box {
 	before, least := *l, math.Inf(1)
 	for first := range wanted {
 		try, boxes, total := before, make([]box, len(wanted)), 0.0
-		try.clear, try.placed = slices.Clone(try.clear), slices.Clone(try.placed)
+		try.clear, try.placed, try.pointers = slices.Clone(try.clear), slices.Clone(try.placed), slices.Clone(try.pointers)
 		for n := range wanted {
 			try.obstacles = slices.Clone(before.obstacles)
 			for later := n + 1; later < len(wanted); later++ {
@@ -130,9 +135,10 @@ func (l *labeller) placeAll(wanted []label) []box {
 	return best
 }
 
-func (l *labeller) crossesLabel(from, to xy) bool {
-	pointer := from.along(to)
-	return slices.ContainsFunc(l.placed, func(b box) bool { return slices.ContainsFunc(pointer, b.holds) })
+// tangles reports whether a label would cover a pointer, or its own pointer cross a label.
+func (l *labeller) tangles(label box, at xy) bool {
+	pointer := at.along(label.nearest(at))
+	return slices.ContainsFunc(l.pointers, label.grown(6).holds) || slices.ContainsFunc(l.placed, func(b box) bool { return slices.ContainsFunc(pointer, b.holds) })
 }
 
 // textWidth errs on the wide side, since the reader's font is unknown.
