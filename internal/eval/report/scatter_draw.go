@@ -18,7 +18,7 @@ type layout struct {
 
 var (
 	wide   = layout{class: "wide", width: 720, height: 400, steps: 6, nameWidth: 300, tooltips: true}
-	narrow = layout{class: "narrow", width: 340, height: 380, steps: 4, nameWidth: 210}
+	narrow = layout{class: "narrow", width: 340, height: 420, steps: 4, nameWidth: 210}
 )
 
 const (
