@@ -57,7 +57,10 @@ func (s scatter) draw(l layout, frontier []int) markup {
 	for i, p := range s.points {
 		spots[i] = xy{c.x(p.tokens), c.y(p.score)}
 	}
-	labels := labeller{area: box{xy{left + 2, top - 6}, l.width - left - 4, c.area.height + 4}, obstacles: slices.Clone(spots)}
+	labels := labeller{area: box{xy{left + 2, top - 6}, l.width - left - 4, c.area.height + 4}}
+	for i := 0; i < len(spots); i += 1 + len(spots)/2000 { // a sample shows where a great many are
+		labels.obstacles = append(labels.obstacles, spots[i])
+	}
 
 	shapes := c.axes()
 	if s.budget > 0 {

@@ -38,7 +38,9 @@ func (b box) nearest(to xy) xy {
 	return xy{min(max(to.x, b.x), b.x+b.width), min(max(to.y, b.y), b.y+b.height)}
 }
 
-func (b box) holds(a xy) bool { return b.nearest(a) == a }
+func (b box) holds(a xy) bool {
+	return b.x <= a.x && a.x <= b.x+b.width && b.y <= a.y && a.y <= b.y+b.height
+}
 
 func (b box) grown(by float64) box {
 	return box{xy{b.x - by, b.y - by}, b.width + 2*by, b.height + 2*by}
