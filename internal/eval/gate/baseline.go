@@ -108,7 +108,7 @@ func (f baselineFile) against(ref *baseline.Reference, edits string) Gate {
 			// Not the full update, which would write any regression in with them.
 			return failForEdits(outcome, c, edits, "To write only those questions, and still gate the rest: "+f.updateNew)
 		case failed != nil && len(failed.causes) == 0:
-			failed.advice = []string{"To accept the change: " + f.updateAll}
+			failed.advice = []string{"To accept the change: " + gotest.Accept(f.whole.Facts.Test.Name)}
 		case gains != "" && s.Of == nil && s.Unselected == 0: // outside a part, anything may have fallen
 			outcome.Notes = append(outcome.Notes, fmt.Sprintf("improved: %s. To hold later runs to that, update the baseline: %s", gains, f.updateAll))
 		case failed == nil && len(c.Lacking) > 0:

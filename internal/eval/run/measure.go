@@ -66,6 +66,7 @@ func (e *Evaluation) measureRetrieval(a *answered, target evidence.Target) error
 
 	if Applies(metric.EvidenceRecall, a.Pair) {
 		a.Diagnosis = e.diagnose(&a.Question, target)
+		a.InPieces = a.Diagnosis.Stage == evidence.InPieces
 	}
 	return e.batch.measureContexts(a, target)
 }
