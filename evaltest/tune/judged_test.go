@@ -83,25 +83,35 @@ func TestExpectedAnswersNarrowAFieldWithoutEvidence(t *testing.T) {
 }
 
 func TestAnErrorIsNoAdvantage(t *testing.T) {
-	// Top 2 errors where top 1 is bad, and is a little worse everywhere else.
-	suite := lockers(20)
-	suite.Judge = judgeFunc(func(s judge.Sample) (judge.Verdict, error) {
-		switch hard := strings.Contains(s.Question, "00"); {
-		case hard && len(s.Contexts) == 2:
-			return judge.Verdict{}, errors.New("too long")
-		case hard:
-			return scoring(1), nil
-		}
-		return scoring(float64(10 - len(s.Contexts))), nil
-	})
-	search := tune.Search{Suite: suite, Chunkers: whole, TopK: []int{1, 2}, Metric: evaltest.Overall}
+	// Top 2 errors on the hard questions, and elsewhere is a little worse or better than top 1.
+	search := func(hard string, gain float64, allowed int) tune.Search {
+		suite := lockers(20)
+		suite.AllowFailed, suite.Judge = allowed, judgeFunc(func(s judge.Sample) (judge.Verdict, error) {
+			switch isHard := strings.Contains(s.Question, hard); {
+			case isHard && len(s.Contexts) == 2:
+				return judge.Verdict{}, errors.New("too long")
+			case isHard:
+				return scoring(1), nil
+			}
+			return scoring(8 + gain*float64(len(s.Contexts)-1)), nil
+		})
+		return tune.Search{Suite: suite, Chunkers: whole, TopK: []int{1, 2}, Metric: evaltest.Overall}
+	}
 	progress.Capture(t)
-	_, err := search.Evaluate(t.Context())
+	_, err := search("000", -0.1, 0).Evaluate(t.Context())
 	require.ErrorContains(t, err, "too long")
 
-	search.Suite.AllowFailed = 10
-	r := evaluate(t, search)
+	r := evaluate(t, search("000", -0.1, 1))
 	assert.Equal(t, 1, r.Best.TopK)
-	assert.Contains(t, r.String(), "on 10 of 20 questions")
-	assert.Contains(t, r.String(), "10 of 20 questions errored")
+	assert.Contains(t, r.String(), "on 19 of 20 questions")
+	assert.Contains(t, r.String(), "1 of 20 questions errored")
+
+	r = evaluate(t, search("00", 2, 10))
+	assert.Equal(t, 1, r.Best.TopK)
+	assert.Contains(t, r.String(), "Not ranked: whole, top 2: 10 of 20 questions errored")
+
+	alone := search("00", 2, 10)
+	alone.TopK = []int{2}
+	_, err = alone.Evaluate(t.Context())
+	assert.ErrorContains(t, err, "no finalist can be ranked")
 }

@@ -10,7 +10,7 @@ type Search struct {
 	Tried            int         `json:"tried"` // candidates within the budget, before any narrowing
 	Best             Choice      `json:"best"`
 	Cheapest         Choice      `json:"cheapest"`
-	Expected         *float64    `json:"expected,omitempty"` // of the best on new questions; absent with one question
+	Expected         float64     `json:"expected"` // of the best on new questions
 	TooFewQuestions  bool        `json:"too_few_questions,omitempty"`
 	Candidates       []Candidate `json:"candidates"` // best first
 }

@@ -89,7 +89,7 @@ func searched(prefix string) *Report {
 	small, large := prefix+"small", prefix+"large"
 	r := reportOn(steady(small, 0.95, 400, 0), steady(large, 0.9, 500, 0))
 	r.SetSearch(&Search{
-		Metric: "evidence_recall", MaxContextTokens: 1000, Tried: 1200, Expected: new(0.875),
+		Metric: "evidence_recall", MaxContextTokens: 1000, Tried: 1200, Expected: 0.875,
 		Best: Choice{large, prefix + "Pipeline{TopK: 5}"}, Cheapest: Choice{small, prefix + "Pipeline{TopK: 4}"},
 		Candidates: []Candidate{
 			{Name: large, Kind: prefix + "A", Score: 0.9, ContextTokens: 500, Standing: choice.Best, Shortlisted: true},
@@ -109,10 +109,10 @@ func TestASearchsChoiceIsTheOnlyBest(t *testing.T) {
 	assert.Regexp(t, `(?s)^## ✅ .*Chose the best of 1,200 candidates.*### Recommendation.*Best:\*\* large.*Expect 0.875.*TopK: 5.*about as good:\*\* small.*TopK: 4.*\| 3 \| small \|.*large \(best\)`, markdown)
 	assert.NotRegexp(t, `⚠️|left out|small \(best`, markdown)
 
-	r.Search.TooFewQuestions, r.Search.Cheapest, r.Search.Expected = true, r.Search.Best, nil
+	r.Search.TooFewQuestions, r.Search.Cheapest = true, r.Search.Best
 	markdown = r.Markdown(CommentLimit)
 	assert.Contains(t, markdown, "Too few questions to choose: on 100 questions")
-	assert.NotRegexp(t, `Best|\(best|Expect|Cheapest`, markdown)
+	assert.NotRegexp(t, `Best|\(best|Cheapest`, markdown)
 }
 
 func TestHostileNamesStayTextInARankingAndASearch(t *testing.T) {

@@ -18,11 +18,14 @@ func (r *Report) SetSearch(s *Search) {
 		m.Hidden = false
 		r.Metrics = slices.Insert(slices.Delete(r.Metrics, i, i+1), 0, m)
 	}
-	slices.SortStableFunc(r.Systems, func(a, b System) int { return cmp.Compare(s.index(a.Name), s.index(b.Name)) })
+	slices.SortStableFunc(r.Systems, func(a, b System) int {
+		i, j := s.index(a.Name), s.index(b.Name)
+		return cmp.Or(falseFirst(i < 0, j < 0), cmp.Compare(i, j))
+	})
 	for i := range r.Systems {
 		system := &r.Systems[i]
 		system.Placing = Placing{Standing: s.candidate(system.Name).Standing}
-		system.TiedWithBest = system.Standing != choice.Worse
+		system.TiedWithBest = system.Standing != choice.Worse && system.Standing != choice.Errored
 	}
 }
 
@@ -34,7 +37,7 @@ func (s *Search) candidate(name string) Candidate {
 	if i := s.index(name); i >= 0 {
 		return s.Candidates[i]
 	}
-	return Candidate{Name: name}
+	return Candidate{Name: name, Standing: choice.Errored} // nothing else keeps a finalist from the list
 }
 
 // role says why a candidate is recommended, or is "".
@@ -86,10 +89,7 @@ func (r *Report) recommendations() []recommended {
 		got := s.candidate(c.Name)
 		return recommended{c, capital(s.role(c.Name)), fmt.Sprintf("%s %s with %s tokens.%s", m.Label, m.format(got.Score), tokenCount(got.ContextTokens), more)}
 	}
-	expected := ""
-	if s.Expected != nil {
-		expected = " Expect " + m.format(*s.Expected) + " on new questions."
-	}
+	expected := " Expect " + m.format(s.Expected) + " on new questions."
 	if s.Cheapest.Name == s.Best.Name {
 		return []recommended{describe(s.Best, expected)}
 	}
@@ -110,9 +110,7 @@ func (r *Report) searchNotes() string {
 	if s.Cheapest.Name == s.Best.Name && len(s.Candidates) > 1 {
 		notes = append(notes, "No cheaper candidate is shown to be about as good.")
 	}
-	if s.Expected != nil {
-		notes = append(notes, "The expected score is cross-validated, since a winner’s own score flatters it.")
-	}
+	notes = append(notes, "The expected score is cross-validated, since a winner’s own score flatters it.")
 	if len(s.Candidates) < s.Tried {
 		notes = append(notes, fmt.Sprintf("%s candidates were narrowed to %s before any was scored in full.", grouped(s.Tried), grouped(len(s.Candidates))))
 	}

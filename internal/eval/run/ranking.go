@@ -44,7 +44,7 @@ func Rank(results []*Result) Ranking {
 		var err error
 		p.Tokens, _ = r.Mean(metric.ContextTokens)
 		switch p.Quality, err = r.Mean(rk.Metric); {
-		case r.erroredOften(rk.Metric):
+		case r.ErroredOften(rk.Metric):
 			p.Standing, errored = choice.Errored, append(errored, r)
 		case err != nil:
 			unscored = append(unscored, r)
@@ -84,9 +84,9 @@ func (rk Ranking) Preferred() *Result {
 	return nil
 }
 
-// erroredOften reports errors on so many of the questions, or of those that the
+// ErroredOften reports errors on so many of the questions, or of those that the
 // metric is for, that they could move its mean by more than the margin.
-func (r *Result) erroredOften(m metric.Name) bool {
+func (r *Result) ErroredOften(m metric.Name) bool {
 	often := func(r *Result) bool { return float64(len(r.Errored())) > choice.Margin(float64(len(r.Questions))) }
 	return often(r) || often(r.Narrow(r.Where(func(q *Question) bool { return Applies(m, q.Pair) })...))
 }

@@ -10,29 +10,40 @@ import (
 	"github.com/ragtest/ragtest/evaltest/rag"
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/pool"
+	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/eval/gate"
 	"github.com/ragtest/ragtest/internal/eval/run"
+	"github.com/ragtest/ragtest/internal/eval/terminal"
 )
 
-// runFinalists has the shortlist answer every question, and ranks it by the goal.
-func (j *job) runFinalists(ctx context.Context, test string, shortlist []*Candidate) ([]*Candidate, error) {
+// runFinalists has the shortlist answer every question, and ranks by the goal those that seldom errored.
+func (o *Outcome) runFinalists(ctx context.Context, test string, shortlist []*Candidate) (err error) {
+	j := o.job
 	j.log.Helper()
-	results, err := j.runInFull(ctx, test, shortlist, j.Answerer)
-	if err != nil {
-		return nil, err
+	if o.ran, err = j.runInFull(ctx, test, shortlist, j.Answerer); err != nil {
+		return err
 	}
-	shared, err := sharedValues(results, j.goal.metric)
-	if err != nil {
-		return nil, err
-	}
-	finalists := make([]*Candidate, len(shortlist))
+	o.Candidates = nil
 	for i, screened := range shortlist {
-		c := *screened
-		c.values, c.result, c.screened = shared[i], results[i], screened.values
-		finalists[i] = &c
+		if !o.ran[i].ErroredOften(o.Metric) {
+			c := *screened
+			c.result, c.screened = o.ran[i], screened.values
+			o.Candidates = append(o.Candidates, &c)
+		}
 	}
-	rank(finalists, j.goal.metric)
-	return finalists, nil
+	if len(o.Candidates) == 0 {
+		return fmt.Errorf("no finalist can be ranked, as each errored on over 5%% of the questions; %s", errorsOf(o.ran[0]))
+	}
+	if err := setSharedValues(o.Candidates, o.Metric); err != nil {
+		return err
+	}
+	rank(o.Candidates, o.Metric)
+	return nil
+}
+
+func errorsOf(r *run.Result) string {
+	first := r.Errored()[0]
+	return fmt.Sprintf("%s: %s, such as %s: %s", r.Label(), terminal.ErrorCount(r), first.Label(), safetext.Clip(first.Err.Error(), 200))
 }
 
 // runInFull evaluates candidates as a Compare would, but on every question whatever the shard.
@@ -58,33 +69,33 @@ func (j *job) runInFull(ctx context.Context, test string, candidates []*Candidat
 	return results, nil
 }
 
-// sharedValues returns each result's scores on the questions that all of them
-// have, by ID. A finalist gains nothing from an error on a hard question.
-func sharedValues(results []*run.Result, m metric.Name) ([][]float64, error) {
+// setSharedValues keeps the scores of the questions that all finalists have, by
+// ID. None gains from an error on a hard question.
+func setSharedValues(finalists []*Candidate, m metric.Name) error {
 	have := map[string]int{}
-	for _, r := range results {
-		values, err := r.Values(m)
+	for _, c := range finalists {
+		values, err := c.result.Values(m)
 		if err != nil {
-			return nil, fmt.Errorf("candidate %q: %w", r.Name, err)
+			return fmt.Errorf("candidate %q: %w", c.Name, err)
 		}
 		for _, v := range values {
 			have[v.ID]++
 		}
 	}
-	shared := make([][]float64, len(results))
-	for i, r := range results {
-		questions := r.Where(func(q *run.Question) bool { return have[q.Pair.ID] == len(results) })
+	for _, c := range finalists {
+		questions := c.result.Where(func(q *run.Question) bool { return have[q.Pair.ID] == len(finalists) })
 		if len(questions) < 2 {
-			return nil, errors.New("too few questions to choose: the finalists share fewer than two that have " + m.Label())
+			return errors.New("too few questions to choose: the finalists share fewer than two that have " + m.Label())
 		}
-		values, err := r.Narrow(questions...).Values(m)
+		values, err := c.result.Narrow(questions...).Values(m)
 		if err != nil {
-			return nil, fmt.Errorf("candidate %q: %w", r.Name, err)
+			return fmt.Errorf("candidate %q: %w", c.Name, err)
 		}
 		slices.SortFunc(values, func(a, b run.Value) int { return cmp.Compare(a.ID, b.ID) })
-		for _, v := range values {
-			shared[i] = append(shared[i], v.Score)
+		c.values = make([]float64, len(values))
+		for i, v := range values {
+			c.values[i] = v.Score
 		}
 	}
-	return shared, nil
+	return nil
 }

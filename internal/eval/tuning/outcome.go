@@ -21,6 +21,7 @@ type Outcome struct {
 	TooFewQuestions bool
 
 	job      *job
+	ran      []*run.Result // of every finalist, ranked or not
 	usage    modelcall.Usage
 	warnings []string
 }
@@ -42,7 +43,7 @@ func (o *Outcome) choose(field []*Candidate) {
 
 // Whole reports whether every model call was made that the search would make if all went well.
 func (o *Outcome) Whole() bool {
-	return !slices.ContainsFunc(o.Candidates, func(c *Candidate) bool { return c.result != nil && len(c.result.Errored()) > 0 })
+	return !slices.ContainsFunc(o.ran, func(r *run.Result) bool { return len(r.Errored()) > 0 })
 }
 
 // Results returns what a report shows question by question: the finalists, or
@@ -51,11 +52,7 @@ func (o *Outcome) Results(ctx context.Context, test string) ([]*run.Result, erro
 	if !o.job.goal.needsAnswers() {
 		return o.job.runInFull(ctx, test, slices.Compact([]*Candidate{o.Best, o.Cheapest}), nil)
 	}
-	results := make([]*run.Result, len(o.Candidates))
-	for i, c := range o.Candidates {
-		results[i] = c.result
-	}
-	return results, nil
+	return o.ran, nil
 }
 
 // Section is the search's own part of a report.
@@ -64,7 +61,7 @@ func (o *Outcome) Section() *report.Search {
 		Metric: o.Metric.String(), MaxContextTokens: o.job.MaxContextTokens, Tried: o.Tried,
 		Best:     report.Choice{Name: o.Best.Name, Go: o.job.source(o.Best)},
 		Cheapest: report.Choice{Name: o.Cheapest.Name, Go: o.job.source(o.Cheapest)},
-		Expected: &o.Expected, TooFewQuestions: o.TooFewQuestions,
+		Expected: o.Expected, TooFewQuestions: o.TooFewQuestions,
 	}
 	shown := shortlist(o.Candidates)
 	for _, c := range o.Candidates {

@@ -69,7 +69,7 @@ func (s Search) Evaluate(ctx context.Context, test string, log Log) (*Outcome, e
 	if j.goal.needsAnswers() {
 		finalists := shortlist(field)
 		j.sayCost(len(field), finalists)
-		if o.Candidates, err = j.runFinalists(ctx, test, finalists); err != nil {
+		if err := o.runFinalists(ctx, test, finalists); err != nil {
 			return nil, err
 		}
 	}

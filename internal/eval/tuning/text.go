@@ -150,15 +150,14 @@ func (o *Outcome) reason() []string {
 func (o *Outcome) doubts() []string {
 	var lines []string
 	warnings := slices.Clone(o.warnings)
-	for _, c := range o.Candidates {
-		if c.result == nil {
-			break
+	for _, r := range o.ran {
+		if r.ErroredOften(o.Metric) {
+			lines = append(lines, "Not ranked: "+errorsOf(r))
+		} else if len(r.Errored()) > 0 {
+			warnings = append(warnings, "a question that errored counts for no candidate; "+errorsOf(r))
 		}
-		if errored := c.result.Errored(); len(errored) > 0 {
-			warnings = append(warnings, fmt.Sprintf("%s: %s, and count for no candidate; %s: %v", c.label(), terminal.ErrorCount(c.result), errored[0].Label(), errored[0].Err))
-		}
-		if clamped, _ := c.result.Clamped(); clamped > 0 {
-			warnings = append(warnings, c.label()+": "+wording.Clamped(clamped))
+		if clamped, _ := r.Clamped(); clamped > 0 {
+			warnings = append(warnings, r.Label()+": "+wording.Clamped(clamped))
 		}
 	}
 	if o.usage != (modelcall.Usage{}) {
