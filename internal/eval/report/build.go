@@ -61,6 +61,7 @@ func New(results []*run.Result, gating map[*run.Result]Gating, testFailed bool, 
 		for j, q := range r.Questions {
 			asked[q.Pair.ID] = true
 			system.Answers[j].Contexts = passages.add(q)
+			system.Answers[j].Citations = citationsOf(&r.Facts.Plan, q)
 		}
 		out.Systems = append(out.Systems, system)
 	}
@@ -170,7 +171,7 @@ func answerOf(q *run.Question, before metric.Scores) Answer {
 		return a
 	}
 	a.Bad, a.Scores, a.Baseline = q.Bad(), map[string]float64{}, map[string]float64{}
-	a.Faults, a.FirstFault = q.Faults, firstFault(q)
+	a.Faults, a.FirstFault, a.Declined = q.Faults, firstFault(q), q.Declined
 	for m, score := range q.Scores.All() {
 		if m.OnScale(score) {
 			a.Scores[m.String()] = score

@@ -8,10 +8,10 @@ import (
 	"github.com/ragtest/ragtest/internal/base/modelcall"
 )
 
-// finding is one answer, with the indexes that a link to it needs.
+// finding is one system's answer to one question.
 type finding struct {
-	report           *Report
-	system, question int
+	report *Report
+	system int
 	Question
 	Answer *Answer
 	gate   Gate // that blames it, if any
@@ -36,7 +36,7 @@ func (r *Report) finder(system int) func(id string) (finding, bool) {
 		if !asked || answers[id] == nil {
 			return finding{}, false
 		}
-		return finding{report: r, system: system, question: q, Question: r.Questions[q], Answer: answers[id]}, true
+		return finding{report: r, system: system, Question: r.Questions[q], Answer: answers[id]}, true
 	}
 }
 

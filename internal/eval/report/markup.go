@@ -2,6 +2,7 @@ package report
 
 import (
 	"html"
+	"net/url"
 	"strings"
 	"unicode"
 )
@@ -41,6 +42,18 @@ func join(parts ...markup) markup {
 // foreign isolates text that we did not write, so that its direction marks
 // cannot reorder ours.
 func foreign(s string) markup { return el("bdi", text(s)) }
+
+// answerAddress is the link to an answer, as assets/links.js reads it. Like the
+// page's data, it has U+FFFD for each byte that is not UTF-8.
+func answerAddress(question, system string) string {
+	escape := func(s string) string { return url.QueryEscape(string([]rune(s))) }
+	return "#question=" + escape(question) + "&system=" + escape(system)
+}
+
+// commandLine shows text that is meant to be copied. The script gives it a button.
+func commandLine(label, command string) markup {
+	return el(`p class="rerun"`, el("span", foreign(label)), el(`code tabindex="0"`, text(command)))
+}
 
 // table scrolls sideways by itself on a narrow screen, by keyboard too.
 func table(label string, head []markup, rows []markup) markup {

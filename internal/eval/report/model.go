@@ -170,6 +170,9 @@ type Answer struct {
 	FirstFault     FaultKind `json:"first_fault,omitempty"`
 	ContextSources []string  `json:"context_sources,omitempty"` // for each of Contexts, the relevant source that it is from, or ""
 	Latency        float64   `json:"latency_seconds,omitempty"` // 0 if it rests on a replay
+
+	Declined  bool       `json:"declined,omitempty"` // rightly or not
+	Citations []Citation `json:"citations,omitempty"`
 }
 
 // FaultKind sorts the faults of answers.

@@ -15,12 +15,24 @@ var (
 	pageStyle string
 	//go:embed assets/data.js
 	dataScript string
+	//go:embed assets/copy.js
+	copyScript string
+	//go:embed assets/answer.js
+	answerScript string
 	//go:embed assets/source.js
 	sourceScript string
 	//go:embed assets/detail.js
 	detailScript string
+	//go:embed assets/cells.js
+	cellsScript string
+	//go:embed assets/filters.js
+	filtersScript string
 	//go:embed assets/heatmap.js
 	heatmapScript string
+	//go:embed assets/links.js
+	linksScript string
+	//go:embed assets/explorer.js
+	explorerScript string
 )
 
 // HTML returns a page that loads nothing. Only its Questions section needs
@@ -33,7 +45,8 @@ func (r *Report) HTML(src Sources) ([]byte, error) {
 	}
 	// Browsers hash what they parsed, which has no CR whatever the checkout did.
 	style := strings.ReplaceAll(pageStyle, "\r", "")
-	script := strings.ReplaceAll(dataScript+sourceScript+detailScript+heatmapScript, "\r", "")
+	script := strings.ReplaceAll(dataScript+copyScript+answerScript+sourceScript+detailScript+
+		cellsScript+filtersScript+heatmapScript+linksScript+explorerScript, "\r", "")
 	policy := fmt.Sprintf("default-src 'none'; style-src '%s'; script-src '%s'; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'",
 		cspHash(style), cspHash(script))
 

@@ -2,6 +2,11 @@ package report
 
 import (
 	"math"
+	"slices"
+	"strings"
+
+	"github.com/ragtest/ragtest/internal/eval/run"
+	"github.com/ragtest/ragtest/internal/score/phrase"
 )
 
 const (
@@ -43,8 +48,8 @@ type pageAnswer struct {
 	Diagnosis int        `json:"diagnosis,omitempty"`
 	Reasons   []int      `json:"reasons,omitempty"`
 	Faults    []int      `json:"faults,omitempty"`
-	Latency   string     `json:"latency,omitempty"`
-	Scores    []*float64 `json:"scores,omitempty"` // by metric
+	Latency   float64    `json:"latency,omitempty"` // seconds
+	Scores    []*float64 `json:"scores,omitempty"`  // by metric
 	Baseline  []*float64 `json:"baseline,omitempty"`
 	Failing   bool       `json:"failing,omitempty"`
 	Blamed    int        `json:"blamed,omitempty"` // its place among those behind a failed gate
@@ -52,6 +57,12 @@ type pageAnswer struct {
 	Sources   []int      `json:"sources,omitempty"` // by context
 	Evidence  []extent   `json:"evidence,omitempty"`
 	Omitted   bool       `json:"omitted,omitempty"` // its source text did not fit
+	Docs      []int      `json:"docs,omitempty"`    // if Omitted, those retrieved, for the search
+
+	Declined  bool       `json:"declined,omitempty"`
+	Citations []Citation `json:"citations,omitempty"` // with offsets as JavaScript counts
+	Missing   []string   `json:"missing,omitempty"`   // of the question's MustContain
+	Forbidden []string   `json:"forbidden,omitempty"` // of its MustNotContain
 }
 
 type pagePassage struct {
@@ -76,7 +87,7 @@ func (r *Report) pageData(src Sources, budget int) pageData {
 		data: pageData{
 			Metrics: append([]Metric{}, r.Metrics...), Systems: []pageSystem{}, Passages: []pagePassage{}, Texts: []string{""},
 		},
-		source: newExcerpts(src.Docs), timed: r.slow(), texts: map[string]int{"": 0}, passages: map[int]int{},
+		source: newExcerpts(src.Docs), timed: r.timed(), texts: map[string]int{"": 0}, passages: map[int]int{},
 	}
 	answers := r.byUrgency()
 	shown := b.takeSources(answers, budget)
@@ -93,22 +104,34 @@ func (r *Report) pageData(src Sources, budget int) pageData {
 		blamed := s.blamed()
 		for i := range s.Answers {
 			a := &s.Answers[i]
-			ps.Answers[questions[a.ID]] = b.answer(a, blamed, shown[a])
+			ps.Answers[questions[a.ID]] = b.answer(r.Questions[questions[a.ID]], a, blamed, shown[a])
 		}
 		b.data.Systems = append(b.data.Systems, ps)
 	}
 	return b.data
 }
 
+// timed reports whether the latency of single answers is of interest: one is slow, or a gate limits it.
+func (r *Report) timed() bool {
+	return slices.ContainsFunc(r.Systems, func(s System) bool {
+		return slices.ContainsFunc(s.Answers, func(a Answer) bool { return a.Latency >= run.NoticeableLatency.Seconds() }) ||
+			slices.ContainsFunc(s.Gates, func(g Gate) bool { return strings.Contains(g.Name, "LatencyAtMost(") })
+	})
+}
+
 func (b *pageBuilder) verbatim(p Passage) bool {
 	return b.source.holds(p.Place) && b.source.docs[p.Doc][p.Start:p.End] == p.Text
 }
 
-func (b *pageBuilder) answer(a *Answer, blamed map[string]int, shown bool) *pageAnswer {
+func (b *pageBuilder) answer(q Question, a *Answer, blamed map[string]int, shown bool) *pageAnswer {
 	pa := &pageAnswer{
 		Text: b.text(a.Text), Error: b.text(a.Error), Diagnosis: b.text(a.diagnosis()),
 		Scores: b.byMetric(a.Scores), Baseline: b.byMetric(a.Baseline),
 		Failing: a.failing(blamed), Blamed: blamed[a.ID], Omitted: !shown,
+		Declined: a.Declined, Citations: a.citationsInUnits(),
+	}
+	if len(q.MustContain)+len(q.MustNotContain) > 0 && a.Error == "" {
+		pa.Missing, pa.Forbidden = phrase.Check(a.Text, q.MustContain, q.MustNotContain)
 	}
 	for _, v := range a.Verdicts {
 		pa.Reasons = append(pa.Reasons, b.text(v.Reasoning))
@@ -116,10 +139,15 @@ func (b *pageBuilder) answer(a *Answer, blamed map[string]int, shown bool) *page
 	for _, fault := range a.Faults {
 		pa.Faults = append(pa.Faults, b.text(fault))
 	}
-	if b.timed && a.Latency > 0 {
-		pa.Latency = duration(a.Latency)
+	if b.timed {
+		pa.Latency = math.Ceil(a.Latency*1e4) / 1e4
 	}
 	if !shown {
+		for _, i := range a.Contexts {
+			pa.Docs = append(pa.Docs, b.text(b.Passages[i].Doc))
+		}
+		slices.Sort(pa.Docs)
+		pa.Docs = slices.Compact(pa.Docs)
 		return pa
 	}
 	for _, doc := range a.ContextSources {

@@ -59,7 +59,7 @@ func (f failure) card() markup {
 	}
 	var commands []markup
 	for _, c := range f.commands() {
-		commands = append(commands, el(`p class="rerun"`, el("span", foreign(c.label)), el("code", text(c.text))))
+		commands = append(commands, commandLine(c.label, c.text))
 	}
 	return el(`article class="card failure"`,
 		el("h3", f.gate.title(f.system.Name)),
@@ -68,7 +68,7 @@ func (f failure) card() markup {
 
 // link opens the answer in the Questions section.
 func (f finding) link() markup {
-	return el("a"+attr("href", fmt.Sprintf("#q%d-s%d", f.question, f.system)), foreign(clipBlock(f.Text, textLimit)))
+	return el("a"+attr("href", answerAddress(f.ID, f.report.Systems[f.system].Name)), foreign(clipBlock(f.Text, textLimit)))
 }
 
 func (r *Report) rankingSection() markup {

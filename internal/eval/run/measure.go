@@ -10,10 +10,12 @@ import (
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/pool"
 	"github.com/ragtest/ragtest/internal/base/safetext"
+	"github.com/ragtest/ragtest/internal/score/citation"
 	"github.com/ragtest/ragtest/internal/score/evidence"
 	"github.com/ragtest/ragtest/internal/score/phrase"
 	"github.com/ragtest/ragtest/internal/score/ranking"
 	"github.com/ragtest/ragtest/internal/text/tokens"
+	"github.com/ragtest/ragtest/strategies"
 )
 
 // Applies reports whether a pair has what the metric needs, so that its question must have a score.
@@ -93,6 +95,14 @@ func (p *Plan) measureCitations(a *answered) {
 		a.scores[metric.CitationAccuracy] = 1 - float64(len(found.Wrong))/float64(found.Total)
 	}
 	a.fault("cites what was not retrieved", found.Wrong)
+}
+
+// CitationMarks places the citations of an answer, for a report.
+func (p *Plan) CitationMarks(text string, contexts []strategies.Chunk) []citation.Mark {
+	if p.citations == nil {
+		return nil
+	}
+	return p.citations.Marks(text, contexts, func(i int) []string { return p.Corpus.DocsOf(contexts[i]) })
 }
 
 func measurePhrases(a *answered) {

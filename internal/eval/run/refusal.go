@@ -61,6 +61,7 @@ func (p *Plan) stance(q *Question) refusal.Kind {
 func (p *Plan) measureRefusal(a *answered) {
 	stance := p.stance(&a.Question)
 	declined := stance.Refuses()
+	a.Declined = declined
 	m, fault := metric.WrongRefusalRate, "declines a question that has an answer"
 	wrong := stance != refusal.Answered && !isExpected(a.Pair, a.Answer.Text, declined)
 	if a.Pair.Unanswerable {

@@ -175,6 +175,7 @@ type Detail struct {
 	Replayed         bool     // the system's answer rests on a stored result, so its Latency is not real
 	EarlierRecording bool     // it was asked and judged without its History and Accept
 	CutPrompt        bool     // a model read only a part of a prompt for its answer or verdict
+	Declined         bool     // its answer declines the question, rightly or not
 	UncheckedCites   bool     // it has a citation that may or may not be of a context
 }
 

@@ -45,17 +45,41 @@ const mostCitations = 1000
 // Check checks the citations of an answer. docOf, which may be nil, returns the IDs of the
 // documents that hold contexts[i]. It is called only for a citation that needs it, and once for each.
 func (c *Checker) Check(text string, contexts []strategies.Chunk, docOf func(i int) []string) Finding {
+	var f Finding
+	for _, use := range c.uses(text, contexts, docOf) {
+		switch {
+		case use.repeated:
+		case use.verdict == unchecked:
+			f.Unchecked = append(f.Unchecked, use.String())
+		case use.verdict == wrong:
+			f.Total, f.Wrong = f.Total+1, append(f.Wrong, use.String())
+		default:
+			f.Total++
+		}
+	}
+	return f
+}
+
+// use is one place where an answer cites something.
+type use struct {
+	answer.Citation
+	verdict  verdict
+	repeated bool // it has the verdict of an earlier use
+}
+
+func (c *Checker) uses(text string, contexts []strategies.Chunk, docOf func(i int) []string) []use {
 	citations := answer.Citations(text)
 	if len(citations) == 0 {
-		return Finding{}
+		return nil
 	}
 	r := newRetrieval(c.corpus, contexts, docOf)
 	numbering := r.numberingOf(citations[:min(len(citations), mostCitations)])
-	var f Finding
-	counted, examined := map[string]bool{}, 0
+	var all []use
+	counted, examined := map[string]verdict{}, 0
 	for _, c := range citations {
 		key := keyOf(c)
-		if counted[key] {
+		if v, ok := counted[key]; ok {
+			all = append(all, use{c, v, true})
 			continue
 		}
 		v := unchecked
@@ -65,16 +89,9 @@ func (c *Checker) Check(text string, contexts []strategies.Chunk, docOf func(i i
 		if v == ignored || v == unchecked && c.Certainty < answer.Certain || v == wrong && c.Certainty == answer.Possible {
 			continue
 		}
-		counted[key] = true
-		if v == unchecked {
-			f.Unchecked = append(f.Unchecked, c.String())
-			continue
-		}
-		if f.Total++; v == wrong {
-			f.Wrong = append(f.Wrong, c.String())
-		}
+		counted[key], all = v, append(all, use{c, v, false})
 	}
-	return f
+	return all
 }
 
 // keyOf is the same for two ways to write one citation, such as "[2]" and "passage 2".
