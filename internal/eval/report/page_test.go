@@ -147,6 +147,15 @@ func TestFailuresGetTheSourceBudgetFirst(t *testing.T) {
 	assert.Equal(t, "The fact for question 99.", slice(t, data.Excerpts, data.Systems[0].Answers[99].Evidence[0]))
 }
 
+func TestAnAnswerWithoutItsSourceTextKeepsItsDocumentsNames(t *testing.T) {
+	r := crowded(1, 2, "text")
+	data := r.pageData(spread(r), 1)
+	last := data.Systems[0].Answers[1]
+	require.True(t, last.Omitted)
+	require.Len(t, last.Docs, 1)
+	assert.Equal(t, "big.md", data.Texts[last.Docs[0]])
+}
+
 func TestAPassageThatIsNotItsSourceKeepsItsOwnText(t *testing.T) {
 	r := sample(t)
 	r.Passages[0].Text = "Returns: Items can be returned for 30 days."

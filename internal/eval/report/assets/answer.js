@@ -81,7 +81,7 @@ function citedText({ text, citations = [] }) {
 function citationList({ citations = [] }) {
   return Object.entries(citationLooks).flatMap(([status, { tone, sign, words }]) => {
     const texts = [...new Set(citations.filter((c) => c.status === status).map((c) => c.text))];
-    return texts.length > 0 ? [el("span", {}, texts.flatMap((text, i) => [i > 0 && ", ", foreign(text)]), outcome(tone, `${sign} ${words}`))] : [];
+    return texts.length > 0 ? [el("span", {}, texts.flatMap((text, i) => [i > 0 && " · ", foreign(text)]), outcome(tone, `${sign} ${words}`))] : [];
   });
 }
 

@@ -40,7 +40,7 @@ function show(choice, message = el("p", { class: "quiet" }, "No question matches
 function pick(choice, how) {
   show(choice);
   view.chosen = true;
-  scrollToCell(cellOf(choice), "sideways");
+  revealColumn(choice.s);
   if (how === "later") view.pending = setTimeout(() => writeAddress(choice, "replace"), 150);
   else writeAddress(choice, how);
 }
@@ -56,35 +56,33 @@ function choiceIn(q) {
   return { q, s: passing.includes(view.system) ? view.system : passing[0] };
 }
 
-/** @param {number} [staying] The question that keeps its place on the screen. */
-function applyFilters(staying) {
-  redraw(filteredQuestions(), staying);
+/**
+ * @param {number[]} questions
+ * @param {number} [staying] The question that keeps its place on the screen.
+ */
+function listQuestions(questions, staying) {
+  redraw(questions, staying);
   shownCount.textContent = `${order.length.toLocaleString("en")} of ${data.questions.length.toLocaleString("en")} shown`;
 }
 
 controls.addEventListener("input", ({ target }) => {
-  const before = view.shown, sameAnswers = target === filters.metric, drawn = rows.childElementCount;
+  const before = view.shown, sameAnswers = target === filters.metric;
   // A new order is read from its top. So is a filter's, until the reader has chosen an answer.
   const keeps = before && (sameAnswers || target === filters.system || (view.chosen && target !== filters.sort));
-  applyFilters(keeps && (view.chosen || heatmap.scrollTop > 0) ? questionInSight(before.q) : undefined);
-  if (keeps && order.includes(before.q)) {
-    if (sameAnswers) markCell(before);
-    else show(choiceIn(before.q));
-  } else {
-    show(choiceIn(order[0]));
-    view.chosen = false;
-    heatmap.scrollTop = 0;
+  const questions = filteredQuestions(), kept = keeps && questions.includes(before.q);
+  listQuestions(questions, kept && (view.chosen || heatmap.scrollTop > 0) ? questionInSight(before.q) : undefined);
+  if (!kept || !sameAnswers) {
+    view.chosen &&= Boolean(kept);
+    show(choiceIn(kept ? before.q : order[0]));
+    if (view.shown) revealColumn(view.shown.s);
   }
-  if (sameAnswers || target === filters.system) drawRows(drawn);
-  if (view.shown && !sameAnswers) scrollToCell(cellOf(view.shown), "sideways");
   writeAddress(view.shown, "replace");
 });
 
 /** @param {Choice} choice */
 function focusCell(choice) {
-  const target = cellOf(choice);
+  const target = revealCell(choice);
   target.focus({ preventScroll: true });
-  scrollToCell(target);
   target.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
@@ -129,17 +127,17 @@ function follow(arriving) {
     view.system = firstSystem;
     view.chosen = false;
     show(choiceIn(order[0]));
-    if (view.shown) scrollToCell(cellOf(view.shown));
+    if (view.shown) revealCell(view.shown);
     return;
   }
   const message = notice && el("p", { class: "notice", role: "alert" }, notice);
   if (choice) {
     if (!order.includes(choice.q)) {
       clearFilters();
-      applyFilters();
+      listQuestions(filteredQuestions());
     }
     pick(choice, "replace");
-    scrollToCell(cellOf(choice));
+    revealCell(choice);
     if (message) detail.prepend(message);
   } else {
     show(null, message);
@@ -167,5 +165,5 @@ document.getElementById("explorer")?.append(
     hasBaseline && "▼ is worse than the baseline and ▲ better. ",
     data.questions.some((q) => q.turns) && "↳ follows earlier turns. ",
     "Arrow keys move, Enter goes to the answer, and Escape comes back."));
-applyFilters();
+listQuestions(filteredQuestions());
 follow(true);

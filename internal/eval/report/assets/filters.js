@@ -26,7 +26,7 @@ for (const [name, control] of Object.entries(filters)) control.id = `filter-${na
 if (!hasBlame) filters.sort.remove(0);
 
 const controls = el("div", { class: "filters" },
-  el("span", { class: "ticks", role: "group", "aria-label": "Show only" },
+  el("span", { class: "ticks", role: "group", "aria-label": "Show only" }, el("span", { class: "quiet" }, "Show only"),
     ticks.map(({ box, label }) => el("label", { class: "check" }, box, label))),
   data.systems.length > 1 && el("label", {}, "In system", filters.system),
   tags.length > 0 && el("label", {}, "Tag", filters.tag),

@@ -16,7 +16,7 @@ import (
 
 const (
 	selected = `one("[aria-selected]")`
-	position = `[` + selected + `.parentElement.sectionRowIndex, ` + selected + `.cellIndex]`
+	position = `[` + selected + `.parentElement.ariaRowIndex - 2, ` + selected + `.cellIndex]`
 	rowCount = `all(".heatmap tbody tr").length`
 )
 
@@ -55,7 +55,7 @@ func TestKeyboard(t *testing.T) {
 		{kb.ArrowDown + kb.ArrowDown + kb.ArrowRight, "2,2"},
 		{kb.End + kb.ArrowDown, "20,2"},
 		{kb.PageUp, "10,2"},
-		{kb.Enter + kb.Tab + kb.Enter + kb.Escape, "10,1"},
+		{kb.Enter + kb.Tab + kb.Tab + kb.Enter + kb.Escape, "10,1"},
 	} {
 		p.do(chromedp.KeyEvent(step.keys))
 		p.expect(position, step.want)
@@ -152,7 +152,7 @@ func TestExpectations(t *testing.T) {
 	p.expect(`one("#detail summary").textContent`, "6 earlier turnsThe last question: When does the ferry leave on weekdays?")
 	p.expect(`one("#detail .cause").textContent`, `✗ no source was retrieved: "ferries.md", "tickets.md"`)
 	p.expect(`all("#detail .turns dd").map((dd) => dd.textContent.slice(0, 3))`, "Hel,It ,Can,Yes,Whe,At ")
-	p.expect(field("Latency")+`.endsWith("s")`, "true")
+	p.expect(`/^Latency[\d.]+m?s$/.test(one("#detail .scores li:last-child").textContent)`, "true")
 	p.typeInto("[aria-selected]", kb.ArrowLeft)
 	p.expect(`all("#detail .origin:has(.hit)").map((o) => o.textContent)`, "luggage.md,ferries.mdrelevant source")
 	p.expect(field("Sources"), "ferries.md · grade 2 · retrieved at rank 2tickets.md · grade 1 · not retrieved")
@@ -163,8 +163,7 @@ func TestExpectations(t *testing.T) {
 	p.expect(field("Expected"), "a refusal")
 	p.typeInto("#filter-metric", "Context r")
 	p.expect(cells, "n/a unscored,n/a unscored")
-	p.eval(`one("#filter-metric").value = all("#filter-metric option").find((o) => o.text === "Context tokens").value`)
-	p.eval(`one("#filter-metric").dispatchEvent(new Event("input", {bubbles: true}))`)
+	p.choose("#filter-metric", "Context tokens")
 	p.expect(cells+`.every((cell) => /^(✗ )?\d+ heat0$/.test(cell))`, "true")
 }
 
