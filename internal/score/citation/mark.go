@@ -48,11 +48,14 @@ func (c *Checker) Marks(text string, contexts []strategies.Chunk, docOf func(i i
 // sides, which tells the mark in "so [1]" from the index in "a[1]".
 func place(text string, c answer.Citation, from int) span.Span {
 	const reach = 40 // bytes
-	before, after := c.Before[max(len(c.Before)-reach, 0):], c.After[:min(len(c.After), reach)]
-	for _, from := range []int{max(from-len(before), 0), 0} {
-		if i := strings.Index(text[from:], before+c.Text+after); i >= 0 {
-			start := from + i + len(before)
-			return span.Span{Start: start, End: start + len(c.Text)}
+	before, after := strings.TrimRight(c.Before[max(len(c.Before)-reach, 0):], " \t"), strings.TrimLeft(c.After[:min(len(c.After), reach)], " \t")
+	for _, at := range []int{from, 0} {
+		for i := strings.Index(text[at:], c.Text); i >= 0 && c.Text != ""; i = strings.Index(text[at:], c.Text) {
+			s := span.Span{Start: at + i, End: at + i + len(c.Text)}
+			if strings.HasSuffix(strings.TrimRight(text[:s.Start], " \t"), before) && strings.HasPrefix(strings.TrimLeft(text[s.End:], " \t"), after) {
+				return s
+			}
+			at = s.End
 		}
 	}
 	return span.Span{}

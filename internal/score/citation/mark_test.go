@@ -22,6 +22,7 @@ func TestMarksStandWhereTheCitationsDo(t *testing.T) {
 		"```\nx = y [3]\n```\nSoon [3]✗.",
 		"<think>Perhaps [2] says.</think>Soon [2]✓.",
 		"退款需要十四天【1】✓。",
+		"It takes 12 days.\nSources: 1, 2✓✓",
 		"Nothing is cited.",
 	} {
 		text := strings.NewReplacer("✓", "", "✗", "", "?", "").Replace(want)
@@ -32,4 +33,15 @@ func TestMarksStandWhereTheCitationsDo(t *testing.T) {
 		}
 		assert.Equal(t, want, got+text[done:])
 	}
+}
+
+func TestEveryCitationOfTheLabelledAnswersIsPlaced(t *testing.T) {
+	checker, placed := citation.NewChecker(load[strategies.Document](t, "corpus.yaml")), 0
+	for _, l := range append(load[labelled](t, "answers.yaml"), load[labelled](t, "heldout.yaml")...) {
+		for _, m := range checker.Marks(l.Answer, []strategies.Chunk{{Text: "Refunds take 14 days."}}, nil) {
+			assert.True(t, m.Len() > 0 && strings.HasSuffix(m.Text, m.Of(l.Answer)), "%q in %q", m.Text, l.Answer)
+			placed++
+		}
+	}
+	assert.Greater(t, placed, 100)
 }

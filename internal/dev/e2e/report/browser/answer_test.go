@@ -18,6 +18,10 @@ func TestCitationsAreMarkedInTheAnswer(t *testing.T) {
 	p.expect(`one("#detail .citation").previousSibling.textContent.endsWith("Mumbai ")`, "true")
 	p.expect(field("Citations"), "7 in [1, 7] · (source: crew.md) ✗ not retrieved[1] · 1 in [1, 7] ✓ retrieved")
 	checkThemesAndWidths(p, "citations")
+
+	p = open(t, "TestBetterAndWorse") // whose contexts have no names
+	p.load("#question=worse&system=new")
+	p.expect(citations, "(source: fees.md)?")
 }
 
 func TestPhrasesSayWhetherTheyHold(t *testing.T) {

@@ -115,7 +115,7 @@ func TestBetterAndWorse(t *testing.T) {
 	}
 	wrongOn := func(wrong string) evaltest.System {
 		return evaltest.SystemFunc(func(_ context.Context, question string) (string, []string, error) {
-			return map[bool]string{true: "Delhi", false: "Mumbai"}[question == wrong], []string{ferries}, nil
+			return map[bool]string{true: "Delhi (source: fees.md)", false: "Mumbai"}[question == wrong], []string{ferries}, nil
 		})
 	}
 	results := suite.Compare(t, map[string]evaltest.System{"old": wrongOn("better?"), "new": wrongOn("worse?")})
