@@ -146,7 +146,7 @@ function follow(arriving) {
   }
   if (!arriving) return;
   detail.scrollTop = 0;
-  detail.scrollIntoView({ block: "nearest" });
+  for (const pane of [heatmap, detail]) pane.scrollIntoView({ block: "nearest" });
   detail.focus({ preventScroll: true });
 }
 

@@ -90,6 +90,7 @@ const topRow = `all(".heatmap tbody th").find((th) => th.getBoundingClientRect()
 func TestRowsAreDrawnFromEitherEnd(t *testing.T) {
 	p := open(t, "TestFiftySystems")
 	p.choose("#filter-sort", "Golden file")
+	p.eval(`one("#detail").style.height = "200px"`) // the row must come into sight beside a short answer too
 	p.navigate(`location.hash = "#question=ferry-199"`)
 	p.expect(uncovered(selected), "true")
 	p.expect(rowCount+" <= 100", "true")

@@ -119,6 +119,9 @@ func (p tab) expect(expression, want string) {
 // typeInto focuses an element and presses keys.
 func (p tab) typeInto(selector, keys string) {
 	p.Helper()
+	if p.eval(fmt.Sprintf("one(%q)", selector)) == "null" {
+		p.Fatalf("the page has no %s", selector) // Focus would wait for it
+	}
 	p.do(chromedp.Focus(chromedp.CSS(selector)), chromedp.KeyEvent(keys))
 }
 
