@@ -20,7 +20,7 @@ RAGTEST_REPORT="$(mktemp -d)"
 export RAGTEST_REPORT
 # Most scenarios fail on purpose, and must not reach a real job summary.
 unset GITHUB_ACTIONS
-go test ./examples/compare
+go test ./examples/compare ./examples/helpdesk ./examples/supportbot
 SCENARIO_END=refused go test -tags scenario ./internal/dev/e2e/report/scenario >"$RAGTEST_REPORT/scenarios.log" 2>&1 || true
 if ! (cd internal/dev/e2e/report/browser && go test -count=1 -v -tags browser .); then
 	tail -n 40 "$RAGTEST_REPORT/scenarios.log" >&2
