@@ -39,6 +39,7 @@ func open(t *testing.T, scenario string) tab {
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("disable-lcd-text", true), chromedp.Flag("disable-ipc-flooding-protection", false),
+		chromedp.Flag("disable-smooth-scrolling", true), // an animation can be dropped on a busy machine
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
 	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
 	t.Cleanup(cancel)
