@@ -177,6 +177,7 @@ type Detail struct {
 	CutPrompt        bool     // a model read only a part of a prompt for its answer or verdict
 	Declined         bool     // its answer declines the question, rightly or not
 	UncheckedCites   bool     // it has a citation that may or may not be of a context
+	InPieces         bool     // its evidence arrived so, which the public Stage does not tell
 }
 
 // Label is the question's ID, safe to print.

@@ -24,6 +24,7 @@ function answerView({ q, s }) {
     answer.faults && el("ul", { class: "cause" }, answer.faults.map((fault) => el("li", {}, "✗ ", foreign(data.texts[fault])))),
     scoreList(answer),
     el("dl", {},
+      field("Compared with", data.texts[answer.compared ?? 0]),
       field("Expected", question.unanswerable ? "a refusal" + (expected ? `, such as: ${expected}` : "") : expected),
       list("Also right", others.map(foreign)),
       list("Must contain", phraseList(question.must_contain, answer.missing, "present", "missing")),

@@ -15,7 +15,7 @@
  *   scores?: (number | null)[], baseline?: (number | null)[], failing?: boolean, blamed?: number,
  *   faults?: TextIndex[], latency?: number, contexts?: number[], sources?: TextIndex[], evidence?: Extent[],
  *   omitted?: boolean, docs?: TextIndex[], declined?: boolean, citations?: Citation[],
- *   missing?: string[], forbidden?: string[]}} Answer
+ *   missing?: string[], forbidden?: string[], compared?: TextIndex}} Answer
  * @typedef {{text: string, status: "found" | "not_found" | "unchecked", start: number, end: number}} Citation
  * @typedef {{name: string, measured: boolean[], answers: (Answer | null)[],
  *   boundaries: Record<number, number[] | undefined>}} System
