@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/ragtest/ragtest/internal/base/gotest"
@@ -22,11 +23,23 @@ type Gating struct {
 
 // UncheckedIn returns all that was left unchecked in one Run or Compare.
 func UncheckedIn(results []*run.Result, gating map[*run.Result]Gating) []string {
-	var sentences []string
+	var gated, ungated []string // among many systems, the second kind would bury the first
 	for _, r := range results {
-		sentences = append(sentences, gating[r].Unchecked...)
+		if g := gating[r]; len(g.Gates) > 0 {
+			gated = append(gated, g.Unchecked...)
+		} else {
+			ungated = append(ungated, g.Unchecked...)
+		}
 	}
-	return wording.Distinct(sentences)
+	return wording.Distinct(append(gated, ungated...))
+}
+
+// BriefUnchecked shortens what was left unchecked in a comparison of many systems.
+func BriefUnchecked(sentences []string, systems int) []string {
+	if more := len(sentences) - worstFew; systems > run.ShortlistLength && more > 1 {
+		return append(sentences[:worstFew:worstFew], fmt.Sprintf("%d more things were not checked. The result file lists them.", more))
+	}
+	return sentences
 }
 
 // Refusal describes a Run or Compare that could not start.
@@ -51,12 +64,13 @@ func New(results []*run.Result, gating map[*run.Result]Gating, testFailed bool, 
 	facts := results[0].Facts
 	out := empty(facts.Test.Name, facts.Shard)
 	out.TestFailed, out.Unchecked = testFailed, UncheckedIn(results, gating)
+	out.Ranking = rankingOf(rk)
 	passages := newPassageTable(&facts.Plan)
 	asked := map[string]bool{}
 	for i, r := range rk.Results {
 		system := systemOf(r, gating[r])
 		system.Warnings = append(system.Warnings, warnings...)
-		system.TiedWithBest = i == 0 || slices.Contains(rk.Tied, r)
+		system.place(rk, i)
 		for j, q := range r.Questions {
 			asked[q.Pair.ID] = true
 			system.Answers[j].Contexts = passages.add(q)

@@ -30,7 +30,8 @@ type Report struct {
 	Questions  []Question `json:"questions"`
 	Passages   []Passage  `json:"passages"` // each retrieved text, once
 
-	Search *Search `json:"search,omitempty"` // set by a search for settings
+	Ranking *Ranking `json:"ranking,omitempty"` // set if several systems were compared
+	Search  *Search  `json:"search,omitempty"`  // set by a search for settings
 }
 
 // Question is a golden pair that at least one system was asked.
@@ -94,6 +95,8 @@ type System struct {
 	Answers      []Answer         `json:"answers"`
 
 	Comparisons []Comparison `json:"comparisons,omitempty"` // failed ones first
+
+	Placing
 }
 
 // Score is a metric's mean over one system's answers.

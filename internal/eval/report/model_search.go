@@ -1,5 +1,7 @@
 package report
 
+import "github.com/ragtest/ragtest/internal/eval/choice"
+
 // Search is what a search for settings tried and chose. The report's systems are
 // then the few candidates that were run in full, under the same names.
 type Search struct {
@@ -8,7 +10,7 @@ type Search struct {
 	Tried            int         `json:"tried"` // candidates within the budget, before any narrowing
 	Best             Choice      `json:"best"`
 	Cheapest         Choice      `json:"cheapest"`
-	Expected         *float64    `json:"expected,omitempty"` // of the best on new questions; absent with one question
+	Expected         float64     `json:"expected"` // of the best on new questions
 	TooFewQuestions  bool        `json:"too_few_questions,omitempty"`
 	Candidates       []Candidate `json:"candidates"` // best first
 }
@@ -25,4 +27,7 @@ type Candidate struct {
 	Kind          string  `json:"kind"` // of its chunker, such as "Recursive"
 	Score         float64 `json:"score"`
 	ContextTokens float64 `json:"context_tokens"`
+
+	Standing    choice.Standing `json:"standing,omitempty"`
+	Shortlisted bool            `json:"shortlisted,omitempty"` // the log shows it
 }
