@@ -172,7 +172,3 @@ func (r *Report) markdownSearch() string {
 	}
 	return b.String() + "\n"
 }
-
-func commandLine(label, command string) markup {
-	return el(`p class="rerun"`, el("span", foreign(label)), el(`code tabindex="0"`, text(command)))
-}
