@@ -109,7 +109,11 @@ func TestALeadThatComesFromRetrievingMore(t *testing.T) {
 		"the whole corpus, well ranked":         {s, systems{"whole": finding(s, 20, first), "two": two}, "Highest evidence_recall: whole, but it retrieves the whole corpus"},
 		"the whole corpus twice":                {s, systems{"a": whole, "b": whole}, "Highest evidence_recall: a, but it retrieves the whole corpus."},
 		"a rival that finds nothing":            {s, systems{"four": finding(s, 4, lateEvery(1)), "two": finding(s, 2, lateEvery(1))}, "Best by evidence_recall: four."},
-		"a rival with no contexts":              {s, systems{"four": four, "none": finding(s, 0, first)}, "Best by evidence_recall: four.\nWorse: none."},
+		"a cheaper rival that is worse": {s, systems{"four": finding(s, 4, lateEvery(2)), "one": finding(s, 1, lateEvery(2))},
+			"0.500 against 0.500. The extra tokens buy 0.500 more recall, so choose by what you can pay.\nWorse: one."},
+		"nothing is found":         {s, systems{"one": finding(s, 1, lateEvery(1)), "two": finding(s, 2, lateEvery(1))}, "No system can be called best"},
+		"long names":               {s, systems{strings.Repeat("model/", 20) + "k=4": four, strings.Repeat("model/", 20) + "k=2": two}, "model/k=2, unless"},
+		"a rival with no contexts": {s, systems{"four": four, "none": finding(s, 0, first)}, "Best by evidence_recall: four.\nWorse: none."},
 	} {
 		assert.Contains(t, ranked(t, c.suite, c.systems), c.want, name)
 	}

@@ -135,6 +135,13 @@ func TestCheapestIsShownToBeAboutAsGood(t *testing.T) {
 	assert.Equal(t, []int{9, 9}, []int{r.Best.TopK, r.Cheapest.TopK}, "no gap can be shown to be small on so few")
 	assert.True(t, r.TooFewQuestions)
 	assert.Contains(t, r.String(), "Too few questions to choose")
+	assert.NotRegexp(t, "(?m)^Best|  best$", r.String())
+	assert.NotContains(t, r.String(), "whole corpus")
+}
+
+func TestRetrievingEverythingGetsAWarning(t *testing.T) {
+	inOrder := map[string]rag.Retriever{"blind": placing(func(i int) int { return i + 1 })}
+	assert.Contains(t, evaluate(t, tune.Search{Suite: lockers(20), Chunkers: whole, Retrievers: inOrder}).String(), "as much text as the whole corpus")
 }
 
 func TestFewQuestionsSettleAWideGap(t *testing.T) {
@@ -222,6 +229,9 @@ func TestBadSearchesNameTheCause(t *testing.T) {
 		`chunker "whole": rag: chunking`:  func(s *tune.Search) { s.Chunkers = map[string]strategies.Chunker{"whole": strategies.Fixed{Size: -1}} },
 		`retriever "db": question 00`:     func(s *tune.Search) { s.Retrievers = broken(errors.New("down")) },
 		"every candidate scores 0":        func(s *tune.Search) { s.Retrievers = broken(nil) },
+		"every finalist has the worst": func(s *tune.Search) {
+			s.Metric, s.Suite.Scorers = "zero", map[evaltest.Metric]func(golden.Pair, rag.Answer) float64{"zero": func(golden.Pair, rag.Answer) float64 { return 0 }}
+		},
 		"panic": func(s *tune.Search) {
 			s.Retrievers = map[string]rag.Retriever{"x": placing(func(int) int { panic("oh") })}
 		},
@@ -267,4 +277,6 @@ func TestRunWritesAReport(t *testing.T) {
 	i := slices.IndexFunc(r.Systems, func(s report.System) bool { return s.Name == found.Best.Name })
 	require.GreaterOrEqual(t, i, 0)
 	assert.InDelta(t, found.Best.Score, r.Systems[i].Scores["evidence_recall"].Mean, 1e-9)
+	assert.Empty(t, r.Questions[0].Rerun, "a search has no subtests")
+	assert.False(t, slices.ContainsFunc(r.Systems[i].Answers, func(a report.Answer) bool { return len(a.Faults) > 0 }), "no answer was asked for")
 }

@@ -14,14 +14,13 @@ import (
 func TestChunkers(t *testing.T) {
 	const size = 300 // characters in a chunk; try 800, or 20 to see the gate fail
 
+	docs := golden.Docs(t, "testdata/company/handbook")
 	suite := evaltest.Suite{
 		Pairs: golden.Pairs(t, "testdata/company/questions.yaml"),
-		Docs:  golden.Docs(t, "testdata/company/handbook"),
+		Docs:  docs,
 		Judge: judge.Offline{}, // or judge.LLM{API: evaltest.OpenAI(t)}
 	}
-	var model rag.Answerer = standIn{} // or rag.LLM{API: evaltest.OpenAI(t)}
-
-	report := tune.Search{
+	search := tune.Search{
 		Suite: suite,
 		Chunkers: map[string]strategies.Chunker{
 			"fixed":     strategies.Fixed{Size: size},
@@ -32,12 +31,12 @@ func TestChunkers(t *testing.T) {
 		},
 		TopK:     []int{1}, // chunks per answer; with more, the others come closer
 		Metric:   evaltest.Overall,
-		Answerer: model,
-	}.Run(t)
+		Answerer: standIn{}, // or rag.LLM{API: evaltest.OpenAI(t)}
+	}
+	report := search.Run(t)
 
 	// A search only advises. This gate fails the test if its choice answers badly.
-	pipeline := suite.Pipeline(report.Best.Chunker)
-	pipeline.TopK, pipeline.Answerer = report.Best.TopK, model
+	pipeline := &rag.Pipeline{Docs: docs, Chunker: report.Best.Chunker, Answerer: search.Answerer, TopK: report.Best.TopK}
 	result, err := suite.Evaluate(t.Context(), pipeline)
 	if err != nil {
 		t.Fatal(err)

@@ -13,9 +13,8 @@ import (
 	"github.com/ragtest/ragtest/golden"
 )
 
-const dir = "../quickstart/testdata/company/"
-
 func TestSettings(t *testing.T) {
+	const dir = "../quickstart/testdata/company/"
 	suite := evaltest.Suite{
 		Pairs: golden.Pairs(t, dir+"questions.yaml"),
 		Docs:  golden.Docs(t, dir+"handbook"),

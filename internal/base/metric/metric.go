@@ -165,6 +165,9 @@ func (n Name) Best() float64 {
 	return n.Def().Max
 }
 
+// IsWorst reports whether v is at the other end.
+func (n Name) IsWorst(v float64) bool { return n.Meets(n.Def().Min+n.Def().Max-n.Best(), v) }
+
 // OnScale is false for NaN too.
 func (n Name) OnScale(v float64) bool {
 	d := n.Def()

@@ -104,6 +104,11 @@ func TooFew(gaps []Gap, top float64) bool {
 // Point is what a system achieves and what it pays. Higher Quality is better.
 type Point struct{ Quality, Tokens float64 }
 
+// BestFirst orders points by quality, and equal ones by their tokens.
+func BestFirst(a, b Point) int {
+	return cmp.Or(cmp.Compare(math.Round(b.Quality/rounding), math.Round(a.Quality/rounding)), cmp.Compare(a.Tokens, b.Tokens))
+}
+
 // Frontier returns the indexes of the points that no other matches in quality
 // for fewer tokens or beats for as many, the cheapest first.
 func Frontier(points []Point) []int {

@@ -56,7 +56,7 @@ func (f *failure) Error() string {
 		lines = append(lines, terminal.Card(q, f.before[q.Pair.ID])...)
 	}
 	advice := wording.Distinct(f.advice)
-	if test := f.r.Facts.Test; len(shown) > 0 && test.Name != "" {
+	if test := f.r.Facts.Test; len(shown) > 0 && test.Subtests != nil {
 		advice = append(advice, "Rerun one: "+gotest.Rerun(test.Name, test.Subtests[shown[0].Pair.ID]))
 	}
 	if len(advice) > 0 {

@@ -29,7 +29,9 @@ func questionsOf(facts *run.Facts, asked map[string]bool) []Question {
 		for _, e := range p.Evidence {
 			q.Evidence = append(q.Evidence, Quote{Doc: e.Doc, Text: e.Text})
 		}
-		q.Rerun = gotest.Rerun(facts.Test.Name, facts.Test.Subtests[p.ID])
+		if subtest, ok := facts.Test.Subtests[p.ID]; ok {
+			q.Rerun = gotest.Rerun(facts.Test.Name, subtest)
+		}
 		if file, line, ok := origin.Lookup(p.ID, p.Question); ok {
 			if _, known := files[file]; !known {
 				files[file] = pathBelow(root, file)

@@ -52,10 +52,11 @@ func (l *Lead) measureAtEqualSize(leader *Result) {
 			continue
 		}
 		l.Metric, l.Cut, l.Theirs = m, stats.Mean(cut), stats.Mean(theirs)
-		left, lost := l.Cut-l.Theirs, stats.Mean(whole)-l.Cut
-		// If the cut loses nothing, the lead has another cause, such as better
-		// answers. And matching a rival that finds nothing shows nothing.
-		l.Gone = lost > metric.Tolerance && l.Theirs > 0 && left < min(lost/3, choice.Margin(m.Def().Max))
+		left, lost, margin := l.Cut-l.Theirs, stats.Mean(whole)-l.Cut, choice.Margin(m.Def().Max)
+		// A rival that finds nothing, or beats only a scrap of the leader's first chunk, is no yardstick.
+		yardstick := l.Theirs > 0 && (left > -margin || 2*l.Theirs >= stats.Mean(whole) || l.WholeCorpus)
+		// If the cut loses nothing, the lead has another cause, such as better answers.
+		l.Gone = yardstick && lost > metric.Tolerance && left < min(lost/3, margin)
 		return
 	}
 }
@@ -121,14 +122,20 @@ func firstTokens(ruler *tokens.Ruler, contexts []strategies.Chunk, n int) []stra
 }
 
 func (r *Result) retrievesWholeCorpus() bool {
-	corpus, retrieved, questions := 0, 0, r.Evaluated()
-	for _, d := range r.Facts.Docs {
-		corpus += len(d.Text)
-	}
+	retrieved, questions := 0, r.Evaluated()
 	for _, q := range questions {
 		for _, c := range q.Answer.Contexts {
 			retrieved += len(c.Text)
 		}
 	}
-	return corpus > 0 && float64(retrieved) >= nearlyAll*float64(corpus)*float64(len(questions))
+	return r.Facts.IsWholeCorpus(retrieved, len(questions))
+}
+
+// IsWholeCorpus reports whether the bytes retrieved for some questions are about all the documents for each.
+func (s Suite) IsWholeCorpus(retrieved, questions int) bool {
+	corpus := 0
+	for _, d := range s.Docs {
+		corpus += len(d.Text)
+	}
+	return corpus > 0 && float64(retrieved) >= nearlyAll*float64(corpus)*float64(questions)
 }

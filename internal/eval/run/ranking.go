@@ -1,8 +1,6 @@
 package run
 
 import (
-	"cmp"
-	"math"
 	"slices"
 
 	"github.com/ragtest/ragtest/internal/base/metric"
@@ -53,10 +51,7 @@ func Rank(results []*Result) Ranking {
 		}
 		places[r] = p
 	}
-	better := func(a, b *Result) int {
-		level := func(r *Result) float64 { return math.Round(places[r].Quality / metric.Tolerance) }
-		return cmp.Or(cmp.Compare(level(b), level(a)), cmp.Compare(places[a].Tokens, places[b].Tokens))
-	}
+	better := func(a, b *Result) int { return choice.BestFirst(places[a].Point, places[b].Point) }
 	slices.SortStableFunc(ranked, better)
 	slices.SortStableFunc(errored, better)
 	undoLeadFromErrors(ranked, rk.Metric)
@@ -65,7 +60,7 @@ func Rank(results []*Result) Ranking {
 	for _, r := range rk.Results {
 		rk.Places = append(rk.Places, places[r])
 	}
-	if rk.Ranked > 0 && len(results) > 1 {
+	if rk.Ranked > 0 && len(results) > 1 && !rk.nothingScored() {
 		rk.placeRivals()
 		rk.markFrontier()
 		if rk.Lead = rk.explainLead(); rk.Lead.InDoubt() {
@@ -76,10 +71,15 @@ func Rank(results []*Result) Ranking {
 	return rk
 }
 
-// Preferred returns the system to take in place of a leader that wins by retrieving more, or nil.
+func (rk Ranking) nothingScored() bool {
+	return rk.Ranked > 1 && rk.Metric.IsWorst(rk.Places[0].Quality)
+}
+
+// Preferred returns the system to take in place of a leader that wins by retrieving
+// more, or nil. One that is shown to be worse is preferred only to the whole corpus.
 func (rk Ranking) Preferred() *Result {
-	if rk.Lead.Gone {
-		return rk.Lead.Rival
+	if l := rk.Lead; l.Gone && (l.WholeCorpus || rk.Places[slices.Index(rk.Results, l.Rival)].Standing != choice.Worse) {
+		return l.Rival
 	}
 	return nil
 }

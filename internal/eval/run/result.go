@@ -52,7 +52,7 @@ type Facts struct {
 // Test names the test that made a result. It is zero after Evaluate.
 type Test struct {
 	Name     string
-	Subtests map[string]string // by question ID
+	Subtests map[string]string // by question ID; nil in a search, which has none
 }
 
 // ErrNilResult stands in for the scores of a nil result.

@@ -11,7 +11,17 @@ import (
 )
 
 // Label is the system's name, safe to print.
-func (r *Result) Label() string { return safetext.Clip(r.Name, 40) }
+func (r *Result) Label() string { return SystemLabel(r.Name) }
+
+// SystemLabel keeps both ends of a long name, since those of a grid differ at the end.
+func SystemLabel(name string) string {
+	const head, tail = 19, 40
+	runes := []rune(safetext.Line(name))
+	if len(runes) <= head+1+tail {
+		return string(runes)
+	}
+	return string(runes[:head]) + "…" + string(runes[len(runes)-tail:])
+}
 
 // Labels names the first few systems, and counts the rest.
 func Labels(results []*Result) string {
@@ -46,6 +56,8 @@ func (rk Ranking) Statements() []string {
 		}
 	}
 	switch {
+	case rk.nothingScored():
+		return []string{fmt.Sprintf("No system can be called best: all have the lowest %s.", rk.Metric.Label())}
 	case rk.Ranked > 0:
 		lines = rk.leadStatements()
 	case len(by[choice.Errored]) > 0:
@@ -74,6 +86,8 @@ func (rk Ranking) leadStatements() []string {
 	line := fmt.Sprintf("Best by %s: %s", rk.Metric.Label(), rk.Results[0].Label())
 	if l.InDoubt() {
 		line = fmt.Sprintf("Highest %s: %s", rk.Metric.Label(), rk.Results[0].Label())
+	} else if rk.TooFew {
+		line += ", though more questions could change that"
 	}
 	size := "the whole corpus"
 	if l.Rival != nil {
@@ -87,8 +101,6 @@ func (rk Ranking) leadStatements() []string {
 		return []string{line + ", but it retrieves " + size + "."}
 	case rk.Ranked == 1:
 		return []string{line + ", the only one that can be ranked."}
-	case l.Rival == nil && rk.TooFew:
-		return []string{line + ", though more questions could change that."}
 	case l.Rival == nil:
 		return []string{line + "."}
 	case l.Metric == "":
@@ -108,8 +120,11 @@ func (rk Ranking) leadStatements() []string {
 	default:
 		line += ", but only by retrieving more: "
 	}
-	return []string{line + size + ".",
-		fmt.Sprintf("%s Prefer %s, unless %s more %s is worth the tokens.", cut, l.Rival.Label(), rk.Metric.Format(max(l.Ahead, 0)), rk.Metric.Short())}
+	gain := rk.Metric.Format(max(l.Ahead, 0)) + " more " + rk.Metric.Short()
+	if rk.Preferred() == nil {
+		return []string{line + size + ".", cut + " The extra tokens buy " + gain + ", so choose by what you can pay."}
+	}
+	return []string{line + size + ".", fmt.Sprintf("%s Prefer %s, unless %s is worth the tokens.", cut, l.Rival.Label(), gain)}
 }
 
 func times(ratio float64) string {

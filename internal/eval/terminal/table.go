@@ -61,7 +61,7 @@ func tables(rk run.Ranking) []string {
 	}
 	lines = append(lines, legend)
 	if len(rows) < len(rk.Results) {
-		lines = append(lines, fmt.Sprintf("%d of %d systems shown: the leaders, and the best for their tokens. RAGTEST_REPORT=reports writes a report with them all.",
+		lines = append(lines, fmt.Sprintf("%d of %d systems shown: the leaders, and the best for their tokens. RAGTEST_REPORT=reports writes a report with them all; tune.Search chooses under a budget.",
 			len(rows), len(rk.Results)))
 	}
 	return lines

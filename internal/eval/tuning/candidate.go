@@ -3,7 +3,6 @@ package tuning
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"reflect"
 	"slices"
 
@@ -50,6 +49,16 @@ func (c *Candidate) Kind() string {
 	return c.retrieval.chunker
 }
 
+// retrievedBytes is the sum over all questions.
+func (c *Candidate) retrievedBytes() (n int) {
+	for _, ranking := range c.retrieval.rankings {
+		for _, at := range ranking[:min(c.TopK, len(ranking))] {
+			n += len(c.retrieval.passages[at].Text)
+		}
+	}
+	return n
+}
+
 // byTokens puts the cheaper first. The smaller top-k stays cheaper on a larger corpus.
 func byTokens(a, b *Candidate) int {
 	return cmp.Or(cmp.Compare(a.ContextTokens, b.ContextTokens), cmp.Compare(a.TopK, b.TopK), cmp.Compare(a.Name, b.Name))
@@ -57,8 +66,8 @@ func byTokens(a, b *Candidate) int {
 
 // better orders two candidates by some mean or total of each. Among equals the cheaper is better.
 func better(m metric.Name, a, b *Candidate, scoreA, scoreB float64) int {
-	if gain := m.Gain(scoreB, scoreA); math.Abs(gain) > metric.Tolerance {
-		return cmp.Compare(0, gain)
+	if order := choice.BestFirst(choice.Point{Quality: m.Gain(0, scoreA)}, choice.Point{Quality: m.Gain(0, scoreB)}); order != 0 {
+		return order
 	}
 	return byTokens(a, b)
 }

@@ -37,7 +37,9 @@ func (o *Outcome) runFinalists(ctx context.Context, test string, shortlist []*Ca
 	if err := setSharedValues(o.Candidates, o.Metric); err != nil {
 		return err
 	}
-	rank(o.Candidates, o.Metric)
+	if rank(o.Candidates, o.Metric); o.Metric.IsWorst(o.Candidates[0].Score) {
+		return fmt.Errorf("every finalist has the worst %s, %s, so there is nothing to choose by: check the answerer, and the judge or scorer", o.Metric.Label(), o.Metric.Format(o.Candidates[0].Score))
+	}
 	return nil
 }
 
@@ -49,7 +51,11 @@ func errorsOf(r *run.Result) string {
 // runInFull evaluates candidates as a Compare would, but on every question whatever the shard.
 func (j *job) runInFull(ctx context.Context, test string, candidates []*Candidate, answerer rag.Answerer) ([]*run.Result, error) {
 	j.log.Helper()
-	b := j.plan.Whole(j.goal.needsJudge()).NewBatch(ctx, test)
+	plan := j.plan.Whole(j.goal.needsJudge())
+	if !j.goal.needsAnswers() {
+		plan.Scorers = nil // there are no answers to score
+	}
+	b := plan.NewBatch(ctx, test)
 	defer b.Close()
 	evaluations := make([]*run.Evaluation, len(candidates))
 	for i, c := range candidates {

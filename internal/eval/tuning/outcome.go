@@ -4,11 +4,13 @@ import (
 	"context"
 	"slices"
 
+	"github.com/ragtest/ragtest/evaltest/rag"
 	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/eval/choice"
 	"github.com/ragtest/ragtest/internal/eval/report"
 	"github.com/ragtest/ragtest/internal/eval/run"
+	"github.com/ragtest/ragtest/strategies"
 )
 
 // Outcome is what a search found. See tune.Report.
@@ -47,12 +49,18 @@ func (o *Outcome) Whole() bool {
 }
 
 // Results returns what a report shows question by question: the finalists, or
-// else the two choices, which are then answered by quoting and with no judge.
+// else the two choices, which then only retrieve.
 func (o *Outcome) Results(ctx context.Context, test string) ([]*run.Result, error) {
 	if !o.job.goal.needsAnswers() {
-		return o.job.runInFull(ctx, test, slices.Compact([]*Candidate{o.Best, o.Cheapest}), nil)
+		return o.job.runInFull(ctx, test, slices.Compact([]*Candidate{o.Best, o.Cheapest}), noAnswer{})
 	}
 	return o.ran, nil
+}
+
+type noAnswer struct{}
+
+func (noAnswer) Generate(context.Context, rag.Query, []strategies.Chunk) (string, error) {
+	return "", nil
 }
 
 // Section is the search's own part of a report.

@@ -76,6 +76,9 @@ func (s Search) Evaluate(ctx context.Context, test string, log Log) (*Outcome, e
 	o.choose(field)
 	seen := meter.Read()
 	o.usage, o.warnings = seen.Usage, slices.Concat(j.plan.Warnings(), seen.Warnings)
+	if j.plan.IsWholeCorpus(o.Best.retrievedBytes(), len(j.plan.Pairs)) {
+		o.warnings = slices.Insert(o.warnings, 0, o.Best.label()+" retrieves about as much text as the whole corpus has, so its score says little: lower MaxContextTokens")
+	}
 	return o, nil
 }
 

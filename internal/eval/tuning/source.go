@@ -50,6 +50,9 @@ func literal(v reflect.Value) (string, bool) {
 		}
 		return literal(v.Elem())
 	case reflect.Slice:
+		if v.Type().Name() != "" {
+			return "", false
+		}
 		return composite(v.Type(), v.Len(), func(i int) (string, bool) { return literal(v.Index(i)) })
 	case reflect.Func:
 		return tokenizerCall(v)

@@ -14,7 +14,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ragtest/ragtest/evaltest/rag"
-	"github.com/ragtest/ragtest/internal/base/metric"
 	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/base/pool"
 	"github.com/ragtest/ragtest/internal/base/safetext"
@@ -176,7 +175,7 @@ func (j *job) withinBudget(all []*Candidate) ([]*Candidate, error) {
 			j.MaxContextTokens, smallest.Name, math.Ceil(smallest.ContextTokens))
 	}
 	rank(field, j.goal.screen)
-	if field[0].Score < metric.Tolerance {
+	if j.goal.screen.IsWorst(field[0].Score) {
 		return nil, fmt.Errorf("every candidate scores 0 on %s, so there is nothing to choose by: check that the questions are about Suite.Docs, and in its language", title(j.goal.screen))
 	}
 	return field, nil

@@ -29,7 +29,7 @@ func title(m metric.Name) string {
 	return m.Label()
 }
 
-func (c *Candidate) label() string { return safetext.Clip(c.Name, 60) }
+func (c *Candidate) label() string { return run.SystemLabel(c.Name) }
 
 func (o *Outcome) heading() string {
 	questions := len(o.Best.values)
@@ -38,7 +38,9 @@ func (o *Outcome) heading() string {
 	if r := o.Best.result; r != nil && r.JudgeID != "" {
 		text += ", judge " + safetext.Clip(r.JudgeID, 120)
 	}
-	if o.Tried > shortlistLength {
+	if o.Tried > len(o.Candidates) {
+		return text + ". The finalists:"
+	} else if o.Tried > shortlistLength {
 		return text + ". The best of each kind, and some cheaper ones:"
 	}
 	return text + ":"
@@ -62,7 +64,7 @@ func (o *Outcome) table() string {
 	for _, m := range append(others, o.Metric) {
 		fmt.Fprint(w, "\t", m.Short())
 	}
-	fmt.Fprint(w, "\ttokens\tbeside the best")
+	fmt.Fprint(w, "\ttokens\tstanding")
 	for _, c := range shortlist(o.Candidates) {
 		fmt.Fprintf(w, "\n%d\t%s", slices.Index(o.Candidates, c)+1, c.label())
 		for _, m := range others {
@@ -72,7 +74,11 @@ func (o *Outcome) table() string {
 			}
 			fmt.Fprint(w, "\t", text)
 		}
-		fmt.Fprintf(w, "\t%s\t%.0f\t%s", o.Metric.Format(c.Score), c.ContextTokens, standingWords[c.gap.Standing])
+		standing := standingWords[c.gap.Standing]
+		if c == o.Best && o.TooFewQuestions {
+			standing = "ahead so far"
+		}
+		fmt.Fprintf(w, "\t%s\t%.0f\t%s", o.Metric.Format(c.Score), c.ContextTokens, standing)
 	}
 	_ = w.Flush() // a strings.Builder cannot fail
 	return b.String()
@@ -99,7 +105,7 @@ func (o *Outcome) recommendation() []string {
 	case slices.ContainsFunc(o.Candidates, func(c *Candidate) bool { return c.ContextTokens < best.ContextTokens }):
 		lines = append(lines, fmt.Sprintf("No cheaper candidate is shown to be about as good, within %s.", margin))
 	case len(o.Candidates) > 1:
-		lines = append(lines, "It is also the cheapest.")
+		lines = append(lines, "It is also the cheapest in the table.")
 	}
 	if i := slices.IndexFunc(o.Candidates, o.job.isDefault); i > 0 {
 		lines = append(lines, fmt.Sprintf("The default pipeline has %s.", figures(o.Candidates[i])))

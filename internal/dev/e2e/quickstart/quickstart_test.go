@@ -38,7 +38,7 @@ func TestFirstRun(t *testing.T) {
 
 	assert.Contains(t, out, "Best: "+rows[0].chunker())
 	for _, rival := range rows[1:] {
-		assert.Equal(t, "worse", rival["beside the best"], rival["candidate"])
+		assert.Equal(t, "worse", rival["standing"], rival["candidate"])
 		assert.Greater(t, rows[0].score(t, "recall"), rival.score(t, "recall")+0.1, "the lead comes from retrieval")
 	}
 	assert.Contains(t, out, "Why not "+rows[1].chunker())

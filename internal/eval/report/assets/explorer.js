@@ -47,13 +47,16 @@ function pick(choice, how) {
 
 /**
  * The answer to show in a question's row: one that passes the filters, and the current system's if it does.
+ * Until the reader has chosen, a failing one comes first.
  * @param {number | undefined} q
  * @returns {Choice | null}
  */
 function choiceIn(q) {
   if (q === undefined) return null;
   const passing = systemsInView().filter(filterFor(q));
-  return { q, s: passing.includes(view.system) ? view.system : passing[0] };
+  const failing = view.chosen ? [] : passing.filter((s) => data.systems[s].answers[q]?.failing || data.systems[s].answers[q]?.blamed);
+  const among = failing.length > 0 ? failing : passing;
+  return { q, s: among.includes(view.system) ? view.system : among[0] };
 }
 
 /**

@@ -6,7 +6,7 @@ const hasBlame = someAnswer((a) => a.blamed);
 
 /** The kinds of answer that a tick narrows the heat map to. @type {{id: string, label: string, offered: boolean, test: (a: Answer) => unknown}[]} */
 const kinds = [
-  { id: "failing", label: "Failing", offered: true, test: (a) => a.failing || a.blamed },
+  { id: "failing", label: someAnswer((a) => a.blamed && !a.failing) ? "Failing or behind a failed gate" : "Failing", offered: true, test: (a) => a.failing || a.blamed },
   { id: "worse", label: "Worse", offered: hasBaseline, test: (a) => data.metrics.some((_, m) => (gain(a, m) ?? 0) < 0) },
   { id: "changed", label: "Changed", offered: hasBaseline, test: (a) => data.metrics.some((_, m) => gain(a, m)) },
   { id: "hallucinated", label: "Hallucinated", offered: hallucination >= 0, test: hallucinated },

@@ -14,9 +14,9 @@ import (
 	"testing"
 )
 
-// TestQuickstart also makes the picture for the docs: the verdict, the ranking,
+// TestCompareExample also makes the picture for the docs: the verdict, the ranking,
 // the first row of plots, and an answer that lost its evidence.
-func TestQuickstart(t *testing.T) {
+func TestCompareExample(t *testing.T) {
 	p := open(t, "TestChunkers")
 	p.expect(`one("h1").textContent`, "✓5 gates passed")
 	p.expect(`all(".heatmap tbody td").length`, "105")
