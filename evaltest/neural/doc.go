@@ -17,5 +17,5 @@
 //	RAGTEST_CACHE          the folder for the models' results, or off
 //
 // All callers share one worker for each core. The models want amd64 with AVX2, or
-// arm64: elsewhere they give the same results about a hundred times more slowly.
+// arm64: elsewhere they give the same results forty or more times more slowly.
 package neural
