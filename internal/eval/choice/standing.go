@@ -25,6 +25,21 @@ const (
 	Errored       Standing = "errored"        // too many errors for its mean to be compared
 )
 
+// Words says the standing as a table does.
+func (s Standing) Words() string {
+	switch s {
+	case AboutAsGood:
+		return "about as good"
+	case Undecided:
+		return "too few questions to tell"
+	case RetrievesMore:
+		return "highest, but retrieves more"
+	case Errored:
+		return "not ranked: errors"
+	}
+	return string(s)
+}
+
 // Margin is how far behind still counts as about as good, on a scale that ends at top.
 func Margin(top float64) float64 { return top / 20 }
 

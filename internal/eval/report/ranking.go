@@ -63,17 +63,10 @@ func (s *System) place(rk run.Ranking, i int) {
 	s.Standing, s.OnFrontier, s.Shortlisted = p.Standing, p.OnFrontier, p.Shortlisted
 	s.TiedWithBest = i == 0 && p.Standing != choice.Errored
 	if 0 < i && i < rk.Ranked {
-		s.Gap, s.TiedWithBest = &Score{p.Mean, &Interval{p.Low, p.High}}, !p.Behind
+		if s.TiedWithBest = !p.Behind; p.Standing != "" {
+			s.Gap = &Score{p.Mean, &Interval{p.Low, p.High}}
+		}
 	}
-}
-
-var standingWords = map[choice.Standing]string{
-	choice.Best:          "best",
-	choice.RetrievesMore: "highest, but retrieves more",
-	choice.AboutAsGood:   "about as good",
-	choice.Undecided:     "too few questions to tell",
-	choice.Worse:         "worse",
-	choice.Errored:       "not ranked: errors",
 }
 
 const cheapestWords = "cheapest that is about as good"
@@ -87,7 +80,7 @@ func (r *Report) role(system int) string {
 	case r.Ranking == nil:
 		return ""
 	case s.Standing == choice.Best || s.Standing == choice.RetrievesMore:
-		return standingWords[s.Standing]
+		return s.Standing.Words()
 	case s.Name != "" && s.Name == r.Ranking.Preferred:
 		return "preferred for its size"
 	case s.Name != "" && s.Name == r.Ranking.Cheapest:
@@ -104,5 +97,5 @@ func (r *Report) standing(system int) string {
 	case r.Ranking == nil:
 		return ""
 	}
-	return cmp.Or(r.role(system), standingWords[r.Systems[system].Standing])
+	return cmp.Or(r.role(system), r.Systems[system].Standing.Words())
 }

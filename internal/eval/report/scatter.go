@@ -64,7 +64,7 @@ func (r *Report) systemsScatter() scatter {
 			continue
 		}
 		p := point{name: system.Name, score: score.Mean, tokens: tokens.Mean, class: string(system.Standing), role: r.role(i), unranked: system.Standing == choice.Errored}
-		s.addGroup(group{p.class, standingWords[system.Standing]})
+		s.addGroup(group{p.class, system.Standing.Words()})
 		s.points = append(s.points, p)
 	}
 	if !slices.ContainsFunc(s.points, func(p point) bool { return p.tokens > 0 }) {

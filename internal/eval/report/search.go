@@ -54,7 +54,7 @@ func (s *Search) role(name string) string {
 }
 
 func (s *Search) standing(name string) string {
-	return cmp.Or(s.role(name), standingWords[s.candidate(name).Standing])
+	return cmp.Or(s.role(name), s.candidate(name).Standing.Words())
 }
 
 func (s *Search) verdict() (Status, string) {

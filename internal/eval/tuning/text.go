@@ -46,10 +46,6 @@ func (o *Outcome) heading() string {
 	return text + ":"
 }
 
-var standingWords = map[choice.Standing]string{
-	choice.Best: "best", choice.AboutAsGood: "about as good", choice.Undecided: "too few questions to tell", choice.Worse: "worse",
-}
-
 func (o *Outcome) table() string {
 	var others []metric.Name
 	if o.job.goal.needsJudge() {
@@ -74,7 +70,7 @@ func (o *Outcome) table() string {
 			}
 			fmt.Fprint(w, "\t", text)
 		}
-		standing := standingWords[c.gap.Standing]
+		standing := c.gap.Standing.Words()
 		if c == o.Best && o.TooFewQuestions {
 			standing = "ahead so far"
 		}
