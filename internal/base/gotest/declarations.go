@@ -5,10 +5,11 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/ragtest/ragtest/internal/base/lazyregexp"
 )
 
 // Declarations returns the files that declare a top-level test of this name
@@ -58,7 +59,7 @@ func ignored(name string) bool { return strings.HasPrefix(name, ".") || strings.
 
 var (
 	// A match in a comment or a string errs toward keeping recordings.
-	testFunc = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^func\s+((?:Test|Fuzz)[\pL\pN_]*)\s*\(`) })
+	testFunc = lazyregexp.New(`(?m)^func\s+((?:Test|Fuzz)[\pL\pN_]*)\s*\(`)
 	scanned  sync.Map // a folder to the result of testsIn
 )
 

@@ -112,8 +112,16 @@ func discoveryLimit(chances []float64) float64 {
 
 // TooFew reports whether a rival could yet turn out ahead of the best by more
 // than the margin, so that the questions do not settle the choice.
-func TooFew(gaps []Gap, top float64) bool {
-	return slices.ContainsFunc(gaps, func(g Gap) bool { return g.Standing != Worse && g.High > Margin(top) })
+func TooFew(gaps []Gap, top float64) bool { return LargestUpset(gaps) > Margin(top) }
+
+// LargestUpset is the most by which a rival that is not shown to be worse may be ahead.
+func LargestUpset(gaps []Gap) (most float64) {
+	for _, g := range gaps {
+		if g.Standing != Worse && g.High > most {
+			most = g.High
+		}
+	}
+	return most
 }
 
 // Point is what a system achieves and what it pays. Higher Quality is better.

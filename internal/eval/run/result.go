@@ -189,8 +189,11 @@ func (q *Question) Blocked() bool { return modelcall.Blocks(q.Err) }
 // Bad reports whether the question alone has a fault, shows a warning sign or,
 // with no judge, misses evidence.
 func (q *Question) Bad() bool {
-	if len(q.Faults) > 0 || q.Scores == nil {
-		return len(q.Faults) > 0
+	if len(q.Faults) > 0 {
+		return true
+	}
+	if q.Scores == nil { // it errored
+		return false
 	}
 	if len(q.Verdicts) == 0 {
 		recall, ok := q.Scores.Lookup(metric.EvidenceRecall)

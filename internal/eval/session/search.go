@@ -31,6 +31,9 @@ func (s *Session) Search(t testing.TB, search tuning.Search) *tuning.Outcome {
 		return nil
 	}
 	t.Log("\n" + o.String())
+	if results == nil { // no report was asked for
+		return o
+	}
 	section := o.Section()
 	t.Cleanup(func() {
 		t.Helper()

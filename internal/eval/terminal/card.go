@@ -28,9 +28,19 @@ func (c *card) add(label string, texts ...string) {
 	}
 }
 
+func newCard(q *run.Question) card {
+	return card{fmt.Sprintf("[%s] %s", q.Label(), safetext.Clip(q.Pair.Question, cardWidth))}
+}
+
+func (c *card) addExpected(q *run.Question) {
+	if expected := expectedText(q); expected != "" {
+		c.add("expected:", safetext.Clip(expected, cardWidth))
+	}
+}
+
 // Card shows a question that a gate blames. before holds a baseline's scores, if any.
 func Card(q *run.Question, before metric.Scores) []string {
-	c := card{fmt.Sprintf("[%s] %s", q.Label(), safetext.Clip(q.Pair.Question, cardWidth))}
+	c := newCard(q)
 	for _, turn := range slices.Backward(q.Pair.History) {
 		if turn.Role == sample.User {
 			c.add("after:", safetext.Clip(turn.Content, cardWidth))
@@ -42,9 +52,7 @@ func Card(q *run.Question, before metric.Scores) []string {
 		return c
 	}
 	c.add("scores:", Scores(q, before))
-	if expected := expectedText(q); expected != "" {
-		c.add("expected:", safetext.Clip(expected, cardWidth))
-	}
+	c.addExpected(q)
 	c.add("generated:", generatedText(q))
 	c.add("retrieved:", retrievedText(q)...)
 	c.explain(q)

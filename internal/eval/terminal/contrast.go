@@ -1,7 +1,6 @@
 package terminal
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/ragtest/ragtest/internal/base/safetext"
@@ -16,11 +15,8 @@ type Side struct {
 
 // Contrast shows what two systems made of the same question.
 func Contrast(a, b Side) []string {
-	q := a.Question
-	c := card{fmt.Sprintf("[%s] %s", q.Label(), safetext.Clip(q.Pair.Question, cardWidth))}
-	if expected := expectedText(q); expected != "" {
-		c.add("expected:", safetext.Clip(expected, cardWidth))
-	}
+	c := newCard(a.Question)
+	c.addExpected(a.Question)
 	for _, side := range []Side{a, b} {
 		c = append(c, "With "+safetext.Clip(side.System, cardWidth)+":")
 		c.add("retrieved:", retrievedText(side.Question)...)

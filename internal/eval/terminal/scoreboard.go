@@ -127,9 +127,16 @@ func spending(results []*run.Result) []string {
 	for _, r := range results {
 		total = total.Plus(r.Usage)
 		models = append(models, r.Facts.Models...)
-		for _, w := range r.Facts.Warnings {
-			warnings = append(warnings, "warning: "+safetext.Clip(w, 400))
-		}
+		warnings = append(warnings, r.Facts.Warnings...)
+	}
+	return UsageAndWarnings(total, models, warnings)
+}
+
+// UsageAndWarnings ends a log with what was spent, if anything was, and the first few warnings.
+func UsageAndWarnings(total modelcall.Usage, models, texts []string) []string {
+	var warnings []string
+	for _, text := range texts {
+		warnings = append(warnings, "warning: "+safetext.Clip(text, 400))
 	}
 	warnings = wording.FirstFew(wording.Distinct(warnings), 5)
 	if total == (modelcall.Usage{}) && len(models) == 0 {

@@ -31,16 +31,20 @@ type Outcome struct {
 // choose takes the whole field, of which the ranked candidates may be a shortlist.
 func (o *Outcome) choose(field []*Candidate) {
 	o.Best, o.Cheapest = o.Candidates[0], cheapest(o.Candidates)
-	gaps := make([]choice.Gap, len(o.Candidates))
-	for i, c := range o.Candidates {
-		gaps[i] = c.gap
-	}
-	o.TooFewQuestions = choice.TooFew(gaps, top(o.Metric))
+	o.TooFewQuestions = choice.TooFew(o.gaps(), top(o.Metric))
 	o.Expected = crossValidate(o.Candidates, o.Metric)
 	if len(field) > len(o.Candidates) {
 		o.Expected -= o.narrowingLuck(field)
 	}
 	o.Expected = min(max(o.Expected, o.Metric.Def().Min), top(o.Metric))
+}
+
+func (o *Outcome) gaps() []choice.Gap {
+	gaps := make([]choice.Gap, len(o.Candidates))
+	for i, c := range o.Candidates {
+		gaps[i] = c.gap
+	}
+	return gaps
 }
 
 // Whole reports whether every model call was made that the search would make if all went well.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/ragtest/ragtest/evaltest/rag"
 	"github.com/ragtest/ragtest/internal/base/metric"
-	"github.com/ragtest/ragtest/internal/base/modelcall"
 	"github.com/ragtest/ragtest/internal/base/safetext"
 	"github.com/ragtest/ragtest/internal/eval/choice"
 	"github.com/ragtest/ragtest/internal/eval/run"
@@ -92,7 +91,7 @@ func (o *Outcome) recommendation() []string {
 	if o.TooFewQuestions {
 		lead = "Ahead so far"
 		lines = append(lines, fmt.Sprintf("Too few questions to choose: on %d, another candidate could yet prove better by %s. Add questions.",
-			len(best.values), m.Format(o.largestUpset())))
+			len(best.values), m.Format(choice.LargestUpset(o.gaps()))))
 	}
 	lines = append(lines, fmt.Sprintf("%s: %s (%s). Expect %s on new questions.", lead, best.label(), figures(best), m.Format(o.Expected)), code(best))
 	switch margin := m.Format(choice.Margin(top(m))); {
@@ -112,16 +111,6 @@ func (o *Outcome) recommendation() []string {
 func (j *job) isDefault(c *Candidate) bool {
 	_, bm25 := c.Retriever.(rag.BM25)
 	return bm25 && !j.ownChunkers && c.retrieval.chunker == defaultChunker && c.TopK == defaultTopK
-}
-
-// largestUpset is the most by which a candidate that is not shown to be worse may be ahead.
-func (o *Outcome) largestUpset() (most float64) {
-	for _, c := range o.Candidates {
-		if c.gap.Standing != choice.Worse {
-			most = max(most, c.gap.High)
-		}
-	}
-	return most
 }
 
 // reason says what went wrong for the nearest finalist that is shown to be worse, where the best did well.
@@ -162,11 +151,5 @@ func (o *Outcome) doubts() []string {
 			warnings = append(warnings, r.Label()+": "+wording.Clamped(clamped))
 		}
 	}
-	if o.usage != (modelcall.Usage{}) {
-		lines = append(lines, "Model use: "+wording.Usage(o.usage))
-	}
-	for _, w := range wording.FirstFew(wording.Distinct(warnings), 5) {
-		lines = append(lines, "warning: "+safetext.Clip(w, 400))
-	}
-	return lines
+	return append(lines, terminal.UsageAndWarnings(o.usage, nil, warnings)...)
 }
